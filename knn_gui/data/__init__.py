@@ -1,0 +1,1 @@
+"""Files to tables to datasets, and tables back to files. No Qt."""

@@ -1,0 +1,101 @@
+"""Collects a table's data rows into columns, setting aside the lines that are not data."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from knn_gui.data import limits
+from knn_gui.data.cells import Cells
+from knn_gui.data.formats.delimited import ALIGNED, SPACE
+from knn_gui.data.formats.source import Line
+from knn_gui.data.layout import Layout, is_value
+from knn_gui.data.numbers import is_missing
+from knn_gui.messages import Code, Refusal
+from knn_gui.work import Work
+
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean)\W*|[合总小]计|平均值?", re.IGNORECASE)
+_RULE = re.compile(r"[-=+:| ]{3,}")
+CELLS_AT_ONCE = 20_000
+FOOTER_LINES = 8
+
+
+@dataclass
+class Body:
+    """Mutable while the rows arrive."""
+
+    layout: Layout
+    width: int
+    plain: bool  # the format leaves no room for notes among the rows
+    delimiter: str | None
+    rows: int = 0
+    skipped: list[int] = field(default_factory=list)
+    short: list[int] = field(default_factory=list)
+    _parts: list[list[bytes]] = field(default_factory=list)
+
+    def collect(self, lines: Iterator[Line], line_count: int, work: Work) -> list[Cells]:
+        self._parts = [[] for _ in range(self.width)]
+        batch: list[Line] = []
+        for line in lines:
+            batch.append(line)
+            if len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
+                self._add(batch[:-FOOTER_LINES])
+                batch = batch[-FOOTER_LINES:]
+                work.progress(min(1.0, line[0] / line_count))
+        while not self.plain and len(batch) > 1 and self._is_footer(batch):
+            self.skipped.append(batch.pop()[0])
+        self._add(batch)
+        if not self.rows:
+            raise Refusal(Code.EMPTY())
+        return [Cells(b"".join(parts)) for parts in self._parts]
+
+    def _add(self, lines: list[Line]) -> None:
+        header = self.layout.header or [None]
+        rows = []
+        for number, cells in lines:
+            unusual = len(cells) != self.width or cells[0] == header[0] or not cells[-1] or cells[-1].endswith("-")
+            if unusual and not self.plain and self._is_note(cells):
+                self.skipped.append(number)
+            else:
+                rows.append(cells if len(cells) == self.width else self._fitted(number, cells))
+        self.rows += len(rows)
+        limits.check_shape(self.rows, self.width)
+        for parts, column in zip(self._parts, zip(*rows, strict=True), strict=bool(rows)):
+            parts.append(Cells.pack(column))
+
+    def _is_note(self, cells: list[str]) -> bool:
+        """A comment, a rule, the header again, or a lone remark where a number belongs."""
+        filled = [(column, cell.strip()) for column, cell in enumerate(cells) if cell.strip()]
+        texts = [cell for _, cell in filled]
+        if texts == [name for name in self.layout.header or [] if name] or all(map(_RULE.fullmatch, texts)):
+            return True
+        if is_value(texts[0]) or is_missing(texts[0]):
+            return False
+        if texts[0].startswith(("#", "//")) and (len(cells) != self.width or len(texts) == 1):
+            return True
+        return len(texts) == 1 and self.width > 2 and (filled[0][0] in self.layout.numeric or len(cells) == 1)
+
+    def _is_footer(self, batch: list[Line]) -> bool:
+        cells = batch[-1][1]
+        column, first = next((column, cell.strip()) for column, cell in enumerate(cells) if cell.strip())
+        repeated = any(column < len(other) and other[column].strip() == first for _, other in batch[:-1])
+        if repeated or is_value(first) or is_missing(first):
+            return False
+        if _TOTAL.fullmatch(first):
+            return column in self.layout.numeric or not all(map(str.strip, cells)) or "total" in first.lower()
+        wordy = not any(map(is_value, cells[: self.width])) and bool(self.layout.numeric)
+        return wordy and sum(bool(cell.strip()) for cell in cells) <= self.width / 2 and column == 0
+
+    def _fitted(self, number: int, cells: list[str]) -> list[str]:
+        if any(map(str.strip, cells[self.width :])):
+            filled = [cell for cell in cells if cell.strip()]
+            if self.delimiter == "\t" and len(filled) == self.width:
+                return filled  # Extra tabs only lined the columns up.
+            raise Refusal(Code.LONG_LINE(line=number, found=len(cells), expected=self.width))
+        if len(cells) < self.layout.width:
+            words = [cells[at] for at in self.layout.numeric if at < len(cells) and not is_value(cells[at])]
+            # Between spaces an empty cell leaves no trace, so any of the numbers could be the missing one.
+            untraceable = self.delimiter in (SPACE, ALIGNED) and self.layout.width - 1 in self.layout.numeric
+            if untraceable or not all(map(is_missing, words)):
+                raise Refusal(Code.SHIFTED_LINE(line=number, found=len(cells), expected=self.layout.width))
+            self.short.append(number)
+        return (cells + [""] * self.width)[: self.width]

@@ -1,0 +1,52 @@
+"""A column's cells as they were written, packed so that millions of them cost little."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from knn_gui.arrays import Ints, blocks
+
+END = "\0"
+# Python holds its lock while it splits or converts a page, so a page must take well under a frame.
+PAGE = 4096
+
+
+class Cells:
+    """UTF-8 text with a NUL after every cell."""
+
+    def __init__(self, packed: bytes) -> None:
+        self.packed = packed
+
+    @staticmethod
+    def pack(cells: Iterable[str]) -> bytes:
+        return END.join([*cells, ""]).encode(errors="replace")
+
+    @cached_property
+    def _starts(self) -> Ints:
+        ends = np.flatnonzero(np.frombuffer(self.packed, np.uint8) == 0)
+        return np.concatenate([[0], ends + 1]).astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return self.packed[self._starts[row] : self._starts[row + 1] - 1].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        for page in self.pages():
+            yield from page
+
+    def between(self, rows: slice) -> list[str]:
+        return self.packed[self._starts[rows.start] : self._starts[rows.stop] - 1].decode().split(END)
+
+    def pages(self) -> Iterator[list[str]]:
+        return map(self.between, blocks(len(self), PAGE))
+
+    def sample(self, size: int) -> list[str]:
+        """Up to `size` cells from all over the column, without surrounding spaces."""
+        cells = self if len(self) <= size else map(self.__getitem__, np.linspace(0, len(self) - 1, size, dtype=int))
+        return [cell.strip() for cell in cells]
+
+    def holds(self, *marks: str) -> bool:
+        return any(mark.encode() in self.packed for mark in marks)

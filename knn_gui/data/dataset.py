@@ -1,0 +1,161 @@
+"""A table with its roles applied: features and classes, ready to learn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data import limits
+from knn_gui.data.categories import NONE, Categories
+from knn_gui.data.features import Feature, codes_as_values, read_values
+from knn_gui.data.matching import SecondFile
+from knn_gui.data.numbers import is_number
+from knn_gui.data.roles import Roles, role_notices
+from knn_gui.data.table import Column, Kind, Table
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows are indexed from 0 through the table, and then on through the second file if there is one."""
+
+    table: Table
+    roles: Roles
+    second: SecondFile | None
+    features: tuple[Feature, ...]
+    classes: tuple[str, ...]
+    labels: Ints  # a position in `classes`, or NONE
+    notices: tuple[Message, ...]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def label_name(self) -> str:
+        return self.table.columns[self.roles.label].name
+
+    @cached_property
+    def labelled(self) -> Ints:
+        """The rows that can train."""
+        return np.flatnonzero(self.labels[: len(self.table)] != NONE)
+
+    @cached_property
+    def new_rows(self) -> Ints:
+        """The rows to classify: the second file's, or else those with no class."""
+        return np.arange(len(self.table), len(self)) if self.second else np.flatnonzero(self.labels == NONE)
+
+    @property
+    def inputs(self) -> list[Table]:
+        return [self.table, self.second.table] if self.second else [self.table]
+
+    def values(self, rows: Ints) -> Floats:
+        """Shape (rows, features), in the data's own units."""
+        values = np.empty((len(self.features), len(rows)))
+        for at, feature in enumerate(self.features):
+            values[at] = feature.values[rows]
+        return values.T
+
+    def is_second(self, row: int) -> bool:
+        return row >= len(self.table)
+
+    def numbers(self, rows: Ints) -> Ints:
+        """What people call these rows: their numbers from 1, each in its own file."""
+        return np.where(rows < len(self.table), rows, rows - len(self.table)) + 1
+
+    def cell(self, row: int, column: int) -> str:
+        """As written, in whichever file holds the row."""
+        if self.second is None or not self.is_second(row):
+            return self.table.columns[column].cells[row].strip()
+        match = self.second.matches[column]
+        return "" if match is None else self.second.table.columns[match].cells[row - len(self.table)].strip()
+
+
+def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED) -> Dataset:
+    builder = _Builder(table, roles, second)
+    classes, labels = builder.classes()
+    if not roles.features:
+        raise Refusal(Code.NO_FEATURES())
+    if second:
+        second.check(table, roles)
+    features = tuple(work.alone().each(builder.feature, roles.features))
+    if len(labels) * sum(len(feature.categories) or 1 for feature in features) > limits.CELLS:
+        widest = max(features, key=lambda feature: len(feature.categories))
+        raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
+    if all(feature.span[0] == feature.span[1] and not feature.is_category for feature in features):
+        raise Refusal(Code.ALL_CONSTANT())
+
+    notices = [*table.notices, *role_notices(table, roles), *builder.notices]
+    if gaps := [feature.name for feature in features if not feature.is_category and np.isnan(feature.values).any()]:
+        notices.append(Code.MISSING_NUMBERS(columns=gaps))
+    if unlabelled := int((labels[: len(table)] == NONE).sum()):
+        notices.append(Code.UNLABELLED_ROWS(count=unlabelled))
+    if second:
+        if second.by_position:
+            notices.append(Code.BY_POSITION(file=second.table.name))
+        found = [*second.table.notices, *builder.second_notices]
+        notices += [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
+    return Dataset(table, roles, second, features, classes, labels, tuple(notices))
+
+
+class _Builder:
+    """Reads one column at a time from both files, gathering what there is to say about each."""
+
+    def __init__(self, table: Table, roles: Roles, second: SecondFile | None) -> None:
+        self.table, self.roles, self.second = table, roles, second
+        self.notices: list[Message] = []
+        self.second_notices: list[Message] = []
+
+    def classes(self) -> tuple[tuple[str, ...], Ints]:
+        column = self.table.columns[self.roles.label]
+        too_many = Refusal(Code.TOO_MANY_CLASSES(column=column.name, limit=limits.CLASSES))
+        if len(column.categories.names) > 10 * limits.CLASSES:
+            raise too_many
+        own, both = self._categories(self.roles.label)
+        if len(both.names) > limits.CLASSES:
+            raise too_many
+        if not own.names:
+            raise Refusal(Code.NO_CLASSES(column=column.name))
+        if len(own.names) == 1:
+            raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[0]))
+        if unseen := both.names[len(own.names) :]:
+            self.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
+        return both.names, both.codes
+
+    def feature(self, at: int) -> Feature:
+        column, kind = self.table.columns[at], self.roles.kinds[at]
+        if kind is Kind.CATEGORY:
+            own, both = self._categories(at)
+            numbers = own.counts()[:200] @ np.array([is_number(name) for name in own.names[:200]], bool)
+            if column.kind is kind and not column.declared.kind and len(column.cells) < 5 * numbers:
+                self.notices.append(Code.MIXED_COLUMN(column=column.name))
+            if unseen := both.names[len(own.names) :]:
+                self.second_notices.append(Code.UNSEEN_CATEGORIES(column=column.name, names=unseen))
+            return Feature(column.name, at, kind, codes_as_values(both), both.names)
+        values = read_values(column, kind, self.notices)
+        if other := self._match(at):
+            values = np.concatenate([values, read_values(other, kind, self.second_notices)])
+            if kind is Kind.NUMBER and not other.numbers.units <= column.numbers.units:
+                units = sorted(f"1{unit}" for unit in other.numbers.units | column.numbers.units)
+                self.second_notices.append(Code.OTHER_UNITS(column=other.name, units=units))
+        return Feature(column.name, at, kind, values)
+
+    def _match(self, at: int) -> Column | None:
+        match = self.second.matches[at] if self.second else None
+        return None if self.second is None or match is None else self.second.table.columns[match]
+
+    def _categories(self, at: int) -> tuple[Categories, Categories]:
+        """The table's own, and those of both files together."""
+        column = self.table.columns[at]
+        own = column.categories.tidied(self.roles.keep_case)
+        if own.merged:
+            self.notices.append(Code.MERGED_CASE(column=column.name, names=own.merged))
+        if self.second is None:
+            return own, own
+        more = Categories(own.names, np.full(len(self.second.table), NONE, np.int32))
+        if other := self._match(at):
+            more = own.extended(other.categories, self.roles.keep_case)
+        if more.merged:
+            self.second_notices.append(Code.MERGED_CASE(column=column.name, names=more.merged))
+        return own, Categories(more.names, np.concatenate([own.codes, more.codes]))

@@ -1,0 +1,99 @@
+"""Writes rows to CSV or xlsx so that a spreadsheet shows them as they are and runs none of them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from pathlib import Path
+
+from knn_gui.data.files import replacing
+from knn_gui.data.numbers import is_number
+from knn_gui.data.table import Column, Kind, Table
+from knn_gui.messages import Code, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+_BARE_NUMBER = re.compile(r"\s*-?(?!0\d|\d{16})[\d.,]+([eE][-+]?\d+)?\s*")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number from the user's file: CSV repeats its text, and xlsx stores its value."""
+
+    text: str
+    value: float
+
+
+Cell = str | float | Amount
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+    row_count: int
+    decimal: str = "."
+
+
+def original_rows(table: Table) -> Iterator[tuple[Cell, ...]]:
+    return zip(*map(_original_cells, table.columns), strict=True)
+
+
+def _original_cells(column: Column) -> Iterator[Cell]:
+    if column.kind is not Kind.NUMBER:
+        return iter(column.cells)
+    # As a number, 007, 12% or a 20-digit account would not show as it was written.
+    pairs = zip(column.cells, column.numbers.values, strict=True)
+    return (Amount(cell, value) if _BARE_NUMBER.fullmatch(cell) and isfinite(value) else cell for cell, value in pairs)
+
+
+def write_sheet(path: Path, sheet: Sheet, inputs: Iterable[Path] = (), work: Work = UNWATCHED) -> None:
+    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
+    if write is None:
+        raise Refusal(Code.EXPORT_TYPE(file=path.name))
+
+    def rows() -> Iterator[Sequence[Cell]]:
+        yield sheet.header
+        for done, row in enumerate(sheet.rows):
+            if done % 100 == 0:
+                work.progress(done / sheet.row_count)
+            yield row
+
+    with replacing(path, inputs) as draft:
+        write(draft, rows(), sheet.decimal)
+
+
+def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None:
+    def as_text(cell: Cell) -> str:
+        if isinstance(cell, Amount):
+            return cell.text
+        if not isinstance(cell, str):
+            return repr(float(cell)).removesuffix(".0").replace(".", decimal)
+        formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
+
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=";" if decimal == "," else ",").writerows(map(as_text, row) for row in rows)
+
+
+def _write_xlsx(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
+            page = book.add_worksheet()
+            page.freeze_panes(1, 0)
+            bold = book.add_format({"bold": True})
+            for column, name in enumerate(next(rows)):
+                page.set_column(column, column, min(40, max(10, len(str(name)) + 2)))
+                page.write_string(0, column, name, bold)
+            for line, row in enumerate(rows, 1):
+                for column, cell in enumerate(row):
+                    if not isinstance(cell, str):
+                        page.write_number(line, column, cell.value if isinstance(cell, Amount) else cell)
+                    elif cell:
+                        page.write_string(line, column, cell)
+    except FileCreateError as fault:
+        raise fault.args[0] from fault

@@ -1,0 +1,75 @@
+"""One column as a feature: a number for every row, whatever the cells held."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from knn_gui.arrays import Floats
+from knn_gui.data import limits
+from knn_gui.data.categories import NONE, Categories
+from knn_gui.data.dates import is_date, read_days
+from knn_gui.data.table import Column, Kind
+from knn_gui.messages import Code, Message, Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    name: str
+    column: int
+    kind: Kind
+    values: Floats  # numbers, days or category codes; NaN where missing
+    categories: tuple[str, ...] = ()
+
+    @property
+    def is_category(self) -> bool:
+        return self.kind is Kind.CATEGORY
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        known = self.values[np.isfinite(self.values)]
+        return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+
+    def text(self, value: float) -> str:
+        if np.isnan(value):
+            return "?"
+        if self.is_category:
+            return self.categories[int(value)]
+        if self.kind is Kind.DATE and abs(value) < 700_000:
+            return f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(days=value):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+        return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+
+
+def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
+    """A column of numbers or dates. Whatever is odd about it is added to `notices`."""
+    if kind is Kind.DATE:
+        values, strays = _days(column)
+    else:
+        values, strays = column.numbers.values, column.numbers.stray_rows
+        if len(column.numbers.units) > 1:
+            notices.append(Code.MIXED_UNITS(column=column.name, units=sorted(f"1{u}" for u in column.numbers.units)))
+    if strays and np.isnan(values).all():
+        raise Refusal(Code.NOT_NUMBERS(column=column.name))
+    if (np.abs(values) > limits.MAGNITUDE).any():
+        raise Refusal(Code.HUGE_NUMBERS(column=column.name))
+    if strays:
+        words = list(dict.fromkeys(column.cells[row].strip() for row in strays[:100]))
+        notices.append(Code.STRAY_WORDS(column=column.name, words=words, rows=[row + 1 for row in strays]))
+    return values
+
+
+def codes_as_values(categories: Categories) -> Floats:
+    return np.where(categories.codes == NONE, np.nan, categories.codes)
+
+
+def _days(column: Column) -> tuple[Floats, list[int]]:
+    names = column.categories.names
+    dated = np.array([*map(is_date, names), False])
+    days = read_days([name for name in names if is_date(name)])
+    if days is None or not dated.any():
+        raise Refusal(Code.UNCLEAR_DATES(column=column.name))
+    by_code = np.full(len(dated), np.nan)
+    by_code[dated] = days
+    codes = column.categories.codes
+    return by_code[codes], np.flatnonzero(~dated[codes] & (codes != NONE)).tolist()

@@ -1,0 +1,38 @@
+"""Bytes to lines of text."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from knn_gui.arrays import blocks
+from knn_gui.messages import Code, Refusal
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# A byte-order mark can sit mid-file where files were joined; Ctrl-Z ends files from DOS.
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+
+
+def guess_encoding(content: bytes) -> str:
+    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if best is None:
+        raise Refusal(Code.BINARY())
+    return best.encoding
+
+
+def text_lines(content: bytes, encoding: str) -> Iterator[str]:
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(content), encoding)
+        for number, line in enumerate(stream):
+            if "\0" in line or (number < 100 and _CONTROL.search(line)):
+                raise Refusal(Code.BINARY())
+            yield line if line.isascii() and "\x1a" not in line else _INVISIBLE.sub("", line)
+    except (UnicodeError, LookupError) as fault:
+        raise Refusal(Code.WRONG_ENCODING(encoding=encoding)) from fault
+
+
+def count_lines(content: bytes) -> int:
+    end = b"\n" if b"\n" in content else b"\r"
+    return sum(content.count(end, part.start, part.stop) for part in blocks(len(content), 1_000_000)) + 1

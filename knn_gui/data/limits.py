@@ -1,0 +1,24 @@
+"""The sizes past which input is refused."""
+
+from knn_gui.messages import Code, Refusal
+
+MEGABYTES = 500
+ROWS = 1_000_000
+COLUMNS = 5_000
+CELLS = 60_000_000
+CLASSES = 1_000
+MAGNITUDE = 1e150  # The square of a larger number overflows.
+
+
+def check_bytes(size: int) -> None:
+    if size > MEGABYTES * 1_000_000:
+        raise Refusal(Code.TOO_BIG(limit=MEGABYTES))
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > COLUMNS:
+        raise Refusal(Code.TOO_MANY_COLUMNS(limit=COLUMNS))
+    if rows > ROWS:
+        raise Refusal(Code.TOO_MANY_ROWS(limit=ROWS))
+    if rows * columns > CELLS:
+        raise Refusal(Code.TOO_MANY_CELLS(limit=CELLS))

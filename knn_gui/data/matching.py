@@ -1,0 +1,51 @@
+"""Finds a table's columns in a second file."""
+
+from dataclasses import dataclass
+
+from knn_gui.data.roles import Roles
+from knn_gui.data.table import Table, name_key
+from knn_gui.messages import Code, Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class SecondFile:
+    """Rows to test on or to classify. They never train."""
+
+    table: Table
+    matches: tuple[int | None, ...]  # for each column of the first table, its position here
+    by_position: bool = False
+
+    def check(self, first: Table, roles: Roles) -> None:
+        lacking = [first.columns[at].name for at in roles.features if self.matches[at] is None]
+        if lacking and self.by_position:
+            found, expected = len(self.table.columns), len(first.columns)
+            raise Refusal(Code.SECOND_WIDTH(file=self.table.name, found=found, expected=expected))
+        if lacking:
+            raise Refusal(Code.SECOND_LACKS(file=self.table.name, columns=lacking))
+
+
+def match_columns(first: Table, roles: Roles, second: Table) -> SecondFile:
+    """By name, ignoring case, spaces and order; by position only where a file has no header."""
+    if first.reading.header and second.reading.header:
+        return SecondFile(second, tuple(_by_name(name, first, second) for name in first.names))
+    everything = list(range(len(first.columns)))
+    layouts = [
+        everything,
+        [at for at in everything if at != roles.label],
+        sorted([*roles.features, roles.label]),
+        roles.features,
+    ]
+    fitting = next((layout for layout in layouts if len(layout) == len(second.columns)), [])
+    position = {column: at for at, column in enumerate(fitting)}
+    return SecondFile(second, tuple(map(position.get, everything)), by_position=True)
+
+
+def _by_name(name: str, first: Table, second: Table) -> int | None:
+    names = second.names
+    if name in names:
+        return names.index(name)
+    # A name that is exactly another column's belongs to that column.
+    alike = [at for at, other in enumerate(names) if name_key(other) == name_key(name) and other not in first.names]
+    if len(alike) > 1:
+        raise Refusal(Code.SECOND_AMBIGUOUS(file=second.name, column=name))
+    return alike[0] if alike else None

@@ -1,0 +1,123 @@
+"""A table as it was read: named columns of cells, and every guess that went into reading it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from knn_gui.data.categories import Categories
+from knn_gui.data.cells import Cells
+from knn_gui.data.dates import is_date
+from knn_gui.data.numbers import Numbers, is_missing, is_number, read_numbers
+from knn_gui.messages import Code, Message, Refusal
+
+SAMPLE = 60
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. In a request None means "guess"; in a table it means "does not apply"."""
+
+    header: bool | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+GUESS = Reading()
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a format such as ARFF says about a column."""
+
+    kind: Kind | None = None
+    is_class: bool = False
+    ignored: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Cells
+    decimal: str = "."
+    declared: Declared = Declared()
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return read_numbers(self.cells, self.decimal)
+
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories.of(self.cells)
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What the cells look like, unless the file says what they are."""
+        if self.declared.kind:
+            return self.declared.kind
+        filled = [cell for cell in self.cells.sample(SAMPLE) if not is_missing(cell)]
+        if 2 * sum(map(is_date, filled)) > len(filled):
+            return Kind.DATE
+        if len(filled) > SAMPLE / 2 and not any(map(is_number, filled)):
+            return Kind.CATEGORY
+        values, strays = self.numbers.values, self.numbers.stray_rows
+        count = int(np.isfinite(values).sum())
+        few_strays = len(strays) <= max(2, count / 5) and len(strays) < count
+        if few_strays or (count > len(strays) / 2 and self.distinct_numbers > 20):
+            return Kind.NUMBER
+        names = self.categories.names
+        return Kind.DATE if 2 * sum(map(is_date, names[:SAMPLE])) > len(names[:SAMPLE]) else Kind.CATEGORY
+
+    @cached_property
+    def distinct_numbers(self) -> int:
+        ordered = np.sort(self.numbers.values[np.isfinite(self.numbers.values)])
+        return int(np.count_nonzero(np.diff(ordered))) + min(1, len(ordered))
+
+    @property
+    def is_empty(self) -> bool:
+        if self.kind is Kind.NUMBER:
+            return bool(np.isnan(self.numbers.values).all())
+        return all(map(is_missing, self.categories.names)) and len(self.categories.names) < 2
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    reading: Reading
+    notices: tuple[Message, ...] = ()
+    sheets: tuple[str, ...] = ()
+    path: Path | None = None
+    overruled: frozenset[str] = frozenset()  # the fields of `reading` that were given rather than guessed
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def find(self, wanted: str) -> int:
+        """The position of the column with this name, else with this number from 1."""
+        for spelling in (str, name_key):
+            names = [spelling(name) for name in self.names]
+            if spelling(wanted) in names:
+                return names.index(spelling(wanted))
+        if wanted.strip().isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return int(wanted) - 1
+        raise Refusal(Code.NO_COLUMN(column=wanted, columns=self.names))
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name when case and spaces do not count."""
+    return "".join(name.casefold().split())

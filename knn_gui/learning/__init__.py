@@ -1,0 +1,1 @@
+"""The mathematics: plain functions of arrays. No Qt, no threads, no files."""

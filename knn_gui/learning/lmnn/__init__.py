@@ -1,0 +1,1 @@
+"""Large-margin nearest neighbor metric learning, solved to a proven optimum."""

@@ -1,0 +1,57 @@
+"""A learned metric, and the linear maps that strength and dims make of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.learning.principal import leading_directions
+
+TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The best metric so far, for margin 1."""
+
+    transform: Floats
+    objective: float
+    bound: float
+    impostors: int
+    pass_number: int = 1
+
+    @property
+    def gap(self) -> float:
+        """How far above the optimum the objective can be, as a share of it (or of one margin, if that is more)."""
+        return max(0.0, self.objective - self.bound) / max(self.objective, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    steps: tuple[Step, ...]
+    rows: Ints  # the rows that it learned from
+    targets: Ints  # in the last pass, as positions in `rows`
+    spread: Floats  # the covariance of those rows, after `reduction`
+    reduction: Floats | None  # principal directions, as rows, if there were too many features
+    finished: bool = False
+    before: Step | None = None  # strength 0, measured with the first pass's targets
+
+    @property
+    def last(self) -> Step:
+        return self.steps[-1]
+
+    def even_scale(self) -> float:
+        """The c for which c·I gives the rows the same total variance as the learned map does."""
+        transform = self.last.transform
+        return float(np.sqrt(np.vdot(transform @ self.spread, transform) / np.trace(self.spread))) or 1.0
+
+    def mapping(self, strength: float = 1.0, dims: int | None = None) -> Floats:
+        """The matrix that maps scaled points: (1 − s)·c·I + s·M^½, cut to its `dims` leading principal directions."""
+        # At full strength L gives the same distances as M^½, and keeps its accuracy when the units differ wildly.
+        matrix = self.last.transform
+        if strength < 1:
+            _, sizes, axes = np.linalg.svd(matrix)
+            matrix = (axes.T * (strength * sizes)) @ axes + (1 - strength) * self.even_scale() * np.eye(len(axes))
+        if dims is not None and dims < len(matrix):
+            matrix = leading_directions(matrix @ self.spread @ matrix.T, dims) @ matrix
+        return matrix if self.reduction is None else matrix @ self.reduction

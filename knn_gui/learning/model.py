@@ -1,0 +1,68 @@
+"""A k-NN model: training rows, their scaling, and a metric."""
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
+from knn_gui.data import limits
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.encoding import fit_encoder
+from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.search import Index, Neighbors
+from knn_gui.learning.settings import Settings
+from knn_gui.messages import Code, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+FAR_FACTOR = 2
+
+
+class Model:
+    """k, the vote weights and the margin are not part of it: distances are for margin 1. Safe to share."""
+
+    def __init__(
+        self, dataset: Dataset, rows: Ints, settings: Settings, learned: Learned | None = None, work: Work = UNWATCHED
+    ) -> None:
+        self.dataset, self.rows, self.settings, self.learned = dataset, rows, settings.for_search(), learned
+        self.encoder = fit_encoder(dataset, rows, settings.scaling, work)
+        self.points = self.encoder.points(dataset, rows, work)
+        self.transform = None
+        if settings.learned:
+            if learned is None:
+                raise Refusal(Code.UNTRAINED())
+            self.transform = learned.mapping(settings.strength, settings.dims)
+        self._index = self._index_of(self.points)
+        self._far_distance: float | None = None
+
+    def neighbors(self, points: Floats, k: int, own_rows: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
+        """Rows of the dataset. If the points are rows themselves, `own_rows` keeps each from finding itself."""
+        own = None
+        if own_rows is not None:
+            places = np.searchsorted(self.rows, own_rows).clip(max=len(self.rows) - 1)
+            trains = self.rows[places] == own_rows
+            own = np.where(trains, places, -1) if trains.any() else None
+        check_k(k, len(self.rows) - (own is not None), len(points))
+        found = self._index.search(points, k, own, work)
+        for block in blocks(len(points), 200_000 // k):
+            found.rows[block] = self.rows[found.rows[block]]
+        return found
+
+    def neighbors_of_rows(self, rows: Ints, k: int, work: Work = UNWATCHED) -> Neighbors:
+        return self.neighbors(self.encoder.points(self.dataset, rows, work), k, rows, work)
+
+    def are_far(self, nearest: Floats, work: Work = UNWATCHED) -> Bools:
+        """Over twice the distance within which 95% of the training rows have another, different row."""
+        if self._far_distance is None:
+            distinct = self.points[first_copy(self.points) == np.arange(len(self.points))]
+            sample = np.arange(0, len(distinct), 1 + len(distinct) // 500)
+            gaps = self._index_of(distinct).search(distinct[sample], 1, sample, work.aside()).distances
+            self._far_distance = FAR_FACTOR * float(np.quantile(gaps, 0.95))
+        return nearest > self._far_distance
+
+    def _index_of(self, points: Floats) -> Index:
+        return Index(points, self.settings.order, self.settings.angular, self.transform)
+
+
+def check_k(k: int, voters: int, queries: int) -> None:
+    if k > voters:
+        raise Refusal(Code.K_TOO_LARGE(k=k, rows=voters))
+    if k * queries > limits.CELLS:
+        raise Refusal(Code.TOO_MANY_NEIGHBORS(limit=limits.CELLS))

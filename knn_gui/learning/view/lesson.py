@@ -1,0 +1,107 @@
+"""What LMNN did: to one row's surroundings, and to the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.lmnn.problem import NO_TARGET, squared_lengths
+from knn_gui.learning.model import Model
+from knn_gui.learning.search import Index
+from knn_gui.learning.settings import Settings
+from knn_gui.work import UNWATCHED, Work
+
+NEAREST_SHOWN = 40
+LARGEST_HEAT_MAP = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """The shown rows at their true distances from the selected row, under one metric."""
+
+    distances: Floats
+    is_impostor: Bools
+    target_radius: float
+    shell_radius: float
+    impostors: Ints  # all of them, shown or not
+    wrong_neighbors: int
+
+
+@dataclass(frozen=True, eq=False)
+class RowLesson:
+    row: int
+    rows: Ints
+    angles: Floats  # They only spread the rows out, and are the same before and after.
+    is_target: Bools
+    before: Surroundings
+    after: Surroundings
+
+
+@dataclass(frozen=True, eq=False)
+class MetricLesson:
+    feature_shares: Floats
+    names: list[str]  # of the rows of `matrix`
+    matrix: Floats  # M, cut to its weightiest coordinates if it is very large
+    wrong_neighbors: tuple[int, int] | None  # over all rows, before and after
+
+
+def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> RowLesson | None:
+    """None for a row that has no target neighbors. The targets are the `final` metric's, and "before" is its strength 0."""
+    learned = model.learned
+    place = int(np.searchsorted(final.rows, row))
+    if learned is None or place == len(final.rows) or final.rows[place] != row:
+        return None
+    points = model.points[np.searchsorted(model.rows, final.rows)]
+    steps = points - points[place]
+    labels = model.dataset.labels[final.rows]
+    targets = final.targets[place][final.targets[place] != NO_TARGET]
+    if not len(targets):
+        return None
+    maps = [final.mapping(0.0), learned.mapping()]
+    squares = [squared_lengths(steps @ mapping.T) for mapping in maps]
+    nearest = [np.argsort(square, kind="stable")[: NEAREST_SHOWN + 1] for square in squares]
+    shown = np.setdiff1d(np.concatenate([targets, *nearest]), [place])
+
+    def surroundings(square: Floats, mapping: Floats) -> Surroundings:
+        farthest = float(square[targets].max())
+        is_impostor = (labels != labels[place]) & (square < farthest + 1)
+        k = min(settings.k, len(points) - 1)
+        voters = Index(points, transform=mapping).search(points[[place]], k, np.array([place])).rows[0]
+        return Surroundings(
+            np.sqrt(square[shown] * settings.margin),
+            is_impostor[shown],
+            float(np.sqrt(farthest * settings.margin)),
+            float(np.sqrt((farthest + 1) * settings.margin)),
+            final.rows[is_impostor],
+            int(np.count_nonzero(labels[voters] != labels[place])),
+        )
+
+    flat = np.linalg.svd(steps[shown], full_matrices=False)[0]
+    order = np.argsort(np.arctan2(flat[:, min(1, flat.shape[1] - 1)], flat[:, 0]))
+    angles = 2 * np.pi * np.argsort(order) / len(shown)
+    before, after = map(surroundings, squares, maps)
+    return RowLesson(row, final.rows[shown], angles, np.isin(shown, targets), before, after)
+
+
+def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Work = UNWATCHED) -> MetricLesson:
+    """A feature counts by M_ff times its variance: what it would add to a typical squared distance by itself."""
+    assert model.transform is not None and model.learned is not None
+    transform = model.transform * settings.unit
+    weights = squared_lengths(transform.T) * model.points[:: 1 + len(model.points) // 20_000].var(axis=0)
+    kept = np.sort(np.argsort(-weights)[:LARGEST_HEAT_MAP])
+    names = model.encoder.names(model.dataset)
+    wrong = None
+    if count_wrong:
+        before, after = (
+            _wrong_neighbors(model, mapping, settings.k, work) for mapping in (model.learned.mapping(0.0), transform)
+        )
+        wrong = (before, after)
+    shares = model.encoder.per_feature(weights / (weights.sum() or 1.0), model.dataset)
+    return MetricLesson(shares, [names[at] for at in kept], transform[:, kept].T @ transform[:, kept], wrong)
+
+
+def _wrong_neighbors(model: Model, mapping: Floats, k: int, work: Work) -> int:
+    labels, own = model.dataset.labels[model.rows], np.arange(len(model.rows))
+    found = Index(model.points, transform=mapping).search(model.points, min(k, len(own) - 1), own, work.aside()).rows
+    return sum(int((labels[found[part]] != labels[part, None]).sum()) for part in blocks(len(own), 200_000 // k))

@@ -1,0 +1,110 @@
+"""Linear maps from a model's scaled points to the two or three axes on screen."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from knn_gui.arrays import Floats
+from knn_gui.learning.model import Model
+from knn_gui.learning.principal import principal_directions
+from knn_gui.work import Work
+
+FITTED_CELLS = 2_000_000
+THINNEST_SIDE = 0.25
+
+
+class Space(StrEnum):
+    FEATURES = "features"
+    COMPONENTS = "components"
+    LEARNED = "learned"
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """coordinates = points @ matrix + offset. Feature axes are in the data's own units."""
+
+    space: Space
+    features: tuple[int, ...]  # one per axis, if the axes are features
+    matrix: Floats
+    offset: Floats
+    share: float  # of the total variance
+    coordinates: Floats  # of every row
+    low: Floats
+    high: Floats
+    sides: Floats  # the box's proportions on screen; the longest side is 1
+    turned: bool = False  # the axes span the leading components, but were turned to match an earlier view
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.offset)
+
+    def place(self, points: Floats) -> Floats:
+        return points @ self.matrix + self.offset
+
+    def to_box(self, coordinates: Floats) -> Floats:
+        """Into a 3D box around the origin, whose half-sides are `sides`. Missing axes are 0."""
+        boxed = np.zeros((*coordinates.shape[:-1], 3), np.float32)
+        scale = 2 * self.sides / (self.high - self.low)
+        boxed[..., : self.dimensions] = ((coordinates - (self.high + self.low) / 2) * scale).clip(-1e6, 1e6)
+        return boxed
+
+
+def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Projection:
+    """A category's axis has its values at 1, 2, 3 and so on, and an empty or unseen one at 0."""
+    encoder = model.encoder
+    matrix, offset, units = np.zeros((len(encoder), len(features))), np.zeros(len(features)), np.ones(len(features))
+    for axis, feature in enumerate(features):
+        own = np.flatnonzero(encoder.feature == feature)
+        if not len(own):
+            offset[axis] = model.dataset.features[feature].span[0] + model.dataset.features[feature].is_category
+        elif encoder.category[own[0]] >= 0:
+            matrix[own, axis], units[axis] = encoder.category[own] + 1, len(own)
+        else:
+            matrix[own[0], axis] = units[axis] = encoder.scale[own[0]]
+            offset[axis] = encoder.offset[own[0]]
+    variances = _fitted(model.points).var(axis=0)
+    share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
+    coordinates = points @ matrix + offset
+    low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
+    # True proportions keep a sphere round, unless they would squeeze an axis flat.
+    sides = (high - low) / units / ((high - low) / units).max()
+    sides = sides if sides.min() >= THINNEST_SIDE else np.ones(len(features))
+    return Projection(Space.FEATURES, features, matrix, offset, share, coordinates, low, high, sides)
+
+
+def onto_components(
+    model: Model, points: Floats, space: Space, count: int, unit: float, previous: Floats | None, work: Work
+) -> Projection:
+    """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
+    transform = model.transform * unit if space is Space.LEARNED and model.transform is not None else None
+    fitted = _fitted(model.points)
+    mapped = fitted if transform is None else fitted @ transform.T
+    directions = principal_directions(mapped, count, work)
+    share = float((mapped @ directions.T).var(axis=0).sum() / (mapped.var(axis=0).sum() or 1.0))
+    matrix = (directions if transform is None else directions @ transform).T
+    offset = -fitted.mean(axis=0) @ matrix
+    coordinates = points @ matrix + offset
+    turned = previous is not None and previous.shape == coordinates.shape
+    if previous is not None and turned:
+        deviations = previous - previous.mean(axis=0)
+        left, _, right = np.linalg.svd(coordinates.T @ (deviations / (np.abs(deviations).max() or 1.0)))
+        matrix, offset, coordinates = matrix @ left @ right, offset @ left @ right, coordinates @ left @ right
+    low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
+    lengths = np.maximum(high - low, THINNEST_SIDE * np.ptp(coordinates, axis=0).max())
+    low, high = (high + low - lengths) / 2, (high + low + lengths) / 2
+    return Projection(space, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned)
+
+
+def in_frame_of(projection: Projection, other: Projection) -> Projection:
+    """With the other's box, so that a small change of model does not resize the picture."""
+    return replace(projection, low=other.low, high=other.high, sides=other.sides)
+
+
+def _fitted(points: Floats) -> Floats:
+    return points[:: 1 + points.size // FITTED_CELLS] if len(points) > 1000 else points
+
+
+def _padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    pad = np.where(high > low, 0.03 * (high - low), np.maximum(np.abs(high), 1.0) / 2)
+    return low - pad, high + pad

@@ -1,0 +1,88 @@
+"""The Map's background: the class of every place on a flat slice through the data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.settings import Settings
+from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.scene import Scene
+from knn_gui.learning.votes import count_votes
+from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True)
+class Window:
+    """A rectangle of the Map, in the units of its axes."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    window: Window
+    classes: Ints  # shape (up, across)
+
+
+def typical_values(dataset: Dataset) -> Floats:
+    """The median of each number and the commonest of each category."""
+    rows = dataset.labelled[:: 1 + len(dataset.labelled) * len(dataset.features) // 1_000_000]
+    typical = np.full(len(dataset.features), np.nan)
+    for at, feature in enumerate(dataset.features):
+        known = feature.values[rows][~np.isnan(feature.values[rows])]
+        if len(known):
+            typical[at] = np.bincount(known.astype(np.intp)).argmax() if feature.is_category else np.median(known)
+    return typical
+
+
+class Slice:
+    """The values that each place on the Map stands for: those of an anchor, moved just so as to land there."""
+
+    def __init__(self, scene: Scene, anchor: Floats) -> None:
+        model, plane = scene.model, scene.plane
+        self._plane, self._features = plane, model.dataset.features
+        numeric = np.flatnonzero(model.encoder.category < 0)
+        columns = model.encoder.feature[numeric]
+        self._anchor = anchor.copy()
+        self._anchor[columns] = np.where(np.isnan(anchor[columns]), model.encoder.median[numeric], anchor[columns])
+        self._origin = plane.place(model.encoder.encode(anchor[None]))[0]
+        self._moves = np.zeros((plane.dimensions, len(anchor)))
+        self.exists = True
+        if plane.space is not Space.FEATURES:
+            # Move the numbers as they vary with the axes in the data. Categories cannot move, and stay the anchor's.
+            points = model.points[:: 1 + model.points.size // 500_000 if len(model.points) > 1000 else 1, numeric]
+            points = points - points.mean(axis=0)
+            reached = points @ plane.matrix[numeric]
+            moves, _, rank, _ = np.linalg.lstsq(reached, points, rcond=1e-9)
+            self._moves[:, columns] = moves * model.encoder.scale[numeric]
+            self.exists = bool(rank == plane.dimensions)
+
+    def values_at(self, places: Floats) -> Floats:
+        """`places` has shape (count, 2). With one axis, the second number is ignored."""
+        places = places[:, : self._plane.dimensions]
+        values = self._anchor + (places - self._origin) @ self._moves
+        for axis, at in enumerate(self._plane.features):
+            names = self._features[at].categories
+            values[:, at] = (places[:, axis].round() - 1).clip(0, len(names) - 1) if names else places[:, axis]
+        return np.asarray(values)
+
+
+def classify_window(
+    scene: Scene, section: Slice, settings: Settings, window: Window, across: int, up: int, work: Work = UNWATCHED
+) -> Regions:
+    model = scene.model
+    up = up if scene.plane.dimensions == 2 else 1
+    xs = window.left + (np.arange(across) + 0.5) / across * window.width
+    ys = window.bottom + (np.arange(up) + 0.5) / up * window.height
+    places = np.column_stack([np.tile(xs, up), np.repeat(ys, across)])
+    classes = np.empty(len(places), np.int16)
+    for block in blocks(len(places), 1_000_000 // max(len(model.dataset.features), len(model.encoder), settings.k)):
+        points = model.encoder.encode(section.values_at(places[block]))
+        found = model.neighbors(points, settings.k, None, work.aside())
+        classes[block] = count_votes(model.dataset.labels[found.rows], found.distances, settings.weights).winner
+    return Regions(window, classes.reshape(up, across))

@@ -1,0 +1,78 @@
+"""One model's picture of every row. The 3D view and the Map both draw this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.model import Model
+from knn_gui.learning.view.projection import Projection, Space, in_frame_of, onto_components, onto_features
+from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True)
+class Axes:
+    space: Space
+    features: tuple[int, ...]  # the ones to show whenever the space is FEATURES
+
+    @staticmethod
+    def suited_to(dataset: Dataset) -> "Axes":
+        by_use = sorted(range(len(dataset.features)), key=lambda at: dataset.features[at].is_category)
+        return Axes(Space.FEATURES if len(by_use) <= 3 else Space.COMPONENTS, tuple(by_use[:3]))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    model: Model
+    volume: Projection
+    plane: Projection
+    positions: Floats  # of every row, in the volume's box
+    held_out: Ints  # rows that this model tests rather than trains on
+
+
+def build_scene(
+    model: Model, axes: Axes, unit: float, held_out: Ints, previous: Scene | None = None, work: Work = UNWATCHED
+) -> Scene:
+    """Aligned to `previous`, so that the picture moves no more than it must."""
+    points = model.encoder.points(model.dataset, np.arange(len(model.dataset)), work)
+    space = Space.COMPONENTS if axes.space is Space.LEARNED and model.transform is None else axes.space
+    if previous is not None and previous.model.dataset is not model.dataset:
+        previous = None
+
+    def project(count: int, earlier: Projection | None) -> Projection:
+        if space is Space.FEATURES:
+            return onto_features(model, points, axes.features[:count])
+        guide = None
+        if earlier is not None and (space is Space.LEARNED or (earlier.space is space and len(held_out))):
+            guide = earlier.to_box(earlier.coordinates)[:, : earlier.dimensions].astype(float)
+        projection = onto_components(model, points, space, count, unit, guide, work)
+        # A fold's components are near those of all rows, and the same frame keeps the picture still.
+        if earlier is not None and len(held_out) and space is Space.COMPONENTS and projection.turned:
+            fits = np.abs(earlier.to_box(projection.coordinates)).max() < 1.2
+            return in_frame_of(projection, earlier) if fits else projection
+        return projection
+
+    volume = project(3, previous.volume if previous else None)
+    plane = project(2, previous.plane if previous else None)
+    return Scene(model, volume, plane, volume.to_box(volume.coordinates), held_out)
+
+
+def way_back(model: Model, projection: Projection) -> Floats | None:
+    """If the axes show all that the metric measures, the matrix from its space to theirs. Else None."""
+    transform = model.transform
+    if transform is None:
+        whole = len(model.encoder) <= projection.dimensions and _rank(projection.matrix) == len(model.encoder)
+        return projection.matrix if whole else None
+    if len(transform) > projection.dimensions:
+        return None
+    if projection.space is not Space.LEARNED and not len(transform) == len(model.encoder) == _rank(projection.matrix):
+        return None
+    # A direction that LMNN has all but dropped makes the ball very long, but it must stay finite.
+    spread = model.points[:1000].std(axis=0) + 1e-300
+    left, sizes, right = np.linalg.svd(transform * spread, full_matrices=False)
+    return np.asarray((left / np.maximum(sizes, 1e-5 * sizes[0])) @ (right * spread) @ projection.matrix)
+
+
+def _rank(matrix: Floats) -> int:
+    return int(np.linalg.matrix_rank(matrix / np.maximum(np.abs(matrix).max(axis=0), 1e-300)))

@@ -1,0 +1,1 @@
+"""Samples, icons and translations, installed as `knn_gui.resources`."""
