@@ -73,7 +73,12 @@ class Plan:
         lmnn = Settings(metric="lmnn", passes=max(PASSES))
         lmnn = replace(lmnn, sample=suggested_sample(self.dataset, lmnn))
         variants = [replace(lmnn, passes=passes, strength=strength) for passes in PASSES for strength in STRENGTHS]
-        yield self._run(variants, work.between(0.3, 1))
+        try:
+            yield self._run(variants, work.between(0.3, 1))
+        except Refusal as refusal:
+            # A fold can leave a tiny table with one class. The other results still stand.
+            if refusal.message.code is not Code.NO_TARGETS:
+                raise
 
     def _run(self, families: list[Settings], work: Work) -> list[Trial]:
         variants = [(k, weights) for weights in WEIGHTS for k in self._ks]

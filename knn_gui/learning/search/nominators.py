@@ -27,7 +27,7 @@ class Nominator(Protocol):
 
 
 def choose_nominator(points: Floats, p: float, query_count: int) -> Nominator:
-    if len(points) * query_count * points.shape[1] < 100_000:
+    if len(points) * query_count * points.shape[1] < 20_000:
         return Everyone(len(points))
     if points.shape[1] <= MOST_TREE_DIMENSIONS and len(points) > 1000 and query_count > 200:
         return Tree(points, p)
