@@ -1,6 +1,7 @@
 """Writes rows to CSV or xlsx so that a spreadsheet shows them as they are and runs none of them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -63,14 +64,25 @@ def write_sheet(path: Path, sheet: Sheet, inputs: Iterable[Path] = (), work: Wor
         write(draft, rows(), sheet.decimal)
 
 
+def as_pasted(rows: Iterable[Iterable[str]]) -> str:
+    """For the clipboard, from which a spreadsheet takes tab-separated text."""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_defused, row) for row in rows)
+    return text.getvalue()
+
+
+def _defused(cell: str) -> str:
+    formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
+
+
 def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None:
     def as_text(cell: Cell) -> str:
         if isinstance(cell, Amount):
             return cell.text
         if not isinstance(cell, str):
             return repr(float(cell)).removesuffix(".0").replace(".", decimal)
-        formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
+        return _defused(cell)
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:

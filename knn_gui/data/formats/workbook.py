@@ -2,9 +2,11 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
 from knn_gui.data import limits
 from knn_gui.data.formats.source import Source
@@ -19,25 +21,42 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, OLE))
 
 
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    """Empty for a file that is not a workbook."""
+    if not is_workbook(content):
+        return ()
+    with _opened(content) as book:
+        return tuple(sheet.name for sheet in _worksheets(book))
+
+
 def read_workbook(content: bytes, reading: Reading, work: Work) -> Source:
-    try:
-        if content.startswith(ZIP):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                limits.check_bytes(sum(entry.file_size for entry in archive.infolist()))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    with _opened(content) as book:
+        sheets = _worksheets(book)
         names = tuple(sheet.name for sheet in sheets)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or list(names)
         name = _named(reading.sheet, names) if reading.sheet else _likeliest(book, visible, work)
         sheet = book.get_sheet_by_name(name)
-    except (CalamineError, zipfile.BadZipFile) as fault:
-        raise Refusal(Code.BAD_WORKBOOK(reason=str(fault))) from fault
     limits.check_shape(sheet.height - 100, sheet.width)  # Titles and a header do not count as rows.
     rows = sheet.iter_rows() if sheet.height else iter(())
     lines = ((number, [_as_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
     others = [other for other in visible if other != name]
     notices = (Code.OTHER_SHEETS(sheet=name, sheets=others),) if others and not reading.sheet else ()
     return Source(lines, sheet.height, Reading(reading.header, None, reading.decimal, None, name), None, names, notices)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if content.startswith(ZIP):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                limits.check_bytes(sum(entry.file_size for entry in archive.infolist()))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (CalamineError, zipfile.BadZipFile) as fault:
+        raise Refusal(Code.BAD_WORKBOOK(reason=str(fault))) from fault
+
+
+def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
+    return [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
 def _named(wanted: str, names: tuple[str, ...]) -> str:

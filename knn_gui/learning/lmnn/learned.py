@@ -1,6 +1,6 @@
 """A learned metric, and the linear maps that strength and dims make of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +39,15 @@ class Learned:
     @property
     def last(self) -> Step:
         return self.steps[-1]
+
+    @property
+    def history(self) -> tuple[Step, ...]:
+        """The steps to replay, led by "before" once that has been measured."""
+        return (self.before, *self.steps) if self.before else self.steps
+
+    def up_to(self, step: int | None) -> "Learned":
+        """As it stood at that place in its history."""
+        return self if step is None else replace(self, steps=self.history[: step + 1], before=None)
 
     def even_scale(self) -> float:
         """The c for which c·I gives the rows the same total variance as the learned map does."""

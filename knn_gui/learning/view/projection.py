@@ -49,6 +49,12 @@ class Projection:
         boxed[..., : self.dimensions] = ((coordinates - (self.high + self.low) / 2) * scale).clip(-1e6, 1e6)
         return boxed
 
+    def from_box(self, boxed: Floats) -> Floats:
+        coordinates = boxed.astype(float)
+        own = coordinates[..., : self.dimensions]
+        own[:] = own * (self.high - self.low) / (2 * self.sides) + (self.high + self.low) / 2
+        return coordinates
+
 
 def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Projection:
     """A category's axis has its values at 1, 2, 3 and so on, and an empty or unseen one at 0."""

@@ -1,0 +1,1 @@
+"""What the panels share: colors, symbols, wording and small widgets."""

@@ -1,0 +1,1 @@
+"""The dialogs that ask how to read a file."""

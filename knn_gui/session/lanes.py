@@ -1,0 +1,149 @@
+"""Runs jobs on worker threads, and brings their results back to the main thread unless they are out of date."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.pool import pooled
+from knn_gui.session.courtesy import Courtesy
+from knn_gui.work import Stopped, Work
+
+Result = TypeVar("Result")
+Post = Callable[[Callable[[Any], None], Any], None]
+PROGRESS_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a task gets on its worker thread. `post(receiver, value)` calls the receiver on the main thread."""
+
+    work: Work
+    post: Post
+
+
+class Lanes(QObject):
+    """Owns the threads of every lane, and speaks for the jobs that fail."""
+
+    refused = Signal(object)  # a Message
+    faulted = Signal(object)  # an unexpected exception
+    settled = Signal()  # no lane is busy any more
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.courtesy = Courtesy(self)
+        self._threads: list[threading.Thread] = []
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.busy for lane in self.findChildren(Lane))
+
+    def spawn(self, target: Callable[[], None]) -> None:
+        thread = threading.Thread(target=target, name="knn-job")
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+        thread.start()
+
+    def close(self) -> None:
+        for lane in self.findChildren(Lane):
+            lane.close()
+        self.courtesy.close()
+        for thread in self._threads:
+            thread.join()
+
+
+class Lane(QObject):
+    """One kind of job, of which only the latest counts. Every method is for the main thread."""
+
+    changed = Signal()  # `busy` or `progress`
+    _posted = Signal(int, object)
+
+    def __init__(self, lanes: Lanes, on_refusal: Callable[[Message], None] | None = None) -> None:
+        super().__init__(lanes)
+        self.busy = False
+        self.progress = 0.0
+        self._lanes, self._on_refusal = lanes, on_refusal or lanes.refused.emit
+        self._ticket = 0
+        self._closed = False
+        self._waiting: Callable[[], None] | None = None
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, task: Callable[[Job], Result], done: Callable[[Result], None], patient: bool = False) -> None:
+        """A patient job lets the running one finish first, so that a stream of requests still shows results."""
+        if self._closed:
+            return
+        if patient and self.busy:
+            self._waiting = partial(self.start, task, done)
+            return
+        self._ticket += 1
+        self._waiting, self.busy, self.progress = None, True, 0.0
+        self._lanes.spawn(partial(self._run, self._ticket, task, done))
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Nothing more of the running job will arrive. Its thread ends at its next check."""
+        self._ticket += 1
+        self._waiting = None
+        if self.busy:
+            self.busy = False
+            self._announce()
+
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
+
+    def _run(self, ticket: int, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
+        """On the worker thread."""
+        reported = 0.0
+
+        def post(receiver: Callable[[Any], None], value: object) -> None:
+            self._posted.emit(ticket, partial(receiver, value))
+
+        def progress(share: float | None) -> None:
+            nonlocal reported
+            self._lanes.courtesy.give_way()
+            if ticket != self._ticket:
+                raise Stopped
+            if share is not None and time.monotonic() > reported + PROGRESS_SECONDS:
+                reported = time.monotonic()
+                post(self._advance, share)
+
+        try:
+            with pooled(progress) as work:
+                ending = partial(done, task(Job(work, post)))
+        except Stopped:
+            return
+        except Refusal as refusal:
+            ending = partial(self._on_refusal, refusal.message)
+        except MemoryError:
+            ending = partial(self._on_refusal, Code.OUT_OF_MEMORY())
+        except Exception as fault:
+            ending = partial(self._lanes.faulted.emit, fault)
+        post(self._end, ending)
+
+    @Slot(int, object)
+    def _deliver(self, ticket: int, call: Callable[[], None]) -> None:
+        if ticket == self._ticket:
+            call()
+
+    def _advance(self, share: float) -> None:
+        self.progress = max(self.progress, share)
+        self.changed.emit()
+
+    def _end(self, ending: Callable[[], None]) -> None:
+        waiting, self._waiting, self.busy = self._waiting, None, False
+        if waiting:
+            waiting()
+        try:
+            ending()
+        finally:
+            self._announce()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        if not self._lanes.busy:
+            self._lanes.settled.emit()

@@ -1,0 +1,164 @@
+"""A read-only table that asks for a cell only when it is on screen, so its size does not matter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from knn_gui.data.categories import NONE
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.export import as_pasted
+from knn_gui.ui.common.symbols import class_icon
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.widgets import described
+from knn_gui.ui.common.words import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+NO_PARENT = QModelIndex()
+MEASURED_ROWS, MEASURED_COLUMNS = 12, 40
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    icon: QIcon | None = None
+    ink: str | None = None
+    paper: QColor | None = None
+    bold: bool = False
+    left: bool = False
+    tip: str = ""
+
+
+def class_cell(dataset: Dataset, label: int, bold: bool = False) -> Cell:
+    return Cell() if label == NONE else Cell(dataset.classes[label], class_icon(label), bold=bold, left=True)
+
+
+def _bold() -> QFont:
+    font = QApplication.font()
+    font.setBold(True)
+    return font
+
+
+_LEFT, _CENTER = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignCenter
+_ROLES: dict[int, Callable[[Cell], Any]] = {
+    Role.DisplayRole: lambda cell: " ".join(cell.text[:200].split()),
+    Role.DecorationRole: lambda cell: cell.icon,
+    Role.ForegroundRole: lambda cell: cell.ink and QColor(cell.ink),
+    Role.BackgroundRole: lambda cell: cell.paper,
+    Role.FontRole: lambda cell: _bold() if cell.bold else None,
+    Role.TextAlignmentRole: lambda cell: _LEFT if cell.left else _CENTER,
+    Role.ToolTipRole: lambda cell: tooltip(cell.tip or (cell.text if len(cell.text) > 12 else "")),
+}
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.rows = 0
+        self.top: Sequence[Cell] = ()
+        self.side: Sequence[Cell] = ()
+        self.cell: Callable[[int, int], Cell] = lambda row, column: Cell()
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return len(self.top)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return _ROLES[role](self.cell(index.row(), index.column())) if role in _ROLES else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        cells = self.top if orientation == Qt.Orientation.Horizontal else self.side
+        return _ROLES[role](cells[section]) if role in _ROLES and section < len(cells) else None
+
+
+class Grid(QTableView):
+    picked = Signal(int, int)  # by a click or the keyboard
+
+    def __init__(self, name: str, object_name: str = "") -> None:
+        super().__init__()
+        described(self, name, "", object_name)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setIconSize(QSize(scaled(14), scaled(14)))
+        self.setMinimumHeight(scaled(44))
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+            header.setMinimumSectionSize(12)
+            header.setIconSize(self.iconSize())
+            header.setSectionsClickable(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.verticalHeader().setMaximumWidth(scaled(130))
+        # A pale selection keeps the class symbols readable.
+        palette = self.palette()
+        palette.setColor(QPalette.ColorRole.Highlight, blend(theme().accent, 0.3))
+        palette.setColor(QPalette.ColorRole.HighlightedText, QColor(theme().ink))
+        self.setPalette(palette)
+        self.clicked.connect(self._report)
+        self.fill([], 0, self._model.cell)
+
+    def fill(
+        self, top: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell], side: Sequence[Cell] = ()
+    ) -> None:
+        model = self._model
+        new_columns = [each.text for each in top] != [each.text for each in model.top] or not model.rows
+        model.beginResetModel()
+        model.top, model.side, model.rows, model.cell = top, side, rows, lru_cache(4000)(cell)
+        model.endResetModel()
+        self.verticalHeader().setVisible(bool(side))
+        for column in range(min(len(top), MEASURED_COLUMNS)):
+            width = self._width(column)
+            self.setColumnWidth(column, width if new_columns else max(width, self.columnWidth(column)))
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self._model.cell(row, column)
+
+    def show_current(self, row: int | None) -> None:
+        if row is None:
+            self.selectionModel().clear()
+        else:
+            self.setCurrentIndex(self._model.index(row, max(0, self.columnAt(0))))
+
+    def copy_rows(self, rows: Sequence[int] | None = None) -> None:
+        """With the header, for a spreadsheet."""
+        model = self._model
+        lines = [[Cell()] * bool(model.side) + list(model.top)]
+        for row in range(model.rows) if rows is None else rows:
+            lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in range(len(model.top)))])
+        QApplication.clipboard().setText(as_pasted([cell.text for cell in line] for line in lines))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex()
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_rows(None if self._model.rows <= 1000 else [max(0, before.row())])
+            return
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) or self.currentIndex() != before:
+            self._report(self.currentIndex())
+
+    def _report(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(index.row(), index.column())
+
+    def _width(self, column: int) -> int:
+        model, measure = self._model, self.fontMetrics().horizontalAdvance
+        rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1} - {-1}
+        cells = [model.top[column], *(model.cell(row, column) for row in rows)]
+        widest = max(measure(cell.text[:60]) * (1 + cell.bold / 6) + scaled(22) * bool(cell.icon) for cell in cells)
+        return min(scaled(190), round(widest) + scaled(26 if self.horizontalHeader().sectionsClickable() else 14))

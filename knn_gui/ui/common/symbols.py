@@ -1,0 +1,111 @@
+"""A class's color and marker shape, which are the same everywhere."""
+
+import base64
+import math
+from enum import IntEnum
+from functools import lru_cache
+from html import escape
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+
+from knn_gui.data.categories import NONE
+from knn_gui.ui.common.theme import Theme, scaled, theme
+from knn_gui.ui.common.words import shortened
+
+# Okabe and Ito's colors, then Paul Tol's. Both sets are made for color-blind readers.
+_COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
+_COLORS += ["#882255", "#999933", "#332288", "#44aa99", "#8c613c", "#aa4499"]
+_ON_DARK = {"#0072b2": "#2f8fd8", "#882255": "#c2477f", "#332288": "#8577e0", "#56b4e9": "#a5dcf7"}
+_SHAPES = 7
+DISTINCT_LOOKS = len(_COLORS) * _SHAPES
+
+
+class Style(IntEnum):
+    SOLID = 0
+    FADED = 1
+    HOLLOW = 2  # a row that does not train
+
+
+def class_color(label: int) -> QColor:
+    color = theme().muted if label == NONE else _COLORS[label % len(_COLORS)]
+    return QColor(_ON_DARK.get(color, color) if theme().dark else color)
+
+
+def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
+    color = class_color(label)
+    painter.save()
+    painter.setOpacity(0.22 if style is Style.FADED else 1.0)
+    if style is Style.HOLLOW:
+        painter.setPen(QPen(color, max(1.2, size / 5)))
+        painter.setBrush(QColor(theme().paper))
+    else:
+        painter.setPen(QPen(QColor(theme().paper) if theme().dark else color.darker(150), min(0.9, size / 10)))
+        painter.setBrush(color)
+    place = QTransform.fromTranslate(at.x(), at.y()).scale(size / 2, size / 2)
+    painter.drawPath(place.map(_shape(max(label, 0) % _SHAPES)))
+    painter.restore()
+
+
+def blank_image(width: int, height: int, ratio: float) -> QImage:
+    image = QImage(math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_RGBA8888_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
+def class_icon(label: int) -> QIcon:
+    return _icon(label, theme())
+
+
+def class_html(label: int, name: str) -> str:
+    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, 40))}</b>"
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QPixmap.fromImage(image).save(buffer, "PNG")
+    return bytes(buffer.data().data())
+
+
+def png_address(image: QImage) -> str:
+    return "data:image/png;base64," + base64.b64encode(png_bytes(image)).decode()
+
+
+def _symbol_image(label: int) -> QImage:
+    image = blank_image(16, 16, 3)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_symbol(painter, QPointF(8, 8), label, 11)
+    return image
+
+
+@lru_cache(maxsize=512)
+def _icon(label: int, _theme: Theme) -> QIcon:
+    pixmap = QPixmap.fromImage(_symbol_image(label))
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
+
+
+@lru_cache(maxsize=512)
+def _symbol_html(label: int, _theme: Theme, size: int) -> str:
+    return f'<img src="{png_address(_symbol_image(label))}" width="{size}" height="{size}" alt="">'
+
+
+@lru_cache
+def _shape(number: int) -> QPainterPath:
+    """About as much ink each, within a radius of 1.3."""
+    path = QPainterPath()
+    if number == 0:
+        path.addEllipse(QRectF(-1, -1, 2, 2))
+        return path
+    arm = [(0.4, 0.4), (1.15, 0.4), (1.15, -0.4)]
+    plus = [corner for turn in (1, -1j, -1, 1j) for corner in (complex(*point) * turn for point in arm)]
+    square = [complex(x, y) * 0.88 for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
+    triangle = [-1.15j, 1.15 + 0.85j, -1.15 + 0.85j]
+    eighth = complex(1, 1) / math.sqrt(2)
+    corners, turn = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)][number - 1]
+    path.addPolygon(QPolygonF([QPointF((corner * turn).real, (corner * turn).imag) for corner in corners]))
+    path.closeSubpath()
+    return path

@@ -1,0 +1,101 @@
+"""Draws the rows in OpenGL as point sprites, back to front."""
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.GL import shaders
+from pyqtgraph.opengl.GLGraphicsItem import GLGraphicsItem
+from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+
+from knn_gui.arrays import Floats
+from knn_gui.ui.scatter.sprites import Sprites
+
+_VERTEX = """
+uniform mat4 camera;
+uniform float side, across;
+attribute vec4 marker;  // a place, and the number of a sprite
+varying vec2 corner;
+void main() {
+    gl_Position = camera * vec4(marker.xyz, 1.0);
+    gl_PointSize = side;
+    float line = floor((marker.w + 0.5) / across);
+    corner = vec2(marker.w - line * across, line);
+}
+"""
+_FRAGMENT = """
+uniform sampler2D sheet;
+uniform float across;
+varying vec2 corner;
+void main() { gl_FragColor = texture2D(sheet, (corner + gl_PointCoord) / across); }
+"""
+
+
+class Markers(GLGraphicsItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.ratio = 1.0  # device pixels per logical pixel
+        self._markers = np.empty((0, 4), np.float32)
+        self._sprites: Sprites | None = None
+        self._uploaded: tuple[Sprites, float] | None = None
+        self._context: QOpenGLContext | None = None
+        blending = {GL.GL_BLEND: True, "glBlendFunc": (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)}
+        self.setGLOptions({GL.GL_DEPTH_TEST: False, GL.GL_CULL_FACE: False, **blending})
+
+    def place(self, sprites: Sprites, places: Floats) -> None:
+        """`places` are those of the first rows of the sprites."""
+        self._sprites = sprites
+        self._markers = np.column_stack([places, sprites.sprite[: len(places)]]).astype(np.float32)
+
+    def paint(self) -> None:
+        sprites, context = self._sprites, QOpenGLContext.currentContext()
+        if sprites is None or not len(self._markers):
+            return
+        if context is not self._context:
+            self._context, self._uploaded, self._program = context, None, _program(context)
+            self._buffer, self._texture = GL.glGenBuffers(1), GL.glGenTextures(1)
+        self.setupGLState()
+        if not context.isOpenGLES():
+            GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
+            if context.format().profile() != QSurfaceFormat.OpenGLContextProfile.CoreProfile:
+                GL.glEnable(GL.GL_POINT_SPRITE)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        if self._uploaded != (sprites, self.ratio):
+            self._upload(sprites)
+        camera = np.array(self.mvpMatrix().data(), np.float32)
+        far_first = np.argsort(self._markers[:, :3] @ -camera[3:12:4])
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, self._markers.take(far_first, axis=0), GL.GL_STREAM_DRAW)
+        slot = GL.glGetAttribLocation(self._program, "marker")
+        GL.glVertexAttribPointer(slot, 4, GL.GL_FLOAT, False, 0, None)
+        GL.glEnableVertexAttribArray(slot)
+        with self._program as _:
+            GL.glUniformMatrix4fv(GL.glGetUniformLocation(self._program, "camera"), 1, False, camera)
+            GL.glUniform1f(GL.glGetUniformLocation(self._program, "side"), np.ceil(sprites.side * self.ratio))
+            GL.glUniform1f(GL.glGetUniformLocation(self._program, "across"), sprites.across)
+            GL.glDrawArrays(GL.GL_POINTS, 0, len(far_first))
+        GL.glDisableVertexAttribArray(slot)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
+
+    def _upload(self, sprites: Sprites) -> None:
+        sheet = sprites.sheet(self.ratio)
+        size, pixels = (sheet.width(), sheet.height()), bytes(sheet.constBits())
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_NEAREST)
+        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_CLAMP_TO_EDGE)
+        self._uploaded = sprites, self.ratio
+
+
+def _program(context: QOpenGLContext) -> shaders.ShaderProgram:
+    vertex, fragment = _VERTEX, _FRAGMENT
+    version = "#version 100\nprecision highp float;\n" if context.isOpenGLES() else "#version 120\n"
+    if context.format().profile() == QSurfaceFormat.OpenGLContextProfile.CoreProfile:
+        version = "#version 150\n"
+        vertex = vertex.replace("attribute", "in").replace("varying", "out")
+        fragment = fragment.replace("varying", "in").replace("texture2D", "texture").replace("gl_FragColor", "color")
+        fragment = "out vec4 color;" + fragment
+    return shaders.compileProgram(
+        shaders.compileShader(version + vertex, GL.GL_VERTEX_SHADER),
+        shaders.compileShader(version + fragment, GL.GL_FRAGMENT_SHADER),
+        validate=False,
+    )

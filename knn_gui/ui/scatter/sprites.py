@@ -1,0 +1,80 @@
+"""Which marker each row gets, and one sheet of small images that holds them all."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from knn_gui.arrays import Ints, scramble
+from knn_gui.data.categories import NONE
+from knn_gui.session import Session
+from knn_gui.session.viewer import View
+from knn_gui.ui.common.symbols import DISTINCT_LOOKS, Style, blank_image, draw_symbol
+from knn_gui.ui.common.theme import scaled, theme
+
+
+@dataclass(frozen=True, eq=False)
+class Sprites:
+    rows: Ints  # those to draw, shuffled, so that any first part is a fair sample and no class covers the others
+    sprite: Ints  # for each of them, a position in `kinds`
+    kinds: list[tuple[int, Style, bool]]  # class, style, and whether it is ringed as an error
+    size: float
+
+    @property
+    def side(self) -> int:
+        """Of the square that one sprite takes up."""
+        return math.ceil(self.size * (2 if any(ringed for _, _, ringed in self.kinds) else 1.3)) + 2
+
+    @property
+    def across(self) -> int:
+        """Sprites along each edge of the sheet."""
+        return max(1, math.ceil(math.sqrt(len(self.kinds))))
+
+    def sheet(self, ratio: float) -> QImage:
+        cell = math.ceil(self.side * ratio)
+        image = blank_image(cell * self.across, cell * self.across, 1)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(ratio, ratio)
+            for number, (label, style, ringed) in enumerate(self.kinds):
+                center = QPointF(number % self.across + 0.5, number // self.across + 0.5) * cell / ratio
+                draw_symbol(painter, center, label, self.size, style)
+                if ringed:
+                    painter.setPen(QPen(QColor(theme().bad), 1.5))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawEllipse(center, 0.92 * self.size, 0.92 * self.size)
+        return image
+
+
+def shown_labels(session: Session, view: View) -> Ints:
+    """A row with no class of its own shows the one predicted for it."""
+    labels, scored = view.dataset.labels.copy(), session.scorer.scored
+    if scored and scored.prediction and scored.state.dataset is view.dataset:
+        rows = scored.prediction.rows
+        labels[rows] = np.where(labels[rows] == NONE, scored.prediction.votes.winner, labels[rows])
+    return labels
+
+
+def choose_sprites(session: Session, view: View, labels: Ints) -> Sprites:
+    dataset, scored, group = view.dataset, session.scorer.scored, session.selection.group
+    style = np.full(len(dataset), Style.HOLLOW)
+    style[dataset.labelled] = Style.SOLID
+    ringed = np.zeros(len(dataset), bool)
+    current = scored is not None and scored.state.dataset is dataset
+    if current and group is not None:
+        style[np.delete(np.arange(len(dataset)), group)] = Style.FADED
+    else:
+        style[view.scene.held_out] = Style.FADED
+    if scored and current and session.viewer.mark_errors:
+        ringed[scored.score.tested.rows[scored.score.wrong]] = True
+
+    rows = np.argsort(scramble(np.arange(len(dataset))))
+    rows = rows[~np.isin(labels[rows], list(session.viewer.hidden_classes))]
+    looks = np.where(labels == NONE, 0, 1 + labels % DISTINCT_LOOKS)
+    codes = ((looks * len(Style) + style) * 2 + ringed)[rows]
+    present = np.flatnonzero(np.bincount(codes))
+    kinds = [(code // 2 // len(Style) - 1, Style(code // 2 % len(Style)), bool(code % 2)) for code in present.tolist()]
+    size = next((size for most, size in ((600, 8.5), (3000, 7), (30_000, 5)) if len(dataset) <= most), 3.5)
+    return Sprites(rows, np.searchsorted(present, codes), kinds, scaled(10 * size) / 10)

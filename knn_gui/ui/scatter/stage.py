@@ -1,0 +1,91 @@
+"""What both views draw right now: the session's view, part of the way from the one before."""
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.learning.view.projection import Projection
+from knn_gui.session import Session
+from knn_gui.session.viewer import View
+from knn_gui.ui.scatter.sprites import Sprites, choose_sprites, shown_labels
+
+GLIDE_MS = 450
+MOVING_ROWS = 5000  # how many are drawn while the picture moves
+
+
+class Stage(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.view: View | None = None
+        self.sprites: Sprites | None = None
+        self.labels: Ints = np.empty(0, np.intp)
+        # Each row's place in the box of the 3D view, and of the Map: shape (2, rows, 3).
+        self._start = self._end = np.empty((2, 0, 3), np.float32)
+        self._looks: tuple[object, ...] = ()
+        self._glide = QVariantAnimation(self)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.setDuration(GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self.changed)
+        self._glide.finished.connect(self.changed)
+        for signal in (session.viewer.changed, session.viewer.options_changed, session.scorer.changed):
+            signal.connect(self._follow)
+        session.selection.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def in_volume(self, rows: Ints | slice) -> Floats:
+        return self._places(0, rows)
+
+    def in_plane(self, rows: Ints) -> Floats:
+        """In the units of the Map's axes, shape (rows, 2)."""
+        assert self.view is not None
+        return self.view.scene.plane.from_box(self._places(1, rows))[:, :2]
+
+    def projection(self, flat: bool) -> Projection:
+        assert self.view is not None
+        return self.view.scene.plane if flat else self.view.scene.volume
+
+    def _places(self, which: int, rows: Ints | slice) -> Floats:
+        end = self._end[which, rows]
+        return end + (1 - self._glide.currentValue()) * (self._start[which, rows] - end) if self.gliding else end
+
+    def _follow(self) -> None:
+        session, old, view = self.session, self.view, self.session.viewer.view
+        if view is None:
+            return
+        if old is None or old.scene is not view.scene:
+            end = np.stack([view.scene.positions, view.scene.plane.to_box(view.scene.plane.coordinates)])
+            same_rows = old is not None and old.dataset.table is view.dataset.table and end.shape == self._end.shape
+            self._start = np.stack([self._places(which, slice(None)) for which in (0, 1)]) if same_rows else end
+            self._glide.stop()
+            self._end, self.view = end, view
+            if np.abs(self._start - end).max() > 1e-3:
+                self._glide.start()
+        self.view = view
+        viewer, scored = session.viewer, session.scorer.scored
+        sources = view.dataset, view.fold, viewer.hidden_classes, view.request.state.protocol
+        looks = *sources, scored and scored.prediction, viewer.mark_errors and scored, _Same(session.selection.group)
+        if looks != self._looks:
+            self._looks, self.labels = looks, shown_labels(session, view)
+            self.sprites = choose_sprites(session, view, self.labels)
+        elif view is old:
+            return
+        self.changed.emit()
+
+
+class _Same:
+    """Compares an array by identity."""
+
+    def __init__(self, array: object) -> None:
+        self._array = array
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and self._array is other._array

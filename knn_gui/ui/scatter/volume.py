@@ -1,0 +1,224 @@
+"""The 3D scatter."""
+
+import math
+
+import numpy as np
+from OpenGL import GL
+from pyqtgraph import Vector
+from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem, GLViewWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtOpenGL import QOpenGLFramebufferObject
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.language import tr
+from knn_gui.ui.common.pictures import RATIO
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.widgets import described
+from knn_gui.ui.scatter.annotations import draw_annotations, hover_html, row_at
+from knn_gui.ui.scatter.frame import Frame
+from knn_gui.ui.scatter.markers import Markers
+from knn_gui.ui.scatter.stage import MOVING_ROWS, Stage
+
+DISTANCE = 9.0
+REST_MS = 250  # without movement, before every row is drawn again
+CLICK_PIXELS = 4
+_BLENDED = {
+    GL.GL_DEPTH_TEST: False,
+    GL.GL_BLEND: True,
+    "glBlendFuncSeparate": (GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
+}
+_TURNS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+_ZOOMS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+
+
+class Volume(GLViewWidget):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        described(self, tr("3D view"), "", "scatter")
+        self.setAccessibleDescription(tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms."))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setBackgroundColor(theme().paper)
+        self.setMinimumSize(160, 120)
+        self._stage = stage
+        self._frame: Frame | None = None
+        self._framed: object = None
+        self._dimensions, self._zoom = 0, 1.0
+        self._pressed_at = self._last_at = QPointF()
+        self._dragged = False
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self.update)
+
+        outline = blend(theme().ink, 0.5).getRgbF()
+        self._grid = GLLinePlotItem(mode="lines", color=QColor(theme().grid).getRgbF(), glOptions=_BLENDED)
+        self._ball_lines = GLLinePlotItem(mode="lines", color=outline, glOptions=_BLENDED)
+        self._markers = Markers()
+        glass = QColor(theme().accent)
+        glass.setAlphaF(0.08)
+        self._ball = GLMeshItem(color=glass.getRgbF(), smooth=True, computeNormals=False, glOptions=_BLENDED)
+        for depth, item in enumerate((self._grid, self._ball_lines, self._markers, self._ball)):
+            item.setDepthValue(depth)
+            self.addItem(item)
+        self._overlay = _Overlay(self)
+        stage.changed.connect(self._follow)
+        self._follow()
+
+    def reset_view(self) -> None:
+        flat = self._dimensions < 3
+        self._zoom = 1.0
+        self.opts.update(center=Vector(0, 0, 0), distance=DISTANCE)
+        self.opts.update(elevation=90 if flat else 20, azimuth=-90 if flat else -55)
+        self._redraw()
+
+    def project(self, places: Floats) -> Floats:
+        """From the box to logical pixels."""
+        area = self.getViewport()
+        camera = np.array((self.projectionMatrix(area, area) * self.viewMatrix()).data()).reshape(4, 4)
+        clip = places @ camera[:3] + camera[3]
+        flat = clip[:, :2] / np.where(clip[:, 3:] > 1e-3, clip[:, 3:], np.nan)
+        return np.asarray((flat * (1, -1) + 1) / 2 * (self.width(), self.height()))
+
+    def to_screen(self, rows: Ints) -> Floats:
+        return self.project(self._stage.in_volume(rows))
+
+    def draw_overlay(self, painter: QPainter) -> None:
+        view = self._stage.view
+        if view and self._frame:
+            self._frame.draw_labels(painter, self.project, QRectF(self.rect()))
+            point = view.explanation and self.project(view.scene.volume.to_box(view.explanation.in_volume.at[None]))
+            draw_annotations(painter, self._stage, self.to_screen, None if point is None else point[0])
+
+    def snapshot(self) -> QImage:
+        self._rest.stop()
+        self.grabFramebuffer()  # A view that was never shown has no context yet.
+        self.makeCurrent()
+        size = QSize(self.width() * RATIO, self.height() * RATIO)
+        buffer = QOpenGLFramebufferObject(size)
+        buffer.bind()
+        GL.glViewport(0, 0, size.width(), size.height())
+        self._paint_at(RATIO)
+        image = buffer.toImage()
+        buffer.release()
+        del buffer
+        self.doneCurrent()
+        image.setDevicePixelRatio(RATIO)
+        with QPainter(image) as painter:
+            self.draw_overlay(painter)
+        return image
+
+    def paintGL(self) -> None:
+        self._paint_at(self.devicePixelRatioF())
+
+    def resizeGL(self, width: int, height: int) -> None:
+        self._overlay.setGeometry(self.rect())
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            row = row_at(self._stage, self.to_screen, QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), "" if row is None else hover_html(self._stage, row, False), self)
+            return True
+        return bool(super().event(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = self._last_at = event.position()
+        self._dragged = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons() or (
+            not self._dragged and (event.position() - self._pressed_at).manhattanLength() <= CLICK_PIXELS
+        ):
+            return
+        step, self._last_at, self._dragged = event.position() - self._last_at, event.position(), True
+        panning = event.buttons() != Qt.MouseButton.LeftButton or bool(event.modifiers())
+        self._move(step.x(), step.y(), panning)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
+            self._stage.session.selection.select_row(row_at(self._stage, self.to_screen, event.position()))
+        elif not self._dragged and event.button() == Qt.MouseButton.RightButton:
+            self.customContextMenuRequested.emit(event.position().toPoint())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._magnify(event.angleDelta().y() / 120)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _TURNS:
+            across, up = _TURNS[key]
+            self._move(-10 * across, 10 * up, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif key in _ZOOMS:
+            self._magnify(_ZOOMS[key])
+        else:
+            event.ignore()
+
+    def _move(self, across: float, down: float, panning: bool) -> None:
+        if panning:
+            self.pan(across, down, 0, relative="view")
+        else:
+            self.orbit(-across / 2, down / 2)
+        self._rest.start()
+        self._redraw()
+
+    def _magnify(self, notches: float) -> None:
+        self._zoom = min(200.0, max(0.3, self._zoom * 1.15**notches))
+        self._rest.start()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._fit()
+        if self._frame:
+            self._grid.setData(pos=self._frame.grid(np.array(self.cameraPosition().toTuple())))
+        self.update()
+        self._overlay.update()
+
+    def _fit(self) -> None:
+        """The lens that just takes in the box and its labels, from any side. Zooming only narrows it."""
+        half = self._frame.half if self._frame else np.ones(3)
+        across, up = half[:2]
+        if self._dimensions == 3:
+            across = 1.05 * math.hypot(*half[:2])
+            up = 1.08 * (half[2] * math.cos(math.radians(20)) + across * math.sin(math.radians(20)))
+        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(70)) / up
+        self.opts["fov"] = 2 * math.degrees(math.atan(self.width() / (min(room) * self._zoom * DISTANCE)))
+
+    def _paint_at(self, ratio: float) -> None:
+        stage = self._stage
+        if stage.sprites:
+            rows = stage.sprites.rows[: MOVING_ROWS if stage.gliding or self._rest.isActive() else None]
+            self._markers.ratio = ratio
+            self._markers.place(stage.sprites, stage.in_volume(rows))
+        self.paint(region=self.getViewport(), viewport=self.getViewport())
+
+    def _follow(self) -> None:
+        view = self._stage.view
+        if view is None:
+            return
+        volume = view.scene.volume
+        if self._framed is not volume:
+            self._frame, self._framed = Frame(view.dataset, volume), volume
+        if self._dimensions != volume.dimensions:
+            self._dimensions = volume.dimensions
+            self.reset_view()
+        ball = None if self._stage.gliding else view.explanation and view.explanation.in_volume.ball
+        self._ball_lines.setVisible(ball is not None)
+        self._ball.setVisible(ball is not None and len(ball.faces) > 0)
+        if ball:
+            self._ball_lines.setData(pos=volume.to_box(ball.lines).reshape(-1, 3))
+            if len(ball.faces):
+                self._ball.setMeshData(vertexes=volume.to_box(ball.vertices), faces=ball.faces)
+        self._redraw()
+
+
+class _Overlay(QWidget):
+    """Text and wide lines are drawn by the raster engine, which does both smoothly on every OpenGL profile."""
+
+    def __init__(self, volume: Volume) -> None:
+        super().__init__(volume)
+        self._volume = volume
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._volume.draw_overlay(painter)
