@@ -119,6 +119,14 @@ class Code(Enum):
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."
     NEWER_PROJECT = "{file} was saved by a newer knn-gui (format {version}). Update knn-gui to open it."
     PROJECT_IS_READ = "A project keeps its table as it was read, so {flags} cannot apply."
+    NO_DISPLAY = (
+        "There is no display to open the window on. Use a desktop session, or install xvfb and use xvfb-run."
+        " The commands evaluate, train, predict and compare need none."
+    )
+    NO_QT_LIBRARY = (
+        "Qt cannot start ({reason}). On Debian or Ubuntu, install libxcb-cursor0, libxkbcommon-x11-0, libegl1 and"
+        " libgl1; the run script installs all that Qt needs."
+    )
     OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or features."
     FAILURE = "Something unexpected went wrong ({reason}). Your work is still here and can be saved."
 

@@ -80,7 +80,8 @@ def comparison(report: Report) -> str:
 def _overview(report: Report) -> list[str]:
     reading = ", ".join(f"{name} {value!r}" for name, value in report["reading"].items() if name != "header")
     return [
-        f"Data: {report['rows']} rows, {len(report['features'])} features, {len(report['classes'])} classes in {report['label']}",
+        f"Data: {report['rows']} rows, {len(report['features'])} features,"
+        f" {len(report['classes'])} classes in {report['label']}",
         f"Read with {'a' if report['reading'].get('header') else 'no'} header, {reading}",
         *([f"Model: {' '.join(report['model'])}"] if "model" in report else []),
     ]

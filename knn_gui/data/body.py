@@ -1,7 +1,7 @@
 """Collects a table's data rows into columns, setting aside the lines that are not data."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from knn_gui.data import limits
@@ -49,7 +49,7 @@ class Body:
         return [Cells(b"".join(parts)) for parts in self._parts]
 
     def _add(self, lines: list[Line]) -> None:
-        header = self.layout.header or [None]
+        header: Sequence[str | None] = self.layout.header or [None]
         rows = []
         for number, cells in lines:
             unusual = len(cells) != self.width or cells[0] == header[0] or not cells[-1] or cells[-1].endswith("-")

@@ -69,7 +69,7 @@ def _deck(labels: Ints, seed: int) -> Ints:
 def _second_file_rows(dataset: Dataset) -> Ints:
     if dataset.second is None:
         raise Refusal(Code.NO_SECOND())
-    rows = dataset.new_rows[dataset.labels[dataset.new_rows] != NONE]
+    rows: Ints = dataset.new_rows[dataset.labels[dataset.new_rows] != NONE]
     if not len(rows):
         raise Refusal(Code.SECOND_UNLABELLED(file=dataset.second.table.name, column=dataset.label_name))
     return rows

@@ -29,7 +29,7 @@ class Mapper(QObject):
 
     def show(self, window: Window | None, aspect: float = 1.0) -> None:
         """`aspect` is the window's width over its height on screen. None while the Map is hidden."""
-        view, self._frame = self._viewer.view, window and (window, aspect)
+        view, self._frame = self._viewer.view, (window, aspect) if window else None
         if view is None or self._frame is None or not view.section.exists:
             self._asked = None
             self.lane.stop()

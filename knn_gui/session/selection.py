@@ -28,10 +28,10 @@ class Selection(QObject):
         self.row, self.point = row, None
         self.changed.emit()
 
-    def select_group(self, rows: Ints | None) -> None:
-        """Its first row is the one explained."""
+    def select_group(self, rows: Ints | None, explained: int = 0) -> None:
+        """`explained` is a position among the rows."""
         self.group = rows if rows is not None and len(rows) else None
-        self.select_row(self.row if self.group is None else int(self.group[0]))
+        self.select_row(self.row if self.group is None else int(self.group[explained]))
 
     def place_point(self, values: Floats | None = None) -> None:
         """With no values, the point begins as a copy of the selected row, or else as a typical row."""
@@ -39,7 +39,11 @@ class Selection(QObject):
         if self.point is None:
             self.copied_row = self.row
         if values is None and self.point is None:
-            values = typical_values(dataset) if self.row is None else dataset.values(np.array([self.row]))[0]
+            values = typical_values(dataset)
+            if self.row is not None:
+                own = dataset.values(np.array([self.row]))[0]
+                is_category = [feature.is_category for feature in dataset.features]
+                values = np.where(np.isnan(own) & ~np.array(is_category), values, own)
         self.row, self.group, self.point = None, None, self.point if values is None else values
         self.changed.emit()
 

@@ -161,7 +161,9 @@ class Viewer(QObject):
         ):
             scene = previous.scene
         else:
-            scene = build_scene(model, request.axes, settings.unit, split.test, previous and previous.scene, job.work)
+            scene = build_scene(
+                model, request.axes, settings.unit, split.test, previous.scene if previous else None, job.work
+            )
 
         subject: int | Floats | None
         subject = np.frombuffer(request.subject) if isinstance(request.subject, bytes) else request.subject

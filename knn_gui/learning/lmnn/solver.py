@@ -53,7 +53,7 @@ class _Rounds:
         self.minimizer = Lbfgs(start.size)
         self.kept: Ints = np.empty(0, np.int64)
         self.kept_ages: Ints = np.empty(0, np.int8)
-        self.kept_slopes = np.empty((problem.targets.shape[1], 0))
+        self.kept_slopes: Floats = np.empty((problem.targets.shape[1], 0))
 
     def advance(self, tolerance: float) -> None:
         triplets, ages = self._working_set()

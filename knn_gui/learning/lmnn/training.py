@@ -44,7 +44,7 @@ def learn(
     targets = find_targets(points, labels, settings.targets, None, work.aside())
     first = problem = Problem.of(points, labels, targets, settings.push, work)
     learned = Learned((), np.arange(len(points)), targets, covariance(points, work), reduction)
-    start = np.eye(points.shape[1])
+    start: Floats = np.eye(points.shape[1])
     for number in range(1, settings.passes + 1):
         if number > 1:
             start = learned.last.transform

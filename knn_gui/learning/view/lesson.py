@@ -42,12 +42,13 @@ class RowLesson:
 class MetricLesson:
     feature_shares: Floats
     names: list[str]  # of the rows of `matrix`
+    weights: Floats  # of the same
     matrix: Floats  # M, cut to its weightiest coordinates if it is very large
     wrong_neighbors: tuple[int, int] | None  # over all rows, before and after
 
 
 def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> RowLesson | None:
-    """None for a row that has no target neighbors. The targets are the `final` metric's, and "before" is its strength 0."""
+    """None for a row with no targets. The targets are the `final` metric's, and "before" is its strength 0."""
     learned = model.learned
     place = int(np.searchsorted(final.rows, row))
     if learned is None or place == len(final.rows) or final.rows[place] != row:
@@ -98,7 +99,8 @@ def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Wor
         )
         wrong = (before, after)
     shares = model.encoder.per_feature(weights / (weights.sum() or 1.0), model.dataset)
-    return MetricLesson(shares, [names[at] for at in kept], transform[:, kept].T @ transform[:, kept], wrong)
+    matrix = transform[:, kept].T @ transform[:, kept]
+    return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong)
 
 
 def _wrong_neighbors(model: Model, mapping: Floats, k: int, work: Work) -> int:

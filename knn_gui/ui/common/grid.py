@@ -113,9 +113,7 @@ class Grid(QTableView):
         self.clicked.connect(self._report)
         self.fill([], 0, self._model.cell)
 
-    def fill(
-        self, top: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell], side: Sequence[Cell] = ()
-    ) -> None:
+    def fill(self, top: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell], side: Sequence[Cell] = ()) -> None:
         model = self._model
         new_columns = [each.text for each in top] != [each.text for each in model.top] or not model.rows
         model.beginResetModel()

@@ -22,7 +22,7 @@ class Plot(pg.PlotWidget, Pictured):
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setMinimumSize(scaled(110), scaled(70))
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
+        self.plotItem.layout.setContentsMargins(2, 4, 10, 2)
         self.box = self.plotItem.getViewBox()
         self.box.setMouseEnabled(False, False)
         for side, title in (("bottom", across), ("left", up)):

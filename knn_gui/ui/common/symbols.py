@@ -105,7 +105,9 @@ def _shape(number: int) -> QPainterPath:
     square = [complex(x, y) * 0.88 for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
     triangle = [-1.15j, 1.15 + 0.85j, -1.15 + 0.85j]
     eighth = complex(1, 1) / math.sqrt(2)
-    corners, turn = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)][number - 1]
+    corners, turn = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)][
+        number - 1
+    ]
     path.addPolygon(QPolygonF([QPointF((corner * turn).real, (corner * turn).imag) for corner in corners]))
     path.closeSubpath()
     return path

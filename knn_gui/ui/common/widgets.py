@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QSlider,
     QSpinBox,
     QWidget,
@@ -160,7 +159,9 @@ class _Unwheeled(QObject):
 class Choice(QComboBox):
     chosen = Signal(object)
 
-    def __init__(self, name: str, tip: str = "", titles: Mapping[Any, str] | None = None, object_name: str = "") -> None:
+    def __init__(
+        self, name: str, tip: str = "", titles: Mapping[Any, str] | None = None, object_name: str = ""
+    ) -> None:
         super().__init__()
         described(self, name, tip, object_name)
         _Unwheeled(self)
@@ -191,6 +192,18 @@ class Choice(QComboBox):
         self.chosen.emit(self.value)
 
 
+class _DecimalBox(QDoubleSpinBox):
+    """Shows 1.5 rather than 1.500."""
+
+    def textFromValue(self, value: float) -> str:
+        text, mark = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(mark) if mark in text else text
+
+
+def _spin_box(decimals: int) -> Any:
+    return _DecimalBox(decimals=decimals) if decimals else QSpinBox()
+
+
 class Number(QWidget):
     """A spin box, with a slider over the useful part of its range if `slide` gives one."""
 
@@ -211,9 +224,8 @@ class Number(QWidget):
         super().__init__()
         described(self, name, tip)
         self._slide, self._logarithmic, self._whole = slide or limits, logarithmic, not decimals
-        self.spin: Any = described(QDoubleSpinBox() if decimals else QSpinBox(), name, tip, object_name)
-        if decimals:
-            self.spin.setDecimals(decimals)
+        self.spin: Any = _spin_box(decimals)
+        described(self.spin, name, tip, object_name)
         self.spin.setRange(*limits)
         self.spin.setSingleStep(step)
         self.spin.setKeyboardTracking(False)
@@ -227,7 +239,6 @@ class Number(QWidget):
             _Unwheeled(control)
         # The spin box takes the keys, so the slider would only be a second stop for the same value.
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.spin.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.spin.setMinimumWidth(scaled(66))
         if slide:
             self.spin.setFixedWidth(scaled(66))

@@ -8,7 +8,8 @@ from knn_gui.data.formats.delimited import ALIGNED, SPACE
 from knn_gui.data.table import Kind, Reading
 from knn_gui.language import later, tr
 from knn_gui.learning.evaluation import Score
-from knn_gui.learning.settings import SCALINGS, WEIGHTS, Protocol, Settings
+from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
+from knn_gui.session.scorer import Scored
 
 DELIMITER_TITLES = {
     ",": later("Comma"),
@@ -73,7 +74,9 @@ def reading_words(reading: Reading) -> str:
     if reading.sheet:
         parts.append(tr("Sheet “{name}”", name=shortened(reading.sheet, 24)))
     if reading.delimiter:
-        parts.append(tr(DELIMITER_TITLES[reading.delimiter]) if reading.delimiter in DELIMITER_TITLES else reading.delimiter)
+        parts.append(
+            tr(DELIMITER_TITLES[reading.delimiter]) if reading.delimiter in DELIMITER_TITLES else reading.delimiter
+        )
     parts.append(tr("With header") if reading.header else tr("No header"))
     if reading.decimal:
         parts.append(tr(DECIMAL_TITLES[reading.decimal]))
@@ -104,8 +107,16 @@ def error_count(score: Score) -> str:
     return tr("{errors} of {count} rows wrong", errors=score.errors, count=score.count)
 
 
-def interval_words(score: Score, protocol: Protocol) -> str:
+def baseline_words(scored: Scored) -> list[str]:
+    """How sure the score is, and what to hold it against."""
+    score, kind = scored.score, scored.state.protocol.kind
     low, high = map(percent, score.interval)
-    if protocol.kind in ("folds", "loo"):
-        return tr("Likely {low} to {high} (95% interval, approximate).", low=low, high=high)
-    return tr("Likely {low} to {high} (95% interval).", low=low, high=high)
+    lines = [tr("Likely {low} to {high} (95% interval).", low=low, high=high)]
+    if kind in ("folds", "loo"):
+        lines = [tr("Likely {low} to {high} (95% interval, approximate).", low=low, high=high)]
+    if score.settings.learned and kind == "loo":
+        lines.append(tr("Optimistic: LMNN has seen the tested rows."))
+    if (baseline := scored.euclidean_errors_by_k) is not None:
+        lines.append(tr("Euclidean: {share}.", share=percent(baseline[score.settings.k - 1] / score.count)))
+    largest = percent(score.tested.largest_class_errors / score.count)
+    return [*lines, tr("Always the largest class: {share}.", share=largest)]

@@ -28,7 +28,7 @@ class Frame:
             self._ticks[axis] = [((2 * (value - low) / (high - low) - 1) * side, text) for value, text in ticks]
 
     def corners(self) -> Floats:
-        return np.array(list(product((-1, 1), repeat=3))) * self.half
+        return np.asarray(np.array(list(product((-1, 1), repeat=3))) * self.half)
 
     def grid(self, eye: Floats) -> Floats:
         """The two ends of every line."""
@@ -79,8 +79,7 @@ class Frame:
         """The middle of the edge to label: the lowest on screen for a level axis, the leftmost for an upright one."""
         middles = self.corners() * (np.arange(3) != axis)
         places = np.nan_to_num(project(middles))
-        upright = axis == self._count - 1 and axis > 0
-        return np.asarray(middles[places[:, 0].argmin() if upright else places[:, 1].argmax()])
+        return np.asarray(middles[places[:, 0].argmin() if axis == 1 else places[:, 1].argmax()])
 
 
 def _beside(painter: QPainter, text: str, spot: Floats, outward: Floats) -> tuple[QRectF, float]:

@@ -160,7 +160,7 @@ class Map(Plot):
         return QRectF(self.box.mapRectToScene(self.box.rect()))
 
     def _selection_at(self) -> Floats | None:
-        explanation = self._stage.view and self._stage.view.explanation
+        explanation = self._stage.view.explanation if self._stage.view else None
         return None if explanation is None else np.asarray(self.project(explanation.in_plane.at[None])[0])
 
     def _draw_regions(self, painter: QPainter) -> None:
@@ -208,7 +208,8 @@ class Map(Plot):
             return
         area, plane = self._area(), view.scene.plane
         for axis, side, room in [(0, "bottom", area.width() / 80), (1, "left", area.height() / 40)][: plane.dimensions]:
-            ticks = axis_ticks(view.dataset, plane, axis, *self.box.viewRange()[axis], max(3, round(room)))
+            low, high = self.box.viewRange()[axis]
+            ticks = axis_ticks(view.dataset, plane, axis, low, high, max(3, round(room)))
             self.getAxis(side).setTicks([ticks])
         if self.isVisible() and not self._ask_soon.isActive():
             self._ask_soon.start()

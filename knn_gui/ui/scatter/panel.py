@@ -64,8 +64,12 @@ class ScatterPanel(Panel, Pictured):
         for title in (tr("3D"), tr("Map")):
             self.tabs.addTab(title)
         self.tabs.setTabEnabled(VOLUME, self.volume is not None)
-        self._space = Choice(tr("Axes"), tr("What the picture shows. It changes no result."), object_name="axes")
-        self._space.setMinimumWidth(scaled(150))
+        self._space = Choice(
+            tr("Axes"),
+            tr("Chosen features, the principal components, or the learned space. It changes no result."),
+            object_name="axes",
+        )
+        self._space.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._space.chosen.connect(self._choose_space)
         names = (tr("First axis"), tr("Second axis"), tr("Third axis"))
         self._features = [Choice(name, name, object_name=f"axis_{at}") for at, name in enumerate(names, 1)]
@@ -85,8 +89,8 @@ class ScatterPanel(Panel, Pictured):
         canvas.setBackgroundRole(QPalette.ColorRole.Base)
         canvas.setAutoFillBackground(True)
         reset = ActionButton(actions.reset_view, tr("Reset view"), "reset_view")
-        top = row(self.tabs, self._space, *self._features, None, self._errors, reset)
-        for at in range(2, 5):
+        top = row(self.tabs, label(tr("Axes"), wrap=False), self._space, *self._features, None, self._errors, reset)
+        for at in range(3, 6):
             top.setStretch(at, 10)
         self.setLayout(column(top, canvas, StrengthBar(session, actions), grow=canvas, margin=2))
 
@@ -130,7 +134,7 @@ class ScatterPanel(Panel, Pictured):
         if (view := viewer.view) is None:
             return
         self._legend.show_classes(view.dataset)
-        spaces = {Space.FEATURES: tr("Axes: features"), Space.COMPONENTS: tr("Principal components")}
+        spaces = {Space.FEATURES: tr("Features"), Space.COMPONENTS: tr("Components")}
         self._space.offer(spaces | ({Space.LEARNED: tr("Learned space")} if view.settings.learned else {}))
         projection = view.scene.plane if self.flat else view.scene.volume
         self._space.show_value(projection.space)

@@ -7,7 +7,17 @@ from OpenGL import GL
 from pyqtgraph import Vector
 from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem, GLViewWidget
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QImage,
+    QKeyEvent,
+    QMatrix4x4,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtOpenGL import QOpenGLFramebufferObject
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -21,7 +31,7 @@ from knn_gui.ui.scatter.frame import Frame
 from knn_gui.ui.scatter.markers import Markers
 from knn_gui.ui.scatter.stage import MOVING_ROWS, Stage
 
-DISTANCE = 9.0
+DISTANCE, ELEVATION = 9.0, 14
 REST_MS = 250  # without movement, before every row is drawn again
 CLICK_PIXELS = 4
 _BLENDED = {
@@ -60,6 +70,7 @@ class Volume(GLViewWidget):
         for depth, item in enumerate((self._grid, self._ball_lines, self._markers, self._ball)):
             item.setDepthValue(depth)
             self.addItem(item)
+        self._ball.hide()
         self._overlay = _Overlay(self)
         stage.changed.connect(self._follow)
         self._follow()
@@ -68,8 +79,14 @@ class Volume(GLViewWidget):
         flat = self._dimensions < 3
         self._zoom = 1.0
         self.opts.update(center=Vector(0, 0, 0), distance=DISTANCE)
-        self.opts.update(elevation=90 if flat else 20, azimuth=-90 if flat else -55)
+        self.opts.update(elevation=0 if flat else ELEVATION, azimuth=-90 if flat else -62)
         self._redraw()
+
+    def viewMatrix(self) -> QMatrix4x4:
+        """The second axis points up, as it does on the Map, and the third toward the viewer."""
+        matrix: QMatrix4x4 = super().viewMatrix()
+        matrix.rotate(90, 1, 0, 0)
+        return matrix
 
     def project(self, places: Floats) -> Floats:
         """From the box to logical pixels."""
@@ -86,8 +103,9 @@ class Volume(GLViewWidget):
         view = self._stage.view
         if view and self._frame:
             self._frame.draw_labels(painter, self.project, QRectF(self.rect()))
-            point = view.explanation and self.project(view.scene.volume.to_box(view.explanation.in_volume.at[None]))
-            draw_annotations(painter, self._stage, self.to_screen, None if point is None else point[0])
+            if view.explanation:
+                point = self.project(view.scene.volume.to_box(view.explanation.in_volume.at[None]))[0]
+                draw_annotations(painter, self._stage, self.to_screen, point)
 
     def snapshot(self) -> QImage:
         self._rest.stop()
@@ -169,7 +187,8 @@ class Volume(GLViewWidget):
     def _redraw(self) -> None:
         self._fit()
         if self._frame:
-            self._grid.setData(pos=self._frame.grid(np.array(self.cameraPosition().toTuple())))
+            eye = self.viewMatrix().inverted()[0].column(3)
+            self._grid.setData(pos=self._frame.grid(np.array([eye.x(), eye.y(), eye.z()])))
         self.update()
         self._overlay.update()
 
@@ -178,9 +197,9 @@ class Volume(GLViewWidget):
         half = self._frame.half if self._frame else np.ones(3)
         across, up = half[:2]
         if self._dimensions == 3:
-            across = 1.05 * math.hypot(*half[:2])
-            up = 1.08 * (half[2] * math.cos(math.radians(20)) + across * math.sin(math.radians(20)))
-        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(70)) / up
+            across = 1.05 * math.hypot(half[0], half[2])
+            up = 1.05 * (up * math.cos(math.radians(ELEVATION)) + across * math.sin(math.radians(ELEVATION)))
+        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(52)) / up
         self.opts["fov"] = 2 * math.degrees(math.atan(self.width() / (min(room) * self._zoom * DISTANCE)))
 
     def _paint_at(self, ratio: float) -> None:
@@ -201,7 +220,7 @@ class Volume(GLViewWidget):
         if self._dimensions != volume.dimensions:
             self._dimensions = volume.dimensions
             self.reset_view()
-        ball = None if self._stage.gliding else view.explanation and view.explanation.in_volume.ball
+        ball = view.explanation.in_volume.ball if view.explanation and not self._stage.gliding else None
         self._ball_lines.setVisible(ball is not None)
         self._ball.setVisible(ball is not None and len(ball.faces) > 0)
         if ball:

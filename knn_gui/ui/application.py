@@ -1,0 +1,33 @@
+"""Makes the QApplication. Where Qt would abort for want of a display or a library, this exits with advice."""
+
+import os
+import sys
+
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from knn_gui.messages import Code
+
+
+def start_application() -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication.setApplicationName("knn-gui")
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _context: QMessageLogContext, text: str) -> None:
+        said.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            unreachable = any("could not connect to display" in line for line in said)
+            print(
+                f"knn-gui: {Code.NO_DISPLAY() if unreachable else Code.NO_QT_LIBRARY(reason=said[0])}",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(2)
+
+    qInstallMessageHandler(listen)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    return application
