@@ -32,6 +32,7 @@ from knn_gui.ui.scatter.markers import Markers
 from knn_gui.ui.scatter.stage import MOVING_ROWS, Stage
 
 DISTANCE, ELEVATION = 9.0, 14
+LABEL_ROOM = 38
 REST_MS = 250  # without movement, before every row is drawn again
 CLICK_PIXELS = 4
 _BLENDED = {
@@ -86,6 +87,13 @@ class Volume(GLViewWidget):
         """The second axis points up, as it does on the Map, and the third toward the viewer."""
         matrix: QMatrix4x4 = super().viewMatrix()
         matrix.rotate(90, 1, 0, 0)
+        return matrix
+
+    def projectionMatrix(self, region: tuple[int, ...], viewport: tuple[int, ...]) -> QMatrix4x4:
+        """Raised a little, since the labels hang below the box."""
+        matrix = QMatrix4x4()
+        matrix.translate(0, scaled(LABEL_ROOM) / max(1, self.height()), 0)
+        matrix *= super().projectionMatrix(region, viewport)
         return matrix
 
     def project(self, places: Floats) -> Floats:
@@ -198,8 +206,8 @@ class Volume(GLViewWidget):
         across, up = half[:2]
         if self._dimensions == 3:
             across = 1.05 * math.hypot(half[0], half[2])
-            up = 1.05 * (up * math.cos(math.radians(ELEVATION)) + across * math.sin(math.radians(ELEVATION)))
-        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(52)) / up
+            up = 1.02 * (up * math.cos(math.radians(ELEVATION)) + across * math.sin(math.radians(ELEVATION)))
+        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(LABEL_ROOM)) / up
         self.opts["fov"] = 2 * math.degrees(math.atan(self.width() / (min(room) * self._zoom * DISTANCE)))
 
     def _paint_at(self, ratio: float) -> None:
