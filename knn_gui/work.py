@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+LEAST_ROWS_SIDE_BY_SIDE = 1500
 
 
 class Stopped(Exception):
@@ -36,6 +37,10 @@ class Work:
     def alone(self) -> "Work":
         """The same for a task that is already on the pool, and so must not wait for the pool."""
         return Work(lambda share: self.check())
+
+    def sized(self, rows: int) -> "Work":
+        """With few rows the time goes to Python itself, and threads would only queue for its lock."""
+        return self if rows >= LEAST_ROWS_SIDE_BY_SIDE else Work(self.progress)
 
     def each(self, task: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """Run the task on every item, side by side if there is a pool, and yield the results in order."""

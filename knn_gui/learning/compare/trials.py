@@ -93,7 +93,7 @@ class Plan:
         fits = [
             (repeat, *pair) for repeat in range(self.repeats) for pair in combinations_with_replacement(range(FOLDS), 2)
         ]
-        for _ in work.each(lambda fit: self._fit(families, trials, *fit, work.alone()), fits):
+        for _ in work.sized(len(self.rows)).each(lambda fit: self._fit(families, trials, *fit, work.alone()), fits):
             pass
         return trials
 

@@ -32,7 +32,7 @@ def learn(
     measure_before: bool = False,
 ) -> Iterator[Learned]:
     """Yields the metric so far after every step. The last one is marked finished."""
-    sizes = np.bincount(labels)
+    sizes, work = np.bincount(labels), work.sized(len(points))
     if np.count_nonzero(sizes) < 2 or sizes.max() < 2:
         raise Refusal(Code.NO_TARGETS())
     if not np.ptp(points, axis=0).any():
@@ -85,7 +85,7 @@ def learn_folds(dataset: Dataset, splits: list[Split], settings: Settings, work:
         learned = finish(learn_rows(dataset, split.train, settings, work if len(splits) == 1 else work.alone()))
         return replace(learned, steps=(learned.last,))
 
-    return work.each(learn_one, splits)
+    return work.sized(len(dataset)).each(learn_one, splits)
 
 
 def finish(steps: Iterator[Learned]) -> Learned:

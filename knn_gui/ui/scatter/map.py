@@ -69,6 +69,9 @@ class Map(Plot):
     def settled(self) -> bool:
         return not self._ask_soon.isActive()
 
+    def forget_layers(self) -> None:
+        self._markers = self._regions = None
+
     def reset_view(self) -> None:
         if self._stage.view is None:
             return
@@ -154,6 +157,7 @@ class Map(Plot):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._ask_soon.stop()
+        self.forget_layers()
         self._mapper.show(None)
 
     def _area(self) -> QRectF:

@@ -158,7 +158,7 @@ class Volume(GLViewWidget):
             return
         step, self._last_at, self._dragged = event.position() - self._last_at, event.position(), True
         panning = event.buttons() != Qt.MouseButton.LeftButton or bool(event.modifiers())
-        self._move(step.x(), step.y(), panning)
+        self.turn(step.x(), step.y(), panning)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
@@ -173,13 +173,13 @@ class Volume(GLViewWidget):
         key = Qt.Key(event.key())
         if key in _TURNS:
             across, up = _TURNS[key]
-            self._move(-10 * across, 10 * up, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self.turn(-10 * across, 10 * up, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif key in _ZOOMS:
             self._magnify(_ZOOMS[key])
         else:
             event.ignore()
 
-    def _move(self, across: float, down: float, panning: bool) -> None:
+    def turn(self, across: float, down: float, panning: bool = False) -> None:
         if panning:
             self.pan(across, down, 0, relative="view")
         else:

@@ -41,7 +41,7 @@ class CompareTab(Panel):
         left = holding(
             column(row(start, stop, self._measure, grow=self._measure), self._bar, words, self._apply, grow=words)
         )
-        left.setFixedWidth(scaled(335))
+        left.setFixedWidth(scaled(305))
         outputs = (
             ActionButton(actions.report, tr("Save report…"), "report"),
             ActionButton(actions.copy_command, tr("Copy as command")),

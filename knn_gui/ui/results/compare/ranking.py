@@ -36,7 +36,7 @@ def findings(ranking: Ranking) -> list[str]:
 
 
 def ranking_titles(ranking: Ranking) -> list[str]:
-    return ["", measure_title(ranking), tr("Metric"), "k", tr("Votes"), tr("Scaling"), tr("95% interval")]
+    return ["", measure_title(ranking), tr("95% interval"), "k", tr("Metric"), tr("Votes"), tr("Scaling")]
 
 
 def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
@@ -44,11 +44,11 @@ def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
     return [
         "★" if entry is ranking.recommended else "≈" * entry.like_best,
         percent(entry.error),
-        metric_words(settings),
+        "–".join(map(percent, entry.interval)),
         str(settings.k),
+        metric_words(settings),
         tr(WEIGHTS[settings.weights]),
         tr(SCALINGS[settings.scaling]),
-        " – ".join(map(percent, entry.interval)),
     ]
 
 
@@ -67,14 +67,16 @@ class RankingGrid(Grid):
             assert ranking is not None
             entry = entries[line]
             ink = None if entry.like_best else theme().muted
-            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry is ranking.recommended, left=at == 2)
+            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry is ranking.recommended, left=at == 4)
 
         self.fill([*map(Cell, ranking_titles(ranking))] if ranking else [], len(entries), cell)
 
     def mark_current(self) -> None:
         current = replace(self._session.document.state.settings, margin=1.0)
         if not self.hasFocus():
+            scrolled = self.verticalScrollBar().value()
             self.show_current(next((at for at, entry in enumerate(self._entries) if entry.settings == current), None))
+            self.verticalScrollBar().setValue(scrolled)
 
     def _apply(self) -> None:
         self._session.comparer.apply(self._entries[self.currentIndex().row()].settings)

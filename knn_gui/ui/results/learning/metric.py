@@ -95,7 +95,7 @@ class HeatMap(_NamedRows):
         self._scale.setLevels((-largest, largest))
         self._scale.axis.setTicks([[(value, f"{value:.3g}") for value in (-0.8 * largest, 0, 0.8 * largest)]])
         self.name_rows([f"{shortened(lesson.names[at], 18)}  {number}" for number, at in enumerate(kept, 1)])
-        self.getAxis("bottom").setTicks([[(at + 0.5, str(at + 1)) for at in range(len(kept))]])
+        self.getAxis("bottom").setTicks([[(at + 0.5, str(at + 1)) for at in range(0, len(kept), 1 + len(kept) // 10)]])
         self.box.setXRange(0, len(kept), padding=0)
         self.name_axis("bottom", tr("M, top {shown}", shown=len(kept)) if len(kept) < len(lesson.names) else "M")
 

@@ -1,0 +1,1 @@
+"""Measures knn-gui beside its peers. `./run bench` runs all of it."""

@@ -1,0 +1,25 @@
+"""python -m benchmarks [PART ...] prints each part's results as Markdown."""
+
+import os
+import platform
+import sys
+from importlib import import_module
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.tables import FILES, FOLDER
+
+PARTS = ("lmnn", "memory", "search", "opening", "window", "published", "recommendation", "chance", "soak")
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or PARTS
+    if unknown := [name for name in wanted if name not in PARTS]:
+        sys.exit(f"There is no part {unknown[0]}. The parts are: {', '.join(PARTS)}.")
+    if missing := [name for name in FILES.values() if not (FOLDER / name).exists()]:
+        sys.exit(f"Set KNN_GUI_TABLES to a folder that holds these public tables: {', '.join(missing)}.")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in wanted:
+        part = import_module(f"benchmarks.{name}")
+        threadpool_limits(1)
+        print(f"\n## {name}\n\n{part.__doc__}", flush=True)
+        part.run()

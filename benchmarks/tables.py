@@ -1,0 +1,76 @@
+"""The tables that the benchmarks run on: public ones from a folder, and generated ones."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.categories import NONE
+from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.data.reader import read_table
+from knn_gui.data.roles import guess_roles
+from knn_gui.learning.encoding import fit_encoder
+from knn_gui.learning.splits import stratified_sample
+
+FOLDER = Path(os.environ.get("KNN_GUI_TABLES", Path(__file__).resolve().parents[2] / "shared" / "data"))
+FILES = {
+    "wine": "wine.data",
+    "dating": "datingTestSet2.txt",
+    "wdbc": "wdbc.data",
+    "letter": "letter-recognition.data",
+    "optdigits": "optdigits.tra",
+    "adult": "adult-test.csv",
+    "winequality": "winequality-red.csv",
+    "seeds": "seeds_dataset.txt",
+    "glass": "glass.data",
+    "segmentation": "segmentation.data",
+    "sonar": "sonar.csv",
+    "balance-scale": "balance-scale.data",
+}
+
+
+def public(name: str) -> Dataset:
+    table = read_table(FOLDER / FILES[name])
+    return build_dataset(table, guess_roles(table, ignored=[0] * (name == "wdbc")))
+
+
+def scaled(name: str) -> tuple[Floats, Ints]:
+    """Min-max scaled points, and their classes."""
+    if name == "digits":
+        from sklearn.datasets import load_digits
+
+        points, labels = load_digits(return_X_y=True)
+        points = points[:, np.ptp(points, axis=0) > 0]
+        return points / points.max(axis=0), labels
+    dataset = public(name)
+    return fit_encoder(dataset, dataset.labelled, "minmax").points(dataset, dataset.labelled), dataset.labels
+
+
+def split(labels: Ints, seed: int) -> tuple[Ints, Ints]:
+    """A stratified 70% and the other 30%."""
+    test = stratified_sample(labels, round(0.3 * len(labels)), seed)
+    return np.delete(np.arange(len(labels)), test), test
+
+
+def without_classes(dataset: Dataset, rows: Ints) -> Dataset:
+    """Nothing can learn from these rows any more."""
+    labels = dataset.labels.copy()
+    labels[rows] = NONE
+    return replace(dataset, labels=labels)
+
+
+def blobs(rows: int, features: int, classes: int = 5, spread: float = 1.5) -> tuple[Floats, Ints]:
+    """Classes that overlap a little, with the same centers whatever the number of rows."""
+    random = np.random.default_rng(0)
+    centers = random.normal(size=(classes, features)) * spread
+    labels = random.integers(classes, size=rows)
+    return centers[labels] + random.normal(size=(rows, features)), labels
+
+
+def write_csv(path: Path, points: Floats, labels: Ints) -> Path:
+    header = ",".join([*(f"x{at}" for at in range(points.shape[1])), "class"])
+    formats = ",".join(["%.5f"] * points.shape[1] + ["c%d"])
+    np.savetxt(path, np.column_stack([points, labels]), formats, header=header, comments="")
+    return path
