@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.harness import heading, in_fresh_process, line
@@ -73,7 +74,7 @@ def drive(path: str) -> dict[str, float]:
             QTimer.singleShot(0, begin)
             loop.exec()
             timer.stop()
-            return 1000 * max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+            return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
 
         def repaint() -> None:
             """Everything anew, as after a resize."""

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from collections.abc import Iterable
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -11,20 +12,20 @@ from sklearn.datasets import load_iris, load_wine
 SAMPLES = Path(__file__).parent.parent / "resources" / "samples"
 
 
-def write(name, header, values, classes):
+def write(name: str, header: list[str], values: np.ndarray, classes: Iterable[str]) -> None:
     with (SAMPLES / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
         rows = ([*(f"{value:g}" for value in row), label] for row, label in zip(values, classes, strict=True))
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
-def sheets():
+def sheets() -> tuple[np.ndarray, list[str]]:
     """Three sheets that lie much closer to each other than the points within a sheet do."""
     random = np.random.default_rng(3)
     sheet = random.permutation(np.arange(240) % 3)
     flat = np.column_stack([random.uniform(-5, 5, (240, 2)), 0.3 * (sheet - 1) + random.normal(0, 0.025, 240)])
-    normal = np.array([0.45, -0.5, 0.74])
-    axes = np.linalg.svd(normal[None])[2]
-    return (flat @ axes[[1, 2, 0]]).round(3), [("lower", "middle", "upper")[number] for number in sheet]
+    normal = np.array([-0.6, 0.7, 0.12])  # The 3D view opens on the sheets' edges.
+    axes = np.vstack([np.linalg.svd(normal[None])[2][1:], normal / np.linalg.norm(normal)])
+    return (flat @ axes).round(3), [("lower", "middle", "upper")[number] for number in sheet]
 
 
 if __name__ == "__main__":

@@ -3,23 +3,16 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.widgets import button, label, progress_bar, row
+from knn_gui.ui.common.widgets import button, label, progress_bar, row, tinted
 
 NEWS_MS = 6000
 PATIENCE_MS = 300
-
-
-def tinted(widget: QWidget, color: QColor | str) -> None:
-    palette = widget.palette()
-    palette.setColor(QPalette.ColorRole.Window, QColor(color))
-    widget.setPalette(palette)
-    widget.setAutoFillBackground(True)
 
 
 class Banner(QWidget):

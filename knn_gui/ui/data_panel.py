@@ -3,8 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QFrame, QHeaderView, QPushButton, QSplitter, QTextBrowser, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QPushButton, QSplitter, QTreeWidget, QTreeWidgetItem
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
@@ -16,7 +15,18 @@ from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import ActionButton, Choice, column, described, form, holding, label, row
+from knn_gui.ui.common.widgets import (
+    ActionButton,
+    Choice,
+    column,
+    described,
+    form,
+    holding,
+    label,
+    row,
+    scrolling,
+    tinted,
+)
 from knn_gui.ui.common.words import reading_words, shortened, tooltip
 
 
@@ -38,25 +48,25 @@ class DataPanel(Panel):
         self._features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._features.header().setStretchLastSection(False)
         self._features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._features.setColumnWidth(1, scaled(92))
+        self._features.setColumnWidth(1, scaled(96))
         self._features.setMinimumHeight(scaled(60))
         self._features.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._features.addActions([actions.all_features, actions.no_features])
         self._features.itemChanged.connect(self._tick)
         self._reading = label(muted=True)
-        self._notices = described(QTextBrowser(), tr("Notices"), "", "notices")
-        self._notices.setFrameShape(QFrame.Shape.NoFrame)
-        self._notices.setMinimumHeight(scaled(30))
-        palette = self._notices.palette()
-        palette.setColor(QPalette.ColorRole.Base, QColor(theme().note))
-        self._notices.setPalette(palette)
-        self._shown_notices = ""
+        self._notices = label(rich=True)
+        self._notices.setObjectName("notices")
+        self._notices.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._notice_area = described(scrolling(holding(column(self._notices, None, margin=4))), tr("Notices"))
+        self._notice_area.setMinimumHeight(scaled(24))
+        self._notice_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tinted(self._notice_area, theme().note)
 
         reading = row(self._reading, ActionButton(actions.reread, tr("Change…"), "reread"), grow=self._reading)
         self._splitter = QSplitter(Qt.Orientation.Vertical)
         self._splitter.setChildrenCollapsible(False)
         self._splitter.addWidget(holding(column(self._features, reading, grow=self._features)))
-        self._splitter.addWidget(self._notices)
+        self._splitter.addWidget(self._notice_area)
         opening = row(ActionButton(actions.open, tr("Open…"), "open"), samples)
         self.setLayout(column(opening, self._title, form(self._label), self._splitter, grow=self._splitter, margin=5))
         actions.all_features.triggered.connect(self._tick_all)
@@ -109,13 +119,11 @@ class DataPanel(Panel):
     def _show_notices(self, notices: list[Message]) -> None:
         notices.sort(key=lambda notice: notice.code is Code.GUESSED_CLASS)
         html = "".join(f"<p style='margin:0 0 4px 0'>{escape(str(notice))}</p>" for notice in notices)
-        self._notices.setVisible(bool(notices))
-        if html != self._shown_notices:
-            self._shown_notices = html
-            self._notices.setHtml(html)
-            self._notices.document().setTextWidth(self.width() - 12)
+        self._notice_area.setVisible(bool(notices))
+        if html != self._notices.text():
+            self._notices.setText(html)
             total = self._splitter.height()
-            wanted = min(round(self._notices.document().size().height()) + 2, round(0.42 * total))
+            wanted = min(self._notices.heightForWidth(self.width() - 36) + 12, round(0.45 * total))
             self._splitter.setSizes([total - wanted, wanted])
 
     def _choose_label(self, at: int) -> None:
@@ -138,5 +146,10 @@ class DataPanel(Panel):
 def _range(feature: Feature) -> str:
     if feature.is_category:
         return tr("{count:,} values", count=len(feature.categories))
-    ends = (feature.text(end) if feature.kind is Kind.DATE or abs(end) >= 1e4 else f"{end:.4g}" for end in feature.span)
+    ends = (
+        feature.text(end)
+        if feature.kind is Kind.DATE or abs(end) >= 1e4
+        else f"{end:.{3 if feature.span[0] < 0 and abs(end) < 100 else 4}g}"
+        for end in feature.span
+    )
     return " – ".join(ends)

@@ -15,7 +15,7 @@ def show_controls(window: QWidget) -> None:
         (tr("3D view"), tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms.")),
         (tr("Map"), tr("Double-click to place a new point. Drag it, or move it with the arrow keys.")),
         (tr("Errors"), tr("F8 and Shift+F8 step through the errors, or through the rows of a confusion cell.")),
-        (tr("Neighbors"), tr("Double-click a neighbor to explain it in turn.")),
+        (tr("Neighbors"), tr("Double-click a neighbor to explain it in turn. Ctrl+J zooms to the selection.")),
     ]
     QMessageBox.about(window, tr("Mouse and keys"), "".join(f"<p><b>{name}</b><br>{text}</p>" for name, text in lines))
 

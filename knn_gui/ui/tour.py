@@ -15,9 +15,8 @@ from knn_gui.session import Session
 from knn_gui.session.lanes import Job
 from knn_gui.session.state import Origin
 from knn_gui.ui.actions import Actions
-from knn_gui.ui.banner import tinted
 from knn_gui.ui.common.theme import blend, theme
-from knn_gui.ui.common.widgets import button, column, label, row
+from knn_gui.ui.common.widgets import button, column, label, row, tinted
 
 
 @dataclass(frozen=True)
@@ -71,21 +70,20 @@ LESSONS = (
         ),
         "wine",
         ("alcohol", "flavanoids", "color intensity"),
-        Settings(k=40, metric="minkowski", p=1),
+        Settings(k=15, metric="minkowski", p=1),
         on_map=False,
-        row=24,
+        row=130,
     ),
     Lesson(
         later("What LMNN does"),
         later(
             "Each class is a thin sheet, so a row's nearest neighbors often lie on the next one. Press Train:"
-            " LMNN stretches the gaps and shrinks the rest. Then press ▶, and open the Learning tab."
+            " LMNN stretches the gaps and shrinks the rest. Then press ▶, click a point, and open the Learning tab."
         ),
         "sheets",
         (),
         Settings(),
         on_map=False,
-        row=0,
     ),
 )
 
@@ -100,14 +98,14 @@ class Tour(QWidget):
         self._text.setObjectName("lesson")
         self._back = button(tr("Back"), lambda: self.begin(self.number - 1), object_name="previous_lesson")
         self._next = button(tr("Next"), lambda: self.begin(self.number + 1), object_name="next_lesson")
-        buttons = column(row(self._back, self._next), button(tr("End the tour"), self.hide, object_name="end_tour"))
+        buttons = column(row(self._back, self._next), button(tr("End the tour"), self._end, object_name="end_tour"))
         self.setLayout(row(self._text, buttons, grow=self._text, margin=5))
         tinted(self, blend(theme().accent, 0.14))
         self.hide()
         for number, lesson in enumerate(LESSONS):
             actions.tour_menu.addAction(f"{number + 1}. {tr(lesson.title)}", partial(self.begin, number))
         session.document.changed.connect(self._arrange)
-        session.document.opened.connect(self.hide)
+        session.document.opened.connect(self._end)
 
     def begin(self, number: int) -> None:
         lesson = LESSONS[number]
@@ -133,10 +131,18 @@ class Tour(QWidget):
         self._next.setEnabled(number < len(LESSONS) - 1)
         self.show()
 
+    def _end(self) -> None:
+        if not self.isHidden():
+            self._actions.even_map.setChecked(True)
+            self.hide()
+
     def _arrange(self) -> None:
         if self._awaited is not None and self._awaited is self._session.document.origin:
             lesson, self._awaited = LESSONS[self.number], None
             (self._actions.show_map if lesson.on_map else self._actions.show_3d).trigger()
             self._actions.results.actions()[0].trigger()
+            self._actions.even_map.setChecked(not lesson.on_map)
             self._session.selection.select_row(lesson.row)
+            if lesson.row is not None:
+                self._actions.zoom_in.trigger()
             self.show_lesson(self.number)

@@ -129,6 +129,13 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def tinted(widget: QWidget, color: QColor | str) -> None:
+    palette = widget.palette()
+    palette.setColor(QPalette.ColorRole.Window, QColor(color))
+    widget.setPalette(palette)
+    widget.setAutoFillBackground(True)
+
+
 def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)

@@ -13,7 +13,7 @@ from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import Choice, column, label, progress_bar, row
+from knn_gui.ui.common.widgets import Choice, column, holding, label, progress_bar, row
 from knn_gui.ui.common.words import DECIMAL_TITLES, DELIMITER_TITLES, ENCODING_TITLES
 
 
@@ -33,12 +33,14 @@ class DraftDialog(QDialog):
             "sheet": tr("Sheet"),
         }
         self._guesses = {field: Choice(name, object_name=field) for field, name in names.items()}
+        self._fields: dict[str, QWidget] = {}
         self.guesses = row()
         for field, choice in self._guesses.items():
             choice.chosen.connect(
                 lambda value, field=field: self.draft.read(replace(self.draft.reading, **{field: value}))
             )
-            self.guesses.addLayout(column(label(choice.accessibleName(), wrap=False), choice), 1)
+            self._fields[field] = holding(column(label(choice.accessibleName(), wrap=False), choice))
+            self.guesses.addWidget(self._fields[field], 1)
         self.bar = progress_bar(tr("Progress"))
         self.preview = Grid(tr("Preview"), "preview")
         self.status = label()
@@ -73,8 +75,10 @@ class DraftDialog(QDialog):
                 )
             choice.offer({None: guess, **options[field]})
             choice.show_value(asked)
-            applies = field in ("header", "decimal") or (field == "sheet") == bool(draft.sheets)
-            choice.setEnabled(applies and draft.origin is not None)
+            is_workbook = bool(draft.sheets or (draft.table and draft.table.reading.sheet))
+            applies = field in ("header", "decimal") or (field == "sheet") == is_workbook
+            self._fields[field].setVisible(applies)
+            choice.setEnabled(draft.origin is not None)
         self._show_progress()
 
     def show_preview(self, table: Table | None, kinds: tuple[Kind, ...]) -> None:

@@ -55,6 +55,7 @@ class Map(Plot):
         self._plane: object = None
         self._axes: object = None
         self._moved_by_user = False
+        self._even = True
         self._markers: tuple[object, QImage] | None = None
         self._regions: tuple[object, QImage] | None = None
         self._ask_soon = QTimer(self, singleShot=True, interval=30)
@@ -78,10 +79,22 @@ class Map(Plot):
         plane, self._moved_by_user = self._stage.projection(True), False
         flat = plane.dimensions == 2
         per_unit = plane.sides / (plane.high - plane.low)
-        self.box.setAspectLocked(flat, per_unit[0] / per_unit[-1])
+        self.box.setAspectLocked(flat and self._even, per_unit[0] / per_unit[-1])
         up = (plane.low[1], plane.high[1]) if flat else (-1, 1)
         self.box.setRange(xRange=(plane.low[0], plane.high[0]), yRange=up, padding=0.02)
         self.plotItem.showAxis("left", flat)
+
+    def keep_proportions(self, even: bool) -> None:
+        """With them a Euclidean ball is round. Without them the rows fill the Map."""
+        self._even = even
+        self.reset_view()
+
+    def zoom_to(self, center: Floats, rows: Ints) -> None:
+        plane = self._stage.projection(True)
+        reach = 1.8 * np.abs((plane.coordinates[rows] - center) / (plane.high - plane.low)).max(initial=0.005)
+        ranges = zip(center - reach * (plane.high - plane.low), center + reach * (plane.high - plane.low), strict=True)
+        self._moved_by_user = True
+        self.box.setRange(**dict(zip(("xRange", "yRange"), ranges, strict=False)), padding=0)
 
     def project(self, places: Floats) -> Floats:
         """From the axes' units to logical pixels."""
@@ -211,7 +224,7 @@ class Map(Plot):
         if view is None:
             return
         area, plane = self._area(), view.scene.plane
-        for axis, side, room in [(0, "bottom", area.width() / 80), (1, "left", area.height() / 40)][: plane.dimensions]:
+        for axis, side, room in [(0, "bottom", area.width() / 65), (1, "left", area.height() / 32)][: plane.dimensions]:
             low, high = self.box.viewRange()[axis]
             ticks = axis_ticks(view.dataset, plane, axis, low, high, max(3, round(room)))
             self.getAxis(side).setTicks([ticks])

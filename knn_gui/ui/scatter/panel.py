@@ -45,6 +45,7 @@ class ScatterPanel(Panel, Pictured):
         viewer = session.viewer
         super().__init__(session, viewer.changed, viewer.options_changed)
         self._actions = actions
+        self._zoom_wanted = False
         self.stage = Stage(self, session)
         self.map = Map(self.stage)
         self.volume: Volume | None = None
@@ -101,6 +102,8 @@ class ScatterPanel(Panel, Pictured):
         actions.show_3d.triggered.connect(self.show_3d)
         actions.show_map.triggered.connect(self.show_map)
         actions.reset_view.triggered.connect(self.reset_view)
+        actions.zoom_in.triggered.connect(self._zoom_in)
+        actions.even_map.toggled.connect(self.map.keep_proportions)
         actions.mark_errors.triggered.connect(self._mark_errors)
         session.document.opened.connect(self.reset_view)
 
@@ -133,6 +136,12 @@ class ScatterPanel(Panel, Pictured):
         self._actions.mark_errors.setChecked(viewer.mark_errors)
         if (view := viewer.view) is None:
             return
+        if self._zoom_wanted and not viewer.stale:
+            self._zoom_wanted = False
+            if (explanation := view.explanation) and self.volume and not self.flat:
+                self.volume.zoom_to(explanation.in_volume.at, explanation.neighbors)
+            elif explanation:
+                self.map.zoom_to(explanation.in_plane.at, explanation.neighbors)
         self._legend.show_classes(view.dataset)
         spaces = {Space.FEATURES: tr("Features"), Space.COMPONENTS: tr("Components")}
         self._space.offer(spaces | ({Space.LEARNED: tr("Learned space")} if view.settings.learned else {}))
@@ -153,6 +162,11 @@ class ScatterPanel(Panel, Pictured):
         self._views.setCurrentIndex(self._views.count() - 1 if on_map else 0)
         self.setAccessibleName(tr("Map") if on_map else tr("3D view"))
         (self._actions.show_map if on_map else self._actions.show_3d).setChecked(True)
+        self.mark_dirty()
+
+    def _zoom_in(self) -> None:
+        """Once the selection has been explained."""
+        self._zoom_wanted = True
         self.mark_dirty()
 
     def _mark_errors(self) -> None:

@@ -83,6 +83,13 @@ class Volume(GLViewWidget):
         self.opts.update(elevation=0 if flat else ELEVATION, azimuth=-90 if flat else -62)
         self._redraw()
 
+    def zoom_to(self, center: Floats, rows: Ints) -> None:
+        volume = self._stage.projection(False)
+        x, y, z = at = volume.to_box(center)
+        reach = np.linalg.norm(volume.to_box(volume.coordinates[rows]) - at, axis=1).max(initial=0.02)
+        self.opts["center"], self._zoom = Vector(x, -z, y), max(1.0, float(0.85 / reach))
+        self._redraw()
+
     def viewMatrix(self) -> QMatrix4x4:
         """The second axis points up, as it does on the Map, and the third toward the viewer."""
         matrix: QMatrix4x4 = super().viewMatrix()
@@ -167,7 +174,11 @@ class Volume(GLViewWidget):
             self.customContextMenuRequested.emit(event.position().toPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        # What is under the pointer stays there.
+        before = self._zoom
         self._magnify(event.angleDelta().y() / 120)
+        shift = (event.position() - QRectF(self.rect()).center()) * (1 - self._zoom / before)
+        self.turn(shift.x(), shift.y(), panning=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

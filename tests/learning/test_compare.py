@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy.stats import t
+from sklearn.metrics import balanced_accuracy_score
+
+from knn_gui.learning.compare.ranking import Verdict, corrected_t_test, rank
+from knn_gui.learning.compare.trials import Plan
+from knn_gui.learning.evaluation import run_test
+from knn_gui.learning.settings import Protocol
+from tests.tables import as_csv, blobs, dataset_of, sample
+
+
+def compared(dataset):
+    plan = Plan(dataset)
+    return plan, [trial for batch in plan.trials() for trial in batch]
+
+
+@pytest.fixture(scope="module")
+def lopsided():
+    """Two clear classes, one of them small, and row 3 mislabelled."""
+    points, labels = blobs(80, 2, classes=5, seed=1)
+    labels = (labels == 0).astype(int)
+    points = np.random.default_rng(0).normal(size=(80, 2)) + 5 * labels[:, None]
+    labels[3] = 1 - labels[3]
+    return compared(dataset_of(as_csv(points, labels)))
+
+
+def test_lmnn_helps_on_sheets():
+    ranking = rank(*compared(sample("sheets")))
+    assert ranking.duel.verdict is Verdict.HELPED and ranking.recommended.settings.learned
+    assert ranking.fair_error < 0.03 < 0.3 < ranking.duel.other_error
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_ranked_errors_equal_separate_cross_validations(lopsided, balanced):
+    plan, trials = lopsided
+    entries = [entry for entry in rank(plan, trials, balanced).entries if not entry.settings.learned]
+    for entry in entries[::29]:
+        tests = [run_test(plan.dataset, entry.settings, Protocol(seed=seed)) for seed in range(plan.repeats)]
+        scores = [tested.score(entry.settings) for tested in tests]
+        errors = [
+            1 - balanced_accuracy_score(each.actual, each.votes.winner) if balanced else each.wrong.mean()
+            for each in scores
+        ]
+        assert entry.error == pytest.approx(np.mean(errors))
+
+
+def test_where_nothing_differs_a_simple_setting_is_recommended_and_the_mislabelled_row_found(lopsided):
+    ranking = rank(*lopsided)
+    assert ranking.recommended.like_best and ranking.recommended.settings.metric == "euclidean"
+    assert ranking.duel.verdict is Verdict.UNCLEAR and ranking.lopsided
+    assert [suspect.row for suspect in ranking.suspects] == [3]
+
+
+def test_on_random_labels_the_best_score_flatters_and_the_fair_estimate_does_not():
+    rankings = [rank(*compared(dataset_of(as_csv(*blobs(40, 2, classes=2, spread=0, seed=seed))))) for seed in range(5)]
+    assert np.mean([ranking.entries[0].error for ranking in rankings]) < 0.42
+    assert np.mean([ranking.fair_error for ranking in rankings]) == pytest.approx(0.5, abs=0.07)
+    assert Verdict.HELPED not in [ranking.duel.verdict for ranking in rankings]
+
+
+def test_the_corrected_t_test_by_arithmetic():
+    differences = np.array([[0.01, 0.03, 0.02, 0.00, 0.04]])
+    statistic = 0.02 / np.sqrt(0.00025 * (1 / 5 + 1 / 4))
+    assert corrected_t_test(differences, 5)[0] == pytest.approx(2 * t.sf(statistic, 4))

@@ -1,0 +1,62 @@
+"""Tables for the tests, and the rules worked out the slow, obvious way."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from knn_gui.data.dataset import build_dataset
+from knn_gui.data.reader import parse_table, read_table
+from knn_gui.data.roles import guess_roles
+from knn_gui.data.samples import sample_path
+from knn_gui.data.table import Reading
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public tables in ../shared/data are absent")
+
+
+def table_of(text, **reading):
+    return parse_table("table.csv", text.encode() if isinstance(text, str) else text, Reading(**reading))
+
+
+def dataset_of(text, **reading):
+    table = table_of(text, **reading)
+    return build_dataset(table, guess_roles(table))
+
+
+def sample(name):
+    table = read_table(sample_path(name))
+    return build_dataset(table, guess_roles(table))
+
+
+def codes(notices):
+    return [notice.code for notice in notices]
+
+
+def blobs(rows, features, classes=3, spread=1.2, seed=0):
+    random = np.random.default_rng(seed)
+    labels = random.permutation(np.arange(rows) % classes)
+    return (random.normal(size=(classes, features)) * spread)[labels] + random.normal(size=(rows, features)), labels
+
+
+def as_csv(points, labels, names="abcdefghijklmnopqrstuvwxyz"):
+    header = ",".join([*(f"x{at}" for at in range(points.shape[1])), "class"])
+    lines = (",".join([*map(repr, point), names[label]]) for point, label in zip(points.tolist(), labels, strict=True))
+    return "\n".join([header, *lines]) + "\n"
+
+
+def min_max(values, train):
+    return (values - values[train].min(axis=0)) / np.ptp(values[train], axis=0)
+
+
+def brute_neighbors(points, train, query, k, p=2):
+    distances = np.linalg.norm(points[train] - query, p, axis=1)
+    return train[np.argsort(distances.round(11), kind="stable")[:k]]
+
+
+def brute_vote(labels):
+    """`labels` are nearest first."""
+    counts = Counter(labels)
+    return next(label for label in labels if counts[label] == max(counts.values()))

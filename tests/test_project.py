@@ -1,0 +1,81 @@
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from knn_gui.learning.evaluation import run_test
+from knn_gui.learning.lmnn.store import Key, Store
+from knn_gui.learning.lmnn.training import learn_folds
+from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.splits import make_splits
+from knn_gui.messages import Code, Refusal
+from knn_gui.project import Project, load_project, save_project
+from tests.tables import ROOT, as_csv, blobs, dataset_of
+
+VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.knn"
+
+
+def neighbors_of(project):
+    metrics = project.store.for_test(project.dataset.roles, project.settings, project.protocol)
+    return run_test(project.dataset, project.settings, project.protocol, metrics)
+
+
+@settings(max_examples=15)
+@given(
+    seed=st.integers(0, 99),
+    chosen=st.builds(
+        Settings,
+        st.integers(1, 5),
+        st.sampled_from([*METRICS, "lmnn"]),
+        st.sampled_from([1.5, np.inf]),
+        strength=st.floats(0, 1),
+    ),
+    protocol=st.builds(
+        Protocol, st.sampled_from(["folds", "holdout", "first"]), st.integers(2, 4), seed=st.integers(0, 9)
+    ),
+)
+def test_a_project_reopens_to_the_same_results(tmp_path, seed, chosen, protocol):
+    dataset, store = dataset_of(as_csv(*blobs(30, 3, seed=seed), ["<é>", "=瓜", "01"])), Store()
+    if chosen.learned:
+        metrics = tuple(learn_folds(dataset, make_splits(dataset, protocol), chosen))
+        store = store.adding(Key.of(dataset.roles, chosen, protocol), metrics)
+    save_project(saved := Project(dataset, chosen, protocol, store), tmp_path / "work.knn")
+    opened = load_project(tmp_path / "work.knn")
+    assert (opened.settings, opened.protocol, opened.dataset.classes) == (chosen, protocol, dataset.classes)
+    np.testing.assert_array_equal(neighbors_of(opened).neighbors.distances, neighbors_of(saved).neighbors.distances)
+
+
+def test_a_version_1_file_opens_whole():
+    project = load_project(VERSION_1)
+    dataset = project.dataset
+    assert project.settings == Settings(k=5, metric="lmnn", weights="distance", margin=2, passes=2, strength=0.75)
+    assert (len(dataset.table), len(dataset.second.table), dataset.label_name) == (344, 3, "species")
+    assert "year" not in [feature.name for feature in dataset.features]
+    assert project.store.for_all_rows(dataset.roles, project.settings).finished
+    assert neighbors_of(project).score(project.settings).errors == 2
+
+
+def test_a_newer_file_says_so(tmp_path):
+    with zipfile.ZipFile(tmp_path / "new.knn", "w") as archive:
+        archive.writestr("project.json", json.dumps({"format": "knn-gui project", "version": 99}))
+    with pytest.raises(Refusal) as refusal:
+        load_project(tmp_path / "new.knn")
+    assert refusal.value.message.code is Code.NEWER_PROJECT
+
+
+@given(st.floats(0, 0.999), st.booleans())
+def test_a_damaged_file_is_refused_or_unharmed(tmp_path, where, cut):
+    content = bytearray(VERSION_1.read_bytes())
+    at = int(where * len(content))
+    content[at] ^= 0x55
+    (tmp_path / "damaged.knn").write_bytes(content[:at] if cut else content)
+    try:
+        project = load_project(tmp_path / "damaged.knn")
+    except Refusal as refusal:
+        assert refusal.message.code in (Code.DAMAGED_PROJECT, Code.TOO_BIG)
+    else:
+        assert neighbors_of(project).score(project.settings).errors == 2
