@@ -163,6 +163,13 @@ def test_reading_reports_progress_and_can_be_stopped(tmp_path):
     assert len(shares) > 1 and shares[-1] < 0.5
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("pair", [("élevé", "été"), ("да", "нет"), ("✓", "✗"), ("€5", "£3")])
+def test_unicode_that_could_pass_for_another_encoding(pair, encoding):
+    text = "size,kind\n" + "".join(f"{1.3 * at:.1f},{pair[at % 2]}\n" for at in range(200))
+    assert list(table_of(text.encode(encoding)).columns[1].cells) == list(pair) * 100
+
+
 names = st.text('xyzé瓜 ,;"<&', min_size=1, max_size=6).map(lambda name: f"k{name}k")
 numbers = st.floats(-1e9, 1e9)
 

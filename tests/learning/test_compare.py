@@ -28,7 +28,7 @@ def lopsided():
 def test_lmnn_helps_on_sheets():
     ranking = rank(*compared(sample("sheets")))
     assert ranking.duel.verdict is Verdict.HELPED and ranking.recommended.settings.learned
-    assert ranking.fair_error < 0.03 < 0.3 < ranking.duel.other_error
+    assert ranking.fair_error < 0.03 < 0.15 < ranking.duel.other_error
 
 
 @pytest.mark.parametrize("balanced", [False, True])

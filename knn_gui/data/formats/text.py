@@ -16,7 +16,9 @@ _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
 def guess_encoding(content: bytes) -> str:
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=2.0, preemptive_behaviour=False)
+    # Other text is hardly ever valid UTF-8 by accident, but the library's own order can rank "élevé" as Chinese.
+    best = min(fitting, key=lambda match: not (match.encoding == "utf_8" and match.multi_byte_usage), default=None)
     if best is None:
         raise Refusal(Code.BINARY())
     return best.encoding

@@ -1,0 +1,114 @@
+"""Tables in, predictions and reports out, and projects."""
+
+import csv
+import json
+import shlex
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication
+from sklearn.neighbors import KNeighborsClassifier
+
+from knn_gui.cli import main
+from knn_gui.data.samples import sample_path
+from tests.tables import as_csv, blobs, min_max
+from tests.ui.driver import Answer
+
+POINTS, LABELS = blobs(60, 2, classes=2, spread=0.6)
+
+
+@pytest.fixture
+def own(start, write):
+    return start(write(as_csv(POINTS[:40], LABELS[:40], ["好", "=1+1"])))
+
+
+def test_a_second_file_is_matched_by_hand_classified_inspected_and_exported(own, write, tmp_path):
+    lines = [f"{y!r};{x!r}" for x, y in POINTS[40:].tolist()]
+    own.trigger(own.actions.classify, write("\n".join([" X1;first", *lines]), "new.csv"))
+    assert "no column named x0" in own.text("dialog_status") and not own.find("confirm").isEnabled()
+    own.choose("column_choice", "first")
+    own.click("confirm")
+    scaled = min_max(POINTS, np.arange(40))
+    expected = KNeighborsClassifier(3).fit(scaled[:40], LABELS[:40]).predict(scaled[40:])
+    assert [line[2] for line in own.cells("rows")] == [["好", "=1+1"][label] for label in expected]
+    own.click_cell("rows", 4)
+    assert own.text("why").startswith("Row 5 of the second file gets")
+
+    own.trigger(own.actions.export, tmp_path / "out.csv")
+    written = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert [";".join(line[:2]) for line in written[1:]] == lines
+    assert [line[2] for line in written[1:]] == [["好", "'=1+1"][label] for label in expected]
+    before = (tmp_path / "new.csv").read_bytes()
+    own.trigger(own.actions.export, tmp_path / "new.csv")
+    assert "one of the input files" in own.message and (tmp_path / "new.csv").read_bytes() == before
+
+
+def test_a_second_file_can_be_the_test_set(own, write):
+    own.trigger(own.actions.classify, write(as_csv(POINTS[40:], LABELS[40:], ["好", "=1+1"]), "test.csv"))
+    own.click("as_test")
+    own.click("confirm")
+    own.show_results(0)
+    scaled = min_max(POINTS, np.arange(40))
+    wrong = KNeighborsClassifier(3).fit(scaled[:40], LABELS[:40]).predict(scaled[40:]) != LABELS[40:]
+    assert own.text("score").endswith(f" {wrong.sum()} of 20 rows wrong")
+
+
+def test_a_guess_is_changed_over_the_preview(start, write):
+    app = start(write("size;kind\n" + "".join(f"{1 + at % 5},{100 + 7 * at};{'ab'[at % 2]}\n" for at in range(12))))
+    assert "can be read two ways" in app.text("notices")
+    app.click("reread")
+    assert app.cells("preview")[1][0] == "2.107"
+    app.choose("decimal", "Decimal point")
+    assert app.cells("preview")[1][0] == "2107"
+    app.click("confirm")
+    assert app.state.dataset.features[0].values[1] == 2107
+
+
+def test_pasted_cells_open(app):
+    QApplication.clipboard().setText(as_csv(POINTS, LABELS).replace(",", "\t"))
+    app.trigger(app.actions.paste)
+    assert app.text("data_title") == "Pasted table · 60 rows · 2 classes"
+
+
+def test_undo_and_redo_cover_settings_and_column_roles(app):
+    scores = [app.text("score")]
+    app.choose("scaling", "None")
+    scores.append(app.text("score"))
+    app.click_cell("features", app.state.dataset.table.find("proline"), tick=True)
+    scores.append(app.text("score"))
+    assert len(set(scores)) == 3
+    for action, expected in [
+        (app.actions.undo, 1),
+        (app.actions.undo, 0),
+        (app.actions.redo, 1),
+        (app.actions.redo, 2),
+    ]:
+        app.trigger(action)
+        assert app.text("score") == scores[expected]
+
+
+def test_unsaved_training_is_guarded_and_its_project_reopens_without_the_table(own, tmp_path):
+    own.click("train")
+    score = own.text("score")
+    own.open(sample_path("iris"), Answer.Cancel)
+    own.trigger(own.actions.quit, button=Answer.Cancel)
+    own.trigger(own.actions.quit, tmp_path / "absent" / "work.knn", Answer.Save)
+    assert "Cannot write" in own.message and own.window.isVisible() and own.text("score") == score
+    own.trigger(own.actions.samples.actions()[1], tmp_path / "work", Answer.Save)
+    assert own.text("data_title").startswith("Iris")
+    (tmp_path / "table.csv").unlink()
+    own.open(tmp_path / "work.knn")
+    assert own.text("score") == score and own.text("training_status").startswith("Done")
+
+
+def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(start, write, tmp_path, capsys):
+    app = start(write(as_csv(POINTS, LABELS, ["<script>", "a&b"]), "it's $HOME.csv"))
+    app.type("k", 8)
+    app.type("p", 1.5)
+    app.trigger(app.actions.copy_command)
+    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["errors"] == app.session.scorer.scored.score.errors > 0
+    app.trigger(app.actions.report, tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "<script>" not in html and "&lt;script&gt;" in html and "knn-gui evaluate" in html
+    assert html.count("<img") == html.count('src="data:image/png') >= 2
