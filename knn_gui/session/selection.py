@@ -28,6 +28,11 @@ class Selection(QObject):
         self.row, self.point = row, None
         self.changed.emit()
 
+    def pick(self, shown: Dataset, row: int | None) -> None:
+        """From a view, which may still show the dataset before this one."""
+        if shown is self._document.state.dataset:
+            self.select_row(row)
+
     def select_group(self, rows: Ints | None, explained: int = 0) -> None:
         """`explained` is a position among the rows."""
         self.group = rows if rows is not None and len(rows) else None

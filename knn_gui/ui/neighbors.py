@@ -94,8 +94,8 @@ class NeighborsPanel(Panel):
 
     def _visit(self) -> None:
         line, view = self._grid.currentIndex().row(), self._view
-        if line > 0 and view and view.explanation and view.dataset is self.session.document.state.dataset:
-            self.session.selection.select_row(int(view.explanation.neighbors[line - 1]))
+        if line > 0 and view and view.explanation:
+            self.session.selection.pick(view.dataset, int(view.explanation.neighbors[line - 1]))
 
     def _copy(self) -> None:
         self._grid.copy_rows()

@@ -38,3 +38,11 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
         assert [int(line[0]) - 1 for line in lines] == [row, *expected]
         distances = np.linalg.norm(scaled[expected] - scaled[row], axis=1)
         assert [float(line[2]) for line in lines[1:]] == pytest.approx(distances, rel=1e-3)
+
+
+def test_a_click_on_the_picture_of_the_previous_table_selects_nothing(app, write):
+    volume = app.scatter.volume
+    at = volume.to_screen(np.array([170]))[0]
+    app.session.document.changed.connect(lambda: app.click_at(volume, at, wait=False))
+    app.open(write(as_csv(POINTS, LABELS)))
+    assert len(app.state.dataset) == 40 and app.session.selection.row is None

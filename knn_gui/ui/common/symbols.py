@@ -59,7 +59,7 @@ def class_icon(label: int) -> QIcon:
 
 
 def class_html(label: int, name: str) -> str:
-    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, 40))}</b>"
+    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, 28))}</b>"
 
 
 def png_bytes(image: QImage) -> bytes:

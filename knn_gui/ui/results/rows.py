@@ -109,8 +109,8 @@ class RowsTab(Panel):
         return tr("tested: {tested}; new: {new}", tested=metric_words(tested), new=metric_words(new))
 
     def _pick(self, line: int) -> None:
-        if self._listing and self._listing.dataset is self.session.document.state.dataset:
-            self.session.selection.select_row(int(self._rows[line]))
+        if self._listing:
+            self.session.selection.pick(self._listing.dataset, int(self._rows[line]))
 
     def _reset(self) -> None:
         self._new_only.setChecked(False)

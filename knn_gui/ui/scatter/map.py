@@ -108,7 +108,7 @@ class Map(Plot):
 
     def pick(self, position: QPointF) -> None:
         if not self.is_on_selection(position) or self._stage.session.selection.point is None:
-            self._stage.session.selection.select_row(row_at(self._stage, self.to_screen, position))
+            self._stage.pick(row_at(self._stage, self.to_screen, position))
 
     def place_point(self, position: QPointF) -> None:
         view, session = self._stage.view, self._stage.session

@@ -53,6 +53,10 @@ class Stage(QObject):
         assert self.view is not None
         return self.view.scene.plane if flat else self.view.scene.volume
 
+    def pick(self, row: int | None) -> None:
+        if self.view:
+            self.session.selection.pick(self.view.dataset, row)
+
     def _places(self, which: int, rows: Ints | slice) -> Floats:
         end = self._end[which, rows]
         return end + (1 - self._glide.currentValue()) * (self._start[which, rows] - end) if self.gliding else end

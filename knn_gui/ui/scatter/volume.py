@@ -169,7 +169,7 @@ class Volume(GLViewWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
-            self._stage.session.selection.select_row(row_at(self._stage, self.to_screen, event.position()))
+            self._stage.pick(row_at(self._stage, self.to_screen, event.position()))
         elif not self._dragged and event.button() == Qt.MouseButton.RightButton:
             self.customContextMenuRequested.emit(event.position().toPoint())
 
