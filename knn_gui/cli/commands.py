@@ -2,40 +2,29 @@
 
 import json
 import sys
-import time
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
-from knn_gui.arrays import Ints
 from knn_gui.cli import text
 from knn_gui.cli.inputs import open_input, reading_of
-from knn_gui.data.categories import NONE
-from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.cli.meter import Meter
+from knn_gui.cli.reports import Report, lmnn_details, overview, prediction_rows
+from knn_gui.data.dataset import build_dataset
 from knn_gui.data.export import write_sheet
 from knn_gui.data.matching import match_columns
 from knn_gui.data.reader import read_table
-from knn_gui.learning.advice import dataset_advice, scaling_advice
 from knn_gui.learning.compare.ranking import rank
 from knn_gui.learning.compare.trials import Plan
-from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.evaluation import run_test
-from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.lmnn.store import Key
 from knn_gui.learning.lmnn.training import finish, learn_folds, learn_rows, suggested_sample, training_notices
 from knn_gui.learning.model import Model, check_k
 from knn_gui.learning.prediction import predict, prediction_sheet
-from knn_gui.learning.search import Neighbors
 from knn_gui.learning.splits import make_splits
-from knn_gui.learning.votes import Votes
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.pool import pooled, use_one_blas_thread
 from knn_gui.project import Project, is_project, load_project, save_project
 from knn_gui.work import Work
-
-Report = dict[str, Any]
 
 
 def run(arguments: Namespace) -> None:
@@ -46,7 +35,7 @@ def run(arguments: Namespace) -> None:
         "compare": (compare, text.comparison),
     }[arguments.command]
     use_one_blas_thread()
-    meter = _Meter()
+    meter = Meter()
     with pooled(meter.show) as work:
         try:
             report = command(arguments, work)
@@ -70,7 +59,7 @@ def evaluate(arguments: Namespace, work: Work) -> Report:
         notices += training_notices(dataset, settings, list(metrics))
     tested = run_test(dataset, settings, protocol, metrics, work=work.between(0.9 if metrics else 0.1, 1))
     score = tested.score(settings)
-    report = _overview(project, [*notices, *tested.notices], work) | {
+    report = overview(project, [*notices, *tested.notices], work) | {
         "test": protocol.title(),
         "tested": score.count,
         "errors": score.errors,
@@ -83,7 +72,7 @@ def evaluate(arguments: Namespace, work: Work) -> Report:
         baseline = run_test(dataset, settings.euclidean(), protocol, work=work.aside())
         report["euclidean_errors"] = baseline.score(settings).errors
     if arguments.json:
-        report["predictions"] = _predictions(dataset, tested.rows, tested.neighbors, score.votes, settings.unit)
+        report["predictions"] = prediction_rows(dataset, tested.rows, tested.neighbors, score.votes, settings.unit)
     return report
 
 
@@ -103,8 +92,8 @@ def train(arguments: Namespace, work: Work) -> Report:
             learned = finish(learn_rows(dataset, dataset.labelled, settings, work.between(0.1, 1), measure_before=True))
             project = replace(project, store=project.store.adding(Key.of(dataset.roles, settings), (learned,)))
         notices += training_notices(dataset, settings, [learned])
-        details["lmnn"] = _lmnn(project, learned)
-    report = _overview(project, notices, work) | details
+        details["lmnn"] = lmnn_details(project, learned)
+    report = overview(project, notices, work) | details
     if arguments.output:
         save_project(project, arguments.output, work)
         report["output"] = str(arguments.output)
@@ -132,7 +121,7 @@ def classify(arguments: Namespace, work: Work) -> Report:
         )
         report["output"] = str(arguments.output)
     if arguments.json or not arguments.output:
-        rows = _predictions(dataset, prediction.rows, prediction.neighbors, prediction.votes, settings.unit)
+        rows = prediction_rows(dataset, prediction.rows, prediction.neighbors, prediction.votes, settings.unit)
         report["predictions"] = [row | {"far": far} for row, far in zip(rows, prediction.far.tolist(), strict=True)]
     return report
 
@@ -144,7 +133,7 @@ def compare(arguments: Namespace, work: Work) -> Report:
     notices = [Code.LOPSIDED()] if ranking.lopsided and not ranking.balanced else []
     if ranking.duel is None:
         notices.append(Code.NO_TARGETS())
-    report = _overview(project, notices, work)
+    report = overview(project, notices, work)
     del report["model"]
     return report | {
         "measure": "balanced error" if ranking.balanced else "error",
@@ -167,51 +156,6 @@ def compare(arguments: Namespace, work: Work) -> Report:
     }
 
 
-def _overview(project: Project, notices: list[Message], work: Work) -> Report:
-    dataset, settings = project.dataset, project.settings
-    used = sorted(set(fit_encoder(dataset, dataset.labelled, "none").feature.tolist()))
-    everything = [*dataset.notices, *dataset_advice(dataset, work), *scaling_advice(dataset, settings), *notices]
-    return {
-        "notices": list(map(str, everything)),
-        "rows": len(dataset.labelled),
-        "label": dataset.label_name,
-        "features": [dataset.features[at].name for at in used],
-        "classes": dataset.classes,
-        "reading": {name: value for name, value in vars(dataset.table.reading).items() if value is not None},
-        "model": settings.flags(),
-    }
-
-
-def _predictions(dataset: Dataset, rows: Ints, neighbors: Neighbors, votes: Votes, unit: float) -> list[Report]:
-    names = np.array(dataset.classes, dtype=object)
-    columns = {
-        "row": dataset.numbers(rows),
-        "predicted": names[votes.winner],
-        "neighbors": neighbors.rows + 1,
-        "distances": neighbors.distances * unit,
-        "vote_share": votes.share,
-        "tie": votes.tied,
-    }
-    lines = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [
-        dict(zip(columns, line, strict=True)) | ({} if label == NONE else {"actual": dataset.classes[label]})
-        for line, label in zip(lines, dataset.labels[rows].tolist(), strict=True)
-    ]
-
-
-def _lmnn(project: Project, learned: Learned) -> Report:
-    dataset, settings = project.dataset, project.settings
-    return {
-        "objective": learned.last.objective * settings.margin,
-        "lower_bound": learned.last.bound * settings.margin,
-        "gap": learned.last.gap,
-        "impostors": learned.last.impostors,
-        "coordinates": fit_encoder(dataset, dataset.labelled, "none").names(dataset),
-        "transform": (learned.mapping() * settings.unit).tolist(),
-        "mapping": (learned.mapping(settings.strength, settings.dims) * settings.unit).tolist(),
-    }
-
-
 def _warn_if_slow(project: Project) -> list[Message]:
     sample = suggested_sample(project.dataset, project.settings)
     if sample is None:
@@ -219,23 +163,3 @@ def _warn_if_slow(project: Project) -> list[Message]:
     notice = Code.SLOW_TRAINING(rows=len(project.dataset.labelled), sample=sample)
     print(f"\r{notice} Use --sample {sample}.", file=sys.stderr)
     return [notice]
-
-
-class _Meter:
-    """Progress on a terminal, once the work has taken a second. It also ends the pool's tasks after Ctrl-C."""
-
-    def __init__(self) -> None:
-        self._next = time.monotonic() + 1
-        self._shown = self._ended = False
-
-    def show(self, share: float | None) -> None:
-        if self._ended:
-            raise KeyboardInterrupt
-        if share is not None and time.monotonic() > self._next and sys.stderr.isatty():
-            print(f"\rWorking: {share:4.0%}", end="", file=sys.stderr, flush=True)
-            self._next, self._shown = time.monotonic() + 0.1, True
-
-    def end(self) -> None:
-        self._ended = True
-        if self._shown:
-            print("\r" + " " * 14 + "\r", end="", file=sys.stderr, flush=True)

@@ -1,9 +1,9 @@
 """The commands' reports as text for people."""
 
 from collections.abc import Sequence
-from typing import Any
 
-Report = dict[str, Any]
+from knn_gui.cli.reports import Report
+
 MOST_RANKED = 10
 WIDEST_CONFUSION = 30
 

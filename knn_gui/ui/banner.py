@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
 from knn_gui.session import Session
+from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.widgets import button, label, progress_bar, row, tinted
+from knn_gui.ui.common.widgets import button, label, progress_bar, tinted
 
 NEWS_MS = 6000
 PATIENCE_MS = 300

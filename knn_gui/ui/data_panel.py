@@ -13,20 +13,11 @@ from knn_gui.language import tr
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice, form
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import (
-    ActionButton,
-    Choice,
-    column,
-    described,
-    form,
-    holding,
-    label,
-    row,
-    scrolling,
-    tinted,
-)
+from knn_gui.ui.common.widgets import ActionButton, described, label, tinted
 from knn_gui.ui.common.words import reading_words, shortened, tooltip
 
 

@@ -12,10 +12,11 @@ from knn_gui.session import Session
 from knn_gui.session.viewer import View
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import blend, theme
-from knn_gui.ui.common.widgets import ActionButton, Veil, column, label, row, show_text
+from knn_gui.ui.common.widgets import ActionButton, Veil, label, show_text
 from knn_gui.ui.common.words import metric_words, percent, row_number, row_title, shortened
 
 LEADING_COLUMNS = 4
@@ -113,7 +114,7 @@ def _sentence(dataset: Dataset, explanation: Explanation) -> str:
         share = escape(percent(explanation.share, 0))
         parts = [tr("{subject} gets {name} by {share} of the weighted vote.", share=share, **words)]
     if explanation.rivals:
-        rivals = ", ".join(class_html(rival, dataset.classes[rival]) for rival in explanation.rivals[:3])
+        rivals = ", ".join(class_html(rival, dataset.classes[rival], 14) for rival in explanation.rivals[:3])
         parts.append(
             tr(
                 "It ties with {rivals}, and has the nearer neighbor.",

@@ -12,8 +12,10 @@ from knn_gui.data.limits import MAGNITUDE
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.session import Session
+from knn_gui.ui.common.fields import Choice, Number
+from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import Choice, Number, button, column, described, holding, label, scrolling
+from knn_gui.ui.common.widgets import button, described, label
 from knn_gui.ui.common.words import row_title, shortened
 
 MOST_CONTROLS = 40

@@ -15,8 +15,9 @@ from knn_gui.session import Session
 from knn_gui.session.lanes import Job
 from knn_gui.session.state import Origin
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.theme import blend, theme
-from knn_gui.ui.common.widgets import button, column, label, row, tinted
+from knn_gui.ui.common.widgets import button, label, tinted
 
 
 @dataclass(frozen=True)

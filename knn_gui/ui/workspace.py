@@ -8,8 +8,9 @@ from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner, Transfers
+from knn_gui.ui.common.layouts import column, holding
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import column, described, holding
+from knn_gui.ui.common.widgets import described
 from knn_gui.ui.data_panel import DataPanel
 from knn_gui.ui.exporting import Exporting
 from knn_gui.ui.neighbors import NeighborsPanel

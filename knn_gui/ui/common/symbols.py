@@ -58,8 +58,8 @@ def class_icon(label: int) -> QIcon:
     return _icon(label, theme())
 
 
-def class_html(label: int, name: str) -> str:
-    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, 28))}</b>"
+def class_html(label: int, name: str, longest: int = 28) -> str:
+    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, longest))}</b>"
 
 
 def png_bytes(image: QImage) -> bytes:

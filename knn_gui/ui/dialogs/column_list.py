@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import Choice, described
+from knn_gui.ui.common.widgets import described
 from knn_gui.ui.common.words import shortened, tooltip
 
 

@@ -10,7 +10,9 @@ from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
-from knn_gui.ui.common.widgets import Choice, check_box, column, label, row
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.widgets import check_box, label
 from knn_gui.ui.common.words import KIND_TITLES
 from knn_gui.ui.dialogs.column_list import ColumnList
 from knn_gui.ui.dialogs.reading import DraftDialog

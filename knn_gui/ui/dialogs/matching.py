@@ -6,7 +6,8 @@ from knn_gui.data.matching import SecondFile, match_columns
 from knn_gui.language import tr
 from knn_gui.messages import Code, Refusal
 from knn_gui.session import Session
-from knn_gui.ui.common.widgets import check_box, column, row
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.widgets import check_box
 from knn_gui.ui.dialogs.column_list import ColumnList
 from knn_gui.ui.dialogs.reading import DraftDialog
 

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from knn_gui.data.table import Kind, Table
 from knn_gui.language import tr
 from knn_gui.session import Session
+from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import Choice, column, holding, label, progress_bar, row
+from knn_gui.ui.common.widgets import label, progress_bar
 from knn_gui.ui.common.words import DECIMAL_TITLES, DELIMITER_TITLES, ENCODING_TITLES
 
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
-from knn_gui.ui.common.widgets import column, holding, scrolling
+from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.parameters.classifier import ClassifierControls
 from knn_gui.ui.parameters.lmnn import LmnnControls, TrainingControls
 

@@ -7,8 +7,8 @@ from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.settings import SCALINGS, TESTS, WEIGHTS
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice, Number, form
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import Choice, Number, form
 
 LARGEST_P = 1e6
 

@@ -8,20 +8,10 @@ from knn_gui.learning.lmnn.training import suggested_sample
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Number, form
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import (
-    ActionButton,
-    Number,
-    button,
-    column,
-    described,
-    form,
-    holding,
-    label,
-    progress_bar,
-    row,
-    show_text,
-)
+from knn_gui.ui.common.widgets import ActionButton, button, described, label, progress_bar, show_text
 from knn_gui.ui.common.words import at_most
 
 LEAST_SAMPLE = 10

@@ -11,9 +11,10 @@ from knn_gui.session import Session
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import theme
-from knn_gui.ui.common.widgets import ActionButton, Veil, button, check_box, column, label, row
+from knn_gui.ui.common.widgets import ActionButton, Veil, button, check_box, label
 from knn_gui.ui.common.words import metric_words, percent, row_number
 
 

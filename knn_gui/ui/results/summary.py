@@ -12,11 +12,12 @@ from knn_gui.learning.evaluation import Score
 from knn_gui.session import Session
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.common.grid import Cell, Grid
+from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.plot import Plot
 from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.widgets import Veil, column, holding, label, progress_bar, scrolling, show_text
+from knn_gui.ui.common.widgets import Veil, label, progress_bar, show_text
 from knn_gui.ui.common.words import baseline_words, error_count, metric_words, percent, shortened
 
 

@@ -12,10 +12,12 @@ from knn_gui.language import tr
 from knn_gui.learning.view.projection import Space
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.pictures import Pictured, with_legend
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, Choice, check_box, column, described, holding, label, row
+from knn_gui.ui.common.widgets import ActionButton, check_box, described, label
 from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.scatter.captions import model_caption, picture_caption
 from knn_gui.ui.scatter.legend import Legend

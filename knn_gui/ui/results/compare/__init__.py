@@ -7,10 +7,12 @@ from knn_gui.learning.compare.ranking import Ranking
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.pages import Pages
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, Choice, button, column, holding, label, progress_bar, row, scrolling
+from knn_gui.ui.common.widgets import ActionButton, button, label, progress_bar
 from knn_gui.ui.results.compare.ranking import IntervalPlot, RankingGrid, SuspectsGrid, findings
 
 

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QStackedWidget
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.pages import Pages
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import ActionButton, column, holding, label, row
+from knn_gui.ui.common.widgets import ActionButton, label
 from knn_gui.ui.results.learning.metric import MetricPage
 from knn_gui.ui.results.learning.steps import Scrubber, StepsPage
 from knn_gui.ui.results.learning.surroundings import RowPage

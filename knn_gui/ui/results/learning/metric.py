@@ -11,10 +11,11 @@ from knn_gui.language import tr
 from knn_gui.learning.view.lesson import MetricLesson
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.plot import Plot
 from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import column, described, holding, label, row, scrolling
+from knn_gui.ui.common.widgets import described, label
 from knn_gui.ui.common.words import shortened, tooltip
 
 

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QSlider
 from knn_gui.language import tr
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.session import Session
+from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.plot import Plot
 from knn_gui.ui.common.theme import theme
-from knn_gui.ui.common.widgets import column, described, label, row
+from knn_gui.ui.common.widgets import described, label
 from knn_gui.ui.common.words import at_most
 
 SECONDS_PER_STEP, LONGEST_REPLAY = 0.7, 20.0

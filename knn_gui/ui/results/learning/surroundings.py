@@ -12,11 +12,12 @@ from knn_gui.language import tr
 from knn_gui.learning.view.lesson import RowLesson, Surroundings
 from knn_gui.session import Session
 from knn_gui.session.viewer import View
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.pictures import Pictured, paper, with_legend
 from knn_gui.ui.common.symbols import draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.widgets import column, described, holding, label, row, scrolling
+from knn_gui.ui.common.widgets import described, label
 from knn_gui.ui.common.words import row_title
 
 

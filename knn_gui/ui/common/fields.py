@@ -1,0 +1,162 @@
+"""The fields of a form. They report only what the user did, never what the code showed."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
+
+from knn_gui.ui.common.layouts import row
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import described, label
+from knn_gui.ui.common.words import shortened
+
+SLIDER_STEPS = 200
+
+
+class _Unwheeled(QObject):
+    """Scrolling a panel must not turn the controls that pass under the pointer."""
+
+    def __init__(self, control: QWidget) -> None:
+        super().__init__(control)
+        control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        control.installEventFilter(self)
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if isinstance(event, QWheelEvent) and isinstance(control, QWidget) and not control.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)
+
+    def __init__(
+        self, name: str, tip: str = "", titles: Mapping[Any, str] | None = None, object_name: str = ""
+    ) -> None:
+        super().__init__()
+        described(self, name, tip, object_name)
+        _Unwheeled(self)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        self.setMaxVisibleItems(20)
+        self._titles: dict[Any, str] = {}
+        self.offer(titles or {})
+        self.currentIndexChanged.connect(self._report)
+
+    @property
+    def value(self) -> Any:
+        return list(self._titles)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def offer(self, titles: Mapping[Any, str]) -> None:
+        if list(titles.items()) != list(self._titles.items()):
+            self._titles = dict(titles)
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([shortened(title, 60) for title in titles.values()])
+            self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+
+    def show_value(self, value: Any) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(list(self._titles).index(value) if value in self._titles else -1)
+
+    def _report(self) -> None:
+        self.chosen.emit(self.value)
+
+
+class _DecimalBox(QDoubleSpinBox):
+    """Shows 1.5 rather than 1.500."""
+
+    def textFromValue(self, value: float) -> str:
+        text, mark = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(mark) if mark in text else text
+
+
+def _spin_box(decimals: int) -> Any:
+    return _DecimalBox(decimals=decimals) if decimals else QSpinBox()
+
+
+class Number(QWidget):
+    """A spin box, with a slider over the useful part of its range if `slide` gives one."""
+
+    chosen = Signal(object)
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        limits: tuple[float, float],
+        *,
+        decimals: int = 0,
+        step: float = 1,
+        slide: tuple[float, float] | None = None,
+        logarithmic: bool = False,
+        object_name: str = "",
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self._slide, self._logarithmic, self._whole = slide or limits, logarithmic, not decimals
+        self.spin: Any = _spin_box(decimals)
+        described(self.spin, name, tip, object_name)
+        self.spin.setRange(*limits)
+        self.spin.setSingleStep(step)
+        self.spin.setKeyboardTracking(False)
+        self.spin.valueChanged.connect(self._report)
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+        self.slider.setRange(0, SLIDER_STEPS)
+        self.slider.valueChanged.connect(self._slid)
+        self.setLayout(row(self.spin, self.slider, grow=self.slider))
+        self.slider.setVisible(slide is not None)
+        for control in (self.spin, self.slider):
+            _Unwheeled(control)
+        # The spin box takes the keys, so the slider would only be a second stop for the same value.
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.spin.setMinimumWidth(scaled(66))
+        if slide:
+            self.spin.setFixedWidth(scaled(66))
+
+    def slide_between(self, low: float, high: float) -> None:
+        self._slide = low, high
+
+    def show_value(self, value: float) -> None:
+        with QSignalBlocker(self.spin), QSignalBlocker(self.slider):
+            if self.spin.value() != value:
+                self.spin.setValue(value)
+            low, high, place = map(self._warp, (*self._slide, value))
+            if not self.slider.isSliderDown() and high > low:
+                self.slider.setValue(round(SLIDER_STEPS * min(1, max(0, (place - low) / (high - low)))))
+
+    def _warp(self, value: float) -> float:
+        return math.log(value) if self._logarithmic else value
+
+    def _slid(self, position: int) -> None:
+        low, high = map(self._warp, self._slide)
+        value = low + (high - low) * position / SLIDER_STEPS
+        value = math.exp(value) if self._logarithmic else value
+        self.spin.setValue(round(value) if self._whole else float(f"{value:.2g}") if self._logarithmic else value)
+
+    def _report(self) -> None:
+        self.chosen.emit(self.spin.value())
+
+
+def form(*fields: QWidget) -> QFormLayout:
+    """Each field is captioned with its accessible name."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(4)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for field in fields:
+        caption = label(shortened(field.accessibleName(), 22), wrap=False)
+        caption.setToolTip(field.toolTip())
+        layout.addRow(caption, field)
+    return layout

@@ -1,0 +1,54 @@
+"""Rows, columns and scrolling areas."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def row(*parts: Part, grow: Part = None, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, grow, margin)
+
+
+def column(*parts: Part, grow: Part = None, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, grow, margin)
+
+
+def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, margin: int) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(5)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, part is grow)
+        else:
+            layout.addLayout(part, part is grow)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    widget.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area
