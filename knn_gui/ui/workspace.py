@@ -9,7 +9,7 @@ from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner, Transfers
 from knn_gui.ui.common.layouts import column, holding
-from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.common.widgets import described
 from knn_gui.ui.data_panel import DataPanel
 from knn_gui.ui.exporting import Exporting
@@ -52,6 +52,7 @@ class Workspace(QObject):
             actions.results.actions(), (SummaryTab(session), self.rows, self.learning, self.compare), strict=True
         ):
             self.results.addTab(tab, action.text())
+            tab.setAutoFillBackground(theme().dark)  # Fusion's own page is too pale for muted text.
         self._dock("results", tr("Results"), self.results)
         self._dock("neighbors", tr("Neighbors"), NeighborsPanel(session, actions))
         Exporting(window, session, actions, self.banner, self.scatter)

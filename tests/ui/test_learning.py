@@ -109,7 +109,7 @@ def test_compare_ranks_and_one_click_applies_a_row(start, write):
     assert app.text("verdict").startswith("LMNN made no difference") and "Fair estimate" in app.text("verdict")
     lines = app.cells("ranking")
     assert [line[0] for line in lines].count("★") == 1
-    app.click_cell("ranking", next(at for at, line in enumerate(lines) if line[3:5] == ["7", "Manhattan"]), 1)
+    app.click_cell("ranking", next(at for at, line in enumerate(lines) if line[2:4] == ["7", "Manhattan"]), 1)
     assert (app.find("k").value(), app.find("metric").currentText()) == (7, "Manhattan")
 
 

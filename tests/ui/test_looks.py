@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSlider,
     QWidget,
 )
@@ -69,6 +70,7 @@ def test_many_classes_and_long_names_fit_a_small_screen(start, write, looks):
     app.session.selection.select_row(3)
     for _ in every_page(app):
         assert app.window.size().toTuple() == SIZE
+        assert all(area.widget().width() <= area.viewport().width() for area in visible(app, QScrollArea))
         for label in visible(app, QLabel):
             needed = label.heightForWidth(label.width()) if label.wordWrap() else 0
             assert needed <= label.height() + 1, label.text()

@@ -159,4 +159,4 @@ class Grid(QTableView):
         rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1} - {-1}
         cells = [model.top[column], *(model.cell(row, column) for row in rows)]
         widest = max(measure(cell.text[:60]) * (1 + cell.bold / 6) + scaled(22) * bool(cell.icon) for cell in cells)
-        return min(scaled(190), round(widest) + scaled(26 if self.horizontalHeader().sectionsClickable() else 14))
+        return min(scaled(215), round(widest) + scaled(26 if self.horizontalHeader().sectionsClickable() else 14))

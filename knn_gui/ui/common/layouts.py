@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -42,8 +42,18 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+class _UpAndDown(QScrollArea):
+    """Never so narrow that its scroll bar would cover the content."""
+
+    def minimumSizeHint(self) -> QSize:
+        size, content = super().minimumSizeHint(), self.widget()
+        if content:
+            size.setWidth(content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
+        return size
+
+
 def scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea()
+    area = _UpAndDown()
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -7,7 +7,18 @@ from functools import lru_cache
 from html import escape
 
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QIcon,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
 
 from knn_gui.data.categories import NONE
 from knn_gui.ui.common.theme import Theme, scaled, theme
@@ -59,7 +70,7 @@ def class_icon(label: int) -> QIcon:
 
 
 def class_html(label: int, name: str, longest: int = 28) -> str:
-    return f"{_symbol_html(label, theme(), scaled(12))}&nbsp;<b>{escape(shortened(name, longest))}</b>"
+    return f"{_symbol_html(label, theme(), scaled(14))}&nbsp;<b>{escape(shortened(name, longest))}</b>"
 
 
 def png_bytes(image: QImage) -> bytes:
@@ -72,8 +83,8 @@ def png_address(image: QImage) -> str:
     return "data:image/png;base64," + base64.b64encode(png_bytes(image)).decode()
 
 
-def _symbol_image(label: int) -> QImage:
-    image = blank_image(16, 16, 3)
+def _symbol_image(label: int, ratio: float = 3) -> QImage:
+    image = blank_image(16, 16, ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_symbol(painter, QPointF(8, 8), label, 11)
@@ -90,7 +101,9 @@ def _icon(label: int, _theme: Theme) -> QIcon:
 
 @lru_cache(maxsize=512)
 def _symbol_html(label: int, _theme: Theme, size: int) -> str:
-    return f'<img src="{png_address(_symbol_image(label))}" width="{size}" height="{size}" alt="">'
+    # Rich text scales an image without smoothing it.
+    image = _symbol_image(label, size / 16 * QGuiApplication.primaryScreen().devicePixelRatio())
+    return f'<img src="{png_address(image)}" width="{size}" height="{size}" style="vertical-align:middle">'
 
 
 @lru_cache

@@ -85,7 +85,13 @@ def use_theme(choice: str, large_text: bool) -> None:
     # Fusion obeys the palette on every platform.
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("fusion")
-    QApplication.setPalette(_palette(_current))
+    palette = _palette(_current)
+    QApplication.setPalette(palette)
+    # Fusion outlines a tick box in a darker shade of the window, which would vanish in the dark.
+    if _current.dark:
+        palette.setColor(QPalette.ColorRole.Window, QColor(_current.muted))
+    for kind in ("QCheckBox", "QListWidget", "QTreeView"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # The stub wants bytes; Qt takes a str.
     font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont))
     font.setPointSizeF(font.pointSizeF() * _scale)
     QApplication.setFont(font)

@@ -99,7 +99,7 @@ def metric_words(settings: Settings) -> str:
 def settings_words(settings: Settings) -> str:
     votes = tr("votes: {votes}", votes=tr(WEIGHTS[settings.weights]).lower())
     scaling = tr("scaling: {scaling}", scaling=tr(SCALINGS[settings.scaling]).lower())
-    return f"{metric_words(settings)}, k = {settings.k}, {votes}, {scaling}"
+    return f"{metric_words(settings)}, k\xa0=\xa0{settings.k}, {votes}, {scaling}"
 
 
 def error_count(score: Score) -> str:

@@ -48,6 +48,7 @@ class Frame:
         plain = painter.font()
         strong = QFont(plain)
         strong.setWeight(QFont.Weight.DemiBold)
+        above_names = bounds.adjusted(0, 0, 0, 2 - painter.fontMetrics().height())
         for axis, name in enumerate(self._names):
             middle = self._edge(axis, project)
             spots = np.tile(middle, (len(self._ticks[axis]) + 2, 1))
@@ -63,7 +64,7 @@ class Frame:
             depth = 0.0
             for spot, (_, text) in zip(ticks, self._ticks[axis], strict=True):
                 place, reach = _beside(painter, text, spot + 5 * outward, outward)
-                if bounds.contains(place) and not any(place.intersects(other) for other in taken):
+                if above_names.contains(place) and not any(place.intersects(other) for other in taken):
                     painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
                     taken.append(place)
                     depth = max(depth, 2 * reach)

@@ -36,7 +36,7 @@ def findings(ranking: Ranking) -> list[str]:
 
 
 def ranking_titles(ranking: Ranking) -> list[str]:
-    return ["", measure_title(ranking), tr("95% interval"), "k", tr("Metric"), tr("Votes"), tr("Scaling")]
+    return ["", measure_title(ranking), "k", tr("Metric"), tr("Votes"), tr("Scaling"), tr("95% interval")]
 
 
 def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
@@ -44,11 +44,11 @@ def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
     return [
         "★" if entry is ranking.recommended else "≈" * entry.like_best,
         percent(entry.error),
-        "–".join(map(percent, entry.interval)),
         str(settings.k),
         metric_words(settings),
         tr(WEIGHTS[settings.weights]),
         tr(SCALINGS[settings.scaling]),
+        "–".join(map(percent, entry.interval)),
     ]
 
 
@@ -67,7 +67,7 @@ class RankingGrid(Grid):
             assert ranking is not None
             entry = entries[line]
             ink = None if entry.like_best else theme().muted
-            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry is ranking.recommended, left=at == 4)
+            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry is ranking.recommended, left=at == 3)
 
         self.fill([*map(Cell, ranking_titles(ranking))] if ranking else [], len(entries), cell)
 

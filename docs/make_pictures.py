@@ -1,0 +1,100 @@
+"""Makes the manual's pictures from the real window. `./run pictures` runs it."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtWidgets import QApplication, QWidget
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from knn_gui.data.samples import sample_path
+from knn_gui.ui.launch import prepare
+from tests.ui.driver import Driver, pixels
+
+IMAGES = Path(__file__).with_name("images")
+SUMMARY, ROWS, LEARNING, COMPARE = range(4)
+ANIMATION_STEPS = 20
+ORDERS = """Bestellungen 2026
+
+Nr.;Gewicht;Preis;Rabatt;Lieferung;Klasse
+1;1,25;1.299,00 €;5%;Express;A
+2;0,80;349,90 €;0%;Standard;B
+3;2,10;1.810,50 €;10%;Express;A
+4;0,65;199,00 €;0%;Standard;B
+5;1,90;n/a;15%;Standard;A
+6;0,95;420,00 €;5%;Express;B
+"""
+
+
+def grab(widget: QWidget) -> Image.Image:
+    return Image.fromarray(pixels(widget.grab().toImage()).astype("uint8"))
+
+
+def save(widget: QWidget, name: str) -> None:
+    grab(widget).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def wine(app: Driver) -> None:
+    app.type("k", 5)
+    app.press("F8")
+    save(app.window, "window")
+    app.show_map()
+    app.press("Ctrl+N")
+    save(app.window, "map")
+    app.press("Esc")
+    app.show_results(COMPARE)
+    app.click("compare")
+    save(app.workspace.docks["results"], "compare")
+
+
+def ball(app: Driver) -> None:
+    app.trigger(app.actions.tour_menu.actions()[3])
+    save(app.window, "tour")
+
+
+def sheets(app: Driver) -> None:
+    app.open(sample_path("sheets"))
+    app.click("train")
+    frames = []
+    for step in range(ANIMATION_STEPS + 1):
+        app.session.document.change_settings(strength=round((step / ANIMATION_STEPS) ** 2, 2))
+        app.settle()
+        frames.append(grab(app.window).resize((1024, 553), Image.Resampling.LANCZOS))
+    # One palette for all frames lets each store only what changed.
+    palette = frames[ANIMATION_STEPS // 2].quantize(255, kmeans=3)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [1500, *[130] * (ANIMATION_STEPS - 1), 2500]
+    first.save(IMAGES / "sheets.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    app.show_results(LEARNING)
+    save(app.workspace.docks["results"], "proof")
+    app.session.selection.select_row(40)
+    app.workspace.learning.pages.show_page(1)
+    app.settle()
+    save(app.window, "margin")
+
+
+def reading(app: Driver) -> None:
+    QApplication.clipboard().setText(ORDERS)
+    app.trigger(app.actions.paste)
+    app.trigger(app.actions.reread)
+    dialog = app.find("preview").window()
+    save(dialog, "reading")
+    dialog.close()
+
+
+def chinese(app: Driver) -> None:
+    app.press("F8")
+    save(app.window, "chinese")
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with prepare():
+        for scene in (wine, ball, sheets, reading, chinese):
+            looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
+            with tempfile.TemporaryDirectory() as folder:
+                app = Driver(Path(folder), **looks)
+                scene(app)
+                app.close()
