@@ -15,7 +15,8 @@ from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
 
 LEVEL = 0.05
 LOPSIDED = 3
-NEAR_ENOUGH = 0.2  # standard errors that the recommendation may give up for being simpler
+# Standard errors that the recommendation may give up for being simpler, and for needing no training.
+NEAR_ENOUGH, WORTH_TRAINING = 0.2, 0.75
 SUSPECT_SHARE = 0.9
 
 
@@ -80,7 +81,7 @@ def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking
     errors = outer.sum(axis=2).mean(axis=1) / count
     by_fold = (outer / sizes).reshape(len(candidates), -1)
     chooser = _Chooser(candidates, len(trials[0].candidates) // len(WEIGHTS))
-    is_lmnn = np.array([settings.learned for settings in candidates])
+    is_lmnn = chooser.is_lmnn
 
     # Repeat every choice inside each outer fold, and score what it chose on the fold it never saw.
     nested = np.zeros((3, plan.repeats, FOLDS))
@@ -132,6 +133,7 @@ def _like(by_fold: Floats, best: int, folds: int) -> Bools:
 class _Chooser:
     def __init__(self, candidates: list[Settings], k_count: int) -> None:
         self._k_count = k_count
+        self.is_lmnn: Bools = np.array([settings.learned for settings in candidates])
         self.complexity: Ints = np.argsort(sorted(range(len(candidates)), key=lambda at: _complexity(candidates[at])))
 
     def steadied(self, by_fold: Floats) -> Floats:
@@ -145,7 +147,11 @@ class _Chooser:
             like_best = _like(by_fold, int(by_fold.mean(axis=1).argmin()), folds)
         errors = np.where(like_best, self.steadied(by_fold), np.inf)
         least = errors.min()
-        near = errors <= least + NEAR_ENOUGH * np.sqrt(least * max(0.0, 1 - least) / rows) + 1e-12
+        standard_error = np.sqrt(least * max(0.0, 1 - least) / rows) + 1e-12
+        untrained = np.where(self.is_lmnn, np.inf, errors)
+        if untrained.min() <= least + WORTH_TRAINING * standard_error:
+            errors = untrained
+        near = errors <= errors.min() + NEAR_ENOUGH * standard_error
         return int(np.where(near, self.complexity, len(errors)).argmin())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -50,6 +50,11 @@ class _UpAndDown(QScrollArea):
         if content:
             size.setWidth(content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
         return size
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().viewportEvent(event)
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
