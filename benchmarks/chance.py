@@ -15,9 +15,10 @@ from knn_gui.pool import use_one_blas_thread
 SEEDS, ROWS = 60, 60
 
 
-def compare(seed: int) -> tuple[float, float, bool, bool]:
+def compare(equal_sizes: bool, seed: int) -> tuple[float, float, bool, bool]:
     random = np.random.default_rng(seed)
-    lines = [",".join([*map(str, random.random(4)), random.choice(["a", "b"])]) for _ in range(ROWS)]
+    labels = random.permutation(["a", "b"] * (ROWS // 2)) if equal_sizes else random.choice(["a", "b"], ROWS)
+    lines = [",".join([*map(str, random.random(4)), label]) for label in labels]
     table = parse_table("random.csv", "\n".join(lines).encode())
     plan = Plan(build_dataset(table, guess_roles(table)))
     ranking = rank(plan, [trial for batch in plan.trials() for trial in batch])
@@ -27,8 +28,9 @@ def compare(seed: int) -> tuple[float, float, bool, bool]:
 
 
 def run() -> None:
-    with ProcessPoolExecutor(initializer=use_one_blas_thread) as pool:
-        best, fair, helped, hurt = np.array(list(pool.map(compare, range(SEEDS)))).T
-    heading("Tables", "Chance", "Best score", "Fair estimate", "“Helped”", "“Hurt”")
-    means = [f"{each.mean():.1%} ± {each.std(ddof=1) / SEEDS**0.5:.1%}" for each in (best, fair)]
-    line([SEEDS, "50%", *means, int(helped.sum()), int(hurt.sum())])
+    heading("Labels", "Tables", "Best score", "Fair estimate", "“Helped”", "“Hurt”")
+    for title, equal_sizes in (("Shuffled", True), ("Coin flips", False)):
+        with ProcessPoolExecutor(initializer=use_one_blas_thread) as pool:
+            best, fair, helped, hurt = np.array(list(pool.map(compare, [equal_sizes] * SEEDS, range(SEEDS)))).T
+        means = [f"{each.mean():.1%} ± {each.std(ddof=1) / SEEDS**0.5:.1%}" for each in (best, fair)]
+        line([title, SEEDS, *means, int(helped.sum()), int(hurt.sum())])

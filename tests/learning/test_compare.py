@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy.stats import t
@@ -52,11 +54,21 @@ def test_where_nothing_differs_a_simple_setting_is_recommended_and_the_mislabell
     assert [suspect.row for suspect in ranking.suspects] == [3]
 
 
+def noise(seed):
+    random = np.random.default_rng(seed)
+    return dataset_of(as_csv(random.random((40, 3)), random.permutation([0, 1] * 20)))
+
+
 def test_on_random_labels_the_best_score_flatters_and_the_fair_estimate_does_not():
-    rankings = [rank(*compared(dataset_of(as_csv(*blobs(40, 2, classes=2, spread=0, seed=seed))))) for seed in range(5)]
-    assert np.mean([ranking.entries[0].error for ranking in rankings]) < 0.42
-    assert np.mean([ranking.fair_error for ranking in rankings]) == pytest.approx(0.5, abs=0.07)
-    assert Verdict.HELPED not in [ranking.duel.verdict for ranking in rankings]
+    # One table's estimate varies by about 0.09, so it takes many tables. The cheapest trials keep that quick.
+    plans = [Plan(noise(seed)) for seed in range(30)]
+    rankings = [rank(plan, [trial for [trial] in islice(plan.trials(), 6)]) for plan in plans]
+    assert np.mean([ranking.entries[0].error for ranking in rankings]) < 0.43
+    assert np.mean([ranking.fair_error for ranking in rankings]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_on_random_labels_lmnn_does_not_help():
+    assert all(rank(*compared(noise(seed))).duel.verdict is Verdict.UNCLEAR for seed in range(2))
 
 
 def test_the_corrected_t_test_by_arithmetic():
