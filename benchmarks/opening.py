@@ -1,4 +1,4 @@
-"""Opening a CSV file, up to a dataset that is ready to score, beside pandas.read_csv."""
+"""Opening a CSV file on one thread, up to a dataset that is ready to score, beside pandas.read_csv."""
 
 import tempfile
 from pathlib import Path
@@ -22,20 +22,22 @@ def ours(path: str) -> tuple[float, float]:
     return best_time(open_it, 5), peak_megabytes() - idle
 
 
-def theirs(path: str) -> float:
+def theirs(path: str, threads: int | None) -> float:
     import pandas
 
+    pandas.set_option("mode.max_threads", threads)
     return best_time(lambda: pandas.read_csv(path), 5)
 
 
 def run() -> None:
-    heading("Size", "Ours (s)", "pandas (s)", "Times pandas", "Our added MB")
+    heading("Size", "Ours (s)", "Times pandas on one thread", "Times pandas on all cores", "Our added MB")
     results = []
     with tempfile.TemporaryDirectory() as folder:
         for rows in (10_000, 100_000):
             path = str(write_csv(Path(folder, "table.csv"), *blobs(rows, 49)))
-            (seconds, memory), peer = in_fresh_process(ours, path), in_fresh_process(theirs, path)
+            seconds, memory = in_fresh_process(ours, path)
+            ratios = [f"{seconds / in_fresh_process(theirs, path, threads):.1f}" for threads in (1, None)]
             results.append((seconds, memory))
-            line([f"{rows:,} × 50", f"{seconds:.2f}", f"{peer:.2f}", f"{seconds / peer:.1f}", f"{memory:.0f}"])
+            line([f"{rows:,} × 50", f"{seconds:.2f}", *ratios, f"{memory:.0f}"])
     time, memory = (large / small for small, large in zip(*results, strict=True))
     print(f"\nTen times the cells cost {time:.1f} times the time and {memory:.1f} times the memory.")

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from knn_gui.data import limits
-from knn_gui.data.cells import Cells
+from knn_gui.data.cells import END, Cells
+from knn_gui.data.formats.bulk import CELLS_AT_ONCE
 from knn_gui.data.formats.delimited import ALIGNED, SPACE
-from knn_gui.data.formats.source import Line
+from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.layout import Layout, is_value
 from knn_gui.data.numbers import is_missing
 from knn_gui.messages import Code, Refusal
@@ -15,7 +16,6 @@ from knn_gui.work import Work
 
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean)\W*|[合总小]计|平均值?", re.IGNORECASE)
 _RULE = re.compile(r"[-=+:| ]{3,}")
-CELLS_AT_ONCE = 20_000
 FOOTER_LINES = 8
 
 
@@ -32,15 +32,21 @@ class Body:
     short: list[int] = field(default_factory=list)
     _parts: list[list[bytes]] = field(default_factory=list)
 
-    def collect(self, lines: Iterator[Line], line_count: int, work: Work) -> list[Cells]:
+    def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
         self._parts = [[] for _ in range(self.width)]
-        batch: list[Line] = []
-        for line in lines:
+        batch = list(head)
+        for line in rest:
             batch.append(line)
-            if len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
+            if source.bulk and (columns := source.bulk.take(self.width, FOOTER_LINES, self._is_data)):
+                self._add(batch)
+                self._add_columns(columns)
+                batch = []
+            elif len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
                 self._add(batch[:-FOOTER_LINES])
                 batch = batch[-FOOTER_LINES:]
-                work.progress(min(1.0, line[0] / line_count))
+            else:
+                continue
+            work.progress(min(1.0, line[0] / source.line_count))
         while not self.plain and len(batch) > 1 and self._is_footer(batch):
             self.skipped.append(batch.pop()[0])
         self._add(batch)
@@ -57,10 +63,20 @@ class Body:
                 self.skipped.append(number)
             else:
                 rows.append(cells if len(cells) == self.width else self._fitted(number, cells))
-        self.rows += len(rows)
+        if rows:
+            self._add_columns([Cells.pack(column) for column in zip(*rows, strict=True)])
+
+    def _add_columns(self, columns: list[bytes]) -> None:
+        self.rows += columns[0].count(0)
         limits.check_shape(self.rows, self.width)
-        for parts, column in zip(self._parts, zip(*rows, strict=True), strict=bool(rows)):
-            parts.append(Cells.pack(column))
+        for parts, column in zip(self._parts, columns, strict=True):
+            parts.append(column)
+
+    def _is_data(self, columns: list[bytes]) -> bool:
+        """Whether none of these rows is blank, or one that `_add` would look at twice."""
+        first, last = (column.decode().split(END)[:-1] for column in (columns[0], columns[-1]))
+        name = self.layout.header[0] if self.layout.header else None
+        return name not in first and all(map(str.strip, last)) and b"-\0" not in columns[-1]
 
     def _is_note(self, cells: list[str]) -> bool:
         """A comment, a rule, the header again, or a lone remark where a number belongs."""

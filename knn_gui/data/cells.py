@@ -9,7 +9,7 @@ from knn_gui.arrays import Ints, blocks
 
 END = "\0"
 # Python holds its lock while it splits or converts a page, so a page must take well under a frame.
-PAGE = 4096
+PAGE = 16_384
 
 
 class Cells:
@@ -23,22 +23,23 @@ class Cells:
         return END.join([*cells, ""]).encode(errors="replace")
 
     @cached_property
-    def _starts(self) -> Ints:
+    def starts(self) -> Ints:
+        """Where each cell begins in `packed`, and then where the next would."""
         ends = np.flatnonzero(np.frombuffer(self.packed, np.uint8) == 0)
         return np.concatenate([[0], ends + 1]).astype(np.int32)
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return len(self.starts) - 1
 
     def __getitem__(self, row: int) -> str:
-        return self.packed[self._starts[row] : self._starts[row + 1] - 1].decode()
+        return self.packed[self.starts[row] : self.starts[row + 1] - 1].decode()
 
     def __iter__(self) -> Iterator[str]:
         for page in self.pages():
             yield from page
 
     def between(self, rows: slice) -> list[str]:
-        return self.packed[self._starts[rows.start] : self._starts[rows.stop] - 1].decode().split(END)
+        return self.packed[self.starts[rows.start] : self.starts[rows.stop] - 1].decode().split(END)
 
     def pages(self) -> Iterator[list[str]]:
         return map(self.between, blocks(len(self), PAGE))

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats
-from knn_gui.data.cells import Cells
+from knn_gui.arrays import Floats, blocks
+from knn_gui.data.cells import PAGE, Cells
+from knn_gui.data.digits import short_decimals
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>"}
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|err:\d+")
@@ -89,28 +90,28 @@ def read_numbers(cells: Cells, mark: str) -> Numbers:
     parts: list[Floats] = []
     strays: list[int] = []
     units: set[str] = set()
-    start = 0
-    for page in plain.pages():
-        values = _plain_numbers(page) if quick else np.full(len(page), np.nan)
+    for rows in blocks(len(cells), PAGE):
+        start = rows.start
+        values = _plain_numbers(plain, rows) if quick else np.full(rows.stop - start, np.nan)
         odd = np.flatnonzero(~np.isfinite(values)).tolist()
-        if len(odd) < len(page):
+        if len(odd) < len(values):
             units.add("")
-        written = page if plain is cells or not odd else cells.between(slice(start, start + len(page)))
+        written = cells.between(rows) if odd else []
         meanings = {cell: read_number(cell) for cell in {written[row] for row in odd}}
         units.update(number.unit for number in meanings.values() if number)
         words = {cell for cell, number in meanings.items() if not number and not is_missing(cell)}
         values[odd] = [number.value(mark) if (number := meanings[written[row]]) else np.nan for row in odd]
         strays += [start + row for row in odd if written[row] in words]
         parts.append(values)
-        start += len(page)
     return Numbers(np.concatenate(parts), strays, frozenset(units))
 
 
-def _plain_numbers(page: list[str]) -> Floats:
-    try:
-        return np.array(page, dtype=float)
-    except ValueError:
-        return np.array([_plain_number(cell) for cell in page])
+def _plain_numbers(cells: Cells, rows: slice) -> Floats:
+    values = short_decimals(cells, rows)
+    if others := np.flatnonzero(np.isnan(values)).tolist():
+        page = cells.between(rows)
+        values[others] = [_plain_number(page[row]) for row in others]
+    return values
 
 
 def _plain_number(cell: str) -> float:

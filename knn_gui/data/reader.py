@@ -41,7 +41,7 @@ def parse_table(name: str, content: bytes, reading: Reading = GUESS, work: Work 
     limits.check_shape(0, width)
     _refuse_early(source, head, width)
     body = Body(layout, width, source.declared is not None, source.reading.delimiter)
-    cells = body.collect(chain(head[layout.start :], lines), source.line_count, work.between(0, 0.5))
+    cells = body.collect(head[layout.start :], lines, source, work.between(0, 0.5))
     names, naming_notices = name_columns(layout, cells)
     kept = [at for at in range(width) if names[at] is not None or _holds_anything(cells[at])]
     if len(kept) < 2:

@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from knn_gui.data.formats.bulk import Bulk
 from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.numbers import is_missing, is_number
 from knn_gui.data.table import Reading
@@ -40,10 +41,15 @@ def read_delimited(lines: Iterator[str], line_count: int, reading: Reading) -> S
     if delimiter not in DELIMITERS and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise Refusal(Code.BAD_DELIMITER(delimiter=repr(delimiter)))
     used = Reading(reading.header, delimiter, reading.decimal, reading.encoding)
-    return Source(split(chain(head, lines), delimiter, _quote(head, delimiter)), line_count, used, notices=notices)
+    quote = _quote(head, delimiter)
+    bulk = Bulk(chain(head, lines), delimiter, quote)
+    return Source(split(bulk, delimiter, quote, lambda: bulk.taken), line_count, used, notices=notices, bulk=bulk)
 
 
-def split(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Line]:
+def split(
+    lines: Iterable[str], delimiter: str, quote: str = '"', taken: Callable[[], int] = lambda: 0
+) -> Iterator[Line]:
+    """`taken` counts the lines so far that went another way, which keep their numbers."""
     if delimiter in (SPACE, ALIGNED):
         pattern = _WORDS if delimiter == SPACE else _PHRASES
         for number, line in enumerate(lines, 1):
@@ -60,10 +66,11 @@ def split(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Li
         for cells in reader:
             if cells == [last]:
                 return
-            if reader.line_num > start and any(_swallows_rows(cell, delimiter, last, len(cells)) for cell in cells):
+            several_lines = reader.line_num + taken() > start
+            if several_lines and any(_swallows_rows(cell, delimiter, last, len(cells)) for cell in cells):
                 break
             yield start, cells
-            start = reader.line_num + 1
+            start = reader.line_num + taken() + 1
     except csv.Error as fault:
         raise Refusal(Code.BAD_QUOTES(line=start)) from fault
     raise Refusal(Code.BAD_QUOTES(line=start))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from knn_gui.data.formats.bulk import Bulk
 from knn_gui.data.table import Declared, Reading
 from knn_gui.messages import Message
 
@@ -17,3 +18,4 @@ class Source:
     declared: dict[int, Declared] | None = None  # if given, the first line is the header and the rest are data
     sheets: tuple[str, ...] = ()
     notices: tuple[Message, ...] = ()
+    bulk: Bulk | None = None  # a quicker way to the lines that `lines` has not reached yet

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from charset_normalizer import from_bytes
 
@@ -25,12 +26,17 @@ def guess_encoding(content: bytes) -> str:
 
 
 def text_lines(content: bytes, encoding: str) -> Iterator[str]:
+    return chain.from_iterable(_pages(content, encoding))
+
+
+def _pages(content: bytes, encoding: str) -> Iterator[list[str]]:
     try:
         stream = io.TextIOWrapper(io.BytesIO(content), encoding)
-        for number, line in enumerate(stream):
-            if "\0" in line or (number < 100 and _CONTROL.search(line)):
+        for number, lines in enumerate(iter(lambda: stream.readlines(100_000), [])):
+            text = "".join(lines)
+            if "\0" in text or (number == 0 and any(map(_CONTROL.search, lines[:100]))):
                 raise Refusal(Code.BINARY())
-            yield line if line.isascii() and "\x1a" not in line else _INVISIBLE.sub("", line)
+            yield lines if text.isascii() and "\x1a" not in text else [_INVISIBLE.sub("", line) for line in lines]
     except (UnicodeError, LookupError) as fault:
         raise Refusal(Code.WRONG_ENCODING(encoding=encoding)) from fault
 
