@@ -39,7 +39,7 @@ def paint_and_check(view):
 Volume.paintGL = paint_and_check
 main([])
 """
-TRAINING_SECONDS = 6
+TRAINING_SECONDS = 8
 
 
 def drive(path: str) -> dict[str, float]:
@@ -79,13 +79,15 @@ def drive(path: str) -> dict[str, float]:
         def repaint() -> None:
             """Everything anew, as after a resize."""
             scatter.map.forget_layers()
+            scatter.map.viewport().update()
             volume.update()
             window.update()
 
         def frame() -> float:
-            began = time.perf_counter()
+            loop, began = QEventLoop(), time.perf_counter()
+            volume.frameSwapped.connect(loop.quit)
             volume.turn(6, 0)
-            volume.repaint()
+            loop.exec()
             return 1000 * (time.perf_counter() - began)
 
         def stop() -> None:
@@ -105,7 +107,7 @@ def drive(path: str) -> dict[str, float]:
         figures["idle"] = statistics.median(longest_gap(repaint) for _ in range(5))
         figures["frame"] = statistics.median(frame() for _ in range(30))
         longest_gap(lambda: None)
-        figures["scoring"] = longest_gap(lambda: session.document.change_settings(metric="manhattan"))
+        figures["scoring"] = longest_gap(lambda: session.document.change_settings(scaling="standard"))
         figures["map"] = longest_gap(scatter.show_map)
         figures["idle map"] = statistics.median(longest_gap(repaint) for _ in range(5))
         longest_gap(scatter.show_3d)

@@ -18,8 +18,8 @@ def use_one_blas_thread() -> None:
 
 
 @contextmanager
-def pooled(progress: Callable[[float | None], None], initializer: Callable[[], None] | None = None) -> Iterator[Work]:
-    pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1), "knn-pool", initializer)
+def pooled(progress: Callable[[float | None], None]) -> Iterator[Work]:
+    pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1), "knn-pool")
     try:
         yield Work(progress, pool.map)
     finally:

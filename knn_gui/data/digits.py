@@ -24,7 +24,7 @@ def short_decimals(cells: Cells, rows: slice) -> Floats:
     count, points = is_digit.sum(axis=0, dtype=np.int8), is_point.sum(axis=0, dtype=np.int8)
     fits = (count + points + negative == sizes) & (points <= 1) & (count > 0) & (count <= MOST_DIGITS)
 
-    whole = np.zeros(len(sizes), np.int32 if width < 10 else np.int64)
+    whole = np.zeros(len(sizes), np.int64)
     for digit, base in zip(digits * is_digit, 10 - 9 * is_point.view(np.uint8), strict=True):
         whole *= base
         whole += digit

@@ -3,6 +3,8 @@
 Painting calls into Python thousands of times, and each call would queue behind a worker for Python's lock.
 """
 
+import os
+import sys
 import threading
 import time
 
@@ -10,6 +12,12 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, Slot
 
 LONGEST_WAIT = 0.25
 WORKERS_TURN = 0.01  # after each wait, so that a picture in constant motion slows the work but cannot halt it
+
+
+def lower_priority() -> None:
+    """Of this thread and those it starts, so that drawing gets the cores first. Only Linux sets it per thread."""
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 class Courtesy(QObject):

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.pool import pooled
-from knn_gui.session.courtesy import Courtesy
+from knn_gui.session.courtesy import Courtesy, lower_priority
 from knn_gui.work import Stopped, Work
 
 Result = TypeVar("Result")
@@ -98,6 +98,7 @@ class Lane(QObject):
 
     def _run(self, ticket: int, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
         """On the worker thread."""
+        lower_priority()
         reported = 0.0
 
         def post(receiver: Callable[[Any], None], value: object) -> None:

@@ -68,8 +68,17 @@ def check_box(text: str, clicked: Callable[[bool], object], tip: str = "", objec
     return made
 
 
+class _QuietBar(QProgressBar):
+    def setValue(self, value: int) -> None:
+        """Qt's own repaints the window on the spot, 3D view included. This waits for the next frame."""
+        if value != self.value():
+            self.setUpdatesEnabled(False)
+            super().setValue(value)
+            self.setUpdatesEnabled(True)
+
+
 def progress_bar(name: str) -> QProgressBar:
-    bar = described(QProgressBar(), name)
+    bar = described(_QuietBar(), name)
     bar.setTextVisible(False)
     bar.setFixedHeight(scaled(8))
     bar.setValue(0)

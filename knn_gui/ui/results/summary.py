@@ -144,16 +144,18 @@ def confusion_table(score: Score) -> tuple[list[Cell], int, Any, list[Cell]]:
     """With recall as a last column and precision as a last row."""
     classes, counts, precision, recall = score.tested.dataset.classes, score.confusion, score.precision, score.recall
     count, sizes = len(classes), counts.sum(axis=1)
+    zero = Cell("0", ink=theme().muted)
 
     def cell(actual: int, predicted: int) -> Cell:
         if count in (actual, predicted):
             share = None if actual == predicted else precision[predicted] if actual == count else recall[actual]
             return Cell() if share is None else Cell(percent(share, 0), ink=theme().muted)
-        rows = int(counts[actual, predicted])
+        if not (rows := int(counts[actual, predicted])):
+            return zero
         words = {"count": rows, "actual": classes[actual], "predicted": classes[predicted]}
         tip = tr("Rows of {actual} predicted as {predicted}: {count:,}. Click to select them.", **words)
         tint = blend(theme().accent if actual == predicted else theme().bad, 0.14 + 0.16 * rows / max(1, sizes[actual]))
-        return Cell(str(rows), paper=tint, tip=tip) if rows else Cell("0", ink=theme().muted)
+        return Cell(str(rows), paper=tint, tip=tip)
 
     # Long names would push the matrix out of sight. The symbols and tooltips still name the columns.
     named = sum(len(name) + 5 for name in classes) <= 26 or max(map(len, classes)) <= 2

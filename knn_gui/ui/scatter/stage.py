@@ -41,7 +41,7 @@ class Stage(QObject):
     def gliding(self) -> bool:
         return self._glide.state() == QVariantAnimation.State.Running
 
-    def in_volume(self, rows: Ints | slice) -> Floats:
+    def in_volume(self, rows: Ints) -> Floats:
         return self._places(0, rows)
 
     def in_plane(self, rows: Ints) -> Floats:
@@ -57,9 +57,12 @@ class Stage(QObject):
         if self.view:
             self.session.selection.pick(self.view.dataset, row)
 
-    def _places(self, which: int, rows: Ints | slice) -> Floats:
-        end = self._end[which, rows]
-        return end + (1 - self._glide.currentValue()) * (self._start[which, rows] - end) if self.gliding else end
+    def _places(self, which: int, rows: Ints) -> Floats:
+        end = self._end[which].take(rows, axis=0)
+        return self._on_the_way(self._start[which].take(rows, axis=0), end) if self.gliding else end
+
+    def _on_the_way(self, start: Floats, end: Floats) -> Floats:
+        return end + (1 - float(self._glide.currentValue())) * (start - end) if self.gliding else end
 
     def _follow(self) -> None:
         session, old, view = self.session, self.view, self.session.viewer.view
@@ -68,7 +71,7 @@ class Stage(QObject):
         if old is None or old.scene is not view.scene:
             end = np.stack([view.scene.positions, view.scene.plane.to_box(view.scene.plane.coordinates)])
             same_rows = old is not None and old.dataset.table is view.dataset.table and end.shape == self._end.shape
-            self._start = np.stack([self._places(which, slice(None)) for which in (0, 1)]) if same_rows else end
+            self._start = self._on_the_way(self._start, self._end) if same_rows else end
             self._glide.stop()
             self._end, self.view = end, view
             if np.abs(self._start - end).max() > 1e-3:

@@ -145,6 +145,7 @@ class Volume(GLViewWidget):
 
     def resizeGL(self, width: int, height: int) -> None:
         self._overlay.setGeometry(self.rect())
+        self._thin_out()
         self._fit()
 
     def event(self, event: QEvent) -> bool:
@@ -195,13 +196,18 @@ class Volume(GLViewWidget):
             self.pan(across, down, 0, relative="view")
         else:
             self.orbit(-across / 2, down / 2)
-        self._rest.start()
+        self._thin_out()
         self._redraw()
 
     def _magnify(self, notches: float) -> None:
         self._zoom = min(200.0, max(0.3, self._zoom * 1.15**notches))
-        self._rest.start()
+        self._thin_out()
         self._redraw()
+
+    def _thin_out(self) -> None:
+        """Draw only some of a big table's rows, until the picture has been at rest for a moment."""
+        if self._stage.sprites and len(self._stage.sprites.rows) > MOVING_ROWS:
+            self._rest.start()
 
     def _redraw(self) -> None:
         self._fit()
@@ -236,6 +242,7 @@ class Volume(GLViewWidget):
         volume = view.scene.volume
         if self._framed is not volume:
             self._frame, self._framed = Frame(view.dataset, volume), volume
+            self._thin_out()
         if self._dimensions != volume.dimensions:
             self._dimensions = volume.dimensions
             self.reset_view()
