@@ -17,7 +17,7 @@ WORKERS_TURN = 0.01  # after each wait, so that a picture in constant motion slo
 def lower_priority() -> None:
     """Of this thread and those it starts, so that drawing gets the cores first. Only Linux sets it per thread."""
     if sys.platform == "linux":
-        os.nice(10)
+        os.nice(4)  # Any more, and other programs would starve the work.
 
 
 class Courtesy(QObject):
