@@ -151,5 +151,5 @@ def _source(view: View, explanation: Explanation) -> str:
 def _makeup(dataset: Dataset, explanation: Explanation) -> str:
     shares = explanation.feature_shares
     leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
-    listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} {percent(shares[at], 0)}" for at in leading)
+    listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
     return tr("Share of the distance: {features}.", features=listed) if leading else ""

@@ -45,6 +45,11 @@ class Learned:
         """The steps to replay, led by "before" once that has been measured."""
         return (self.before, *self.steps) if self.before else self.steps
 
+    @property
+    def first_number(self) -> int:
+        """Of the first step in the history. "Before" is 0, so that measuring it renumbers nothing."""
+        return 0 if self.before else 1
+
     def up_to(self, step: int | None) -> "Learned":
         """As it stood at that place in its history."""
         return self if step is None else replace(self, steps=self.history[: step + 1], before=None)

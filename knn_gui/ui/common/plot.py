@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import count
 from typing import Any
 
 import pyqtgraph as pg
@@ -59,10 +60,11 @@ class Plot(pg.PlotWidget, Pictured):
         pen = pg.mkPen(theme().ink, style=Qt.PenStyle.DashLine)
         self.addItem(pg.InfiniteLine(x, pen=pen), ignoreBounds=True)
 
-    def whole_ticks(self, low: int, high: int) -> None:
-        step = next(step * 10**power for power in range(9) for step in (1, 2, 5) if (high - low) / step / 10**power < 8)
+    def whole_ticks(self, low: int, high: int, side: str = "bottom", most: int = 8) -> None:
+        steps = (size * 10**power for power in count() for size in (1, 2, 5))
+        step = next(step for step in steps if (high - low) / step < most)
         values = sorted({low, *range(-(-low // step) * step, high + 1, step)})
-        self.getAxis("bottom").setTicks([[(value, str(value)) for value in values]])
+        self.getAxis(side).setTicks([[(value, f"{value:,}") for value in values]])
 
     def picture(self) -> QImage:
         self.grab()  # A plot that was never shown has not been laid out.

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
+from knn_gui.arrays import Ints
 from knn_gui.language import tr
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.session import Session
@@ -41,7 +42,8 @@ class Scrubber(Panel):
             with QSignalBlocker(self._slider):
                 self._slider.setRange(0, last)
                 self._slider.setValue(step)
-            self._place.setText(tr("Step {step} of {steps}", step=step, steps=last))
+            first = metric.first_number
+            self._place.setText(tr("Step {step} of {steps}", step=first + step, steps=first + last))
 
     def _seconds(self) -> float:
         return min(LONGEST_REPLAY, SECONDS_PER_STEP * (self._slider.maximum() + 1))
@@ -76,12 +78,12 @@ class ObjectivePlot(Plot):
             (objectives, theme().learned, tr("Objective")),
             (bounds, theme().good, tr("Proven lower bound")),
         ):
-            self.line(np.arange(len(history)), np.log10(np.maximum(values, floor / 100)), color, name, connect=joined)
+            self.line(_numbers(metric), np.log10(np.maximum(values, floor / 100)), color, name, connect=joined)
         sizes = (1, 2, 5) if high - low < 2.2 else (1,)
         powers = range(math.floor(low), math.ceil(high) + 1, 1 + int((high - low) // 6))
         ticks = [(math.log10(size) + power, f"{size * 10.0**power:,.7g}") for power in powers for size in sizes]
         self.getAxis("left").setTicks([ticks])
-        _frame_steps(self, len(history), step, (low, high))
+        _frame_steps(self, metric, step, (low, high))
 
 
 class StepsPage(Panel):
@@ -106,8 +108,9 @@ class StepsPage(Panel):
         self._objective.show_steps(metric, margin, step)
         counts = np.array([each.impostors for each in history], float)
         self._impostors.plotItem.clear()
-        self._impostors.line(np.arange(len(history)), counts, theme().bad, tr("Pairs of a row and an impostor"))
-        _frame_steps(self._impostors, len(history), step, (0, 1.08 * max(1, counts.max())))
+        self._impostors.line(_numbers(metric), counts, theme().bad, tr("Pairs of a row and an impostor"))
+        self._impostors.whole_ticks(0, max(1, int(counts.max())), "left", most=5)
+        _frame_steps(self._impostors, metric, step, (0, 1.08 * max(1, counts.max())))
         shown = history[step]
         figures = {"objective": shown.objective * margin, "bound": shown.bound * margin, "impostors": shown.impostors}
         if shown is metric.before:
@@ -130,7 +133,12 @@ class StepsPage(Panel):
         self._figures.setText(passes + text)
 
 
-def _frame_steps(plot: Plot, count: int, step: int, up: tuple[float, float]) -> None:
-    plot.mark_x(step)
-    plot.whole_ticks(0, max(1, count - 1))
-    plot.box.setRange(xRange=(-0.01 * count, max(1, count - 1) * 1.01), yRange=up, padding=0.01)
+def _numbers(metric: Learned) -> Ints:
+    return metric.first_number + np.arange(len(metric.history))
+
+
+def _frame_steps(plot: Plot, metric: Learned, step: int, up: tuple[float, float]) -> None:
+    last = max(1, int(_numbers(metric)[-1]))
+    plot.mark_x(metric.first_number + step)
+    plot.whole_ticks(0, last)
+    plot.box.setRange(xRange=(-0.01 * last, last * 1.01), yRange=up, padding=0.01)
