@@ -19,6 +19,7 @@ from knn_gui.data.formats.workbook import is_workbook, read_workbook
 from knn_gui.data.layout import Layout, find_layout
 from knn_gui.data.naming import name_columns
 from knn_gui.data.table import GUESS, Column, Declared, Reading, Table
+from knn_gui.data.units import without_unit
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -47,7 +48,9 @@ def parse_table(name: str, content: bytes, reading: Reading = GUESS, work: Work 
     if len(kept) < 2:
         raise Refusal(Code.ONE_COLUMN())
     named = {at: names[at] or f"column {at - kept[0] + 1}" for at in kept}
-    decimal, marks, decimal_notices = decimal_marks({named[at]: cells[at] for at in kept}, source.reading)
+    decimal, marks, decimal_notices = decimal_marks(
+        {named[at]: without_unit(cells[at])[0] for at in kept}, source.reading
+    )
     declared = source.declared or {}
     columns = [Column(named[at], cells[at], marks[named[at]], declared.get(at, Declared())) for at in kept]
     # Working out a column's kind reads its numbers, which is the other half of the work.

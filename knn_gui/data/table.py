@@ -1,6 +1,6 @@
 """A table as it was read: named columns of cells, and every guess that went into reading it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from knn_gui.data.categories import Categories
 from knn_gui.data.cells import Cells
 from knn_gui.data.dates import is_date
 from knn_gui.data.numbers import Numbers, is_missing, is_number, read_numbers
+from knn_gui.data.units import without_unit
 from knn_gui.messages import Code, Message, Refusal
 
 SAMPLE = 60
@@ -54,7 +55,13 @@ class Column:
 
     @cached_property
     def numbers(self) -> Numbers:
-        return read_numbers(self.cells, self.decimal)
+        bare, unit = self._bare
+        numbers = read_numbers(bare, self.decimal)
+        return replace(numbers, units=frozenset(written or unit for written in numbers.units))
+
+    @cached_property
+    def _bare(self) -> tuple[Cells, str]:
+        return without_unit(self.cells)
 
     @cached_property
     def categories(self) -> Categories:
@@ -65,7 +72,7 @@ class Column:
         """What the cells look like, unless the file says what they are."""
         if self.declared.kind:
             return self.declared.kind
-        filled = [cell for cell in self.cells.sample(SAMPLE) if not is_missing(cell)]
+        filled = [cell for cell in self._bare[0].sample(SAMPLE) if not is_missing(cell)]
         if 2 * sum(map(is_date, filled)) > len(filled):
             return Kind.DATE
         if len(filled) > SAMPLE / 2 and not any(map(is_number, filled)):

@@ -90,6 +90,9 @@ def test_legacy_encodings(encoding, names):
         (["1.234,50", "12,25", "-3,5"], [1234.5, 12.25, -3.5]),
         (["$5.00", "$1,200.50", "-$3.00"], [5, 1200.5, -3]),
         (["12%", "7.5%", "100%"], [12, 7.5, 100]),
+        (["5.1 cm", "4.7cm", "-12 cm"], [5.1, 4.7, -12]),
+        (["1.200 m²", "85,5 m²", "90"], [1200, 85.5, 90]),
+        (["25岁", "NA", "31岁"], [25, np.nan, 31]),
         ([".28", "1e-3", "+4"], [0.28, 0.001, 4]),
         (["1", "NA", "#DIV/0!"], [1, np.nan, np.nan]),
     ],
@@ -98,6 +101,14 @@ def test_numbers_as_people_write_them(cells, values):
     column = table_of(text(";", [["amount", "class"], *zip(cells, "aba", strict=True)])).columns[0]
     assert column.kind is Kind.NUMBER
     np.testing.assert_array_equal(column.numbers.values, values)
+
+
+def test_a_cell_in_another_unit_is_pointed_out_and_ordinals_stay_text():
+    rows = [[f"{row + 2} kg", ["1st", "2nd", "3rd"][row % 3], "ab"[row % 2]] for row in range(9)]
+    dataset = dataset_of(text(rows=[["mass", "place", "class"], *rows, ["500 g", "1st", "a"]]))
+    mass, place = dataset.features
+    np.testing.assert_array_equal(mass.values, [*range(2, 11), np.nan])
+    assert Code.STRAY_WORDS in codes(dataset.notices) and place.is_category
 
 
 def test_a_number_that_reads_two_ways_is_pointed_out_and_can_be_settled():
