@@ -71,6 +71,7 @@ class Code(Enum):
     MIXED_COLUMN = "{column} mixes numbers and words, and was read as categories."
     MIXED_UNITS = "{column} mixes the units {units}. Its numbers were read as they stand, with no conversion."
     MISSING_NUMBERS = "Missing numbers take the median of the training rows in: {columns}."
+    LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
     UNLABELLED_ROWS = "Rows with no class are classified, but never trained on or scored: {count:,}."
     CONSTANT = "Dropped as constant: {columns}."

@@ -50,6 +50,12 @@ class Categories:
         shown = {name: known.setdefault(fold(name), name) for name in other.names}
         return other._recoded(list(known.values()), shown)
 
+    def lookalikes(self) -> list[str]:
+        """Names that differ from another only in a closing full stop, in spaces, or in the width of their letters."""
+        bare = ["".join(unicodedata.normalize("NFKC", name).rstrip(".。").split()) for name in self.names]
+        counts = Counter(bare)
+        return [name for name, letters in zip(self.names, bare, strict=True) if counts[letters] > 1]
+
     def _folds(self, keep_case: bool) -> bool:
         # Short words of a script without case, such as 好瓜, are the same either way.
         return not keep_case and any(len(name) > LONGEST_CODE for name in self.names)

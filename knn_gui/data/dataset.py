@@ -151,6 +151,8 @@ class _Builder:
         own = column.categories.tidied(self.roles.keep_case)
         if own.merged:
             self.notices.append(Code.MERGED_CASE(column=column.name, names=own.merged))
+        if alike := own.lookalikes():
+            self.notices.append(Code.LOOKALIKES(column=column.name, names=alike))
         if self.second is None:
             return own, own
         more = Categories(own.names, np.full(len(self.second.table), NONE, np.int32))
@@ -158,4 +160,6 @@ class _Builder:
             more = own.extended(other.categories, self.roles.keep_case)
         if more.merged:
             self.second_notices.append(Code.MERGED_CASE(column=column.name, names=more.merged))
+        if new_alike := [name for name in more.lookalikes() if name not in alike]:
+            self.second_notices.append(Code.LOOKALIKES(column=column.name, names=new_alike))
         return own, Categories(more.names, np.concatenate([own.codes, more.codes]))

@@ -75,3 +75,10 @@ def test_a_missing_column_is_refused_by_name():
     with pytest.raises(Refusal) as refusal:
         with_second("Width,depth\n3,15\n1,25\n")
     assert "Height" in str(refusal.value.message)
+
+
+@pytest.mark.parametrize("twin", ["big cat.", "big  cat", "ｂｉｇ cat"])
+def test_names_that_only_look_alike_stay_apart_with_a_notice(twin):
+    dataset = dataset_of(f"x,class\n1.5,big cat\n2.5,{twin}\n4.5,dog\n")
+    [notice] = [notice for notice in dataset.notices if notice.code is Code.LOOKALIKES]
+    assert len(dataset.classes) == 3 and twin in str(notice) and "dog" not in str(notice)

@@ -98,6 +98,7 @@ class Monkey:
 
     def _button(self):
         button = self._any(QAbstractButton)
+        assert button, f"No way out of {self._dialogs()}; the window is visible: {self.app.window.isVisible()}"
         if not (hasattr(button, "menu") and button.menu()) and button.objectName() != "qt_dockwidget_floatbutton":
             QTest.mouseClick(button, LEFT, pos=point((8, button.height() / 2)))
 
