@@ -67,7 +67,7 @@ class Categories:
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell).strip()
+    return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def _natural(name: str) -> tuple[list[tuple[str, int]], str]:

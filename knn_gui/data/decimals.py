@@ -9,21 +9,26 @@ from knn_gui.data.table import Reading
 from knn_gui.messages import Code, Message
 
 
-def decimal_marks(columns: dict[str, Cells], reading: Reading) -> tuple[str, dict[str, str], list[Message]]:
-    """The file's mark, each column's, and a notice wherever nothing in the file settles it."""
-    # A workbook's own numbers arrive with a point, whatever its text cells use.
-    native = {name for name, cells in columns.items() if reading.sheet and cells.holds(".") and not cells.holds(",")}
+def decimal_marks(
+    columns: dict[str, Cells], native: set[str], reading: Reading
+) -> tuple[str, dict[str, str], list[Message]]:
+    """The file's mark, each column's, and a notice wherever nothing in the file settles it.
+
+    The `native` columns hold a workbook's own numbers, which arrive with a point whatever its text cells use.
+    """
     if reading.decimal:
         return reading.decimal, {name: "." if name in native else reading.decimal for name in columns}, []
     proven = {name: "." if name in native else proven_mark(_marked(cells)) for name, cells in columns.items()}
-    votes = Counter(mark for mark in proven.values() if mark)
+    votes = Counter(mark for name, mark in proven.items() if mark and name not in native)
     usual = votes.most_common(1)[0][0] if votes else _likeliest(columns, reading)
     notices = []
     for name, cells in columns.items():
-        if proven[name] is None and len(votes) != 1 and (cell := _ambiguous_cell(cells)):
+        unsettled = cells.holds(",") if name in native else proven[name] is None and len(votes) != 1
+        if unsettled and (cell := _ambiguous_cell(cells, "," if name in native else "")):
             plain_point = "." in cell and usual == "." and not votes and reading.delimiter != ";"
             if not plain_point and (number := read_number(cell)):
-                notices.append(Code.UNSURE_DECIMAL(column=name, cell=cell, value=f"{number.value(usual):.15g}"))
+                value = number.value(proven[name] or usual)
+                notices.append(Code.UNSURE_DECIMAL(column=name, cell=cell, value=f"{value:.15g}"))
     return usual, {name: mark or usual for name, mark in proven.items()}, notices
 
 
@@ -33,8 +38,9 @@ def _marked(cells: Cells) -> Iterator[str]:
         yield from cells
 
 
-def _ambiguous_cell(cells: Cells) -> str | None:
-    return next((cell.strip() for cell in _marked(cells) if (number := read_number(cell)) and number.ambiguous), None)
+def _ambiguous_cell(cells: Cells, mark: str = "") -> str | None:
+    marked = (cell for cell in _marked(cells) if mark in cell)
+    return next((cell.strip() for cell in marked if (number := read_number(cell)) and number.ambiguous), None)
 
 
 def _likeliest(columns: dict[str, Cells], reading: Reading) -> str:

@@ -48,9 +48,9 @@ def parse_table(name: str, content: bytes, reading: Reading = GUESS, work: Work 
     if len(kept) < 2:
         raise Refusal(Code.ONE_COLUMN())
     named = {at: names[at] or f"column {at - kept[0] + 1}" for at in kept}
-    decimal, marks, decimal_notices = decimal_marks(
-        {named[at]: without_unit(cells[at])[0] for at in kept}, source.reading
-    )
+    bare = {named[at]: without_unit(cells[at])[0] for at in kept}
+    native = {named[at] for at in kept if at in source.true_fractions}
+    decimal, marks, decimal_notices = decimal_marks(bare, native, source.reading)
     declared = source.declared or {}
     columns = [Column(named[at], cells[at], marks[named[at]], declared.get(at, Declared())) for at in kept]
     # Working out a column's kind reads its numbers, which is the other half of the work.

@@ -99,7 +99,8 @@ def _comparison(ranking: Ranking) -> list[str]:
     parts.append(_table(ranking_titles(ranking), (ranking_line(ranking, entry) for entry in entries)))
     parts += [_line(tr("≈: the data cannot tell it from the best. ★: recommended.")), _plot(plot, 440)]
     if rows := [str(suspect.row + 1) for suspect in ranking.suspects]:
-        parts.append(_line(f"{tr('Doubtful rows')}: {', '.join(rows[:MOST_LISTED])}{' …' * (len(rows) > MOST_LISTED)}"))
+        listed = ", ".join(rows[:MOST_LISTED]) + " …" * (len(rows) > MOST_LISTED)
+        parts.append(_line(tr("Possible labelling mistakes, by row number: {rows}", rows=listed)))
     return parts
 
 

@@ -103,6 +103,17 @@ def test_numbers_as_people_write_them(cells, values):
     np.testing.assert_array_equal(column.numbers.values, values)
 
 
+def test_a_workbook_s_own_numbers_keep_their_value_beside_numbers_typed_as_text():
+    rows = [["1,5", "1.065", "2,5", "a"], ["2,25", 980, 1.065, "b"], ["3,5", "1.480", "1,250", "a"]]
+    table = table_of(workbook(sheet=[["rate", "typed", "mixed", "class"], *rows]))
+    assert [column.numbers.values.tolist() for column in table.columns[1:3]] == [[1065, 980, 1480], [2.5, 1.065, 1250]]
+    assert "1,250" in str(table.notices[0])
+
+
+def test_a_no_break_space_is_a_space():
+    assert dataset_of("x,class\n1.5,big cat\n2.5,big\xa0cat\n4.5,dog\n").classes == ("big cat", "dog")
+
+
 def test_a_cell_in_another_unit_is_pointed_out_and_ordinals_stay_text():
     rows = [[f"{row + 2} kg", ["1st", "2nd", "3rd"][row % 3], "ab"[row % 2]] for row in range(9)]
     dataset = dataset_of(text(rows=[["mass", "place", "class"], *rows, ["500 g", "1st", "a"]]))

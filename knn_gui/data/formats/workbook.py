@@ -9,7 +9,7 @@ from datetime import datetime
 from python_calamine import CalamineError, CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
 from knn_gui.data import limits
-from knn_gui.data.formats.source import Source
+from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.table import Reading
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import Work
@@ -37,11 +37,17 @@ def read_workbook(content: bytes, reading: Reading, work: Work) -> Source:
         name = _named(reading.sheet, names) if reading.sheet else _likeliest(book, visible, work)
         sheet = book.get_sheet_by_name(name)
     limits.check_shape(sheet.height - 100, sheet.width)  # Titles and a header do not count as rows.
-    rows = sheet.iter_rows() if sheet.height else iter(())
-    lines = ((number, [_as_text(cell) for cell in row]) for number, row in enumerate(rows, 1))
+    fractions: set[int] = set()
+
+    def lines() -> Iterator[Line]:
+        for number, row in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+            fractions.update(at for at, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
+            yield number, [_as_text(cell) for cell in row]
+
     others = [other for other in visible if other != name]
     notices = (Code.OTHER_SHEETS(sheet=name, sheets=others),) if others and not reading.sheet else ()
-    return Source(lines, sheet.height, Reading(reading.header, None, reading.decimal, None, name), None, names, notices)
+    used = Reading(reading.header, None, reading.decimal, None, name)
+    return Source(lines(), sheet.height, used, None, names, notices, fractions)
 
 
 @contextmanager
