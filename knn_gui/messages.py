@@ -63,17 +63,18 @@ class Code(Enum):
     GUESSED_CLASS = "{column} was guessed to be the class column."
     LEFT_OUT_COUNTER = "Left out as a row counter: {columns}."
     LEFT_OUT_ID = "Left out, being named like an id: {columns}."
-    LEFT_OUT_UNIQUE = "Left out, because nearly every row has its own text: {columns}."
+    LEFT_OUT_UNIQUE = "Left out, because nearly all of its texts differ: {columns}."
     LEFT_OUT_EMPTY = "Left out as empty: {columns}."
     LEFT_OUT_DATES = "Left out as dates or times: {columns}."
     LEFT_OUT_DECLARED = "Left out, as the file asks: {columns}."
     STRAY_WORDS = "{column} holds numbers, so {words} counts as missing. Rows: {rows}."
     MIXED_COLUMN = "{column} mixes numbers and words, and was read as categories."
     MIXED_UNITS = "{column} mixes the units {units}. Its numbers were read as they stand, with no conversion."
+    PERCENTS = "{column} has both percentages and fractions, so 12% and 0.12 count as the same."
     MISSING_NUMBERS = "Missing numbers take the median of the training rows in: {columns}."
     LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
-    UNLABELLED_ROWS = "Rows with no class are classified, but never trained on or scored: {count:,}."
+    UNLABELLED_ROWS = "Rows with no class ({count:,} of them) are classified, but never trained on or scored."
     CONSTANT = "Dropped as constant: {columns}."
     # A second file
     SECOND_LACKS = "{file} has no column named {columns}."
@@ -86,7 +87,7 @@ class Code(Enum):
     IN_FILE = "In {file}: {notice}"
     UNSEEN_CATEGORIES = "These values of {column} are not in the training rows, and match no category: {names}."
     UNSEEN_CLASSES = "These classes are not in the training rows, so they are never predicted: {names}."
-    OTHER_UNITS = "{column} is written in other units than in the training table ({units}), and was not converted."
+    OTHER_UNITS = "{column} is in {units}, but the training table has {usual}. It was not converted."
     # Conclusions
     DOMINANT_FEATURE = (
         "{column} alone makes up at least {share:.0%} of the distance, because the features are not scaled."
@@ -114,7 +115,7 @@ class Code(Enum):
     REDUCED = "LMNN and its strength work on the leading {kept} principal components of the {count:,} features."
     SLOW_TRAINING = "Training on {rows:,} rows may take many minutes. A sample of {sample:,} rows is much quicker."
     SAMPLED = "LMNN learns from a sample of {sample:,} rows, and its proof covers only those. All rows vote."
-    OPEN_GAP = "LMNN ended before it proved its optimum. The result is at most {gap:.2%} away from it."
+    OPEN_GAP = "LMNN ended before it proved its optimum. The proven gap is {gap:.2%}."
     UNTRAINED = "The project has no trained metric for its LMNN settings. Train it, and save it again."
     # Projects and faults
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."

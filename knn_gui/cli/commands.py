@@ -112,8 +112,7 @@ def classify(arguments: Namespace, work: Work) -> Report:
     notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
     if learned and not learned.finished:
         notices.append(Code.OPEN_GAP(gap=learned.last.gap))
-    if prediction.far.any():
-        notices.append(Code.FAR_ROWS(rows=dataset.numbers(prediction.rows[prediction.far]).tolist()))
+    notices += prediction.notices()
     report: Report = {"notices": list(map(str, notices)), "classified": len(table)}
     if arguments.output:
         write_sheet(

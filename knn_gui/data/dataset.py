@@ -8,7 +8,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data import limits
 from knn_gui.data.categories import NONE, Categories
-from knn_gui.data.features import Feature, codes_as_values, read_values
+from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.numbers import is_number
 from knn_gui.data.roles import Roles, role_notices
@@ -94,8 +94,8 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
     if second:
         if second.by_position:
             notices.append(Code.BY_POSITION(file=second.table.name))
-        found = [*second.table.notices, *builder.second_notices]
-        notices += [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
+        found = [*builder.second_notices, *second.table.notices]
+        notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
     return Dataset(table, roles, second, features, classes, labels, tuple(notices))
 
 
@@ -135,10 +135,10 @@ class _Builder:
             return Feature(column.name, at, kind, codes_as_values(both), both.names)
         values = read_values(column, kind, self.notices)
         if other := self._match(at):
-            values = np.concatenate([values, read_values(other, kind, self.second_notices)])
-            if kind is Kind.NUMBER and not other.numbers.units <= column.numbers.units:
-                units = sorted(f"1{unit}" for unit in other.numbers.units | column.numbers.units)
-                self.second_notices.append(Code.OTHER_UNITS(column=other.name, units=units))
+            more = read_values(other, kind, self.second_notices)
+            if kind is Kind.NUMBER:
+                more = in_units_of(column, other, more, self.second_notices)
+            values = np.concatenate([values, more])
         return Feature(column.name, at, kind, values)
 
     def _match(self, at: int) -> Column | None:

@@ -10,6 +10,7 @@ from knn_gui.arrays import Floats
 from knn_gui.data import limits
 from knn_gui.data.categories import NONE, Categories
 from knn_gui.data.dates import is_date, read_days
+from knn_gui.data.numbers import are_fractions
 from knn_gui.data.table import Column, Kind
 from knn_gui.messages import Code, Message, Refusal
 
@@ -41,14 +42,30 @@ class Feature:
         return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
+def in_units_of(first: Column, other: Column, values: Floats, notices: list[Message]) -> Floats:
+    """The `values` of a second file's column, with percentages written as the first file writes them."""
+    ours, theirs = first.numbers, other.numbers
+    if "%" in theirs.units and ours.units == {""} and are_fractions(ours.values):
+        notices.append(Code.PERCENTS(column=other.name))
+        return values / 100
+    if "%" in ours.units and theirs.units == {""} and (theirs.percents_divided or are_fractions(values)):
+        notices.append(Code.PERCENTS(column=other.name))
+        return values * 100
+    if ours.units - {""} and (new := theirs.units - ours.units - {""}):
+        notices.append(Code.OTHER_UNITS(column=other.name, units=sorted(new), usual=sorted(ours.units - {""})))
+    return values
+
+
 def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
     """A column of numbers or dates. Whatever is odd about it is added to `notices`."""
     if kind is Kind.DATE:
         values, strays = _days(column)
     else:
         values, strays = column.numbers.values, column.numbers.stray_rows
-        if len(column.numbers.units) > 1:
-            notices.append(Code.MIXED_UNITS(column=column.name, units=sorted(f"1{u}" for u in column.numbers.units)))
+        if len(units := column.numbers.units - {""}) > 1:
+            notices.append(Code.MIXED_UNITS(column=column.name, units=sorted(units)))
+        if column.numbers.percents_divided:
+            notices.append(Code.PERCENTS(column=column.name))
     if strays and np.isnan(values).all():
         raise Refusal(Code.NOT_NUMBERS(column=column.name))
     if (np.abs(values) > limits.MAGNITUDE).any():

@@ -48,6 +48,7 @@ class Numbers:
     values: Floats  # NaN where a cell is missing or a stray word
     stray_rows: list[int]
     units: frozenset[str]  # "" stands for bare numbers
+    percents_divided: bool = False  # by 100, to match the fractions beside them
 
 
 def is_missing(cell: str) -> bool:
@@ -89,6 +90,7 @@ def read_numbers(cells: Cells, mark: str) -> Numbers:
     plain = Cells(cells.packed.replace(b",", b".")) if quick and mark == "," else cells
     parts: list[Floats] = []
     strays: list[int] = []
+    percents: list[int] = []
     units: set[str] = set()
     for rows in blocks(len(cells), PAGE):
         start = rows.start
@@ -102,8 +104,18 @@ def read_numbers(cells: Cells, mark: str) -> Numbers:
         words = {cell for cell, number in meanings.items() if not number and not is_missing(cell)}
         values[odd] = [number.value(mark) if (number := meanings[written[row]]) else np.nan for row in odd]
         strays += [start + row for row in odd if written[row] in words]
+        percents += [start + row for row in odd if (number := meanings[written[row]]) and number.unit == "%"]
         parts.append(values)
-    return Numbers(np.concatenate(parts), strays, frozenset(units))
+    values = np.concatenate(parts)
+    if divided := units == {"", "%"} and are_fractions(np.delete(values, percents)):
+        values[percents] /= 100
+    return Numbers(values, strays, frozenset({""} if divided else units), divided)
+
+
+def are_fractions(bare: Floats) -> bool:
+    """Whether these numbers would write 12% as 0.12, as a workbook's percent cells do, rather than as 12."""
+    known = np.abs(bare[np.isfinite(bare) & (bare != 0)])
+    return bool(len(known)) and bool(np.median(known) <= 1)
 
 
 def _plain_numbers(cells: Cells, rows: slice) -> Floats:

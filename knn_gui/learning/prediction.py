@@ -13,6 +13,7 @@ from knn_gui.learning.model import Model
 from knn_gui.learning.search import Neighbors
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.votes import Votes, count_votes
+from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -23,6 +24,15 @@ class Prediction:
     neighbors: Neighbors
     votes: Votes
     far: Bools
+
+    def notices(self) -> list[Message]:
+        dataset, far = self.dataset, self.rows[self.far]
+        in_first = far < len(dataset.table)
+        own, added = dataset.numbers(far[in_first]).tolist(), dataset.numbers(far[~in_first]).tolist()
+        notices = [Code.FAR_ROWS(rows=own)] if own else []
+        if added:
+            notices.append(Code.IN_FILE(file=dataset.inputs[-1].name, notice=Code.FAR_ROWS(rows=added)))
+        return notices
 
 
 def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED) -> Prediction:

@@ -10,6 +10,7 @@ from knn_gui.learning.compare.trials import Plan, Trial
 from knn_gui.learning.settings import Settings
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
+from knn_gui.session.scorer import Scored
 from knn_gui.session.trainer import Trainer
 
 Rankings = dict[bool, Ranking]  # by whether the error is balanced
@@ -26,6 +27,7 @@ class Comparer(QObject):
         self._document, self._trainer = document, trainer
         self._rankings: Rankings = {}
         self._dataset: Dataset | None = None
+        self._applied: Settings | None = None
         document.changed.connect(self._drop_if_outdated)
 
     @property
@@ -44,11 +46,17 @@ class Comparer(QObject):
 
     def apply(self, settings: Settings) -> None:
         """An LMNN setting is trained too, since its score would otherwise be the Euclidean one."""
-        document = self._document
+        document, self._applied = self._document, settings
         document.change_settings(**asdict(replace(settings, margin=document.state.settings.margin)))
         state = document.state
         if settings.learned and not document.store.for_test(state.dataset.roles, settings, state.protocol):
             self._trainer.start()
+
+    def flatters(self, scored: Scored) -> bool:
+        """Whether this is the score of settings that were picked from the ranking, on rows that ranked them."""
+        applied, used = self._applied, scored.score.settings
+        picked = applied is not None and replace(applied, margin=used.margin) == used
+        return picked and self.ranking is not None and scored.state.protocol.kind != "file"
 
     def _compare(self, plan: Plan, job: Job) -> None:
         """On a worker thread."""

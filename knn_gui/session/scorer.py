@@ -14,7 +14,7 @@ from knn_gui.learning.lmnn.training import training_notices
 from knn_gui.learning.model import Model
 from knn_gui.learning.prediction import Prediction, predict
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, Message
+from knn_gui.messages import Message
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.recent import Recent
@@ -109,8 +109,7 @@ class Scorer(QObject):
             model = Model(dataset, dataset.labelled, settings, request.metric, work)
             prediction = predict(model, np.delete(np.arange(len(dataset)), dataset.labelled), settings, work)
             scored = replace(scored, prediction=prediction, predicted_with=settings)
-            if prediction.far.any():
-                notices.append(Code.FAR_ROWS(rows=dataset.numbers(prediction.rows[prediction.far]).tolist()))
+            notices += prediction.notices()
         return replace(scored, notices=tuple(notices))
 
 

@@ -113,6 +113,7 @@ class DataPanel(Panel):
         self._notice_area.setVisible(bool(notices))
         if html != self._notices.text():
             self._notices.setText(html)
+            self._notice_area.verticalScrollBar().setValue(0)
             total = self._splitter.height()
             wanted = min(self._notices.heightForWidth(self.width() - 36) + 12, round(0.45 * total))
             self._splitter.setSizes([total - wanted, wanted])

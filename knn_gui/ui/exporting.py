@@ -31,6 +31,7 @@ class Exporting(QObject):
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
         self._scatter = scatter
+        self._left_behind: Path | None = None  # the export that does not hold the first file's new rows
         actions.export.triggered.connect(self._predictions)
         actions.export_l.triggered.connect(lambda: self._learned("L", partial(matrix_sheet, squared=False)))
         actions.export_m.triggered.connect(lambda: self._learned("M", partial(matrix_sheet, squared=True)))
@@ -62,6 +63,8 @@ class Exporting(QObject):
                 tr("LMNN has not finished training for these settings. Train it, or choose another metric.")
             )
         elif path := self._ask(tr("Export predictions"), "predictions"):
+            both = state.dataset.second and len(state.dataset.labelled) < len(state.dataset.table)
+            self._left_behind = path if both else None
             self._session.exporter.predictions(path)
 
     def _learned(self, ending: str, sheet: Callable[[Model, float], Sheet]) -> None:
@@ -118,4 +121,9 @@ class Exporting(QObject):
             self._session.exporter.content(path, png_bytes(plot.picture()))
 
     def _note_written(self, path: Path) -> None:
-        self._banner.tell(tr("Saved {file}.", file=path.name))
+        text = tr("Saved {file}.", file=path.name)
+        if path is self._left_behind:
+            more = tr("It holds the second file. Close that to export the first file's rows that have no class.")
+            self._banner.warn(f"{text} {more}", (tr("Close the second file"), self._actions.drop_second.trigger))
+        else:
+            self._banner.tell(text)

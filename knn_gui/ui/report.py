@@ -30,7 +30,8 @@ img { max-width: 100% } pre { background: #f1f2f4; padding: 1em; white-space: pr
 
 def report_html(session: Session, scored: Scored, scatter: QImage, command: str | None) -> str:
     title = tr("k-NN report: {file}", file=scored.state.dataset.table.name)
-    body = [f"<h1>{escape(title)}</h1>", *_data(scored), _image(scatter, tr("The rows")), *_score(scored)]
+    body = [f"<h1>{escape(title)}</h1>", *_data(scored), _image(scatter, tr("The rows"))]
+    body += _score(scored, session.comparer.flatters(scored))
     if scored.score.settings.learned and (metric := session.trainer.metric):
         plot = ObjectivePlot()
         plot.show_steps(metric, scored.state.settings.margin, len(metric.history) - 1)
@@ -61,7 +62,7 @@ def _data(scored: Scored) -> list[str]:
     return [f"<h2>{tr('Data')}</h2>", _table((), facts), f"<ul>{notices}</ul>"]
 
 
-def _score(scored: Scored) -> list[str]:
+def _score(scored: Scored, flattered: bool) -> list[str]:
     score, curve = scored.score, ErrorCurve(clickable=False)
     curve.show_scored(scored)
     settings = settings_words(score.settings)
@@ -73,7 +74,7 @@ def _score(scored: Scored) -> list[str]:
         f"<h2>{tr('Score')}</h2>",
         _line(f"{settings} · {scored.state.protocol.title()}"),
         f"<p><b>{escape(headline)}</b> · {escape(error_count(score))}</p>",
-        _line(" ".join(baseline_words(scored))),
+        _line(" ".join(baseline_words(scored, flattered))),
         *_classes(score),
         _plot(curve, 280),
     ]

@@ -46,7 +46,7 @@ LESSONS = (
     Lesson(
         later("k too large"),
         later(
-            "With k = 125 most of the table votes on every row, so the largest class swallows the others."
+            "With k = 125 most of the table votes on every row, so the smallest class is swallowed."
             " Click a lower k in the plot of error against k."
         ),
         "wine",
@@ -66,7 +66,7 @@ LESSONS = (
     Lesson(
         later("What p does"),
         later(
-            "The shape just holds this row's neighbors. At p = 1 it is an octahedron. Slide p up: 2 makes a sphere,"
+            "The shape reaches to this row's last neighbor. At p = 1 it is an octahedron. Slide p up: 2 makes a sphere,"
             " and a large p nearly a cube. Drag to look around it."
         ),
         "wine",

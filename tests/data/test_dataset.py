@@ -82,3 +82,28 @@ def test_names_that_only_look_alike_stay_apart_with_a_notice(twin):
     dataset = dataset_of(f"x,class\n1.5,big cat\n2.5,{twin}\n4.5,dog\n")
     [notice] = [notice for notice in dataset.notices if notice.code is Code.LOOKALIKES]
     assert len(dataset.classes) == 3 and " ".join(twin.split()) in str(notice) and "dog" not in str(notice)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "values", "converted"),
+    [
+        (["0.05", "0.3", "0.2"], ["25%"], [0.05, 0.3, 0.2, 0.25], True),
+        (["5%", "30%", "20%"], ["0.25"], [5, 30, 20, 25], True),
+        (["0.05", "30%", "0.2"], ["25%"], [0.05, 0.3, 0.2, 0.25], True),
+        (["5", "30%", "20"], ["25%"], [5, 30, 20, 25], False),
+        (["5%", "30%", "20%"], ["25"], [5, 30, 20, 25], False),
+    ],
+)
+def test_percentages_and_fractions_come_to_one_scale(first, second, values, converted):
+    def table(cells):
+        return "rate,class\n" + "".join(f"{cell},{label}\n" for cell, label in zip(cells, "aba", strict=False))
+
+    dataset = with_second(table(second), table(first))
+    np.testing.assert_allclose(dataset.features[0].values, values)
+    assert any("0.12" in str(notice) for notice in dataset.notices) == converted
+
+
+def test_a_second_file_in_another_currency_is_the_first_notice():
+    dataset = with_second("price,note\n€4,x\n€7,y\n", "price,class\n$5,a\n6,b\n$9,a\n")
+    assert "price is in €, but the training table has $" in str(dataset.notices[0])
+    assert Code.MIXED_UNITS not in codes(dataset.notices)

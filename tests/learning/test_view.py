@@ -77,6 +77,7 @@ def test_the_lessons_show_true_distances_and_counts():
         np.testing.assert_allclose(side.distances, distances[lesson.rows])
         assert side.shell_radius == pytest.approx(shell)
         assert side.impostors.tolist() == np.flatnonzero((distances < shell) & (labels != labels[83])).tolist()
+        assert lesson.rows[side.is_impostor].tolist() == side.impostors.tolist()
         wrong.append(
             sum(
                 (labels[brute_neighbors(mapped, np.delete(rows, at), mapped[at], 3)] != labels[at]).sum() for at in rows

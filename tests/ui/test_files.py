@@ -112,3 +112,17 @@ def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(sta
     html = (tmp_path / "report.html").read_text("utf-8")
     assert "<script>" not in html and "&lt;script&gt;" in html and "knn-gui evaluate" in html
     assert html.count("<img") == html.count('src="data:image/png') >= 2
+
+
+def test_rows_with_no_class_can_be_exported_after_a_second_file(start, write, tmp_path):
+    app = start(write(as_csv(POINTS[:40], LABELS[:40]).rstrip() + "\n0.5,0.5,\n"))
+    app.trigger(app.actions.classify, write("x0,x1\n0.1,0.2\n900,900\n", "new.csv"))
+    app.click("confirm")
+    assert [line[0] for line in app.cells("rows")] == ["new 1", "new 2", "41"]
+    assert "In new.csv: These rows are far from all training rows, so their class is a guess: 2." in app.text("notices")
+    app.trigger(app.actions.export, tmp_path / "second.csv")
+    assert "It holds the second file" in app.message
+    app.click("remedy")
+    app.trigger(app.actions.export, tmp_path / "first.csv")
+    written = list(csv.reader((tmp_path / "first.csv").read_text("utf-8-sig").splitlines()))
+    assert [bool(line[3]) for line in written[1:]] == [False] * 40 + [True]

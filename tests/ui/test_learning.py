@@ -111,6 +111,10 @@ def test_compare_ranks_and_one_click_applies_a_row(start, write):
     assert [line[0] for line in lines].count("★") == 1
     app.click_cell("ranking", next(at for at, line in enumerate(lines) if line[2:4] == ["7", "Manhattan"]), 1)
     assert (app.find("k").value(), app.find("metric").currentText()) == (7, "Manhattan")
+    app.show_results(0)
+    assert "Optimistic: Compare picked" in app.text("score_context")
+    app.type("k", 4)
+    assert "Optimistic" not in app.text("score_context")
 
 
 def test_a_stopped_compare_keeps_its_results_and_gives_no_verdict(start, slow_table):

@@ -50,8 +50,12 @@ class Duel:
             Verdict.HURT: tr("LMNN hurt:"),
             Verdict.UNCLEAR: tr("LMNN made no difference that this much data can show:"),
         }[self.verdict]
-        sign = "\xa0<\xa0" if self.p_value < 0.001 else "\xa0=\xa0"
-        return f"{words} " + tr("{lmnn:.1%} with it, {other:.1%} without (p{sign}{p:.3f}).", sign=sign, **figures)
+        sign = "\xa0<\xa0" if self.p_value < 0.001 else "\xa0"
+        return f"{words} " + tr(
+            "{lmnn:.1%} with it, {other:.1%} without, on rows that had no say in the settings (p-value{sign}{p:.3f}).",
+            sign=sign,
+            **figures,
+        )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from knn_gui.learning.search import Index
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
-NEAREST_SHOWN = 40
+NEAREST_SHOWN, IMPOSTORS_SHOWN = 30, 80
 LARGEST_HEAT_MAP = 200
 
 
@@ -62,6 +62,9 @@ def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> Ro
     maps = [final.mapping(0.0), learned.mapping()]
     squares = [squared_lengths(steps @ mapping.T) for mapping in maps]
     nearest = [np.argsort(square, kind="stable")[: NEAREST_SHOWN + 1] for square in squares]
+    for square in squares:
+        inside = np.flatnonzero((labels != labels[place]) & (square < square[targets].max() + 1))
+        nearest.append(inside[np.argsort(square[inside], kind="stable")[:IMPOSTORS_SHOWN]])
     shown = np.setdiff1d(np.concatenate([targets, *nearest]), [place])
 
     def surroundings(square: Floats, mapping: Floats) -> Surroundings:

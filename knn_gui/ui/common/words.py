@@ -107,7 +107,7 @@ def error_count(score: Score) -> str:
     return tr("{errors} of {count} rows wrong", errors=score.errors, count=score.count)
 
 
-def baseline_words(scored: Scored) -> list[str]:
+def baseline_words(scored: Scored, flattered: bool) -> list[str]:
     """How sure the score is, and what to hold it against."""
     score, kind = scored.score, scored.state.protocol.kind
     low, high = map(percent, score.interval)
@@ -116,7 +116,9 @@ def baseline_words(scored: Scored) -> list[str]:
         lines = [tr("Likely {low} to {high} (95% interval, approximate).", low=low, high=high)]
     if score.settings.learned and kind == "loo":
         lines.append(tr("Optimistic: LMNN has seen the tested rows."))
+    if flattered:
+        lines.append(tr("Optimistic: Compare picked these settings."))
     if (baseline := scored.euclidean_errors_by_k) is not None:
         lines.append(tr("Euclidean: {share}.", share=percent(baseline[score.settings.k - 1] / score.count)))
     largest = percent(score.tested.largest_class_errors / score.count)
-    return [*lines, tr("Always the largest class: {share}.", share=largest)]
+    return [*lines, tr("Always guessing the largest class: {share} error.", share=largest)]

@@ -129,13 +129,13 @@ class TrainingControls(Panel):
             ), trainer.lane.progress
         if trainer.lane.busy:
             known = metric and not metric.finished and metric.last.gap < 1
-            return tr("All rows: within {gap} of the optimum…", gap=gap) if known else tr(
+            return tr("All rows: proven gap {gap}…", gap=gap) if known else tr(
                 "Training on all rows…"
             ), trainer.lane.progress
         if metric is None:
             return tr("Train to apply.") if state.settings.learned else tr("Not trained yet."), 0
         if not metric.finished:
-            return tr("Stopped, unfinished: within {gap} of the optimum.", gap=gap), 0
+            return tr("Stopped, unfinished: proven gap {gap}.", gap=gap), 0
         if not document.store.for_test(state.dataset.roles, state.settings, state.protocol):
             return tr("Learned on all rows. Train to score it."), 0
         return tr("Done: within {gap} of the optimum.", gap=gap), 1

@@ -75,6 +75,9 @@ class RowsTab(Panel):
         if (listing, ticks, order) != self._filters or selection.group is not self._group:
             self._filters, self._group = (listing, ticks, order), selection.group
             self._rows = listing.select(*ticks, selection.group, *order)
+            if ticks[1] and order == (0, False):
+                # The file that was just classified comes first.
+                self._rows = np.roll(self._rows, int(np.count_nonzero(self._rows >= len(listing.dataset.table))))
             self._fill(listing, self._rows)
         places = np.flatnonzero(self._rows == (-1 if selection.row is None else selection.row))
         self._grid.show_current(int(places[0]) if len(places) else None)

@@ -121,7 +121,7 @@ class SummaryTab(Panel):
             f"<b style='font-size:{2 * self.font().pointSize()}pt'>{escape(percent(score.errors / score.count))}</b>"
         )
         self._score.setText(tr("{share} error", share=figure) + "<br>" + error_count(score))
-        self._context.setText("\n".join(baseline_words(scored)))
+        self._context.setText("\n".join(baseline_words(scored, self.session.comparer.flatters(scored))))
         self._model.setText(f"{metric_words(score.settings)}, k = {score.settings.k}\n{protocol.title()}")
         self._confusion.fill(*confusion_table(score))
         self._curve.show_scored(scored)

@@ -31,8 +31,10 @@ def picture_caption(view: View, flat: bool) -> str:
         if explanation:
             through = tr("the new point") if explanation.row is None else row_title(view.dataset, explanation.row)
         parts.append(tr("The colors are a slice through {place}.", place=through[0].lower() + through[1:]))
+    if view.lesson:
+        parts.append(tr("Green rings: targets. Red: impostors, dotted if no longer."))
     if explanation and (explanation.in_plane if flat else explanation.in_volume).ball:
-        parts.append(tr("The outline just holds the neighbors."))
+        parts.append(tr("The outline reaches to the last neighbor."))
     elif explanation and exact and view.settings.angular:
         parts.append(tr("No cone is drawn where it would be a line, or wider than half the space."))
     return " ".join(parts)

@@ -14,6 +14,10 @@ from knn_gui.ui.common.widgets import described, label
 PLAY_SECONDS = 4.0
 
 
+def _in_words(strength: float) -> str:
+    return f"{tr('Strength')} {strength:.2f}"
+
+
 class StrengthBar(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, session.document.changed, session.trainer.changed)
@@ -24,7 +28,7 @@ class StrengthBar(Panel):
         self._play = PlayButton(tr("Play from Euclidean to learned"), lambda: PLAY_SECONDS, self._ready, "play")
         self._play.reached.connect(self._set)
         self._value = label(wrap=False, muted=True)
-        self._value.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.00") + 2)
+        self._value.setMinimumWidth(self.fontMetrics().horizontalAdvance(_in_words(0)) + 2)
         self._action = actions.play
         actions.play.triggered.connect(self._play.toggle)
         session.document.opened.connect(self._play.halt)
@@ -36,7 +40,7 @@ class StrengthBar(Panel):
         usable = settings.learned and self.session.trainer.metric is not None
         self.setEnabled(usable)
         self._action.setEnabled(usable)
-        self._value.setText(f"{settings.strength:.2f}" if usable else "")
+        self._value.setText(_in_words(settings.strength if usable else 0))
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(100 * settings.strength) if usable else 0)
 

@@ -4,6 +4,7 @@ from html import escape
 
 from knn_gui.language import tr
 from knn_gui.learning.compare.ranking import Ranking
+from knn_gui.learning.compare.trials import WITNESS_K
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
@@ -69,7 +70,7 @@ class CompareTab(Panel):
         hints = (
             tr("Click a row to use it. ≈: the data cannot tell it from the best. ★: recommended."),
             tr("The best setting of each metric and scaling, with its 95% interval. Click one to use it."),
-            tr("Their neighbors keep disagreeing with their class. Click one, then F8 for the next."),
+            tr("Outvoted at k = {k} under nearly all good metrics. Click one, then F8 for the next.", k=WITNESS_K),
         )
         self._hint.setText(hints[self.pages.currentIndex()] if ranking else "")
         if ranking is None:

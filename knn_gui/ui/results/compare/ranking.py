@@ -27,7 +27,7 @@ def findings(ranking: Ranking) -> list[str]:
     lines = [
         tr("Recommended: {settings}.", settings=settings_words(ranking.recommended.settings)),
         tr(
-            "It scores {score} here, but was picked for that. Fair estimate for new rows (nested folds): {fair}.",
+            "It scores {score} here, but was picked for that. Fair estimate for new rows: {fair}.",
             **figures,
         ),
         tr("{count} settings, {repeats} × 5 folds.", count=len(ranking.entries), repeats=ranking.repeats),
@@ -153,7 +153,7 @@ class SuspectsGrid(Grid):
                 return class_cell(dataset, suspect.predicted if at == 2 else int(dataset.labels[suspect.row]))
             return Cell(percent(suspect.share, 0) if at else row_number(dataset, suspect.row))
 
-        titles = tr("Row"), tr("Its class"), tr("Neighbors say"), tr("Outvoted in")
+        titles = tr("Row"), tr("Its class"), tr("Neighbors say"), tr("Tries lost")
         self.fill([*map(Cell, titles)] if ranking else [], len(suspects), cell)
 
     def _select(self, line: int) -> None:

@@ -120,7 +120,7 @@ class StepsPage(Panel):
             )
         else:
             text = tr(
-                "Objective {objective:,.6g}. No metric can go below {bound:,.6g}, so it is within {gap} of the optimum."
+                "Objective {objective:,.6g}. No metric can go below {bound:,.6g}: a gap of {gap}."
                 " Impostors: {impostors:,}.",
                 gap=at_most(shown.gap),
                 **figures,

@@ -112,7 +112,7 @@ def _draw_words(painter: QPainter, title: str, area: QRectF, per_unit: float) ->
 
 def _key() -> str:
     return tr(
-        "Green: the target neighbors, and the disc that holds them. Red: the margin, and the impostors inside it."
+        "Green: the targets, its nearest classmates before learning. Red: the margin, and impostors of other classes."
         " Distances from the center are true; directions mean nothing."
     )
 
@@ -148,4 +148,6 @@ class RowPage(Panel):
         rows = "".join(
             f"<tr><td>{name}&nbsp;&nbsp;</td><td>{one} → {other}</td></tr>" for name, (one, other) in lines.items()
         )
-        self._figures.setText(f"<b>{row_title(view.dataset, lesson.row)}</b><table>{rows}</table>")
+        cut = any(side.is_impostor.sum() < len(side.impostors) for side in sides)
+        note = tr("Only the nearest impostors are drawn.") * cut
+        self._figures.setText(f"<b>{row_title(view.dataset, lesson.row)}</b><table>{rows}</table>{note}")
