@@ -37,16 +37,15 @@ class Body:
         batch = list(head)
         for line in rest:
             batch.append(line)
-            if source.bulk and (columns := source.bulk.take(self.width, FOOTER_LINES, self._is_data)):
+            while source.bulk and (columns := source.bulk.take(self.width, FOOTER_LINES, self._is_data)):
                 self._add(batch)
                 self._add_columns(columns)
                 batch = []
-            elif len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
+                work.progress(min(1.0, self.rows / source.line_count))
+            if len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
                 self._add(batch[:-FOOTER_LINES])
                 batch = batch[-FOOTER_LINES:]
-            else:
-                continue
-            work.progress(min(1.0, line[0] / source.line_count))
+                work.progress(min(1.0, line[0] / source.line_count))
         while not self.plain and len(batch) > 1 and self._is_footer(batch):
             self.skipped.append(batch.pop()[0])
         self._add(batch)

@@ -18,7 +18,7 @@ def quickly_read(cells):
     return short_decimals(Cells(Cells.pack(cells)), slice(0, len(cells))).tolist()
 
 
-@given(st.lists(st.from_regex(r"-?([0-9]{1,7}\.?|[0-9]{0,7}\.[0-9]{1,8})", fullmatch=True), min_size=1))
+@given(st.lists(st.from_regex(r"-?([0-9]{1,14}\.?|[0-9]{0,6}\.[0-9]{1,8})", fullmatch=True), min_size=1))
 def test_short_decimals_are_read_to_the_last_bit(cells):
     assert quickly_read(cells) == [float(cell) for cell in cells]
 

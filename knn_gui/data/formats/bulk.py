@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -51,5 +51,5 @@ class Bulk:
         ends, sizes = (each.reshape(rows, width).T.ravel() for each in (ends, sizes))
         new_ends = np.cumsum(sizes, dtype=np.int32)
         sources = np.repeat(ends - new_ends, sizes) + np.arange(len(raw), dtype=np.int32)
-        packed = (raw * ~is_end).take(sources)
-        return [column.tobytes() for column in np.split(packed, new_ends[rows - 1 : -1 : rows])]
+        packed = (raw * ~is_end).take(sources).tobytes()
+        return [packed[start:end] for start, end in pairwise([0, *new_ends[rows - 1 :: rows].tolist()])]

@@ -4,7 +4,6 @@ A pair (i, l) stands for one triplet per target j of i, so arrays over triplets 
 """
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.learning.lmnn.problem import NO_TARGET, Problem
@@ -35,6 +34,8 @@ class Triplets:
         work.check()
         self._order = np.argsort(self._heads, kind="stable")
         pointers = np.concatenate([[0], np.cumsum(np.bincount(self._heads, minlength=count))])
+        from scipy.sparse import csr_array  # Not at the top, where it would slow the start by a fifth.
+
         self._graph = csr_array((np.zeros(len(self._heads)), self._tails[self._order], pointers), (count, count))
 
     def hinges(self, transform: Floats) -> Floats:
