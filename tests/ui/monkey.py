@@ -97,9 +97,9 @@ class Monkey:
         return self.random.choice([each for each in offered if not (each.menu() or each in barred)]).trigger()
 
     def _button(self):
-        # Panels that were just rebuilt show only once the event loop has run.
-        self.app.wait_until(lambda: self._any(QAbstractButton), 5, insist=False)
-        button = self._any(QAbstractButton)
+        if (button := self._any(QAbstractButton)) is None:
+            self.app.settle()  # Panels that were just rebuilt show only once the event loop has run.
+            button = self._any(QAbstractButton)
         assert button, f"No way out of {self._dialogs()}; the window is visible: {self.app.window.isVisible()}"
         if not (hasattr(button, "menu") and button.menu()) and button.objectName() != "qt_dockwidget_floatbutton":
             QTest.mouseClick(button, LEFT, pos=point((8, button.height() / 2)))

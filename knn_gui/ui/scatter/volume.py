@@ -1,6 +1,7 @@
 """The 3D scatter."""
 
 import math
+import operator
 
 import numpy as np
 from OpenGL import GL
@@ -55,6 +56,7 @@ class Volume(GLViewWidget):
         self._stage = stage
         self._frame: Frame | None = None
         self._framed: object = None
+        self._drawn: tuple[object, ...] = (None,)
         self._dimensions, self._zoom = 0, 1.0
         self._pressed_at = self._last_at = QPointF()
         self._dragged = False
@@ -247,6 +249,10 @@ class Volume(GLViewWidget):
             self._dimensions = volume.dimensions
             self.reset_view()
         ball = view.explanation.in_volume.ball if view.explanation and not self._stage.gliding else None
+        drawn, self._drawn = self._drawn, (volume, self._stage.sprites, ball, self._stage.gliding)
+        if not self._stage.gliding and all(map(operator.is_, drawn, self._drawn)):
+            self._overlay.update()  # A click changes only that, and a big table's points are slow to draw.
+            return
         self._ball_lines.setVisible(ball is not None)
         self._ball.setVisible(ball is not None and len(ball.faces) > 0)
         if ball:
