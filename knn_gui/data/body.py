@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from knn_gui.data import limits
 from knn_gui.data.cells import END, Cells
-from knn_gui.data.formats.bulk import CELLS_AT_ONCE
+from knn_gui.data.formats.bulk import rows_at_once
 from knn_gui.data.formats.delimited import ALIGNED, SPACE
 from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.layout import Layout, is_value
@@ -42,7 +42,7 @@ class Body:
                 self._add_columns(columns)
                 batch = []
                 work.progress(min(1.0, self.rows / source.line_count))
-            if len(batch) >= FOOTER_LINES + max(20, CELLS_AT_ONCE // self.width):
+            if len(batch) >= FOOTER_LINES + rows_at_once(self.width):
                 self._add(batch[:-FOOTER_LINES])
                 batch = batch[-FOOTER_LINES:]
                 work.progress(min(1.0, line[0] / source.line_count))

@@ -10,6 +10,10 @@ CELLS_AT_ONCE = 20_000
 NEWLINE = ord("\n")
 
 
+def rows_at_once(width: int) -> int:
+    return max(20, CELLS_AT_ONCE // width)
+
+
 class Bulk:
     """Stands between a file's lines and the CSV reader, which never sees the lines that are taken here."""
 
@@ -26,7 +30,7 @@ class Bulk:
         """The next run as packed columns, if it is plain and at least `spared` more rows follow it."""
         if len(self._ahead) > spared or len(self._delimiter.encode()) != 1:
             return None
-        self._ahead.extend(islice(self._lines, spared + max(20, CELLS_AT_ONCE // width)))
+        self._ahead.extend(islice(self._lines, spared + rows_at_once(width)))
         lines = list(self._ahead)
         run, rest = lines[:-spared], lines[-spared:]
         if not run or not all(line.replace(self._delimiter, "").strip() and self._quote not in line for line in rest):

@@ -62,14 +62,13 @@ def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> Ro
     maps = [final.mapping(0.0), learned.mapping()]
     squares = [squared_lengths(steps @ mapping.T) for mapping in maps]
     nearest = [np.argsort(square, kind="stable")[: NEAREST_SHOWN + 1] for square in squares]
-    for square in squares:
-        inside = np.flatnonzero((labels != labels[place]) & (square < square[targets].max() + 1))
+    impostors = [(labels != labels[place]) & (square < square[targets].max() + 1) for square in squares]
+    for square, inside in zip(squares, map(np.flatnonzero, impostors), strict=True):
         nearest.append(inside[np.argsort(square[inside], kind="stable")[:IMPOSTORS_SHOWN]])
     shown = np.setdiff1d(np.concatenate([targets, *nearest]), [place])
 
-    def surroundings(square: Floats, mapping: Floats) -> Surroundings:
+    def surroundings(square: Floats, mapping: Floats, is_impostor: Bools) -> Surroundings:
         farthest = float(square[targets].max())
-        is_impostor = (labels != labels[place]) & (square < farthest + 1)
         k = min(settings.k, len(points) - 1)
         voters = Index(points, transform=mapping).search(points[[place]], k, np.array([place])).rows[0]
         return Surroundings(
@@ -84,7 +83,7 @@ def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> Ro
     flat = np.linalg.svd(steps[shown], full_matrices=False)[0]
     order = np.argsort(np.arctan2(flat[:, min(1, flat.shape[1] - 1)], flat[:, 0]))
     angles = 2 * np.pi * np.argsort(order) / len(shown)
-    before, after = map(surroundings, squares, maps)
+    before, after = map(surroundings, squares, maps, impostors)
     return RowLesson(row, final.rows[shown], angles, np.isin(shown, targets), before, after)
 
 

@@ -55,8 +55,7 @@ class Volume(GLViewWidget):
         self.setMinimumSize(160, 120)
         self._stage = stage
         self._frame: Frame | None = None
-        self._framed: object = None
-        self._drawn: tuple[object, ...] = (None,)
+        self._drawn: tuple[object, ...] = (None,)  # the projection first, then what else the points depend on
         self._dimensions, self._zoom = 0, 1.0
         self._pressed_at = self._last_at = QPointF()
         self._dragged = False
@@ -242,8 +241,8 @@ class Volume(GLViewWidget):
         if view is None:
             return
         volume = view.scene.volume
-        if self._framed is not volume:
-            self._frame, self._framed = Frame(view.dataset, volume), volume
+        if self._drawn[0] is not volume:
+            self._frame = Frame(view.dataset, volume)
             self._thin_out()
         if self._dimensions != volume.dimensions:
             self._dimensions = volume.dimensions
