@@ -52,6 +52,12 @@ class View:
     def dataset(self) -> Dataset:
         return self.request.state.dataset
 
+    @property
+    def step_number(self) -> int | None:
+        """What the scrubber calls the step in view; None for the latest."""
+        metric, step = self.request.metric, self.request.step
+        return None if metric is None or step is None else metric.first_number + step
+
 
 class Viewer(QObject):
     changed = Signal()  # the view

@@ -1,5 +1,7 @@
 """Watching LMNN learn, the tour, and Compare."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from knn_gui.ui.common.symbols import class_color
+from knn_gui.ui.scatter.captions import model_caption
 from tests.tables import as_csv, blobs
 from tests.ui.driver import count_color
 
@@ -124,3 +127,9 @@ def test_a_stopped_compare_keeps_its_results_and_gives_no_verdict(start, slow_ta
     app.wait_until(lambda: app.session.comparer.ranking)
     app.click("stop_compare")
     assert app.cells("ranking") and app.text("verdict").startswith("Stopped before LMNN")
+
+
+def test_the_caption_counts_the_steps_of_a_stopped_training_from_one(sheets):
+    view = sheets.session.viewer.view
+    stopped = replace(view.request.metric, before=None, finished=False)
+    assert "at step 1." in model_caption(replace(view, request=replace(view.request, metric=stopped, step=0)))

@@ -12,8 +12,8 @@ def model_caption(view: View) -> str:
         return tr("In view: {metric}, fold {fold}; its held-out rows are faded.", metric=metric, fold=view.fold + 1)
     if view.fold is not None:
         return tr("In view: {metric}, fitted without the faded, held-out rows.", metric=metric)
-    if request.step is not None:
-        return tr("In view: {metric}, all rows, at step {step}.", metric=metric, step=request.step)
+    if view.step_number is not None:
+        return tr("In view: {metric}, all rows, at step {step}.", metric=metric, step=view.step_number)
     if request.metric and not request.metric.finished:
         return tr("In view: {metric}, all rows, unfinished.", metric=metric)
     return tr("In view: {metric}, all rows.", metric=metric)

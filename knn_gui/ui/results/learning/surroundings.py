@@ -50,7 +50,7 @@ class BeforeAndAfter(QWidget, Pictured):
             return
         # One scale for both sides, or the pull could not be seen.
         reach = 1.18 * max(lesson.before.shell_radius, lesson.after.shell_radius)
-        step = view.request.step
+        step = view.step_number
         titles = tr("Before"), tr("After") if step is None else tr("At step {step}", step=step)
         for side, (title, state) in enumerate(zip(titles, (lesson.before, lesson.after), strict=True)):
             area = QRectF(side * self.width() / 2, 0, self.width() / 2, self.height()).adjusted(4, 2, -4, -2)
