@@ -1,11 +1,11 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import NoReturn
 
 from knn_gui import __version__
-from knn_gui.data.table import Kind
+from knn_gui.cli.data_flags import add_reading, add_roles
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.settings import SCALINGS, WEIGHTS
 
@@ -46,9 +46,9 @@ def command_parser() -> ArgumentParser:
             "file", type=Path, help="the rows to classify" if name == "predict" else "a table or a .knn project"
         )
         command.add_argument("--json", action="store_true", help="print one JSON object")
-        _add_reading(command)
+        add_reading(command)
         if name != "predict":
-            _add_roles(command)
+            add_roles(command)
     for name in ("evaluate", "train"):
         _add_model(commands[name])
     _add_test(commands["evaluate"])
@@ -57,24 +57,6 @@ def command_parser() -> ArgumentParser:
     commands["compare"].add_argument("--balanced", action="store_true", help="rank by the mean of the classes' errors")
     commands["compare"].add_argument("--seed", type=int, help="for the folds (default: 0)")
     return parser
-
-
-def _add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("how to read FILE (default: guess)").add_argument
-    add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
-    add("--sheet", help="a workbook's sheet, by name or number")
-    add("--delimiter", help="one character, or tab, space or aligned")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
-    add("--encoding", help="such as utf-8, utf-16, gbk or cp1252")
-
-
-def _add_roles(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("columns (COL is a name, else a number from 1)").add_argument
-    add("--label", metavar="COL", help="the class column (default: guess)")
-    lists = {"ignore": "leave these out as well", "use": "use these, though they would be left out"}
-    for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
-        add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
-    add("--keep-case", action="store_true", help="keep names apart that differ only in letter case")
 
 
 def _add_model(parser: ArgumentParser) -> None:

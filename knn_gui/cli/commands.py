@@ -6,7 +6,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 from knn_gui.cli import text
-from knn_gui.cli.inputs import open_input, reading_of
+from knn_gui.cli.data_flags import reading_of
+from knn_gui.cli.inputs import open_input
 from knn_gui.cli.meter import Meter
 from knn_gui.cli.reports import Report, lmnn_details, overview, prediction_rows
 from knn_gui.data.dataset import build_dataset

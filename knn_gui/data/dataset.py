@@ -1,19 +1,21 @@
 """A table with its roles applied: features and classes, ready to learn from."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data import limits
 from knn_gui.data.categories import NONE, Categories
+from knn_gui.data.classes import check_cut, cut_into_classes, merged
 from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.numbers import is_number
 from knn_gui.data.roles import Roles, role_notices
 from knn_gui.data.table import Column, Kind, Table
-from knn_gui.messages import Code, Message, Refusal
+from knn_gui.messages import Code, Message, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -28,6 +30,7 @@ class Dataset:
     classes: tuple[str, ...]
     labels: Ints  # a position in `classes`, or NONE
     notices: tuple[Message, ...]
+    groups: Ints | None = None  # for each row, a number that it shares with the rows of its group
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -37,14 +40,33 @@ class Dataset:
         return self.table.columns[self.roles.label].name
 
     @cached_property
+    def in_use(self) -> Bools:
+        """False for the rows that an edit has left out."""
+        in_use = np.ones(len(self), bool)
+        in_use[list(self.table.left_out)] = False
+        return in_use
+
+    @cached_property
     def labelled(self) -> Ints:
         """The rows that can train."""
-        return np.flatnonzero(self.labels[: len(self.table)] != NONE)
+        return np.flatnonzero(((self.labels != NONE) & self.in_use)[: len(self.table)])
 
     @cached_property
     def new_rows(self) -> Ints:
         """The rows to classify: the second file's, or else those with no class."""
-        return np.arange(len(self.table), len(self)) if self.second else np.flatnonzero(self.labels == NONE)
+        if self.second:
+            return np.arange(len(self.table), len(self))
+        return np.flatnonzero((self.labels == NONE) & self.in_use)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that a metric is learned from: which rows can train, and their values, classes and groups."""
+        rows, digest = self.labelled, hashlib.sha256()
+        for numbers in (rows, self.labels[rows], *([] if self.groups is None else [self.groups[rows]])):
+            digest.update(numbers.astype("<i8").tobytes())
+        for feature in self.features:
+            digest.update(np.nan_to_num(feature.values[rows], nan=np.inf).astype("<f8").tobytes())
+        return digest.hexdigest()
 
     @property
     def inputs(self) -> list[Table]:
@@ -75,6 +97,7 @@ class Dataset:
 def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED) -> Dataset:
     builder = _Builder(table, roles, second)
     classes, labels = builder.classes()
+    groups = builder.groups()
     if not roles.features:
         raise Refusal(Code.NO_FEATURES())
     if second:
@@ -96,7 +119,7 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
             notices.append(Code.BY_POSITION(file=second.table.name))
         found = [*builder.second_notices, *second.table.notices]
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
-    return Dataset(table, roles, second, features, classes, labels, tuple(notices))
+    return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups)
 
 
 class _Builder:
@@ -110,18 +133,30 @@ class _Builder:
     def classes(self) -> tuple[tuple[str, ...], Ints]:
         column = self.table.columns[self.roles.label]
         too_many = Refusal(Code.TOO_MANY_CLASSES(column=column.name, limit=limits.CLASSES))
-        if len(column.categories.names) > 10 * limits.CLASSES:
+        if not self.roles.cuts and len(column.categories.names) > 10 * limits.CLASSES:
             raise too_many
-        own, both = self._categories(self.roles.label)
+        own, both = self._ranges(column) if self.roles.cuts else self._categories(self.roles.label)
+        own, both = merged(own, self.roles.merges), merged(both, self.roles.merges)
         if len(both.names) > limits.CLASSES:
             raise too_many
-        if not own.names:
+        kept = np.delete(own.codes, list(self.table.left_out))
+        present = np.flatnonzero(np.bincount(kept[kept != NONE]))
+        if not len(present):
             raise Refusal(Code.NO_CLASSES(column=column.name))
-        if len(own.names) == 1:
-            raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[0]))
+        if len(present) == 1:
+            raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
         if unseen := both.names[len(own.names) :]:
             self.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
         return both.names, both.codes
+
+    def groups(self) -> Ints | None:
+        """A row with an empty cell is a group by itself."""
+        if (at := self.roles.group) is None:
+            return None
+        if at == self.roles.label:
+            raise Refusal(ModelCode.GROUP_IS_CLASS(column=self.table.columns[at].name))
+        both = self._categories(at)[1]
+        return np.where(both.codes == NONE, len(both.names) + np.arange(len(both.codes)), both.codes)
 
     def feature(self, at: int) -> Feature:
         column, kind = self.table.columns[at], self.roles.kinds[at]
@@ -140,6 +175,14 @@ class _Builder:
                 more = in_units_of(column, other, more, self.second_notices)
             values = np.concatenate([values, more])
         return Feature(column.name, at, kind, values)
+
+    def _ranges(self, column: Column) -> tuple[Categories, Categories]:
+        own = cut_into_classes(column, self.roles.cuts)
+        check_cut(column, own)
+        more = np.full(len(self.second.table) if self.second else 0, NONE, np.int32)
+        if other := self._match(self.roles.label):
+            more = cut_into_classes(other, self.roles.cuts).codes
+        return own, Categories(own.names, np.concatenate([own.codes, more]))
 
     def _match(self, at: int) -> Column | None:
         match = self.second.matches[at] if self.second else None

@@ -81,6 +81,8 @@ def codes_as_values(categories: Categories) -> Floats:
 
 
 def _days(column: Column) -> tuple[Floats, list[int]]:
+    if (saved := column.saved.days) is not None:
+        return saved, np.flatnonzero(np.isnan(saved) & (column.categories.codes != NONE)).tolist()
     names = column.categories.names
     dated = np.array([*map(is_date, names), False])
     days = read_days([name for name in names if is_date(name)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_gui.data.layout import CLASS_NAMES
 from knn_gui.data.table import Column, Kind, Table
-from knn_gui.messages import Code, Message
+from knn_gui.messages import Code, Message, Wording
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|idx|row(\W?(no|num|number|id))?|(.*\s)?(no|nr)\.|(.*\s)?#"
@@ -25,13 +25,19 @@ class Roles:
     kinds: tuple[Kind, ...]
     keep_case: bool = False
     label_guessed: bool = False
+    group: int | None = None  # a column whose rows are always tested together; it is no feature
+    cuts: tuple[float, ...] = ()  # ascending; they turn the numbers of the class column into ranges
+    merges: tuple[tuple[str, str], ...] = ()  # a class, and the name that it goes by
 
     @property
     def features(self) -> list[int]:
-        return sorted(self.used - {self.label})
+        return sorted(self.used - {self.label, self.group})
 
     def with_label(self, column: int) -> "Roles":
-        return replace(self, label=column, label_guessed=False)
+        if column == self.label:
+            return replace(self, label_guessed=False)
+        group = None if self.group == column else self.group
+        return replace(self, label=column, label_guessed=False, group=group, cuts=(), merges=())
 
     def with_use(self, columns: Iterable[int], used: bool) -> "Roles":
         return replace(self, used=self.used.union(columns) if used else self.used.difference(columns))
@@ -52,7 +58,7 @@ def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] =
 
 
 def role_notices(table: Table, roles: Roles) -> list[Message]:
-    left_out: dict[Code, list[str]] = {}
+    left_out: dict[Wording, list[str]] = {}
     for at, column in enumerate(table.columns):
         if at not in roles.used and at != roles.label and (reason := _reason_to_leave_out(table, at)):
             left_out.setdefault(reason, []).append(column.name)

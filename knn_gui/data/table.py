@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from knn_gui.arrays import Floats
 from knn_gui.data.categories import Categories
 from knn_gui.data.cells import Cells
 from knn_gui.data.dates import is_date
+from knn_gui.data.edits import Edit
 from knn_gui.data.numbers import Numbers, is_missing, is_number, read_numbers
 from knn_gui.data.units import without_unit
 from knn_gui.messages import Code, Message, Refusal
@@ -47,14 +49,29 @@ class Declared:
 
 
 @dataclass(frozen=True, eq=False)
+class Saved:
+    """What a column's cells meant when its project was saved. It overrules the reader, which may have changed since."""
+
+    numbers: Numbers | None = None
+    categories: Categories | None = None
+    days: Floats | None = None
+
+
+NOTHING_SAVED = Saved()
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     cells: Cells
     decimal: str = "."
     declared: Declared = Declared()
+    saved: Saved = NOTHING_SAVED
 
     @cached_property
     def numbers(self) -> Numbers:
+        if self.saved.numbers:
+            return self.saved.numbers
         bare, unit = self._bare
         numbers = read_numbers(bare, self.decimal)
         return replace(numbers, units=frozenset(written or unit for written in numbers.units))
@@ -65,7 +82,7 @@ class Column:
 
     @cached_property
     def categories(self) -> Categories:
-        return Categories.of(self.cells)
+        return self.saved.categories or Categories.of(self.cells)
 
     @cached_property
     def kind(self) -> Kind:
@@ -106,9 +123,16 @@ class Table:
     sheets: tuple[str, ...] = ()
     path: Path | None = None
     overruled: frozenset[str] = frozenset()  # the fields of `reading` that were given rather than guessed
+    original: "Table | None" = None  # before the edits, if there are any
+    edits: tuple[Edit, ...] = ()
+    left_out: frozenset[int] = frozenset()  # rows that neither train nor are tested or classified
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
+
+    @property
+    def as_read(self) -> "Table":
+        return self.original or self
 
     @property
     def names(self) -> list[str]:

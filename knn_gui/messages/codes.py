@@ -1,17 +1,12 @@
-"""Every notice and refusal of the model layer: a code with arguments, put into words only when shown."""
+"""What there is to say about files, tables, settings and projects."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import Enum, unique
+from enum import unique
 
-from knn_gui.language import tr
-
-MOST_LISTED = 8
-LONGEST_QUOTE = 60
+from knn_gui.messages.wording import Wording
 
 
 @unique
-class Code(Enum):
+class Code(Wording):
     # Files
     UNREADABLE = "Cannot read {file}: {reason}."
     UNWRITABLE = "Cannot write {file}: {reason}. Nothing was changed."
@@ -131,35 +126,3 @@ class Code(Enum):
     )
     OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or features."
     FAILURE = "Something unexpected went wrong ({reason}). Your work is still here and can be saved."
-
-    def __call__(self, **values: object) -> "Message":
-        return Message(self, values)
-
-
-@dataclass(frozen=True)
-class Message:
-    code: Code
-    values: Mapping[str, object]
-
-    def __str__(self) -> str:
-        return tr(self.code.value, **{name: _in_words(value) for name, value in self.values.items()})
-
-
-class Refusal(Exception):
-    """Input or settings that cannot be used, with the cause in words for the user."""
-
-    def __init__(self, message: Message) -> None:
-        super().__init__(message)
-        self.message = message
-
-
-def _in_words(value: object) -> object:
-    if isinstance(value, str):
-        line = " ".join(value.split())
-        half = LONGEST_QUOTE // 2
-        return line if len(line) <= LONGEST_QUOTE else f"{line[:half]}…{line[-half:]}"
-    if isinstance(value, list | tuple):
-        listed = ", ".join(str(_in_words(item)) for item in value[:MOST_LISTED])
-        more = len(value) - MOST_LISTED
-        return tr("{listed} and {more:,} more", listed=listed, more=more) if more > 0 else listed
-    return str(value) if isinstance(value, Message) else value

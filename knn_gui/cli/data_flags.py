@@ -1,0 +1,68 @@
+"""The flags that say how to read a file and what its columns are for."""
+
+import math
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import fields, replace
+
+from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.table import Kind, Reading, Table
+from knn_gui.messages import ModelCode, Refusal
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how to read FILE (default: guess)").add_argument
+    add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
+    add("--sheet", help="a workbook's sheet, by name or number")
+    add("--delimiter", help="one character, or tab, space or aligned")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
+    add("--encoding", help="such as utf-8, utf-16, gbk or cp1252")
+
+
+def add_roles(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("columns (COL is a name, else a number from 1)").add_argument
+    add("--label", metavar="COL", help="the class column (default: guess)")
+    lists = {"ignore": "leave these out as well", "use": "use these, though they would be left out"}
+    for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
+        add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
+    add("--keep-case", action="store_true", help="keep names apart that differ only in letter case")
+    add("--group", metavar="COL", help="always test the rows that share this column's value together")
+    add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
+    add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")
+
+
+def reading_of(arguments: Namespace) -> Reading:
+    return Reading(**{field.name: getattr(arguments, field.name) for field in fields(Reading)})
+
+
+def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
+    def columns(lists: list[str]) -> list[int]:
+        names = [name for text in lists for name in ([text] if text in table.names else text.split(","))]
+        return [table.find(name) for name in names if name.strip()]
+
+    label, ignored = None if arguments.label is None else table.find(arguments.label), columns(arguments.ignore)
+    group = [] if arguments.group is None else [table.find(arguments.group)]
+    roles = saved or guess_roles(table, label, ignored + group)
+    roles = roles if label is None else roles.with_label(label)
+    roles = roles.with_use(columns(arguments.use), True).with_use(ignored, False)
+    for kind in Kind:
+        for column in columns(getattr(arguments, f"as_{kind}")):
+            roles = roles.with_kind(column, kind)
+    if arguments.group is not None:
+        roles = replace(roles, group=table.find(arguments.group))
+    if arguments.cut is not None:
+        roles = replace(roles, cuts=_cuts(arguments.cut), merges=())
+    if arguments.merge:
+        roles = replace(
+            roles, merges=tuple((name, new) for name, _, new in (text.rpartition("=") for text in arguments.merge))
+        )
+    return replace(roles, keep_case=roles.keep_case or arguments.keep_case)
+
+
+def _cuts(text: str) -> tuple[float, ...]:
+    try:
+        cuts = sorted(map(float, text.split(",")))
+    except ValueError as fault:
+        raise Refusal(ModelCode.BAD_CUTS()) from fault
+    if len(set(cuts)) < len(cuts) or not all(map(math.isfinite, cuts)):
+        raise Refusal(ModelCode.BAD_CUTS())
+    return tuple(cuts)
