@@ -219,6 +219,7 @@ def _roles_to_json(roles: Roles) -> Json:
 
 
 def _roles_from_json(stored: Json) -> Roles:
+    stored = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
     return Roles(**{**stored, "used": frozenset(stored["used"]), "kinds": tuple(map(Kind, stored["kinds"]))})
 
 
