@@ -1,7 +1,7 @@
 """The command line that reproduces a score."""
 
+import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,18 +13,29 @@ from knn_gui.learning.settings import Protocol, Settings
 
 def evaluate_command(dataset: Dataset, settings: Settings, protocol: Protocol, project: Path | None) -> str | None:
     """On the original file if flags can say all that was done to it, else on the project. None if neither will do."""
-    data = data_flags(dataset) if _flags_suffice(dataset, protocol) else None
-    test = _test_flags(protocol)
-    if data and protocol.kind == "file" and dataset.second and dataset.second.table.path:
-        test = ["--test", str(dataset.second.table.path)]
-    if data is None and project is None:
+    if _flags_suffice(dataset, protocol):
+        test = _test_flags(protocol)
+        if protocol.kind == "file" and dataset.second:
+            test.insert(1, str(dataset.second.table.path))
+        words = [*data_flags(dataset), *settings.flags(), *test]
+    elif project:
+        # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
+        test = _test_flags(protocol) + ["--no-copies-together"] * (not protocol.copies_together)
+        words = [str(project), *settings.flags(complete=True), *test]
+    else:
         return None
-    words = ["knn-gui", "evaluate", *(data or [str(project)]), *settings.flags(), *test]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(["knn-gui", "evaluate", *words])
+
+
+def command_line(words: list[str], windows: bool = sys.platform == "win32") -> str:
+    """On Windows, quoted so that cmd and PowerShell both pass on a word such as <=50K or a,b as it is."""
+    if not windows:
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w.:\\/=-]+", word) else '"' + word.replace('"', '""') + '"' for word in words)
 
 
 def _flags_suffice(dataset: Dataset, protocol: Protocol) -> bool:
-    if dataset.table.path is None:
+    if dataset.table.path is None or dataset.table.edits:
         return False
     if protocol.kind != "file" or dataset.second is None:
         return True
@@ -34,10 +45,11 @@ def _flags_suffice(dataset: Dataset, protocol: Protocol) -> bool:
 
 
 def _test_flags(protocol: Protocol) -> list[str]:
-    return {
+    flags = {
         "folds": ["--folds", str(protocol.folds), "--seed", str(protocol.seed)],
         "holdout": ["--holdout", str(protocol.share), "--seed", str(protocol.seed)],
         "first": ["--holdout", str(protocol.share), "--first"],
         "loo": ["--loo"],
-        "file": [],
+        "file": ["--test"],
     }[protocol.kind]
+    return flags + ["--copies-together"] * protocol.copies_together

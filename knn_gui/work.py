@@ -35,7 +35,7 @@ class Work:
         return Work(lambda share: self.check(), self.map)
 
     def alone(self) -> "Work":
-        """The same for a task that is already on the pool, and so must not wait for the pool."""
+        """The same for a task that is one of many side by side, and so gains nothing from more threads."""
         return Work(lambda share: self.check())
 
     def sized(self, rows: int) -> "Work":

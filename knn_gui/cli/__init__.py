@@ -1,12 +1,17 @@
 """Arguments in, text or JSON out. With no subcommand it opens the window, which alone imports Qt."""
 
 import io
+import json
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
+from knn_gui.cli.meter import Meter
+from knn_gui.data.files import refusal_to_write
 from knn_gui.messages import Code, Refusal
+from knn_gui.pool import pooled, use_one_blas_thread
 
 REFUSED = 2
 INTERRUPTED = 130
@@ -16,12 +21,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write redirected output in a local code page.
+            redirected = sys.platform == "win32" and not stream.isatty()
+            stream.reconfigure(encoding="utf-8" if redirected else None, errors="backslashreplace")
     try:
         if words and words[0] in COMMANDS:
-            from knn_gui.cli.commands import run
-
-            run(command_parser().parse_args(words))
+            _print(_run(command_parser(words[0]).parse_args(words[1:])))
             return 0
         file = window_parser().parse_args(words).file
         from knn_gui.ui.launch import launch
@@ -32,7 +37,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would complain again when it flushes at exit.
+
+
+def _run(arguments: Namespace) -> str:
+    use_one_blas_thread()
+    meter = Meter()
+    with pooled(meter.show) as work:
+        try:
+            report = arguments.run(arguments, work)
+        finally:
+            meter.end()
+    return json.dumps(report, allow_nan=False) if arguments.json else str(arguments.describe(report))
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as fault:
+        # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if not isinstance(fault, BrokenPipeError):  # Its reader, such as `head`, has merely left.
+            raise refusal_to_write("standard output", fault) from fault

@@ -1,56 +1,46 @@
 """From flags to a project."""
 
-from argparse import Namespace
-from dataclasses import fields, replace
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
 
-from knn_gui.cli.data_flags import reading_of, roles_of
+from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
+from knn_gui.cli.model_flags import OWN_SECOND_FILE, protocol_of, settings_of
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.reader import read_table
-from knn_gui.data.table import GUESS
+from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import Project, is_project, load_project
 from knn_gui.work import Work
 
 
+def add_input(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a table, pictures or a .knn project")
+    add_reading(parser)
+    add_roles(parser)
+
+
 def open_input(arguments: Namespace, work: Work) -> Project:
     """A project's own roles and settings are the defaults for it, and flags change them."""
-    given = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
-    changes = {name: value for name, value in given.items() if value is not None}
-    settings, protocol = Settings(**changes), _protocol(arguments, Protocol())
-    if is_project(arguments.file):
-        if flags := [f"--{name}" for name, value in vars(reading_of(arguments)).items() if value is not None]:
-            raise Refusal(Code.PROJECT_IS_READ(flags=flags))
-        saved = load_project(arguments.file, work)
-        table, roles, second = (
-            saved.dataset.table,
-            roles_of(arguments, saved.dataset.table, saved.dataset.roles),
-            saved.dataset.second,
-        )
-        project = replace(
-            saved, settings=replace(saved.settings, **changes), protocol=_protocol(arguments, saved.protocol)
-        )
+    saved = _saved_project(arguments, work) if is_project(arguments.file) else None
+    settings = settings_of(arguments, saved.settings if saved else Settings())
+    protocol = protocol_of(arguments, saved.protocol if saved else Protocol())
+    table = saved.dataset.table if saved else read_table(arguments.file, reading_of(arguments), work)
+    roles = roles_of(arguments, table, saved.dataset.roles if saved else None)
+    second = saved.dataset.second if saved else None
+    if getattr(arguments, "test", None) not in (None, OWN_SECOND_FILE):
+        second = match_columns(table, roles, read_table(arguments.test, Reading(), work))
+    if saved and (roles, second) == (saved.dataset.roles, saved.dataset.second):
+        dataset = saved.dataset
     else:
-        table = read_table(arguments.file, reading_of(arguments), work)
-        roles, second, project = roles_of(arguments, table, None), None, None
-    if getattr(arguments, "test", None):
-        second = match_columns(table, roles, read_table(arguments.test, GUESS, work))
-    dataset = build_dataset(table, roles, second, work)
-    return replace(project, dataset=dataset) if project else Project(dataset, settings, protocol)
+        dataset = build_dataset(table, roles, second, work)
+    return replace(saved or Project(dataset), dataset=dataset, settings=settings, protocol=protocol)
 
 
-def _protocol(arguments: Namespace, protocol: Protocol) -> Protocol:
-    flags = vars(arguments)
-    if flags.get("seed") is not None:
-        protocol = replace(protocol, seed=arguments.seed)
-    if flags.get("first") and (flags["folds"] is not None or flags["loo"] or flags["test"]):
-        raise Refusal(Code.FIRST_NEEDS_HOLDOUT())
-    if flags.get("folds") is not None:
-        return replace(protocol, kind="folds", folds=arguments.folds)
-    if flags.get("holdout") is not None or flags.get("first"):
-        share = protocol.share if arguments.holdout is None else arguments.holdout
-        return replace(protocol, kind="first" if arguments.first else "holdout", share=share)
-    if flags.get("loo") or flags.get("test"):
-        return replace(protocol, kind="loo" if arguments.loo else "file")
-    return protocol
+def _saved_project(arguments: Namespace, work: Work) -> Project:
+    given = [name for name, value in vars(reading_of(arguments)).items() if value is not None]
+    if given:
+        raise Refusal(Code.PROJECT_IS_READ(flags=[f"--{name.replace('_', '-')}" for name in given]))
+    return load_project(arguments.file, work)

@@ -1,5 +1,7 @@
-"""The parts of the commands' reports, as JSON-ready values."""
+"""What the commands' reports share, as JSON-ready values."""
 
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,42 +9,49 @@ import numpy as np
 from knn_gui.arrays import Ints
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.advice import dataset_advice, scaling_advice
+from knn_gui.data.roles import label_candidates
 from knn_gui.learning.encoding import fit_encoder
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.search import Neighbors
-from knn_gui.learning.votes import Votes
-from knn_gui.messages import Message
-from knn_gui.project import Project
-from knn_gui.work import Work
+from knn_gui.learning.settings import Settings
+from knn_gui.learning.training import suggested_sample
+from knn_gui.learning.votes import Votes, class_shares
+from knn_gui.messages import Code, Message
 
 Report = dict[str, Any]
 
 
-def overview(project: Project, notices: list[Message], work: Work) -> Report:
-    dataset, settings = project.dataset, project.settings
+def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
+    dataset = experiment.dataset
     used = sorted(set(fit_encoder(dataset, dataset.labelled, "none").feature.tolist()))
-    everything = [*dataset.notices, *dataset_advice(dataset, work), *scaling_advice(dataset, settings), *notices]
+    names = dataset.table.names
     return {
-        "notices": list(map(str, everything)),
+        "notices": list(dict.fromkeys(map(str, [*dataset.notices, *notices]))),
         "rows": len(dataset.labelled),
         "label": dataset.label_name,
+        "label_candidates": [names[at] for at in label_candidates(dataset.table)],
         "features": [dataset.features[at].name for at in used],
         "classes": dataset.classes,
         "reading": {name: value for name, value in vars(dataset.table.reading).items() if value is not None},
-        "model": settings.flags(),
+        "model": experiment.settings.flags(),
     }
 
 
-def prediction_rows(dataset: Dataset, rows: Ints, neighbors: Neighbors, votes: Votes, unit: float) -> list[Report]:
+def prediction_rows(
+    dataset: Dataset, rows: Ints, neighbors: Neighbors, votes: Votes, settings: Settings, **more: Any
+) -> list[Report]:
+    """`more` holds further keys, each with an array of one value per row."""
     names = np.array(dataset.classes, dtype=object)
+    labels = dataset.labels[neighbors.rows]
     columns = {
         "row": dataset.numbers(rows),
         "predicted": names[votes.winner],
         "neighbors": neighbors.rows + 1,
-        "distances": neighbors.distances * unit,
+        "distances": neighbors.distances * settings.unit,
         "vote_share": votes.share,
+        "shares": class_shares(labels, neighbors.distances, settings.weighting, len(names)),
         "tie": votes.tied,
+        **more,
     }
     lines = zip(*(column.tolist() for column in columns.values()), strict=True)
     return [
@@ -51,14 +60,11 @@ def prediction_rows(dataset: Dataset, rows: Ints, neighbors: Neighbors, votes: V
     ]
 
 
-def lmnn_details(project: Project, learned: Learned) -> Report:
-    dataset, settings = project.dataset, project.settings
-    return {
-        "objective": learned.last.objective * settings.margin,
-        "lower_bound": learned.last.bound * settings.margin,
-        "gap": learned.last.gap,
-        "impostors": learned.last.impostors,
-        "coordinates": fit_encoder(dataset, dataset.labelled, "none").names(dataset),
-        "transform": (learned.mapping() * settings.unit).tolist(),
-        "mapping": (learned.mapping(settings.strength, settings.dims) * settings.unit).tolist(),
-    }
+def warn_if_slow(experiment: Experiment) -> list[Message]:
+    """On standard error at once, since the report would come too late."""
+    sample = suggested_sample(experiment.dataset, experiment.settings)
+    if sample is None:
+        return []
+    notice = Code.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
+    print(f"\r{notice} Use --sample {sample}.", file=sys.stderr)
+    return [notice]

@@ -3,14 +3,16 @@
 import errno
 import os
 import shutil
-import tempfile
+import time
+import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from knn_gui.data import limits
 from knn_gui.messages import Code, Message, Refusal
 
+DRAFTS = ".knn-gui-"
 REASONS = {
     errno.ENOENT: Code.NO_SUCH_FILE,
     errno.EACCES: Code.NOT_ALLOWED,
@@ -42,8 +44,8 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         target = path.resolve()
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".knn-gui-") as folder:
-            draft = Path(folder, target.name)
+        with _draft_folder(target.parent) as folder:
+            draft = folder / target.name
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
@@ -51,7 +53,32 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
                 shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as fault:
-        raise Refusal(Code.UNWRITABLE(file=path.name, reason=_reason(fault))) from fault
+        raise refusal_to_write(path.name, fault) from fault
+
+
+def refusal_to_write(name: str, fault: OSError) -> Refusal:
+    return Refusal(Code.UNWRITABLE(file=name, reason=_reason(fault)))
+
+
+@contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    """Locked while it is in use. The system frees a killed writer's lock, and the next writer clears up after it."""
+    from filelock import FileLock
+
+    for old in parent.glob(f"{DRAFTS}*/"):
+        with suppress(OSError):  # Timeout is one: the folder is in use.
+            if (old / DRAFTS).exists() or old.stat().st_mtime < time.time() - 3600:
+                with FileLock(old / DRAFTS, timeout=0):
+                    pass
+                shutil.rmtree(old)
+    # Not mkdtemp: on Windows it can hang in a read-only folder, and gives what is moved out of it owner-only rights.
+    folder = parent / f"{DRAFTS}{uuid.uuid4().hex[:12]}"
+    folder.mkdir()
+    try:
+        with FileLock(folder / DRAFTS):
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _reason(fault: OSError) -> Message | str:

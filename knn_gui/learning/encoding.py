@@ -1,38 +1,49 @@
 """From values in the data's own units to the scaled points that distances are measured between."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
+from knn_gui.learning.coordinates import COORDINATES, Coordinates
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Each array has one entry per coordinate: a numeric feature, or one value of a category."""
+    """Every feature's `Coordinates`, end to end. Each array has one entry per coordinate."""
 
-    feature: Ints
+    feature: Ints  # the one that it comes from
     category: Ints  # -1 for a number
     median: Floats
     offset: Floats
     scale: Floats
+    ramps: Bools | None = None
+    embedded: tuple[tuple[slice, Callable[[Floats], Floats]], ...] = ()
 
     def __len__(self) -> int:
         return len(self.feature)
 
     def encode(self, values: Floats) -> Floats:
+        """From shape (rows, features) to (rows, coordinates)."""
         points = np.ascontiguousarray(values[:, self.feature])
         if (self.category >= 0).any():
             points = np.where(self.category < 0, points, points == self.category)
+        for place, embed in self.embedded:
+            points[:, place] = embed(values[:, self.feature[place.start]])
         np.copyto(points, self.median, where=np.isnan(points))
         points -= self.offset
-        points /= self.scale
+        with np.errstate(over="ignore"):  # A ramp between two close quartiles is steep.
+            points /= self.scale
+        if self.ramps is not None:
+            np.clip(points, 0, 1, out=points, where=self.ramps)
         return points
 
     def points(self, dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Floats:
+        """Shape (rows, coordinates)."""
         points = np.empty((len(rows), len(self)))
         for block in blocks(len(rows), 400_000 // max(len(self), len(dataset.features))):
             work.check()
@@ -40,11 +51,20 @@ class Encoder:
         return points
 
     def names(self, dataset: Dataset) -> list[str]:
-        features = (dataset.features[at] for at in self.feature)
-        pairs = zip(features, self.category, strict=True)
-        return [
-            f"{feature.name} = {feature.categories[code]}" if code >= 0 else feature.name for feature, code in pairs
-        ]
+        """Of the coordinates, for a matrix. An explanation names columns instead: see `per_feature`."""
+        first = np.searchsorted(self.feature, self.feature)
+        counts = np.bincount(self.feature)
+        names = []
+        for at, (number, code) in enumerate(zip(self.feature, self.category, strict=True)):
+            feature = dataset.features[number]
+            if code >= 0:
+                names.append(f"{feature.name} = {feature.categories[code]}")
+            elif self.ramps is not None and self.ramps[at]:
+                low, high = self.offset[at], self.offset[at] + self.scale[at]
+                names.append(f"{feature.name} [{feature.text(low)}, {feature.text(high)}]")
+            else:
+                names.append(feature.name if counts[number] == 1 else f"{feature.name} {at - first[at] + 1}")
+        return names
 
     def per_feature(self, amounts: Floats, dataset: Dataset) -> Floats:
         """Add up an amount per coordinate into an amount per feature."""
@@ -53,24 +73,25 @@ class Encoder:
 
 def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED) -> Encoder:
     """Everything is learned from `rows` alone. A coordinate that is constant on them is dropped."""
-    coordinates: list[tuple[int, int, float, float, float]] = []
+    fitted: dict[int, Coordinates] = {}
     for at, feature in enumerate(dataset.features):
         work.check()
-        values = feature.values[rows]
-        known = values[~np.isnan(values)]
-        if feature.is_category:
-            counts = np.bincount(known.astype(np.intp))
-            coordinates += [(at, int(code), 0, 0, 1) for code in np.flatnonzero((counts > 0) & (counts < len(rows)))]
-        elif len(known) and (low := known.min()) < (high := known.max()):
-            known.sort()
-            median = (known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2
-            offset, scale = (0.0, 1.0) if scaling == "none" else (low, high - low)
-            if scaling == "standard":
-                # Taken on a 0-to-1 scale, so that neither tiny units nor a large offset can spoil the deviation.
-                unit = (np.where(np.isnan(values), median, values) - low) / scale
-                offset, scale = low + unit.mean() * scale, unit.std() * scale
-            coordinates.append((at, -1, median, offset, scale))
-    if not coordinates:
+        if coordinates := COORDINATES[feature.kind](feature, rows, scaling):
+            fitted[at] = coordinates
+    if not fitted:
         raise Refusal(Code.ALL_CONSTANT())
-    table = np.array(coordinates).T
-    return Encoder(table[0].astype(np.intp), table[1].astype(np.intp), table[2], table[3], table[4])
+    parts = list(fitted.values())
+    sizes = [len(part) for part in parts]
+    ends = np.cumsum(sizes).tolist()
+    ramps = np.repeat([part.ramps for part in parts], sizes)
+    return Encoder(
+        feature=np.repeat(list(fitted), sizes),
+        category=np.concatenate([part.category for part in parts]),
+        median=np.concatenate([part.median for part in parts]),
+        offset=np.concatenate([part.offset for part in parts]),
+        scale=np.concatenate([part.scale for part in parts]),
+        ramps=ramps if ramps.any() else None,
+        embedded=tuple(
+            (slice(end - len(part), end), part.embed) for part, end in zip(parts, ends, strict=True) if part.embed
+        ),
+    )

@@ -1,20 +1,22 @@
-"""Tests a model. One search serves every k and both vote weightings, which then only recount."""
+"""Tests a model. One search serves every k, vote weighting and cost, which then only recount."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.costs import class_costs
+from knn_gui.learning.learners import Trained
 from knn_gui.learning.model import Model, check_k
 from knn_gui.learning.search import Neighbors
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import Split, make_splits
-from knn_gui.learning.votes import Votes, count_votes, winners_by_k
-from knn_gui.messages import Code, Message
+from knn_gui.learning.votes import Votes, Weighting, class_shares, count_votes, winners_by_k
+from knn_gui.messages import Code, Message, ModelCode
 from knn_gui.work import UNWATCHED, Work
 
 Z_95 = 1.959963984540054
@@ -31,13 +33,21 @@ class Tested:
     neighbor_labels: Ints
     largest_class_errors: int
     notices: tuple[Message, ...]
-    _errors_by_k: dict[str, Ints] = field(default_factory=dict)
+    _errors_by_k: dict[Weighting, Ints] = field(default_factory=dict)
 
     @property
     def depth(self) -> int:
         return int(self.neighbor_labels.shape[1])
 
-    def errors_by_k(self, weights: str) -> Ints:
+    @cached_property
+    def folds(self) -> Ints:
+        """For each tested row, the position of its split."""
+        folds = np.empty(len(self.rows), np.intp)
+        for number, split in enumerate(self.splits):
+            folds[np.searchsorted(self.rows, split.test)] = number
+        return folds
+
+    def errors_by_k(self, weights: Weighting) -> Ints:
         """The number of errors for k = 1, 2 and so on."""
         if weights not in self._errors_by_k:
             winners = winners_by_k(self.neighbor_labels, self.neighbors.distances, weights)
@@ -45,11 +55,11 @@ class Tested:
         return self._errors_by_k[weights]
 
     def score(self, settings: Settings) -> "Score":
-        k, count = settings.k, len(self.dataset.classes)
-        votes = count_votes(self.neighbor_labels[:, :k], self.neighbors.distances[:, :k], settings.weights)
+        k, count, costs = settings.k, len(self.dataset.classes), class_costs(self.dataset, settings)
+        votes = count_votes(self.neighbor_labels[:, :k], self.neighbors.distances[:, :k], settings.weighting, costs)
         actual = self.dataset.labels[self.rows]
         confusion = np.bincount(actual * count + votes.winner, minlength=count**2).reshape(count, count)
-        return Score(self, settings, actual, votes, confusion)
+        return Score(self, settings, actual, votes, confusion, costs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +69,7 @@ class Score:
     actual: Ints
     votes: Votes
     confusion: Ints  # a row per actual class
+    costs: Floats | None = None  # of missing a row of each class
 
     @property
     def count(self) -> int:
@@ -86,6 +97,51 @@ class Score:
         """NaN for a class that was never tested."""
         return _shares(self.confusion.diagonal(), self.confusion.sum(axis=1))
 
+    @property
+    def f1(self) -> Floats:
+        """The harmonic mean of precision and recall. NaN for a class that was neither tested nor predicted."""
+        return _shares(2 * self.confusion.diagonal(), self.confusion.sum(axis=0) + self.confusion.sum(axis=1))
+
+    @property
+    def losses(self) -> Floats:
+        """What each tested row cost: 0 if it was right, else its class's cost, or 1."""
+        return self.losses_of(self.votes.winner)
+
+    @property
+    def cost(self) -> float:
+        """Per row. With no costs it is the share of errors."""
+        return float(self.losses.mean())
+
+    @cached_property
+    def majority_cost(self) -> float:
+        """Per row, had the costs no say in the decisions."""
+        majority = self.tested.score(self.settings.changed(costs=(), balanced=False))
+        return float(self.losses_of(majority.votes.winner).mean())
+
+    @cached_property
+    def constant_answer(self) -> tuple[int, float]:
+        """The one class that is cheapest to give every tested row, and what that costs per row."""
+        stakes = self.confusion.sum(axis=1) * (1.0 if self.costs is None else self.costs)
+        return int(stakes.argmax()), float(stakes.sum() - stakes.max()) / self.count
+
+    def losses_of(self, winners: Ints) -> Floats:
+        """`winners` has a class for each tested row along its last axis."""
+        return np.asarray((winners != self.actual) * (1.0 if self.costs is None else self.costs[self.actual]))
+
+    def cost_by_k(self) -> Floats:
+        """The cost per row for k = 1, 2 and so on."""
+        tested, weighting = self.tested, self.settings.weighting
+        if self.costs is None:
+            return np.asarray(tested.errors_by_k(weighting) / self.count)
+        winners = winners_by_k(tested.neighbor_labels, tested.neighbors.distances, weighting, self.costs)
+        return np.array([self.losses_of(line).mean() for line in winners])
+
+    def shares(self, places: slice | Ints = slice(None)) -> Floats:
+        """Each class's share of the vote for the tested rows at these places, shape (rows, classes)."""
+        tested, k = self.tested, self.settings.k
+        labels, distances = tested.neighbor_labels[places, :k], tested.neighbors.distances[places, :k]
+        return class_shares(labels, distances, self.settings.weighting, len(tested.dataset.classes))
+
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
         return np.asarray(self.tested.rows[(self.actual == actual) & (self.votes.winner == predicted)])
 
@@ -94,12 +150,12 @@ def run_test(
     dataset: Dataset,
     settings: Settings,
     protocol: Protocol,
-    metrics: Sequence[Learned] | None = None,
+    metrics: Sequence[Trained] | None = None,
     depth: int = 1,
     work: Work = UNWATCHED,
 ) -> Tested:
-    """Finds at least k neighbors, and `depth` if there are that many. LMNN needs one of `metrics` per split."""
-    splits = make_splits(dataset, protocol)
+    """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split."""
+    splits = make_splits(dataset, protocol, work)
     rows = np.sort(np.concatenate([split.test for split in splits]))
     voters = min(split.voters for split in splits)
     check_k(settings.k, voters, len(rows))
@@ -111,7 +167,7 @@ def run_test(
     for number, split in enumerate(splits):
         model = Model(dataset, split.train, settings, metrics[number] if metrics else None, work)
         points = model.encoder.points(dataset, split.test, work)
-        part = model.neighbors(points, depth, split.test, work.part(number, len(splits)))
+        part = model.neighbors_in_test(points, split.test, depth, split.groups, work.part(number, len(splits)))
         places = np.searchsorted(rows, split.test)
         for block in blocks(len(places), 200_000 // depth):
             work.check()
@@ -128,7 +184,8 @@ def run_test(
     if protocol.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
     if protocol.kind == "loo" and settings.learned:
-        notices.append(Code.OPTIMISTIC())
+        learner = settings.learner
+        notices.append(Code.OPTIMISTIC() if learner.proven else ModelCode.HAS_SEEN_ROWS(learner=learner.title))
     return Tested(dataset, splits, rows, found, labels, largest_class_errors, tuple(notices))
 
 

@@ -1,36 +1,46 @@
 """A k-NN model: training rows, their scaling, and a metric."""
 
+from typing import Any, cast
+
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
 from knn_gui.data import limits
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoding import fit_encoder
+from knn_gui.learning.learners import Space, Trained
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.search import Index, Neighbors
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, Refusal
+from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 FAR_FACTOR = 2
+LARGEST_SKIPPED_GROUP = 64
 
 
 class Model:
     """k, the vote weights and the margin are not part of it: distances are for margin 1. Safe to share."""
 
     def __init__(
-        self, dataset: Dataset, rows: Ints, settings: Settings, learned: Learned | None = None, work: Work = UNWATCHED
+        self, dataset: Dataset, rows: Ints, settings: Settings, learned: Trained | None = None, work: Work = UNWATCHED
     ) -> None:
         self.dataset, self.rows, self.settings, self.learned = dataset, rows, settings.for_search(), learned
+        if settings.learned and learned is None:
+            lmnn = settings.learner.proven
+            raise Refusal(Code.UNTRAINED() if lmnn else ModelCode.NOT_TRAINED(learner=settings.learner.title))
         self.encoder = fit_encoder(dataset, rows, settings.scaling, work)
         self.points = self.encoder.points(dataset, rows, work)
         self.transform = None
-        if settings.learned:
-            if learned is None:
-                raise Refusal(Code.UNTRAINED())
+        if settings.learned and isinstance(learned, Learned):
             self.transform = learned.mapping(settings.strength, settings.dims)
         self._index = self._index_of(self.points)
         self._far_distance: float | None = None
+
+    @property
+    def space(self) -> Space | None:
+        """Of a learned metric that is no linear map."""
+        return None if isinstance(self._index, Index) else self._index
 
     def neighbors(self, points: Floats, k: int, own_rows: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
         """Rows of the dataset. If the points are rows themselves, `own_rows` keeps each from finding itself."""
@@ -48,6 +58,30 @@ class Model:
     def neighbors_of_rows(self, rows: Ints, k: int, work: Work = UNWATCHED) -> Neighbors:
         return self.neighbors(self.encoder.points(self.dataset, rows, work), k, rows, work)
 
+    def neighbors_in_test(self, points: Floats, rows: Ints, k: int, groups: Ints | None, work: Work) -> Neighbors:
+        """Of these rows, whose points may have been altered. None finds itself or, given `groups`, its own group."""
+        if groups is None:
+            return self.neighbors(points, k, rows, work)
+        return self.neighbors_outside_group(points, k, groups, groups[rows], work)
+
+    def neighbors_outside_group(self, points: Floats, k: int, groups: Ints, own: Ints, work: Work) -> Neighbors:
+        """`groups` has the group of every row of the dataset, and `own` the one that each point must skip."""
+        found = Neighbors(np.empty((len(points), k), np.int32), np.empty((len(points), k)))
+        voter_groups = groups[self.rows]
+        sizes = np.bincount(voter_groups, minlength=groups.max() + 1)[own]
+        check_k(k, len(self.rows) - int(sizes.max()), len(points))
+        # A small group is searched past. A large one would make that search too deep, and gets an index without it.
+        if (small := sizes <= LARGEST_SKIPPED_GROUP).any():
+            deep = self._index.search(points[small], k + int(sizes[small].max()), None, work)
+            outsiders = np.argsort(voter_groups[deep.rows] == own[small, None], axis=1, kind="stable")[:, :k]
+            found.rows[small] = self.rows[np.take_along_axis(deep.rows, outsiders, axis=1)]
+            found.distances[small] = np.take_along_axis(deep.distances, outsiders, axis=1)
+        for group in np.unique(own[~small]):
+            members, others = own == group, voter_groups != group
+            part = self._index_of(self.points[others]).search(points[members], k, None, work.aside())
+            found.rows[members], found.distances[members] = self.rows[others][part.rows], part.distances
+        return found
+
     def are_far(self, nearest: Floats, work: Work = UNWATCHED) -> Bools:
         """Over twice the distance within which 95% of the training rows have another, different row."""
         if self._far_distance is None:
@@ -57,7 +91,10 @@ class Model:
             self._far_distance = FAR_FACTOR * float(np.quantile(gaps, 0.95))
         return nearest > self._far_distance
 
-    def _index_of(self, points: Floats) -> Index:
+    def _index_of(self, points: Floats) -> Index | Space:
+        if self.settings.learned and self.transform is None:
+            trained: Any = self.learned
+            return cast(Space, trained.space(points))
         return Index(points, self.settings.order, self.settings.angular, self.transform)
 
 

@@ -9,6 +9,7 @@ from knn_gui.arrays import Bools, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.export import Cell, Sheet, original_rows
 from knn_gui.language import tr
+from knn_gui.learning.costs import class_costs
 from knn_gui.learning.model import Model
 from knn_gui.learning.search import Neighbors
 from knn_gui.learning.settings import Settings
@@ -37,7 +38,7 @@ class Prediction:
 
 def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED) -> Prediction:
     found = model.neighbors_of_rows(rows, settings.k, work)
-    votes = count_votes(model.dataset.labels[found.rows], found.distances, settings.weights)
+    votes = count_votes(model.dataset.labels[found.rows], found.distances, settings.weighting, class_costs(model.dataset, settings))
     return Prediction(model.dataset, rows, found, votes, model.are_far(found.distances[:, 0], work))
 
 

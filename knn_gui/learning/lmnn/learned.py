@@ -19,6 +19,8 @@ class Step:
     bound: float
     impostors: int
     pass_number: int = 1
+    pull: float | None = None  # the part of the objective that is not the push, where that is known
+    crowded_rows: int | None = None  # rows with an impostor; `impostors` counts pairs
 
     @property
     def gap(self) -> float:
@@ -35,6 +37,15 @@ class Learned:
     reduction: Floats | None  # principal directions, as rows, if there were too many features
     finished: bool = False
     before: Step | None = None  # strength 0, measured with the first pass's targets
+
+    def check(self) -> None:
+        """Raise ValueError unless the parts fit together, as those from a damaged project may not."""
+        width = len(self.spread)
+        maps_fit = bool(self.steps) and all(step.transform.shape == (width, width) for step in self.history)
+        reduction_fits = self.reduction is None or (self.reduction.ndim == 2 and len(self.reduction) == width)
+        targets_fit = self.targets.max(initial=-1) < len(self.rows) == len(self.targets)
+        if not (maps_fit and reduction_fits and targets_fit and self.spread.shape == (width, width)):
+            raise ValueError("inconsistent metric")
 
     @property
     def last(self) -> Step:

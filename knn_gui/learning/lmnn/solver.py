@@ -32,7 +32,8 @@ def solve(problem: Problem, start: Floats, tolerance: float, work: Work, rescale
     rounds = _Rounds(problem, _well_scaled(problem, start) if rescale else start, work)
     gaps = []
     for _ in range(MOST_ROUNDS):
-        step = Step(problem.outward(rounds.best_transform), rounds.best.objective, rounds.bound, rounds.best.impostors)
+        best, transform = rounds.best, problem.outward(rounds.best_transform)
+        step = Step(transform, best.objective, rounds.bound, best.impostors, 1, best.pull, best.crowded_rows)
         yield step
         gaps.append(step.gap)
         patience = PATIENCE if rounds.best.share == 1 else 10

@@ -1,45 +1,5 @@
-"""The metrics learned from one table, kept so that going back to earlier settings needs no training."""
+"""Released names that now serve every learner, from `knn_gui.learning.store`."""
 
-from dataclasses import dataclass, replace
+from knn_gui.learning.store import MOST_KEPT, Key, Store
 
-from knn_gui.data.roles import Roles
-from knn_gui.data.table import Kind
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.settings import Protocol, Settings
-
-MOST_KEPT = 24
-
-
-@dataclass(frozen=True)
-class Key:
-    roles: Roles
-    settings: Settings
-    protocol: Protocol | None  # None for the metric of all rows
-
-    @staticmethod
-    def of(roles: Roles, settings: Settings, protocol: Protocol | None = None) -> "Key":
-        """Only what changes the learned metric goes into the key."""
-        features = frozenset(roles.features)
-        kinds = tuple(kind if at in features else Kind.NUMBER for at, kind in enumerate(roles.kinds))
-        essential = replace(roles, used=features, kinds=kinds, label_guessed=False)
-        folds = None if protocol is None or protocol.uses_all_rows else protocol.essentials()
-        return Key(essential, settings.for_training(), folds)
-
-
-@dataclass(frozen=True, eq=False)
-class Store:
-    entries: tuple[tuple[Key, tuple[Learned, ...]], ...] = ()
-
-    def adding(self, key: Key, metrics: tuple[Learned, ...]) -> "Store":
-        others = [entry for entry in self.entries if entry[0] != key]
-        return Store((*others[1 - MOST_KEPT :], (key, metrics)))
-
-    def for_all_rows(self, roles: Roles, settings: Settings) -> Learned | None:
-        """It may be unfinished."""
-        metrics = dict(self.entries).get(Key.of(roles, settings))
-        return metrics[0] if metrics else None
-
-    def for_test(self, roles: Roles, settings: Settings, protocol: Protocol) -> tuple[Learned, ...] | None:
-        """One finished metric per split."""
-        metrics = dict(self.entries).get(Key.of(roles, settings, protocol))
-        return metrics if metrics and all(learned.finished for learned in metrics) else None
+__all__ = ["MOST_KEPT", "Key", "Store"]

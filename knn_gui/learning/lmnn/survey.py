@@ -19,6 +19,8 @@ class Survey:
     impostors: int  # pairs of a row and one of its impostors
     pairs: Ints  # i · rows + l, for every l in or near the shell of i
     share: float  # under 1 if there were too many of those, and `pairs` is a random sample
+    pull: float = 0.0  # with the ridge
+    crowded_rows: int = 0  # that have an impostor
 
 
 def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling: float, work: Work) -> Survey | None:
@@ -32,6 +34,8 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
     left = np.column_stack([mapped, squares, np.ones(count)]).astype(np.float32)
     right = np.column_stack([-2 * mapped, np.ones(count), squares]).astype(np.float32)
 
+    crowded = np.zeros(count, bool)
+
     def look(tile: tuple[slice, slice]) -> tuple[float, float, Ints]:
         ours, theirs = tile
         rough = left[ours] @ right[theirs].T
@@ -43,10 +47,12 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
         for part in blocks(len(rows), 100_000 // dimensions):
             distances[part] = squared_lengths(mapped.take(rows[part], axis=0) - mapped.take(others[part], axis=0))
         hinges = np.maximum(shells.take(rows, axis=1) - distances, 0).sum(axis=0)
+        crowded[rows[hinges > 0]] = True
         weights = problem.counts[rows] * problem.counts[others]
         return problem.push * (hinges @ weights), weights @ (hinges > 0), rows * count + others
 
-    objective, impostors, share, held = problem.pull_cost(transform), 0.0, 1.0, 0
+    objective = pull = problem.pull_cost(transform)
+    impostors, share, held = 0.0, 1.0, 0
     found: list[Ints] = []
     tiles = _tiles(problem.class_ends)
     for batch in blocks(len(tiles), 32):
@@ -60,7 +66,7 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
                 held = sum(map(len, found))
         if objective > ceiling:
             return None
-    return Survey(float(objective), round(impostors), np.concatenate(found), share)
+    return Survey(float(objective), round(impostors), np.concatenate(found), share, pull, round(problem.counts @ crowded))
 
 
 def _tiles(class_ends: Ints) -> list[tuple[slice, slice]]:

@@ -1,0 +1,111 @@
+"""The flags of the model and of its test. A learner's own come from the table of learners."""
+
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from knn_gui.learning.learners import LEARNERS, all_options
+from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Protocol, Settings, flag_name
+from knn_gui.messages import Code, Message, ModelCode, Refusal
+
+ALL = sys.maxsize  # stands for "all" until the flags are applied, since None means "not given"
+OWN_SECOND_FILE = Path()
+_COMMON = ("k", "metric", "p", "weights", "scaling", "strength", "dims", "sample")
+
+
+def add_model(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("model").add_argument
+    add("-k", type=int, help="how many neighbors vote (default: 3)")
+    add("--metric", type=str.lower, choices=METRICS, help="(default: euclidean)")
+    add("-p", type=float, help="the order of the Minkowski metric, 1 or more (default: 2)")
+    add("--weights", type=str.lower, choices=ALL_WEIGHTS, help="(default: uniform)")
+    add("--scaling", type=str.lower, choices=SCALINGS, help="(default: minmax)")
+    add_costs(parser)
+    add = parser.add_argument_group("learned metrics").add_argument
+    for name, option in all_options().items():
+        owners = ", ".join(learner.name for learner in LEARNERS.values() if option in learner.options)
+        purpose = f"{owners}: {option.tip} (default: {option.default:g})".replace("%", "%%")
+        add(flag_name(name), dest=name, type=int if option.whole else float, help=purpose)
+    add("--strength", type=float, help="from 0, Euclidean, to 1, as learned (default: 1)")
+    add("--dims", type=count, help="keep only this many directions of the learned space (default: all)")
+    add("--sample", type=count, metavar="ROWS", help="learn from at most this many rows (default: all)")
+
+
+def add_costs(parser: ArgumentParser) -> None:
+    purpose = "what missing a row of a class costs (default: 1); or balanced, by rarity; or none"
+    parser.add_argument("--cost", metavar="CLASS=N", action="append", help=purpose)
+
+
+def add_test(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("test")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, help="stratified cross-validation (default: 5)")
+    add("--holdout", type=float, metavar="SHARE", help="test on this share of the rows")
+    add("--loo", action="store_true", help="leave one row out at a time")
+    purpose = "test on a second file; with no name, on the project's own"
+    add("--test", type=Path, nargs="?", const=OWN_SECOND_FILE, metavar="FILE", help=purpose)
+    group.add_argument("--first", action="store_true", help="hold out the first rows, not random ones")
+    add_dealing(parser)
+
+
+def add_dealing(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, help="for the folds or the hold-out (default: 0)")
+    purpose = "test a row together with its copies and near copies"
+    parser.add_argument("--copies-together", action=BooleanOptionalAction, help=purpose)
+
+
+def count(text: str) -> int:
+    return ALL if text.lower() == "all" else int(text)
+
+
+def settings_of(arguments: Namespace, settings: Settings) -> Settings:
+    """`settings` with whatever the flags change."""
+    changes = {name: None if value == ALL else value for name, value in _given(arguments).items()}
+    if texts := getattr(arguments, "cost", None):
+        changes["costs"] = tuple(dict(_cost(text) for text in texts if text not in ("balanced", "none")).items())
+        changes["balanced"] = "balanced" in texts
+    return settings.changed(**changes)
+
+
+def idle_flags(arguments: Namespace, settings: Settings) -> list[Message]:
+    """A notice for each flag that does nothing under the chosen metric."""
+    notices = []
+    for name in _given(arguments):
+        if name not in settings.applicable():
+            needed = next(metric for metric in METRICS if name in Settings(metric=metric).applicable())
+            notices.append(ModelCode.NO_EFFECT(flag=flag_name(name), metric=settings.metric, needed=needed))
+    return notices
+
+
+def protocol_of(arguments: Namespace, protocol: Protocol) -> Protocol:
+    flags = vars(arguments)
+    given = {name: flags[name] for name in ("seed", "copies_together") if flags.get(name) is not None}
+    protocol = replace(protocol, **given)
+    if flags.get("first") and (flags["folds"] is not None or flags["loo"] or flags["test"]):
+        raise Refusal(Code.FIRST_NEEDS_HOLDOUT())
+    if flags.get("folds") is not None:
+        return replace(protocol, kind="folds", folds=arguments.folds)
+    if flags.get("holdout") is not None or flags.get("first"):
+        share = protocol.share if arguments.holdout is None else arguments.holdout
+        return replace(protocol, kind="first" if arguments.first else "holdout", share=share)
+    if flags.get("loo") or flags.get("test"):
+        return replace(protocol, kind="loo" if arguments.loo else "file")
+    return protocol
+
+
+def _given(arguments: Namespace) -> dict[str, Any]:
+    values = {name: getattr(arguments, name, None) for name in (*_COMMON, *all_options())}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _cost(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        if name.strip():
+            return name.strip(), float(number)
+    except ValueError:
+        pass
+    raise Refusal(ModelCode.BAD_COST(text=text))

@@ -1,0 +1,60 @@
+"""knn-gui predict"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from knn_gui.cli.data_flags import add_reading, reading_of
+from knn_gui.cli.reports import Report, prediction_rows
+from knn_gui.cli.text import table_lines, with_notices
+from knn_gui.data.dataset import build_dataset
+from knn_gui.data.export import write_sheet
+from knn_gui.data.matching import match_columns
+from knn_gui.data.reader import read_table
+from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.prediction import prediction_sheet
+from knn_gui.messages import Code, ModelCode
+from knn_gui.project import load_project
+from knn_gui.work import Work
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, help="a .knn project")
+    parser.add_argument("file", type=Path, help="the rows to classify")
+    add_reading(parser)
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write a .csv or .xlsx file")
+
+
+def run(arguments: Namespace, work: Work) -> Report:
+    saved = load_project(arguments.project, work.aside())
+    first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
+    table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2))
+    dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside())
+    project = replace(saved, dataset=dataset)
+    prediction = project.predict(work=work.between(0.2, 0.8))
+    notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
+    if (metric := project.metric) and not metric.finished:
+        if isinstance(metric, Learned) and settings.learner.proven:
+            notices.append(Code.OPEN_GAP(gap=metric.last.gap))
+        else:
+            notices.append(ModelCode.UNFINISHED(learner=settings.learner.title))
+    notices += prediction.notices()
+    report: Report = {"notices": list(map(str, notices)), "classified": len(table), "classes": dataset.classes}
+    if arguments.output:
+        inputs = [arguments.project, *project.input_paths()]
+        write_sheet(arguments.output, prediction_sheet(prediction), inputs, work.between(0.8, 1))
+        report["output"] = str(arguments.output)
+    if arguments.json or not arguments.output:
+        found, votes = prediction.neighbors, prediction.votes
+        report["predictions"] = prediction_rows(dataset, prediction.rows, found, votes, settings, far=prediction.far)
+    return report
+
+
+def describe(report: Report) -> str:
+    if "output" in report:
+        return with_notices([f"Rows classified: {report['classified']}. Saved {report['output']}."], report)
+    rows = [
+        [row["row"], row["predicted"], f"{row['vote_share']:.0%}", " ".join(filter(row.get, ("tie", "far")))]
+        for row in report["predictions"]
+    ]
+    return with_notices(table_lines([["row", "predicted", "vote", ""], *rows]), report)

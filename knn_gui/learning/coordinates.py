@@ -1,0 +1,66 @@
+"""How one column becomes coordinates. Each way is fitted on the training rows alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.features import Feature
+from knn_gui.data.table import Kind
+
+NUMBER = -1  # in `category`, for a coordinate that is no category's flag
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates:
+    """One column's coordinates; every array has shape (coordinates,).
+
+    A coordinate starts as the column's value, as the 0/1 flag of one category, or as one number of `embed`.
+    A missing one takes `median`. It is then (x − offset) / scale, and a ramp is cut off at 0 and 1.
+    """
+
+    category: Ints
+    median: Floats
+    offset: Floats
+    scale: Floats
+    ramps: bool = False
+    embed: Callable[[Floats], Floats] | None = None  # from values (rows,) to (rows, coordinates)
+
+    def __len__(self) -> int:
+        return len(self.category)
+
+
+def number_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordinates | None:
+    """One scaled coordinate, or a ramp for each stretch between quartiles. None if the column is constant."""
+    values = feature.values[rows]
+    known = np.sort(values[~np.isnan(values)])
+    if not len(known) or known[0] == known[-1]:
+        return None
+    low, span = known[0], known[-1] - known[0]
+    median = (known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2
+    if scaling == "quartiles":
+        knots = np.unique(np.quantile(known, [0, 0.25, 0.5, 0.75, 1]))
+        count = len(knots) - 1
+        return Coordinates(np.full(count, NUMBER), np.full(count, median), knots[:-1], np.diff(knots), ramps=True)
+    offset, scale = (0.0, 1.0) if scaling == "none" else (low, span)
+    if scaling == "standard":
+        # Taken on a 0-to-1 scale, so that neither tiny units nor a large offset can spoil the deviation.
+        unit = (np.where(np.isnan(values), median, values) - low) / span
+        offset, scale = low + unit.mean() * span, unit.std() * span or span
+    return Coordinates(np.array([NUMBER]), np.array([median]), np.array([offset]), np.array([scale]))
+
+
+def category_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordinates | None:
+    """An unscaled 0/1 flag for each value that some of the rows have and others lack."""
+    values = feature.values[rows]
+    counts = np.bincount(values[~np.isnan(values)].astype(np.intp))
+    codes = np.flatnonzero((counts > 0) & (counts < len(rows)))
+    return Coordinates(codes, np.zeros(len(codes)), np.zeros(len(codes)), np.ones(len(codes))) if len(codes) else None
+
+
+COORDINATES: dict[Kind, Callable[[Feature, Ints, str], Coordinates | None]] = {
+    Kind.NUMBER: number_coordinates,
+    Kind.DATE: number_coordinates,
+    Kind.CATEGORY: category_coordinates,
+}

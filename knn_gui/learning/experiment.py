@@ -1,0 +1,155 @@
+"""Data, settings and a test in; learned metrics, scores and predictions out.
+
+The command line, the window and the Python interface are all thin over this.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+import numpy as np
+
+from knn_gui.arrays import Ints
+from knn_gui.data import limits
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.advice import dataset_advice, scaling_advice
+from knn_gui.learning.costs import class_costs
+from knn_gui.learning.evaluation import Score, run_test
+from knn_gui.learning.learners import Effort, Trained
+from knn_gui.learning.model import Model, check_k
+from knn_gui.learning.picks import Pick, Picked
+from knn_gui.learning.prediction import Prediction, predict
+from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.splits import Split, make_splits
+from knn_gui.learning.store import Key, Store
+from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
+from knn_gui.messages import Message, ModelCode, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+Value = TypeVar("Value")
+
+
+class Cache:
+    """Keeps nothing. The window passes one that does, so that going back to a setting costs no search."""
+
+    def get(self, key: Hashable, make: Callable[[], Value], numbers: int = 0) -> Value:
+        """`numbers` is roughly how many the value holds."""
+        return make()
+
+
+NO_CACHE = Cache()
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    dataset: Dataset
+    settings: Settings = field(default_factory=Settings)
+    protocol: Protocol = field(default_factory=Protocol)
+    store: Store = field(default_factory=Store)
+    picks: tuple[Pick, ...] = ()
+
+    # What has been learned
+
+    def key(self, for_test: bool = False) -> Key:
+        """Of the metric of all rows, or of those that the test needs."""
+        return Key.of(self.dataset.roles, self.settings, self.protocol if for_test else None, self.dataset.fingerprint)
+
+    @property
+    def metric(self) -> Trained | None:
+        """Of all rows, for exactly these rows and settings. It may be unfinished."""
+        metrics = self.store.find(self.key()) if self.settings.learned else None
+        return metrics[0] if metrics else None
+
+    @property
+    def test_metrics(self) -> tuple[Trained, ...] | None:
+        """One finished metric per split."""
+        metrics = self.store.find(self.key(for_test=True)) if self.settings.learned else None
+        return metrics if metrics and all(metric.finished for metric in metrics) else None
+
+    @property
+    def awaits_training(self) -> bool:
+        return self.settings.learned and self.test_metrics is None
+
+    def keeping(self, key: Key, metrics: tuple[Trained, ...]) -> Self:
+        return replace(self, store=self.store.adding(key, metrics))
+
+    # Training
+
+    def train_steps(self, work: Work = UNWATCHED) -> Iterator[Trained]:
+        """The metric of all rows, after each step."""
+        return train_rows(self.dataset, self.dataset.labelled, self.settings, work, Effort.WATCHED)
+
+    def train_splits(self, work: Work = UNWATCHED) -> Iterator[Trained]:
+        return train_folds(self.dataset, self.splits(work), self.settings, work)
+
+    def trained(self, work: Work = UNWATCHED) -> Self:
+        """Ready to classify new rows."""
+        self.check(len(self.dataset.labelled))
+        if not self.settings.learned or (self.metric and self.metric.finished):
+            return self
+        return self.keeping(self.key(), (finish(self.train_steps(work)),))
+
+    def trained_for_test(self, work: Work = UNWATCHED) -> Self:
+        """Ready to be scored."""
+        self.check(min(split.voters for split in self.splits(work)))
+        return self.keeping(self.key(for_test=True), tuple(self.train_splits(work))) if self.awaits_training else self
+
+    def check(self, voters: int) -> None:
+        """Refuse before a training, rather than after it."""
+        check_k(self.settings.k, voters, 1)
+        class_costs(self.dataset, self.settings)
+
+    # Results
+
+    def splits(self, work: Work = UNWATCHED) -> list[Split]:
+        return make_splits(self.dataset, self.protocol, work)
+
+    def euclidean(self) -> Self:
+        """The baseline, which also stands in for a metric that has not been trained."""
+        return replace(self, settings=self.settings.euclidean())
+
+    def score(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Score:
+        """`depth` neighbors are found if there are that many, so that k can go so far with no new search."""
+        dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
+        if self.awaits_training:
+            raise Refusal(ModelCode.NOT_TRAINED(learner=settings.learner.title))
+        depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
+        protocol = self.protocol.essentials()
+        key = dataset, settings.for_search(), protocol, metrics, depth
+        tested = cache.get(key, lambda: run_test(dataset, settings, protocol, metrics, depth, work), len(dataset) * depth)
+        check_k(settings.k, tested.depth, 1)
+        return tested.score(settings)
+
+    def model(self, work: Work = UNWATCHED) -> Model:
+        """Fitted on all rows that have a class."""
+        return Model(self.dataset, self.dataset.labelled, self.settings, self.metric, work)
+
+    def predict(self, rows: Ints | None = None, work: Work = UNWATCHED) -> Prediction:
+        """By default, the dataset's new rows."""
+        return predict(self.model(work), self.dataset.new_rows if rows is None else rows, self.settings, work)
+
+    def untrained_rows(self) -> Ints:
+        """Those of either file that are in use and do not train."""
+        return np.setdiff1d(np.flatnonzero(self.dataset.in_use), self.dataset.labelled, assume_unique=True)
+
+    # What to beware of
+
+    def picking(self, what: Picked) -> Self:
+        """With the present value of that choice marked as made by looking at the tested rows."""
+        protocol = Protocol() if what is Picked.SETTINGS else self.protocol  # Compare never sees a second file.
+        pick = Pick.of(what, self.dataset, self.settings, protocol)
+        return replace(self, picks=(*(other for other in self.picks if other.what is not what), pick))
+
+    def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
+        """All that there is to say beyond `dataset.notices`: about the model and, given a score, about the test."""
+        dataset, settings = self.dataset, self.settings
+        notices = list(cache.get(("advice", dataset), lambda: dataset_advice(dataset, work)))
+        notices += cache.get(("scaling", dataset, settings.for_search()), lambda: scaling_advice(dataset, settings))
+        if settings.learned:
+            metrics = [metric for metric in (self.metric, *(self.test_metrics or ())) if metric]
+            notices += training_notices(dataset, settings, metrics)
+        if score is not None:
+            notices += score.tested.notices
+            standing = (pick for pick in self.picks if pick == Pick.of(pick.what, dataset, settings, self.protocol))
+            notices += [pick.warning() for pick in standing]
+        return notices

@@ -1,0 +1,43 @@
+"""Choices that were made by looking at the tested rows, and so flatter the score for as long as they stand."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.messages import Message, ModelCode
+
+
+class Picked(StrEnum):
+    SETTINGS = "settings"  # from Compare's ranking
+    K = "k"  # from the curve of error against k
+    COST = "cost"  # by dragging along a curve
+    FEATURES = "features"  # by their importance
+
+
+_WARNINGS = {
+    Picked.SETTINGS: ModelCode.PICKED_SETTINGS,
+    Picked.K: ModelCode.PICKED_K,
+    Picked.COST: ModelCode.PICKED_COST,
+    Picked.FEATURES: ModelCode.PICKED_FEATURES,
+}
+
+
+@dataclass(frozen=True)
+class Pick:
+    what: Picked
+    value: str
+    on_second_file: bool  # rather than on the table's own rows
+
+    @staticmethod
+    def of(what: Picked, dataset: Dataset, settings: Settings, protocol: Protocol) -> "Pick":
+        value = {
+            Picked.SETTINGS: replace(settings, margin=1.0).flags(),
+            Picked.K: settings.k,
+            Picked.COST: settings.costs,
+            Picked.FEATURES: dataset.roles.features,
+        }[what]
+        return Pick(what, repr(value), protocol.kind == "file")
+
+    def warning(self) -> Message:
+        return _WARNINGS[self.what]()
