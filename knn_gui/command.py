@@ -31,7 +31,9 @@ def command_line(words: list[str], windows: bool = sys.platform == "win32") -> s
     """On Windows, quoted so that cmd and PowerShell both pass on a word such as <=50K or a,b as it is."""
     if not windows:
         return shlex.join(words)
-    return " ".join(word if re.fullmatch(r"[\w.:\\/=-]+", word) else '"' + word.replace('"', '""') + '"' for word in words)
+    return " ".join(
+        word if re.fullmatch(r"[\w.:\\/=-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
+    )
 
 
 def _flags_suffice(dataset: Dataset, protocol: Protocol) -> bool:

@@ -3,7 +3,7 @@
 The command line, the window and the Python interface are all thin over this.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
@@ -32,7 +32,7 @@ Value = TypeVar("Value")
 class Cache:
     """Keeps nothing. The window passes one that does, so that going back to a setting costs no search."""
 
-    def get(self, key: Hashable, make: Callable[[], Value], numbers: int = 0) -> Value:
+    def get(self, key: tuple[object, ...], make: Callable[[], Value], numbers: int = 0) -> Value:
         """`numbers` is roughly how many the value holds."""
         return make()
 
@@ -116,7 +116,9 @@ class Experiment:
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
         protocol = self.protocol.essentials()
         key = dataset, settings.for_search(), protocol, metrics, depth
-        tested = cache.get(key, lambda: run_test(dataset, settings, protocol, metrics, depth, work), len(dataset) * depth)
+        tested = cache.get(
+            key, lambda: run_test(dataset, settings, protocol, metrics, depth, work), len(dataset) * depth
+        )
         check_k(settings.k, tested.depth, 1)
         return tested.score(settings)
 

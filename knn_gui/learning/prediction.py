@@ -38,7 +38,9 @@ class Prediction:
 
 def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED) -> Prediction:
     found = model.neighbors_of_rows(rows, settings.k, work)
-    votes = count_votes(model.dataset.labels[found.rows], found.distances, settings.weighting, class_costs(model.dataset, settings))
+    votes = count_votes(
+        model.dataset.labels[found.rows], found.distances, settings.weighting, class_costs(model.dataset, settings)
+    )
     return Prediction(model.dataset, rows, found, votes, model.are_far(found.distances[:, 0], work))
 
 

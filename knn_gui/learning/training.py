@@ -43,9 +43,7 @@ def train_rows(
         yield replace(step, rows=rows)
 
 
-def train_folds(
-    dataset: Dataset, splits: list[Split], settings: Settings, work: Work = UNWATCHED
-) -> Iterator[Trained]:
+def train_folds(dataset: Dataset, splits: list[Split], settings: Settings, work: Work = UNWATCHED) -> Iterator[Trained]:
     """One metric per split, each from nothing: a warm start from the model of all rows would leak the test rows."""
 
     def train_one(split: Split) -> Trained:
@@ -83,7 +81,8 @@ def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[Tra
         wording = Code.SAMPLED if learner.proven else ModelCode.LEARNED_FROM_SAMPLE
         notices.append(wording(learner=learner.title, sample=settings.sample))
     if maps and (reduction := maps[0].reduction) is not None:
-        notices.append(ModelCode.ON_COMPONENTS(learner=learner.title, kept=len(reduction), count=reduction.shape[1]))
+        wording = Code.REDUCED if learner.proven else ModelCode.ON_COMPONENTS
+        notices.append(wording(learner=learner.title, kept=len(reduction), count=reduction.shape[1]))
     if learner.proven and (gap := max((each.last.gap for each in maps if each.finished), default=0)) > TOLERANCE:
         notices.append(Code.OPEN_GAP(gap=gap))
     return notices

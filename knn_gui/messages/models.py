@@ -21,7 +21,9 @@ class ModelCode(Wording):
     TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
     NO_METRIC = "{learner} found no usable metric for numbers of this size. Choose a scaling."
     LEARNED_FROM_SAMPLE = "{learner} learns from a sample of {sample:,} rows. All rows vote."
-    ON_COMPONENTS = "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
+    ON_COMPONENTS = (
+        "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
+    )
     # Scores that flatter
     HAS_SEEN_ROWS = "This score is optimistic: with leave-one-out, {learner} has seen every row that it is tested on."
     PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."

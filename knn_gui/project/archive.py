@@ -115,4 +115,10 @@ def _from_version_1(manifest: Json) -> Json:
         return {"relative": table["name"], "absolute": table["name"], "digest": ""}
 
     second = manifest["second"] and manifest["second"] | {"source": source(manifest["second"]["table"])}
-    return manifest | {"second": second, "source": source(manifest["table"]), "picks": [], "comparison": None, "notes": ""}
+    return manifest | {
+        "second": second,
+        "source": source(manifest["table"]),
+        "picks": [],
+        "comparison": None,
+        "notes": "",
+    }

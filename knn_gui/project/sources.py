@@ -16,7 +16,7 @@ class SourceFile:
 
     @staticmethod
     def of(path: Path | None) -> "SourceFile | None":
-        return path and SourceFile(path.absolute(), _digest(path))
+        return None if path is None else SourceFile(path.absolute(), _digest(path))
 
     def has_changed(self) -> bool:
         """A file that is gone has not: there is nothing to reload."""

@@ -63,7 +63,7 @@ def fit_lmnn(
 
 
 def lmnn_seconds(rows: int, width: int) -> float:
-    """Of one pass, fitted to the benchmarks. Surveys grow with the square of the rows, the working set with the rows."""
+    """Of one pass, fitted to the benchmarks. Surveys grow with the rows squared, the working set with the rows."""
     width = min(MOST_FEATURES, width)
     return rows**2 * (1e-8 + 3e-10 * width) + rows * width * 2e-5
 

@@ -66,7 +66,9 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
                 held = sum(map(len, found))
         if objective > ceiling:
             return None
-    return Survey(float(objective), round(impostors), np.concatenate(found), share, pull, round(problem.counts @ crowded))
+    return Survey(
+        float(objective), round(impostors), np.concatenate(found), share, pull, int(problem.counts[crowded].sum())
+    )
 
 
 def _tiles(class_ends: Ints) -> list[tuple[slice, slice]]:
