@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Floats, Ints, first_copy
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset, build_dataset
 from knn_gui.data.reader import read_table
@@ -27,6 +27,8 @@ FILES = {
     "glass": "glass.data",
     "segmentation": "segmentation.data",
     "sonar": "sonar.csv",
+    "credit-g": "credit-g.arff",
+    "raisin": "Raisin_Dataset.xlsx",
     "balance-scale": "balance-scale.data",
 }
 
@@ -34,6 +36,15 @@ FILES = {
 def public(name: str) -> Dataset:
     table = read_table(FOLDER / FILES[name])
     return build_dataset(table, guess_roles(table, ignored=[0] * (name == "wdbc")))
+
+
+def distinct(name: str, most: int) -> Dataset:
+    """With classes on at most that many rows, no two of them copies."""
+    dataset = public(name)
+    rows = dataset.labelled
+    rows = rows[first_copy(dataset.values(rows)) == np.arange(len(rows))]
+    kept = rows[stratified_sample(dataset.labels[rows], min(most, len(rows)), 0)]
+    return without_classes(dataset, np.delete(np.arange(len(dataset)), kept))
 
 
 def scaled(name: str) -> tuple[Floats, Ints]:

@@ -1,3 +1,23 @@
-"""A desktop tool for k-nearest-neighbor classification and LMNN metric learning."""
+"""A desktop tool for k-nearest-neighbor classification and metric learning. docs/python.md has its interface."""
 
-__version__ = "0.1.0"
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.2.0"
+
+# Imported when first asked for, since scikit-learn would slow the window's start.
+_PUBLIC = {
+    **dict.fromkeys(("KNNClassifier", "LMNN", "NCA"), "knn_gui.api.estimators"),
+    "load": "knn_gui.api.saved",
+    "Refusal": "knn_gui.messages",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_PUBLIC]

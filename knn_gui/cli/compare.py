@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from knn_gui.cli.inputs import add_input, open_input
-from knn_gui.cli.model_flags import add_costs, add_dealing
+from knn_gui.cli.model_flags import add_costs, add_seed
 from knn_gui.cli.reports import Report, overview
 from knn_gui.cli.text import overview_lines, table_lines, with_notices
+from knn_gui.learning.caveats import ABOUT_COPIES
 from knn_gui.learning.compare.ranking import rank
 from knn_gui.learning.compare.trials import Plan
-from knn_gui.messages import Code
+from knn_gui.messages import Code, ModelCode
 from knn_gui.work import Work
 
 MOST_RANKED = 10
@@ -18,30 +19,36 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     add_costs(parser)
     parser.add_argument("--balanced", action="store_true", help="rank by the mean of the classes' errors")
-    add_dealing(parser)
+    add_seed(parser)
 
 
 def run(arguments: Namespace, work: Work) -> Report:
     project = open_input(arguments, work.aside())
-    plan = Plan(project.dataset, project.protocol.seed)
+    plan = Plan(project.dataset, project.protocol.seed, project.settings, work)
     ranking = rank(plan, [trial for batch in plan.trials(work) for trial in batch], arguments.balanced)
-    notices = [Code.LOPSIDED()] if ranking.lopsided and not ranking.balanced else []
-    if ranking.duel is None:
-        notices.append(Code.NO_TARGETS())
-    report = overview(project, [*project.notices(None, work.aside()), *notices])
+    notices = project.notices(None, work.aside())
+    notices += [ModelCode.COPIES_TOGETHER()] * any(notice.code in ABOUT_COPIES for notice in notices)
+    notices += [Code.LOPSIDED()] * (ranking.lopsided and not ranking.balanced)
+    notices += [Code.NO_TARGETS()] * (ranking.duel is None)
+    report = overview(project, notices)
     del report["model"]
     return report | {
-        "measure": "balanced error" if ranking.balanced else "error",
+        "measure": "balanced error" if ranking.balanced else "cost per row" if ranking.by_cost else "error",
         "repeats": ranking.repeats,
         "lmnn_verdict": ranking.duel.verdict if ranking.duel else "unclear",
         "verdict": ranking.duel.sentence() if ranking.duel else "",
+        "learners": {duel.learner: {"verdict": duel.verdict, "sentence": duel.sentence()} for duel in ranking.duels},
         "recommended": ranking.recommended.settings.flags(),
         "recommended_error": ranking.recommended.error,
+        "recommended_cost": ranking.recommended.cost,
         "fair_error": ranking.fair_error,
+        "fair_cost": ranking.fair_cost,
+        "dropped": ranking.dropped,
         "ranking": [
             {
                 "flags": entry.settings.flags(),
                 "error": entry.error,
+                "cost": entry.cost,
                 "interval": entry.interval,
                 "like_best": entry.like_best,
             }
@@ -52,9 +59,15 @@ def run(arguments: Namespace, work: Work) -> Report:
 
 
 def describe(report: Report) -> str:
+    measure, by_cost = report["measure"], report["measure"] == "cost per row"
+    own, fair = (
+        f"{report[f'{name}_cost']:.3f}" if by_cost else f"{report[f'{name}_error']:.1%}"
+        for name in ("recommended", "fair")
+    )
     rows = [
         [
             " ".join(entry["flags"]),
+            *[f"{entry['cost']:.3f}"] * by_cost,
             f"{entry['error']:.1%}",
             "{:.1%} to {:.1%}".format(*entry["interval"]),
             "yes" * entry["like_best"],
@@ -63,14 +76,15 @@ def describe(report: Report) -> str:
     ]
     lines = [
         *overview_lines(report),
-        f"The best of {len(report['ranking'])} settings, by {report['repeats']} x 5-fold cross-validation:",
         "",
-        *table_lines([["settings", report["measure"], "95% interval", "like the best"], *rows]),
-        "",
-        report["verdict"],
         f"Recommended: {' '.join(report['recommended'])}",
-        f"Its score here, {report['recommended_error']:.1%}, was picked as one of the best and may flatter it.",
-        f"Fair estimate for new rows, from nested folds: {report['fair_error']:.1%}.",
+        f"Fair estimate for new rows, from nested folds: {fair} {measure}.",
+        f"Its {measure} here, {own}, was picked as one of the best and may flatter it.",
+        "",
+        *(learner["sentence"] for learner in report["learners"].values()),
+        "",
+        f"The best of {len(report['ranking']) + report['dropped']} settings, by {report['repeats']} x 5 folds:",
+        *table_lines([["settings", measure, *["error"] * by_cost, "95% interval", "like the best"], *rows]),
     ]
     if suspects := report["suspect_rows"]:
         lines.append(f"Possibly mislabelled rows: {', '.join(map(str, suspects[:20]))}{' ...' * (len(suspects) > 20)}")

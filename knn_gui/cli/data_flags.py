@@ -1,12 +1,16 @@
 """The flags that say how to read a file and what its columns are for."""
 
 import math
+import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
+from pathlib import Path
 
+from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
+from knn_gui.data.media.pretrained import MODELS, permit_download, use_folder
 from knn_gui.data.roles import Roles, guess_roles
 from knn_gui.data.table import Kind, Reading, Table
-from knn_gui.messages import ModelCode, Refusal
+from knn_gui.messages import MediaCode, ModelCode, Refusal
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -16,6 +20,23 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--delimiter", help="one character, or tab, space or aligned")
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--encoding", help="such as utf-8, utf-16, gbk or cp1252")
+    add("--missing", metavar="CODE,CODE", help="marks for a missing value; write --missing=-999")
+    add("--transpose", action="store_true", default=None, help="the cases stand in columns")
+    add("--keep-totals", action="store_true", default=None, help="keep rows such as Total below the data")
+
+
+def add_model_folder(parser: ArgumentParser) -> None:
+    parser.add_argument("--model-folder", type=Path, metavar="DIR", help="a copy of the encoder's model, not the hub's")
+
+
+def use_model_folder(arguments: Namespace) -> None:
+    """Naming an encoder is the consent to download its model."""
+    permit_download(*MODELS)
+    if folder := arguments.model_folder:
+        fitting = [name for name, model in MODELS.items() if (folder / model.files[-1]).is_file()]
+        named = [name for name in getattr(arguments, "encoder", []) if name in MODELS]
+        for encoder in fitting or named or list(MODELS):
+            use_folder(encoder, folder)
 
 
 def add_roles(parser: ArgumentParser) -> None:
@@ -28,6 +49,12 @@ def add_roles(parser: ArgumentParser) -> None:
     add("--group", metavar="COL", help="always test the rows that share this column's value together")
     add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
     add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")
+    add = parser.add_argument_group("pictures and text").add_argument
+    add("--picture", metavar="WxH", help="the number columns are the pixels of a picture of this size")
+    encoders = [*PICTURE_ENCODERS, *TEXT_ENCODERS]
+    add("--encoder", type=str.lower, choices=encoders, action="append", default=[], help="(default: pixels, words)")
+    add("--straighten", action="store_true", help="straighten slanted handwriting, with the encoder pixels")
+    add_model_folder(parser)
 
 
 def reading_of(arguments: Namespace) -> Reading:
@@ -47,6 +74,14 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
     for kind in Kind:
         for column in columns(getattr(arguments, f"as_{kind}")):
             roles = roles.with_kind(column, kind)
+            if kind in (Kind.TEXT, Kind.PICTURE):
+                roles = roles.with_use([column], True)
+    if arguments.picture is not None:
+        if not (size := re.fullmatch(r"([1-9]\d*)\s*[x×*]\s*([1-9]\d*)", arguments.picture, re.IGNORECASE)):
+            raise Refusal(MediaCode.GRID_FORMAT())
+        roles = replace(roles, grid=(int(size[1]), int(size[2])))
+    for encoder in arguments.encoder:
+        roles = replace(roles, **{"text_encoder" if encoder in TEXT_ENCODERS else "picture_encoder": encoder})
     if arguments.group is not None:
         roles = replace(roles, group=table.find(arguments.group))
     if arguments.cut is not None:
@@ -55,7 +90,9 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         roles = replace(
             roles, merges=tuple((name, new) for name, _, new in (text.rpartition("=") for text in arguments.merge))
         )
-    return replace(roles, keep_case=roles.keep_case or arguments.keep_case)
+    return replace(
+        roles, keep_case=roles.keep_case or arguments.keep_case, straighten=roles.straighten or arguments.straighten
+    )
 
 
 def _cuts(text: str) -> tuple[float, ...]:

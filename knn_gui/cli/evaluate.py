@@ -1,11 +1,18 @@
 """knn-gui evaluate"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
+import numpy as np
+
+from knn_gui.cli.exports import add_export, export
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, add_test, idle_flags
 from knn_gui.cli.reports import Report, overview, prediction_rows, warn_if_slow
 from knn_gui.cli.text import overview_lines, table_lines, with_notices
+from knn_gui.learning.curves import class_curve, sureness
+from knn_gui.learning.importance import feature_importance
+from knn_gui.learning.outcomes import Outcomes
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30
@@ -15,6 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     add_model(parser)
     add_test(parser)
+    parser.add_argument("--importance", action="store_true", help="shuffle each feature, and report what is lost")
+    add_export(parser)
 
 
 def run(arguments: Namespace, work: Work) -> Report:
@@ -38,6 +47,23 @@ def run(arguments: Namespace, work: Work) -> Report:
     }
     if settings.learned:
         report["euclidean_errors"] = experiment.euclidean().score(work.aside()).errors
+    if score.costs is not None:
+        constant, cost = score.constant_answer
+        report |= {
+            "majority_cost": score.majority_cost,
+            "constant_answer": dataset.classes[constant],
+            "constant_cost": cost,
+        }
+    if arguments.importance:
+        importance, names = feature_importance(experiment, work), [feature.name for feature in dataset.features]
+        order = np.argsort(-importance.loss, kind="stable")
+        report["importance"] = {names[at]: float(importance.loss[at]) for at in order}
+        report["importance_margin"] = {names[at]: float(importance.margin[at]) for at in order}
+    if arguments.output:
+        report["output"] = export(arguments, experiment, Outcomes.of(score, None), tested.rows, work)
+    curves = [class_curve(score, label) for label in range(len(dataset.classes))]
+    report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
+    report["sureness"] = [asdict(band) for band in sureness(score)]
     if arguments.json:
         folds = {"fold": tested.folds + 1} if protocol.kind == "folds" else {}
         report["predictions"] = prediction_rows(dataset, tested.rows, tested.neighbors, score.votes, settings, **folds)
@@ -57,7 +83,20 @@ def describe(report: Report) -> str:
         f"95% interval{' (approximate)' * report['interval_is_approximate']}: {low:.1%} to {high:.1%}. "
         + " ".join(baselines),
     ]
+    if "majority_cost" in report:
+        lines[-2:-2] = [
+            f"{report['cost']:.3f} cost per row. By majority vote: {report['majority_cost']:.3f}."
+            f" Always {report['constant_answer']}: {report['constant_cost']:.3f}."
+        ]
     if len(classes := report["classes"]) <= WIDEST_CONFUSION:
-        rows = [[name, *counts] for name, counts in zip(classes, report["confusion"], strict=True)]
-        lines += ["", *table_lines([["actual \\ predicted", *classes], *rows])]
+        areas = ["-" if area is None else f"{area:.3f}" for area in report["auc"].values()]
+        rows = [[name, *counts, area] for name, counts, area in zip(classes, report["confusion"], areas, strict=True)]
+        lines += ["", *table_lines([["actual \\ predicted", *classes, "ROC area"], *rows])]
+    if "importance" in report:
+        title, form = ("added cost", ".3f") if "majority_cost" in report else ("added error", ".1%")
+        margins = report["importance_margin"]
+        rows = [[name, format(loss, form), f"±{margins[name]:{form}}"] for name, loss in report["importance"].items()]
+        lines += ["", *table_lines([["when shuffled", title, "95%"], *rows])]
+    if "output" in report:
+        lines.append(f"Saved {report['output']}.")
     return with_notices(lines, report)

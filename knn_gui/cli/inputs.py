@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
+from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of, use_model_folder
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, protocol_of, settings_of
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.reader import read_table
+from knn_gui.data.reloading import as_asked
 from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
@@ -18,12 +19,16 @@ from knn_gui.work import Work
 
 def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a table, pictures or a .knn project")
+    parser.add_argument("--data", type=Path, metavar="FILE", help="run a project's settings on this table instead")
     add_reading(parser)
     add_roles(parser)
 
 
 def open_input(arguments: Namespace, work: Work) -> Project:
     """A project's own roles and settings are the defaults for it, and flags change them."""
+    use_model_folder(arguments)
+    if arguments.data and not is_project(arguments.file):
+        raise Refusal(Code.PROJECT_TYPE(file=arguments.file.name))
     saved = _saved_project(arguments, work) if is_project(arguments.file) else None
     settings = settings_of(arguments, saved.settings if saved else Settings())
     protocol = protocol_of(arguments, saved.protocol if saved else Protocol())
@@ -31,7 +36,7 @@ def open_input(arguments: Namespace, work: Work) -> Project:
     roles = roles_of(arguments, table, saved.dataset.roles if saved else None)
     second = saved.dataset.second if saved else None
     if getattr(arguments, "test", None) not in (None, OWN_SECOND_FILE):
-        second = match_columns(table, roles, read_table(arguments.test, Reading(), work))
+        second = match_columns(table, roles, read_table(arguments.test, Reading(), work, table))
     if saved and (roles, second) == (saved.dataset.roles, saved.dataset.second):
         dataset = saved.dataset
     else:
@@ -40,7 +45,11 @@ def open_input(arguments: Namespace, work: Work) -> Project:
 
 
 def _saved_project(arguments: Namespace, work: Work) -> Project:
-    given = [name for name, value in vars(reading_of(arguments)).items() if value is not None]
-    if given:
+    given = {name: value for name, value in vars(reading_of(arguments)).items() if value is not None}
+    if given and not arguments.data:
         raise Refusal(Code.PROJECT_IS_READ(flags=[f"--{name.replace('_', '-')}" for name in given]))
-    return load_project(arguments.file, work)
+    project = load_project(arguments.file, work)
+    if not arguments.data:
+        return project
+    reading = replace(as_asked(project.dataset.table), **given)
+    return project.on_table(read_table(arguments.data, reading, work), work)

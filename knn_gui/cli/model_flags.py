@@ -48,13 +48,13 @@ def add_test(parser: ArgumentParser) -> None:
     purpose = "test on a second file; with no name, on the project's own"
     add("--test", type=Path, nargs="?", const=OWN_SECOND_FILE, metavar="FILE", help=purpose)
     group.add_argument("--first", action="store_true", help="hold out the first rows, not random ones")
-    add_dealing(parser)
-
-
-def add_dealing(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, help="for the folds or the hold-out (default: 0)")
+    add_seed(parser)
     purpose = "test a row together with its copies and near copies"
     parser.add_argument("--copies-together", action=BooleanOptionalAction, help=purpose)
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, help="for the folds or the hold-out (default: 0)")
 
 
 def count(text: str) -> int:

@@ -4,15 +4,15 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.cli.data_flags import add_reading, reading_of
+from knn_gui.cli.data_flags import add_model_folder, add_reading, reading_of, use_model_folder
+from knn_gui.cli.exports import add_export, export
 from knn_gui.cli.reports import Report, prediction_rows
 from knn_gui.cli.text import table_lines, with_notices
 from knn_gui.data.dataset import build_dataset
-from knn_gui.data.export import write_sheet
 from knn_gui.data.matching import match_columns
 from knn_gui.data.reader import read_table
 from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.prediction import prediction_sheet
+from knn_gui.learning.outcomes import Outcomes
 from knn_gui.messages import Code, ModelCode
 from knn_gui.project import load_project
 from knn_gui.work import Work
@@ -22,13 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, help="a .knn project")
     parser.add_argument("file", type=Path, help="the rows to classify")
     add_reading(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write a .csv or .xlsx file")
+    add_model_folder(parser)
+    add_export(parser)
 
 
 def run(arguments: Namespace, work: Work) -> Report:
+    use_model_folder(arguments)
     saved = load_project(arguments.project, work.aside())
     first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
-    table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2))
+    table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
     dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside())
     project = replace(saved, dataset=dataset)
     prediction = project.predict(work=work.between(0.2, 0.8))
@@ -41,9 +43,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     notices += prediction.notices()
     report: Report = {"notices": list(map(str, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:
-        inputs = [arguments.project, *project.input_paths()]
-        write_sheet(arguments.output, prediction_sheet(prediction), inputs, work.between(0.8, 1))
-        report["output"] = str(arguments.output)
+        report["output"] = export(arguments, project, Outcomes.of(None, prediction), None, work.between(0.8, 1))
     if arguments.json or not arguments.output:
         found, votes = prediction.neighbors, prediction.votes
         report["predictions"] = prediction_rows(dataset, prediction.rows, found, votes, settings, far=prediction.far)

@@ -10,7 +10,7 @@ from knn_gui.arrays import Ints
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import label_candidates
-from knn_gui.learning.encoding import fit_encoder
+from knn_gui.learning.advice import varying_features
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.search import Neighbors
 from knn_gui.learning.settings import Settings
@@ -23,7 +23,7 @@ Report = dict[str, Any]
 
 def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
     dataset = experiment.dataset
-    used = sorted(set(fit_encoder(dataset, dataset.labelled, "none").feature.tolist()))
+    used = varying_features(dataset)
     names = dataset.table.names
     return {
         "notices": list(dict.fromkeys(map(str, [*dataset.notices, *notices]))),

@@ -11,12 +11,12 @@ from knn_gui.data.formats.delimited import ALIGNED, SPACE
 from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.layout import Layout, is_value
 from knn_gui.data.numbers import is_missing
-from knn_gui.messages import Code, Refusal
+from knn_gui.data.summary_rows import summary_names
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import Work
 
-_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean)\W*|[合总小]计|平均值?", re.IGNORECASE)
 _RULE = re.compile(r"[-=+:| ]{3,}")
-FOOTER_LINES = 8
+FOOTER_LINES = 12
 
 
 @dataclass
@@ -31,6 +31,13 @@ class Body:
     skipped: list[int] = field(default_factory=list)
     short: list[int] = field(default_factory=list)
     _parts: list[list[bytes]] = field(default_factory=list)
+    keep_totals: bool = False
+    totals: list[str] = field(default_factory=list)  # the names of the summary rows that were left out
+
+    def notices(self) -> list[Message]:
+        return [Code.SUMMARY_ROWS(names=self.totals)] * bool(self.totals) + [Code.SHORT_LINES(lines=self.short)] * bool(
+            self.short
+        )
 
     def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
         self._parts = [[] for _ in range(self.width)]
@@ -46,8 +53,13 @@ class Body:
                 self._add(batch[:-FOOTER_LINES])
                 batch = batch[-FOOTER_LINES:]
                 work.progress(min(1.0, line[0] / source.line_count))
-        while not self.plain and len(batch) > 1 and self._is_footer(batch):
-            self.skipped.append(batch.pop()[0])
+        while not self.plain and len(batch) > 1:
+            if names := [] if self.keep_totals else summary_names(batch, self.layout.numeric, self.rows > 0):
+                self.totals[:0], batch = names, batch[: -len(names)]
+            elif self._is_footer(batch):
+                self.skipped.append(batch.pop()[0])
+            else:
+                break
         self._add(batch)
         if not self.rows:
             raise Refusal(Code.EMPTY())
@@ -95,10 +107,8 @@ class Body:
         repeated = any(column < len(other) and other[column].strip() == first for _, other in batch[:-1])
         if repeated or is_value(first) or is_missing(first):
             return False
-        if _TOTAL.fullmatch(first):
-            return column in self.layout.numeric or not all(map(str.strip, cells)) or "total" in first.lower()
         wordy = not any(map(is_value, cells[: self.width])) and bool(self.layout.numeric)
-        return wordy and sum(bool(cell.strip()) for cell in cells) <= self.width / 2 and column == 0
+        return wordy and self.width > 1 and sum(bool(cell.strip()) for cell in cells) <= self.width / 2 and column == 0
 
     def _fitted(self, number: int, cells: list[str]) -> list[str]:
         if any(map(str.strip, cells[self.width :])):

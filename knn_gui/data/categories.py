@@ -47,7 +47,17 @@ class Categories:
         """The other's rows under these names, with the names that only it has added at the end."""
         fold = str.casefold if self._folds(keep_case) else str
         known = {fold(name): name for name in self.names}
-        shown = {name: known.setdefault(fold(name), name) for name in other.names}
+        by_value: dict[float | None, list[str]] = {}
+        for name in self.names:
+            by_value.setdefault(_value(name), []).append(name)
+        # 1.0 is the class 1, unless the names are codes: the table has 01 beside 1, or this file uses both.
+        theirs = Counter(map(_value, other.names))
+        shown = {}
+        for name in other.names:
+            value = _value(name)
+            same = by_value.get(value, []) if value is not None else []
+            is_alias = fold(name) not in known and len(same) == 1 and not (_is_padded(name) and theirs[value] > 1)
+            shown[name] = same[0] if is_alias else known.setdefault(fold(name), name)
         return other._recoded(list(known.values()), shown)
 
     def lookalikes(self) -> list[str]:
@@ -64,6 +74,17 @@ class Categories:
         position = {name: code for code, name in enumerate(names)}
         recode = np.array([*(position[shown[name]] for name in self.names), NONE], np.int32)
         return Categories(tuple(names), recode[self.codes], tuple(name for name in shown if shown[name] != name))
+
+
+def _value(name: str) -> float | None:
+    """What a name means as a number, with TRUE as 1 and FALSE as 0."""
+    if re.fullmatch(r"[-+]?\d{1,15}([.,]0*|\.\d+)?", name):
+        return float(name.replace(",", "."))
+    return {"true": 1.0, "false": 0.0}.get(name.casefold())
+
+
+def _is_padded(name: str) -> bool:
+    return re.match(r"0\d", name) is not None
 
 
 def _tidy(cell: str) -> str:

@@ -1,6 +1,7 @@
 """A column's cells as they were written, packed so that millions of them cost little."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +49,17 @@ class Cells:
         """Up to `size` cells from all over the column, without surrounding spaces."""
         cells = self if len(self) <= size else map(self.__getitem__, np.linspace(0, len(self) - 1, size, dtype=int))
         return [cell.strip() for cell in cells]
+
+    def without(self, marks: Sequence[str]) -> "Cells":
+        """With the cells that are one of the marks emptied. The mark -999 also stands for -999.0."""
+        if not self.holds(*marks):
+            return self
+        spellings = [re.escape(mark) + r"(?:[.,]0*)?" * bool(re.fullmatch(r"-?\d+", mark)) for mark in marks]
+        return self.rewritten(re.compile(rf"(?<![^\0]) *(?:{'|'.join(spellings)}) *(?=\0)".encode()), b"")
+
+    def rewritten(self, pattern: re.Pattern[bytes], replacement: bytes) -> "Cells":
+        pages = (self.packed[self.starts[rows.start] : self.starts[rows.stop]] for rows in blocks(len(self), PAGE))
+        return Cells(b"".join(pattern.sub(replacement, page) for page in pages))
 
     def holds(self, *marks: str) -> bool:
         return any(mark.encode() in self.packed for mark in marks)

@@ -12,10 +12,14 @@ from knn_gui.data.categories import NONE, Categories
 from knn_gui.data.classes import check_cut, cut_into_classes, merged
 from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
 from knn_gui.data.matching import SecondFile
-from knn_gui.data.numbers import is_number
+from knn_gui.data.media.content import Album
+from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
+from knn_gui.data.media.pictures import Pixels
+from knn_gui.data.missing import far_out_code
+from knn_gui.data.numbers import is_missing, is_number
 from knn_gui.data.roles import Roles, role_notices
 from knn_gui.data.table import Column, Kind, Table
-from knn_gui.messages import Code, Message, ModelCode, Refusal
+from knn_gui.messages import Code, MediaCode, Message, ModelCode, Refusal, Wording
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -66,6 +70,9 @@ class Dataset:
             digest.update(numbers.astype("<i8").tobytes())
         for feature in self.features:
             digest.update(np.nan_to_num(feature.values[rows], nan=np.inf).astype("<f8").tobytes())
+            if feature.content:
+                items = feature.values[rows]
+                digest.update(feature.content.digest(items[~np.isnan(items)].astype(np.intp)))
         return digest.hexdigest()
 
     @property
@@ -78,6 +85,31 @@ class Dataset:
         for at, feature in enumerate(self.features):
             values[at] = feature.values[rows]
         return values.T
+
+    def identities(self, rows: Ints) -> Floats:
+        """As `values`, but equal for two rows whose texts or pictures are the same."""
+        values = self.values(rows)
+        for at, feature in enumerate(self.features):
+            if feature.content:
+                values[:, at] = feature.content.first_alike(values[:, at])
+        return values
+
+    def picture(self, row: int) -> Pixels | None:
+        """That of a feature, or else of a column that only shows pictures."""
+        for feature in self.features:
+            if isinstance(feature.content, Album):
+                return None if np.isnan(item := feature.values[row]) else feature.content.pixels(int(item))
+        table, row = (self.inputs[-1], row - len(self.table)) if self.is_second(row) else (self.table, row)
+        pictures = next((column.pictures for column in table.columns if column.pictures), None)
+        return pictures.pixels(row) if pictures and pictures.has(row) else None
+
+    @cached_property
+    def has_pictures(self) -> bool:
+        return bool(self.roles.grid) or any(column.pictures for column in self.table.columns)
+
+    @cached_property
+    def text_feature(self) -> Feature | None:
+        return next((feature for feature in self.features if feature.kind is Kind.TEXT), None)
 
     def is_second(self, row: int) -> bool:
         return row >= len(self.table)
@@ -94,8 +126,16 @@ class Dataset:
         return "" if match is None else self.second.table.columns[match].cells[row - len(self.table)].strip()
 
 
+def about_rows(dataset: Dataset, wording: Wording, rows: Ints) -> list[Message]:
+    """A notice for each file that holds some of the rows."""
+    in_first = rows < len(dataset.table)
+    own, added = (dataset.numbers(part).tolist() for part in (rows[in_first], rows[~in_first]))
+    in_second = Code.IN_FILE(file=dataset.inputs[-1].name, notice=wording(rows=added))
+    return [wording(rows=own)] * bool(own) + [in_second] * bool(added)
+
+
 def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED) -> Dataset:
-    builder = _Builder(table, roles, second)
+    builder = _Builder(table, roles, second, work)
     classes, labels = builder.classes()
     groups = builder.groups()
     if not roles.features:
@@ -103,6 +143,12 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
     if second:
         second.check(table, roles)
     features = tuple(work.alone().each(builder.feature, roles.features))
+    if roles.grid:
+        pixels = [feature for feature in features if feature.kind is Kind.NUMBER]
+        others = [feature for feature in features if feature.kind is not Kind.NUMBER]
+        features = (grid_feature(pixels, len(table), roles, work), *others)
+    elif grid := likely_grid(features):
+        builder.notices.append(MediaCode.LOOKS_LIKE_PIXELS(size="{}x{}".format(*grid)))
     if len(labels) * sum(len(feature.categories) or 1 for feature in features) > limits.CELLS:
         widest = max(features, key=lambda feature: len(feature.categories))
         raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
@@ -110,8 +156,11 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
         raise Refusal(Code.ALL_CONSTANT())
 
     notices = [*table.notices, *role_notices(table, roles), *builder.notices]
-    if gaps := [feature.name for feature in features if not feature.is_category and np.isnan(feature.values).any()]:
-        notices.append(Code.MISSING_NUMBERS(columns=gaps))
+    gaps = {feature: count for feature in features if (count := int(np.isnan(feature.values).sum()))}
+    if numbers := [feature.name for feature in gaps if feature.kind in (Kind.NUMBER, Kind.DATE)]:
+        notices.append(Code.MISSING_NUMBERS(columns=numbers))
+    if counts := [f"{feature.name} ({count:,})" for feature, count in gaps.items() if feature.is_category]:
+        notices.append(Code.MISSING_CATEGORIES(columns=counts))
     if unlabelled := int((labels[: len(table)] == NONE).sum()):
         notices.append(Code.UNLABELLED_ROWS(count=unlabelled))
     if second:
@@ -125,8 +174,8 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
 class _Builder:
     """Reads one column at a time from both files, gathering what there is to say about each."""
 
-    def __init__(self, table: Table, roles: Roles, second: SecondFile | None) -> None:
-        self.table, self.roles, self.second = table, roles, second
+    def __init__(self, table: Table, roles: Roles, second: SecondFile | None, work: Work) -> None:
+        self.table, self.roles, self.second, self.work = table, roles, second, work
         self.notices: list[Message] = []
         self.second_notices: list[Message] = []
 
@@ -142,9 +191,16 @@ class _Builder:
         kept = np.delete(own.codes, list(self.table.left_out))
         present = np.flatnonzero(np.bincount(kept[kept != NONE]))
         if not len(present):
+            if lacking := [notice for notice in self.table.notices if notice.code is MediaCode.NO_LABELS]:
+                raise Refusal(lacking[0])
             raise Refusal(Code.NO_CLASSES(column=column.name))
         if len(present) == 1:
             raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
+        marks = [name for name in own.names if not is_number(name)]
+        if len(marks) == 1 < len(own.names) - 1 and (is_missing(marks[0]) or marks[0] in ".-"):
+            self.notices.append(Code.MISSING_CLASS(column=column.name, code=marks[0]))
+        elif not marks and (code := far_out_code(column.numbers.values)):
+            self.notices.append(Code.MISSING_CLASS(column=column.name, code=code))
         if unseen := both.names[len(own.names) :]:
             self.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
         return both.names, both.codes
@@ -160,6 +216,11 @@ class _Builder:
 
     def feature(self, at: int) -> Feature:
         column, kind = self.table.columns[at], self.roles.kinds[at]
+        if kind in (Kind.TEXT, Kind.PICTURE):
+            columns = [column, other] if (other := self._match(at)) else [column]
+            return (text_feature if kind is Kind.TEXT else picture_feature)(
+                columns, at, self.roles, self.notices, self.work
+            )
         if kind is Kind.CATEGORY:
             own, both = self._categories(at)
             numbers = own.counts()[:200] @ np.array([is_number(name) for name in own.names[:200]], bool)
@@ -201,8 +262,11 @@ class _Builder:
         more = Categories(own.names, np.full(len(self.second.table), NONE, np.int32))
         if other := self._match(at):
             more = own.extended(other.categories, self.roles.keep_case)
-        if more.merged:
-            self.second_notices.append(Code.MERGED_CASE(column=column.name, names=more.merged))
+        folded = {name.casefold() for name in more.names}
+        if cased := [name for name in more.merged if name.casefold() in folded]:
+            self.second_notices.append(Code.MERGED_CASE(column=column.name, names=cased))
+        if respelled := [name for name in more.merged if name not in cased]:
+            self.second_notices.append(Code.RESPELLED(column=column.name, names=respelled))
         if new_alike := [name for name in more.lookalikes() if name not in alike]:
             self.second_notices.append(Code.LOOKALIKES(column=column.name, names=new_alike))
         return own, Categories(more.names, np.concatenate([own.codes, more.codes]))

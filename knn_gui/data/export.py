@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
 
+from knn_gui.data.cells import Cells
 from knn_gui.data.files import replacing
 from knn_gui.data.numbers import is_number
 from knn_gui.data.table import Column, Kind, Table
+from knn_gui.language import tr
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
+XLSX_COLUMNS, XLSX_ROWS, XLSX_CHARACTERS = 16_384, 1_048_576, 32_767
+_PROTECTION = re.compile(rb"(?<![^\0])'(?='* *[-=+@\t\r])")
 _BARE_NUMBER = re.compile(r"\s*-?(?!0\d|\d{16})[\d.,]+([eE][-+]?\d+)?\s*")
 
 
@@ -34,6 +38,7 @@ class Sheet:
     rows: Iterable[Sequence[Cell]]
     row_count: int
     decimal: str = "."
+    about: Sequence[tuple[str, str]] = ()  # facts for a second sheet of a workbook
 
 
 def original_rows(table: Table) -> Iterator[tuple[Cell, ...]]:
@@ -46,6 +51,12 @@ def _original_cells(column: Column) -> Iterator[Cell]:
     # As a number, 007, 12% or a 20-digit account would not show as it was written.
     pairs = zip(column.cells, column.numbers.values, strict=True)
     return (Amount(cell, value) if _BARE_NUMBER.fullmatch(cell) and isfinite(value) else cell for cell, value in pairs)
+
+
+def cleaned_sheet(table: Table) -> Sheet:
+    """With its edits, and without the rows that are left out. Every other cell is as it was written."""
+    rows = (cells for row, cells in enumerate(original_rows(table)) if row not in table.left_out)
+    return Sheet(table.names, rows, len(table) - len(table.left_out), table.reading.decimal or ".")
 
 
 def write_sheet(path: Path, sheet: Sheet, inputs: Iterable[Path] = (), work: Work = UNWATCHED) -> None:
@@ -61,7 +72,7 @@ def write_sheet(path: Path, sheet: Sheet, inputs: Iterable[Path] = (), work: Wor
             yield row
 
     with replacing(path, inputs) as draft:
-        write(draft, rows(), sheet.decimal)
+        write(draft, rows(), sheet)
 
 
 def as_pasted(rows: Iterable[Iterable[str]]) -> str:
@@ -71,12 +82,19 @@ def as_pasted(rows: Iterable[Iterable[str]]) -> str:
     return text.getvalue()
 
 
+def undefused(cells: Cells) -> Cells:
+    """Without the apostrophes that an export put before formulas."""
+    return cells.rewritten(_PROTECTION, b"") if cells.holds("'") else cells
+
+
 def _defused(cell: str) -> str:
-    formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    formula = cell.startswith(("\t", "\r")) or cell.lstrip("'").lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
 
 
-def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None:
+def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> None:
+    decimal = sheet.decimal
+
     def as_text(cell: Cell) -> str:
         if isinstance(cell, Amount):
             return cell.text
@@ -89,23 +107,33 @@ def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None
         csv.writer(file, delimiter=";" if decimal == "," else ",").writerows(map(as_text, row) for row in rows)
 
 
-def _write_xlsx(path: Path, rows: Iterator[Sequence[Cell]], decimal: str) -> None:
+def _write_xlsx(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> None:
+    """The library would silently cut what a workbook cannot hold."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
+    if len(sheet.header) > XLSX_COLUMNS or sheet.row_count >= XLSX_ROWS:
+        raise Refusal(Code.PAST_WORKBOOK(columns=XLSX_COLUMNS, rows=XLSX_ROWS))
     try:
-        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
-            page = book.add_worksheet()
+        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
+            page, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
             page.freeze_panes(1, 0)
-            bold = book.add_format({"bold": True})
-            for column, name in enumerate(next(rows)):
-                page.set_column(column, column, min(40, max(10, len(str(name)) + 2)))
-                page.write_string(0, column, name, bold)
-            for line, row in enumerate(rows, 1):
+            for column, name in enumerate(sheet.header):
+                page.set_column(column, column, min(40, max(10, len(name) + 4)))
+            for line, row in enumerate(rows):
                 for column, cell in enumerate(row):
                     if not isinstance(cell, str):
                         page.write_number(line, column, cell.value if isinstance(cell, Amount) else cell)
+                    elif len(cell) > XLSX_CHARACTERS:
+                        raise Refusal(Code.LONG_CELL(row=line, column=sheet.header[column], limit=XLSX_CHARACTERS))
                     elif cell:
-                        page.write_string(line, column, cell)
+                        page.write_string(line, column, cell, None if line else bold)
+            page.autofilter(0, 0, line, len(sheet.header) - 1)
+            if sheet.about:
+                page = book.add_worksheet(tr("Model"))
+                page.set_column(0, 0, 18)
+                for line, (name, fact) in enumerate(sheet.about):
+                    page.write_string(line, 0, name, bold)
+                    page.write_string(line, 1, fact)
     except FileCreateError as fault:
         raise fault.args[0] from fault

@@ -1,5 +1,6 @@
 """One column as a feature: a number for every row, whatever the cells held."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -10,6 +11,8 @@ from knn_gui.arrays import Floats
 from knn_gui.data import limits
 from knn_gui.data.categories import NONE, Categories
 from knn_gui.data.dates import is_date, read_days
+from knn_gui.data.media.content import Content, Texts
+from knn_gui.data.missing import far_out_code
 from knn_gui.data.numbers import are_fractions
 from knn_gui.data.table import Column, Kind
 from knn_gui.messages import Code, Message, Refusal
@@ -22,6 +25,7 @@ class Feature:
     kind: Kind
     values: Floats  # numbers, days or category codes; NaN where missing
     categories: tuple[str, ...] = ()
+    content: Content | None = None  # the texts or pictures, if the values are only their item numbers
 
     @property
     def is_category(self) -> bool:
@@ -35,6 +39,8 @@ class Feature:
     def text(self, value: float) -> str:
         if np.isnan(value):
             return "?"
+        if self.content:
+            return self.content.texts[int(value)] if isinstance(self.content, Texts) else ""
         if self.is_category:
             return self.categories[int(value)]
         if self.kind is Kind.DATE and abs(value) < 700_000:
@@ -66,6 +72,10 @@ def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
             notices.append(Code.MIXED_UNITS(column=column.name, units=sorted(units)))
         if column.numbers.percents_divided:
             notices.append(Code.PERCENTS(column=column.name))
+        if code := far_out_code(values):
+            notices.append(Code.MISSING_CODE(column=column.name, code=code))
+        if codes := _merging_codes(column):
+            notices.append(Code.MERGING_CODES(column=column.name, codes=codes))
     if strays and np.isnan(values).all():
         raise Refusal(Code.NOT_NUMBERS(column=column.name))
     if (np.abs(values) > limits.MAGNITUDE).any():
@@ -76,6 +86,16 @@ def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
     return values
 
 
+def _merging_codes(column: Column) -> list[str]:
+    """Spellings such as 01, 1 and 001, which are one number."""
+    if not any(re.fullmatch(r"0\d+", cell) for cell in column.cells.sample(200)):
+        return []
+    spellings: dict[str, list[str]] = {}
+    for name in filter(str.isdecimal, column.categories.names):
+        spellings.setdefault(name.lstrip("0"), []).append(name)
+    return next((names for names in spellings.values() if len(names) > 1), [])
+
+
 def codes_as_values(categories: Categories) -> Floats:
     return np.where(categories.codes == NONE, np.nan, categories.codes)
 
@@ -84,8 +104,9 @@ def _days(column: Column) -> tuple[Floats, list[int]]:
     if (saved := column.saved.days) is not None:
         return saved, np.flatnonzero(np.isnan(saved) & (column.categories.codes != NONE)).tolist()
     names = column.categories.names
-    dated = np.array([*map(is_date, names), False])
-    days = read_days([name for name in names if is_date(name)])
+    form = column.declared.date_format
+    dated = np.array([*(bool(form) or is_date(name) for name in names), False])
+    days = read_days([name for name, is_one in zip(names, dated, strict=False) if is_one], form)
     if days is None or not dated.any():
         raise Refusal(Code.UNCLEAR_DATES(column=column.name))
     by_code = np.full(len(dated), np.nan)

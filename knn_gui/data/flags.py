@@ -14,9 +14,10 @@ def data_flags(dataset: Dataset) -> list[str]:
     reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
     flags += [
         f"--{name}={getattr(reading, name)}"
-        for name in ("sheet", "delimiter", "decimal", "encoding")
+        for name in ("sheet", "delimiter", "decimal", "encoding", "missing")
         if name in table.overruled
     ]
+    flags += ["--transpose"] * bool(reading.transpose) + ["--keep-totals"] * bool(reading.keep_totals)
     flags.append(f"--label={_reference(table, roles.label)}")
     changes = {
         "ignore": set(guessed.features) - set(roles.features),
@@ -33,7 +34,11 @@ def data_flags(dataset: Dataset) -> list[str]:
     if roles.cuts:
         flags.append("--cut=" + ",".join(f"{cut:.12g}" for cut in roles.cuts))
     flags += [f"--merge={name}={new}" for name, new in roles.merges]
-    return flags + ["--keep-case"] * roles.keep_case
+    if roles.grid:
+        flags.append("--picture={}x{}".format(*roles.grid))
+    encoders = (feature.content.encoder for feature in dataset.features if feature.content)
+    flags += [f"--encoder={encoder}" for encoder in dict.fromkeys(encoders)]
+    return flags + ["--straighten"] * roles.straighten + ["--keep-case"] * roles.keep_case
 
 
 def _reference(table: Table, at: int) -> str:

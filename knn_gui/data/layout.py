@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from knn_gui.data.dates import is_date
 from knn_gui.data.formats.source import Line
-from knn_gui.data.numbers import is_missing, is_number
+from knn_gui.data.numbers import is_missing, is_number, read_number
 from knn_gui.messages import Code, Message
 
 CLASS_NAMES = (
     re.compile(r"(.*[\W_])?(class(es)?|labels?|target)|类别|分类|标签|类标|klasse|classe|clase", re.IGNORECASE),
     re.compile(r"species|diagnosis|outcome|variety|cultivar|survived|churn|class[\W_].*|种类|品种", re.IGNORECASE),
 )
+# What a laboratory writes where a number belongs.
+_NO_READING = re.compile(r"[<>≤≥~]=?\s*[\d.,]+|[\d.,]+\+|n\.?d\.?|bdl|<?lo[dq]|trace|[.*]|-+", re.IGNORECASE)
 MOST_TITLES = 40
 JUDGED_COLUMNS = 60
 
@@ -43,6 +45,10 @@ def find_layout(lines: list[Line], header: bool | None) -> Layout:
     above = [
         at for at in range(start) if not _is_title(rows[at], numeric, typical) or _names(rows[at]) >= width - 1 > 1
     ]
+    while above and above[-1] == start - 1 and not (header and len(above) == 1):
+        if not _is_data_with_words(rows[start - 1], rows[start:], numeric, judged, [rows[at] for at in above[:-1]]):
+            break
+        start = above.pop()
     notices: list[Message] = []
     if above:
         names_at: int | None = max(
@@ -96,6 +102,35 @@ def _fits(row: list[str], numeric: list[int]) -> bool:
     return not numeric or (bool(cells) and 2 * words < len(cells))
 
 
+def _is_data_with_words(
+    row: list[str], rest: list[list[str]], numeric: list[int], judged: list[int], earlier: list[list[str]]
+) -> bool:
+    """Whether a row with words where numbers belong is the first row of data, rather than names or units."""
+    cells = [row[column].strip() for column in numeric if column < len(row)]
+    has_number, has_mark = any(map(is_value, cells)), any(map(_NO_READING.fullmatch, cells))
+    texts = [column for column in judged if column not in numeric and column < len(row) and row[column].strip()]
+    below = [{other[column].strip() for other in rest if column < len(other) and other != row} for column in texts]
+    is_member = any(row[column].strip() in values for column, values in zip(texts, below, strict=True))
+    if any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in row) and not is_member:
+        return False
+    if any(_names(other) >= _names(row) - 1 for other in earlier):  # One of those is the header.
+        return has_number or is_member or (has_mark and all(map(_NO_READING.fullmatch, cells)))
+    return has_number + has_mark + is_member >= 2
+
+
+def _are_positions(first: list[str], rest: list[list[str]], numeric: list[int]) -> bool:
+    """Whether the first row's numbers are names such as wavelengths: in order, and unlike the values below them."""
+    names, outside = [], 0
+    for column in numeric:
+        cells = [read_number(row[column]) if column < len(row) else None for row in (first, *rest[:100])]
+        if (name := cells[0]) and len(values := [number.value(".") for number in cells[1:] if number]) > 2:
+            low, high = min(values), max(values)
+            names.append(name.value("."))
+            outside += not 2 * low - high <= names[-1] <= 2 * high - low
+    ordered = sorted(set(names))
+    return len(names) > 2 and names in (ordered, ordered[::-1]) and outside >= 0.75 * len(names)
+
+
 def _is_header(first: list[str], rest: list[list[str]], numeric: list[int], judged: list[int]) -> tuple[bool, bool]:
     """Whether a row that could be data is the header after all, and whether that is certain."""
     words = strangers = members = 0
@@ -112,6 +147,8 @@ def _is_header(first: list[str], rest: list[list[str]], numeric: list[int], judg
     numbers = [first[column].strip() for column in numeric if column < len(first) and is_number(first[column])]
     if _count_up(numbers) and (strangers or words or (len(numbers) > 2 and numbers[0] == "0" and not members)):
         return True, named
+    if not members and _are_positions(first, rest, numeric):
+        return True, bool(named or strangers or words)
     if members:
         return (True, False) if named and strangers else (False, members >= strangers + words)
     if not numeric:

@@ -7,6 +7,9 @@ ROWS = 1_000_000
 COLUMNS = 5_000
 CELLS = 60_000_000
 CLASSES = 1_000
+PICTURES = 50_000  # as files; an array may hold as many as there can be rows
+PIXELS = 80_000_000  # of one picture
+CHARACTERS = 20_000  # of one text
 MAGNITUDE = 1e150  # The square of a larger number overflows.
 
 

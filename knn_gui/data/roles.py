@@ -1,21 +1,17 @@
 """What each column is for: the class, a feature, or nothing. The first answer is a guess."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-import numpy as np
+from knn_gui.data.evidence import CLEAR_LEAD, FEW_VALUES, weigh_columns
+from knn_gui.data.leaving_out import is_free_text, reason_to_leave_out
+from knn_gui.data.table import Kind, Table
+from knn_gui.messages import Code, MediaCode, Message, Wording
 
-from knn_gui.data.layout import CLASS_NAMES
-from knn_gui.data.table import Column, Kind, Table
-from knn_gui.messages import Code, Message, Wording
+__all__ = ["FEW_VALUES", "Roles", "guess_roles", "label_candidates", "label_rivals", "role_notices"]
 
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|idx|row(\W?(no|num|number|id))?|(.*\s)?(no|nr)\.|(.*\s)?#"
-    r"|(customer|user|patient|passenger|student|order|sample|record|item|product|client)id|unnamed: 0"
-    r"|.*(编号|序号|学号|工号))|.*[a-z一-鿿]I[Dd]"
-)
-FEW_VALUES = 30
+MOST_CANDIDATES = 10
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,10 @@ class Roles:
     group: int | None = None  # a column whose rows are always tested together; it is no feature
     cuts: tuple[float, ...] = ()  # ascending; they turn the numbers of the class column into ranges
     merges: tuple[tuple[str, str], ...] = ()  # a class, and the name that it goes by
+    grid: tuple[int, int] | None = None  # the width and height of the picture whose pixels the number features are
+    picture_encoder: str = "pixels"
+    text_encoder: str = "words"
+    straighten: bool = False  # the slant of handwriting, for the encoder "pixels"
 
     @property
     def features(self) -> list[int]:
@@ -47,76 +47,57 @@ class Roles:
 
 
 def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] = ()) -> Roles:
-    allowed = sorted(set(range(len(table.columns))).difference(ignored))
-    reasons = {at: _reason_to_leave_out(table, at) for at in allowed}
-    used = [at for at in allowed if reasons[at] is None]
-    chosen = _guess_label(table, allowed or [len(table.columns) - 1], used) if label is None else label
-    if not set(used) - {chosen}:
+    ignored = frozenset(ignored)
+    reasons = {at: reason for at, reason in enumerate(_reasons(table)) if at not in ignored}
+    used = [at for at, reason in reasons.items() if reason is None]
+    chosen = next(iter(_points(table, ignored))) if label is None else label
+    kinds = [column.kind for column in table.columns]
+    others = [at for at in reasons if at != chosen]
+    texts = [at for at in others if reasons[at] in (None, Code.LEFT_OUT_UNIQUE) and is_free_text(table.columns[at])]
+    if not set(used) - {chosen, *texts}:
+        pictures = [at for at in others if kinds[at] is Kind.PICTURE]
         # The only feature of a made-up example may well run 1, 2, 3.
-        used += [at for at in allowed if reasons[at] is Code.LEFT_OUT_COUNTER]
-    return Roles(chosen, frozenset(used), tuple(column.kind for column in table.columns), False, label is None)
+        used += [*texts, *pictures] or [at for at in others if reasons[at] is Code.LEFT_OUT_COUNTER]
+        kinds = [Kind.TEXT if at in texts else kind for at, kind in enumerate(kinds)]
+    return Roles(chosen, frozenset(used), tuple(kinds), False, label is None)
+
+
+def label_candidates(table: Table, ignored: Iterable[int] = ()) -> list[int]:
+    """The columns that could be the one to predict, best first."""
+    points = _points(table, frozenset(ignored))
+    return [at for place, at in enumerate(points) if place == 0 or points[at] > -3][:MOST_CANDIDATES]
+
+
+def label_rivals(table: Table, roles: Roles) -> list[int]:
+    """One or two columns to ask about, if the class column is a guess and not a clear one."""
+    if not roles.label_guessed:
+        return []
+    points = _points(table, frozenset())
+    others = [at for at in label_candidates(table) if at != roles.label and points[at] >= 0]
+    return others[:2] if others and points[roles.label] - points[others[0]] < CLEAR_LEAD else []
 
 
 def role_notices(table: Table, roles: Roles) -> list[Message]:
     left_out: dict[Wording, list[str]] = {}
-    for at, column in enumerate(table.columns):
-        if at not in roles.used and at != roles.label and (reason := _reason_to_leave_out(table, at)):
-            left_out.setdefault(reason, []).append(column.name)
+    offers = []
+    for at, (column, reason) in enumerate(zip(table.columns, _reasons(table), strict=True)):
+        if reason and at not in roles.used and at not in (roles.label, roles.group):
+            if reason is Code.LEFT_OUT_UNIQUE and is_free_text(column):
+                offers.append(MediaCode.FREE_TEXT(column=column.name))
+            else:
+                left_out.setdefault(reason, []).append(column.name)
     guess = [Code.GUESSED_CLASS(column=table.columns[roles.label].name)] if roles.label_guessed else []
-    return guess + [reason(columns=names) for reason, names in left_out.items()]
+    return guess + [reason(columns=names) for reason, names in left_out.items()] + offers
 
 
-def _reason_to_leave_out(table: Table, at: int) -> Code | None:
-    column = table.columns[at]
-    if column.declared.ignored:
-        return Code.LEFT_OUT_DECLARED
-    if column.is_empty:
-        return Code.LEFT_OUT_EMPTY
-    if column.kind is Kind.DATE:
-        return Code.LEFT_OUT_DATES
-    if _ID_NAME.fullmatch(column.name):
-        return Code.LEFT_OUT_ID
-    if column.kind is Kind.CATEGORY:
-        return Code.LEFT_OUT_UNIQUE if _nearly_unique(column) else None
-    unnamed = bool(table.reading.header) and column.name == "column 1"
-    return Code.LEFT_OUT_COUNTER if _counts_rows(column, at == 0, unnamed) else None
+@lru_cache(maxsize=1)
+def _reasons(table: Table) -> list[Wording | None]:
+    return [reason_to_leave_out(table, at) for at in range(len(table.columns))]
 
 
-def _nearly_unique(column: Column) -> bool:
-    filled = int(column.categories.counts().sum())
-    return filled >= 20 and len(column.categories.names) > 0.7 * filled
-
-
-def _counts_rows(column: Column, first: bool, unnamed: bool) -> bool:
-    values = column.numbers.values
-    if not (values[:50] == np.round(values[:50])).all() or column.distinct_numbers < len(values):
-        return False
-    steps = np.diff(values)
-    if unnamed or (len(values) >= 8 and (steps == 1).all() and (first or values[0] in (0, 1))):
-        return bool((values == np.round(values)).all())
-    # A counter is still one after its rows were sorted another way, or a few of them deleted.
-    return first and len(values) >= 20 and values.min() in (0, 1) and bool(values.max() <= 1.1 * len(values))
-
-
-def _guess_label(table: Table, allowed: list[int], used: list[int]) -> int:
-    columns = table.columns
-    declared = [at for at in allowed if columns[at].declared.is_class]
-    named = [at for pattern in CLASS_NAMES for at in reversed(allowed) if pattern.fullmatch(columns[at].name)]
-    if declared or named:
-        return (declared + sorted(named, key=lambda at: at not in used))[0]
-    usable = used or allowed
-    texts = [at for at in usable if columns[at].kind is Kind.CATEGORY]
-    few = [at for at in usable if _has_few_values(columns[at])]
-    few_texts = [at for at in texts if at in few]
-    if usable[-1] in texts:
-        return usable[-1]
-    if len(few_texts) == 1:
-        return few_texts[0]
-    return next((at for at in (usable[-1], usable[0], *reversed(few_texts), *reversed(few)) if at in few), usable[-1])
-
-
-def _has_few_values(column: Column) -> bool:
-    rows = len(column.cells)
-    if column.kind is Kind.NUMBER:
-        return column.distinct_numbers <= min(FEW_VALUES, max(2, rows / 2))
-    return len(column.categories.names) <= max(2, rows / 2)
+@lru_cache(maxsize=1)
+def _points(table: Table, ignored: frozenset[int]) -> dict[int, float]:
+    reasons = _reasons(table)
+    allowed = [at for at in range(len(reasons)) if at not in ignored] or [len(reasons) - 1]
+    usable = [at for at in allowed if reasons[at] is None] or allowed
+    return weigh_columns(table, allowed, usable, {at for at in allowed if reasons[at] is Code.LEFT_OUT_SPLIT})

@@ -10,7 +10,9 @@ SAMPLES = {
     "iris": later("Iris"),
     "penguins": later("Penguins"),
     "sheets": later("Sheets"),
+    "digits": later("Digits"),
 }
+GRIDS = {"digits": (8, 8)}  # of the samples that are pictures
 DEFAULT_SAMPLE = "wine"
 
 

@@ -12,6 +12,7 @@ from knn_gui.data.categories import Categories
 from knn_gui.data.cells import Cells
 from knn_gui.data.dates import is_date
 from knn_gui.data.edits import Edit
+from knn_gui.data.media.pictures import Pictures
 from knn_gui.data.numbers import Numbers, is_missing, is_number, read_numbers
 from knn_gui.data.units import without_unit
 from knn_gui.messages import Code, Message, Refusal
@@ -23,6 +24,8 @@ class Kind(StrEnum):
     NUMBER = "number"
     CATEGORY = "category"
     DATE = "date"
+    TEXT = "text"
+    PICTURE = "picture"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class Reading:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    missing: str | None = None  # marks for a missing value, with commas between
+    transpose: bool | None = None
+    keep_totals: bool | None = None
 
 
 GUESS = Reading()
@@ -46,6 +52,7 @@ class Declared:
     kind: Kind | None = None
     is_class: bool = False
     ignored: bool = False
+    date_format: str | None = None  # for strptime
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +74,13 @@ class Column:
     decimal: str = "."
     declared: Declared = Declared()
     saved: Saved = NOTHING_SAVED
+    missing: tuple[str, ...] = ()  # marks that count as an empty cell
+    pictures: Pictures | None = None
+
+    @cached_property
+    def known(self) -> Cells:
+        """The cells, with those that are marked as missing emptied."""
+        return self.cells.without(self.missing)
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -78,11 +92,11 @@ class Column:
 
     @cached_property
     def _bare(self) -> tuple[Cells, str]:
-        return without_unit(self.cells)
+        return without_unit(self.known)
 
     @cached_property
     def categories(self) -> Categories:
-        return self.saved.categories or Categories.of(self.cells)
+        return self.saved.categories or Categories.of(self.known)
 
     @cached_property
     def kind(self) -> Kind:

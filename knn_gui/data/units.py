@@ -19,4 +19,4 @@ def without_unit(cells: Cells) -> tuple[Cells, str]:
     if count < max(len(filled) / 2, 0.8 * sum(not is_number(cell) for cell in filled)):
         return cells, ""
     ending = re.compile(rb"(?<=\d)(?: |\xc2\xa0)?" + re.escape(unit.encode()) + rb" *(?=\0)")
-    return Cells(b"".join(ending.sub(b"", Cells.pack(page)) for page in cells.pages())), unit
+    return cells.rewritten(ending, b""), unit

@@ -7,7 +7,9 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.features import Feature
+from knn_gui.data.media.content import Texts
 from knn_gui.data.table import Kind
+from knn_gui.learning.embeddings import VectorEmbedding, WordEmbedding
 
 NUMBER = -1  # in `category`, for a coordinate that is no category's flag
 
@@ -59,8 +61,28 @@ def category_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordina
     return Coordinates(codes, np.zeros(len(codes)), np.zeros(len(codes)), np.ones(len(codes))) if len(codes) else None
 
 
+def content_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordinates | None:
+    """A text's or a picture's vector, which no scaling touches. It weighs about as much as one category column."""
+    assert feature.content is not None
+    values, content = feature.values[rows], feature.content
+    items = values[~np.isnan(values)].astype(np.intp)
+    if not len(items):
+        return None
+    embed: WordEmbedding | VectorEmbedding | None
+    if isinstance(content, Texts) and not content.is_pretrained:
+        embed = WordEmbedding.fit(content, items)
+    else:
+        embed = VectorEmbedding.fit(content, items)
+    if embed is None:
+        return None
+    count = len(embed)
+    return Coordinates(np.full(count, NUMBER), np.zeros(count), np.zeros(count), np.ones(count), embed=embed)
+
+
 COORDINATES: dict[Kind, Callable[[Feature, Ints, str], Coordinates | None]] = {
     Kind.NUMBER: number_coordinates,
     Kind.DATE: number_coordinates,
     Kind.CATEGORY: category_coordinates,
+    Kind.TEXT: content_coordinates,
+    Kind.PICTURE: content_coordinates,
 }

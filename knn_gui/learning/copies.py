@@ -40,13 +40,14 @@ def _known(dataset: Dataset) -> list[Copies]:
 
 def _find(dataset: Dataset, work: Work) -> Copies:
     rows = dataset.labelled
-    exact = first_copy(dataset.values(rows))
+    exact = first_copy(dataset.identities(rows))
     distinct = np.flatnonzero(exact == np.arange(len(rows)))
     if len(distinct) < 12:
         return Copies(exact, exact)
-    encoder = fit_encoder(dataset, rows, "minmax", work)
-    if len(distinct) ** 2 * len(encoder) > MOST_SEARCHED:
+    width = sum(300 if feature.content else len(feature.categories) or 1 for feature in dataset.features)
+    if len(distinct) ** 2 * width > MOST_SEARCHED:
         return Copies(exact, exact)
+    encoder = fit_encoder(dataset, rows, "minmax", work)
     leader = np.arange(len(rows))
     leader[distinct] = distinct[_near_copies(encoder.points(dataset, rows[distinct], work), work)]
     return Copies(exact, leader[exact])

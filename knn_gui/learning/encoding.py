@@ -8,6 +8,7 @@ import numpy as np
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.coordinates import COORDINATES, Coordinates
+from knn_gui.learning.embeddings import WordEmbedding
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -26,6 +27,14 @@ class Encoder:
 
     def __len__(self) -> int:
         return len(self.feature)
+
+    @property
+    def plain_numbers(self) -> Bools:
+        """Which coordinates are a whole number column, rather than a flag, a ramp or part of a vector."""
+        plain = self.category < 0 if self.ramps is None else (self.category < 0) & ~self.ramps
+        for place, _ in self.embedded:
+            plain[place] = False
+        return plain
 
     def encode(self, values: Floats) -> Floats:
         """From shape (rows, features) to (rows, coordinates)."""
@@ -64,6 +73,9 @@ class Encoder:
                 names.append(f"{feature.name} [{feature.text(low)}, {feature.text(high)}]")
             else:
                 names.append(feature.name if counts[number] == 1 else f"{feature.name} {at - first[at] + 1}")
+        for place, embed in self.embedded:
+            if isinstance(embed, WordEmbedding):
+                names[place] = embed.names() or names[place]
         return names
 
     def per_feature(self, amounts: Floats, dataset: Dataset) -> Floats:

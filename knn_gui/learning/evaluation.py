@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
-from knn_gui.data.dataset import Dataset
+from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners import Trained
 from knn_gui.learning.model import Model, check_k
@@ -136,6 +136,16 @@ class Score:
         winners = winners_by_k(tested.neighbor_labels, tested.neighbors.distances, weighting, self.costs)
         return np.array([self.losses_of(line).mean() for line in winners])
 
+    def training_cost_by_k(self, metrics: Sequence[Trained] | None, work: Work = UNWATCHED) -> Floats:
+        """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
+        dataset, train = self.tested.dataset, self.tested.splits[0].train
+        model = Model(dataset, train, self.settings, metrics[0] if metrics else None, work)
+        places = np.arange(0, len(train), 1 + len(train) // 1000)
+        found = model.neighbors(model.points[places], self.tested.depth, None, work)
+        actual = dataset.labels[train[places]]
+        winners = winners_by_k(dataset.labels[found.rows], found.distances, self.settings.weighting, self.costs)
+        return np.asarray(((winners != actual) * (1.0 if self.costs is None else self.costs[actual])).mean(axis=1))
+
     def shares(self, places: slice | Ints = slice(None)) -> Floats:
         """Each class's share of the vote for the tested rows at these places, shape (rows, classes)."""
         tested, k = self.tested, self.settings.k
@@ -179,8 +189,7 @@ def run_test(
             zero_rows.update(split.test[~points.any(axis=1)].tolist(), split.train[~model.points.any(axis=1)].tolist())
 
     notices = _unseen_categories(dataset, splits[0]) if protocol.kind in ("first", "holdout") else []
-    if zero_rows:
-        notices.append(Code.ZERO_VECTORS(rows=dataset.numbers(np.array(sorted(zero_rows))).tolist()))
+    notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
     if protocol.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
     if protocol.kind == "loo" and settings.learned:

@@ -13,12 +13,14 @@ from knn_gui.arrays import Ints
 from knn_gui.data import limits
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.advice import dataset_advice, scaling_advice
+from knn_gui.learning.caveats import ABOUT_COPIES, score_advice
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.evaluation import Score, run_test
 from knn_gui.learning.learners import Effort, Trained
 from knn_gui.learning.model import Model, check_k
 from knn_gui.learning.picks import Pick, Picked
 from knn_gui.learning.prediction import Prediction, predict
+from knn_gui.learning.relabelling import edit_advice
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import Split, make_splits
 from knn_gui.learning.store import Key, Store
@@ -151,7 +153,9 @@ class Experiment:
             metrics = [metric for metric in (self.metric, *(self.test_metrics or ())) if metric]
             notices += training_notices(dataset, settings, metrics)
         if score is not None:
-            notices += score.tested.notices
+            notices += [*score.tested.notices, *score_advice(score), *edit_advice(score)]
             standing = (pick for pick in self.picks if pick == Pick.of(pick.what, dataset, settings, self.protocol))
             notices += [pick.warning() for pick in standing]
+            if self.protocol.copies_together:
+                notices = [notice for notice in notices if notice.code not in ABOUT_COPIES]
         return notices

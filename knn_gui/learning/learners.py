@@ -5,15 +5,21 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Protocol
 
+import numpy as np
+
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import later
+from knn_gui.learning.forest.fit import TREES, fit_forest, forest_seconds
+from knn_gui.learning.forest.trees import Forest
 from knn_gui.learning.lmnn.fit import fit_lmnn, lmnn_seconds
 from knn_gui.learning.lmnn.learned import TOLERANCE, Learned
 from knn_gui.learning.metrics import METRICS, Metric
+from knn_gui.learning.nca.fit import ROUNDS, fit_nca, nca_seconds
 from knn_gui.learning.search import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
 ROUGH_TOLERANCE = 0.03
+ROUGH_TREES = 30
 
 
 class Effort(Enum):
@@ -33,7 +39,7 @@ class Trained(Protocol):
 
 
 class Space(Protocol):
-    """The rows that vote, under a metric that is no linear map. Such a result has the method `space(points)`."""
+    """The rows that vote, under a metric that is no linear map. Such a result has the method `space(points, work)`."""
 
     def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
         """As `Index.search`."""
@@ -74,8 +80,10 @@ class Learner:
     fit: Callable[[Floats, Ints, Options, Work, Effort], Iterator[Trained]]
     result: type[Any] = Learned  # which is a linear map
     proven: bool = False  # its steps have targets, impostors and a lower bound
+    standardized: bool = False  # it learns on numbers with deviation 1, whatever the scaling
     soft: Soft | None = None  # its own vote weights, from distances of shape (queries, k)
     trials: tuple[Mapping[str, Any], ...] = ({},)  # the changes of settings that Compare tries
+    handicap: float = 1.0  # in Compare, in standard errors: what its best trial is taken to owe to luck
     seconds: Callable[[int, int, Options], float] = lambda rows, width, options: 0.0
 
     @property
@@ -149,5 +157,74 @@ register(
         proven=True,
         trials=tuple({"passes": passes, "strength": strength} for passes in (1, 3, 6) for strength in (0.25, 0.5, 1.0)),
         seconds=lambda rows, width, options: lmnn_seconds(rows, width) * options["passes"],
+    )
+)
+
+
+def _fit_nca(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[Learned]:
+    return fit_nca(points, labels, options["decay"], work, ROUNDS // 2 if effort is Effort.ROUGH else ROUNDS)
+
+
+def _by_nearness(distances: Floats) -> Floats:
+    """exp(−distance), as in the training. Only the ratios count, so the nearest gets 1."""
+    return np.exp(np.maximum(distances[:, :1] - distances, -700))
+
+
+register(
+    Learner(
+        "nca",
+        "NCA",
+        later("NCA learns a map under which the rows near each row are likely to be of its class."),
+        (
+            Option(
+                "decay",
+                later("Simplicity"),
+                later("Weight decay: how much a large map costs. Raise it if the metric learns noise."),
+                1.0,
+                (0, 1e6),
+                slide=(0.1, 30),
+            ),
+        ),
+        _fit_nca,
+        standardized=True,
+        soft=_by_nearness,
+        trials=({}, {"scaling": "quartiles"}),
+        handicap=0.3,
+        seconds=lambda rows, width, options: nca_seconds(rows, width),
+    )
+)
+
+
+def _fit_forest(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[Forest]:
+    trees = int(options["trees"])
+    return fit_forest(points, labels, min(trees, ROUGH_TREES) if effort is Effort.ROUGH else trees, work)
+
+
+def _by_shared_leaves(distances: Floats) -> Floats:
+    return 1 - distances
+
+
+register(
+    Learner(
+        "forest",
+        later("Forest"),
+        later("A random forest makes two rows neighbors if its trees often put them in the same leaf."),
+        (
+            Option(
+                "trees",
+                later("Trees"),
+                later("More trees give steadier neighbors, and take longer."),
+                TREES,
+                (1, 2000),
+                slide=(10, 1000),
+                whole=True,
+            ),
+        ),
+        _fit_forest,
+        result=Forest,
+        soft=_by_shared_leaves,
+        trials=({"trees": 150},),
+        handicap=0.0,
+        seconds=lambda rows, width, options: forest_seconds(rows, width, int(options["trees"])),
     )
 )

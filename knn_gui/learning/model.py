@@ -1,5 +1,6 @@
 """A k-NN model: training rows, their scaling, and a metric."""
 
+from copy import copy
 from typing import Any, cast
 
 import numpy as np
@@ -34,13 +35,20 @@ class Model:
         self.transform = None
         if settings.learned and isinstance(learned, Learned):
             self.transform = learned.mapping(settings.strength, settings.dims)
-        self._index = self._index_of(self.points)
+        self._index = self._index_of(self.points, work)
         self._far_distance: float | None = None
 
     @property
     def space(self) -> Space | None:
         """Of a learned metric that is no linear map."""
         return None if isinstance(self._index, Index) else self._index
+
+    def among(self, rows: Ints, work: Work = UNWATCHED) -> "Model":
+        """The same distances, with only these ascending training rows to find."""
+        part = copy(self)
+        part.rows, part.points = rows, self.points[np.searchsorted(self.rows, rows)]
+        part._index = self._index_of(part.points, work)
+        return part
 
     def neighbors(self, points: Floats, k: int, own_rows: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
         """Rows of the dataset. If the points are rows themselves, `own_rows` keeps each from finding itself."""
@@ -78,7 +86,7 @@ class Model:
             found.distances[small] = np.take_along_axis(deep.distances, outsiders, axis=1)
         for group in np.unique(own[~small]):
             members, others = own == group, voter_groups != group
-            part = self._index_of(self.points[others]).search(points[members], k, None, work.aside())
+            part = self._index_of(self.points[others], work).search(points[members], k, None, work.aside())
             found.rows[members], found.distances[members] = self.rows[others][part.rows], part.distances
         return found
 
@@ -87,14 +95,14 @@ class Model:
         if self._far_distance is None:
             distinct = self.points[first_copy(self.points) == np.arange(len(self.points))]
             sample = np.arange(0, len(distinct), 1 + len(distinct) // 500)
-            gaps = self._index_of(distinct).search(distinct[sample], 1, sample, work.aside()).distances
+            gaps = self._index_of(distinct, work).search(distinct[sample], 1, sample, work.aside()).distances
             self._far_distance = FAR_FACTOR * float(np.quantile(gaps, 0.95))
         return nearest > self._far_distance
 
-    def _index_of(self, points: Floats) -> Index | Space:
+    def _index_of(self, points: Floats, work: Work) -> Index | Space:
         if self.settings.learned and self.transform is None:
             trained: Any = self.learned
-            return cast(Space, trained.space(points))
+            return cast(Space, trained.space(points, work.aside()))
         return Index(points, self.settings.order, self.settings.angular, self.transform)
 
 

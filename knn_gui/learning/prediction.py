@@ -1,13 +1,13 @@
 """Classifies new rows, and sets the results beside the user's own columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Ints, blocks
-from knn_gui.data.dataset import Dataset
-from knn_gui.data.export import Cell, Sheet, original_rows
+from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.data.export import Cell, Sheet
 from knn_gui.language import tr
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.model import Model
@@ -25,47 +25,31 @@ class Prediction:
     neighbors: Neighbors
     votes: Votes
     far: Bools
+    settings: Settings = field(default_factory=Settings)
+    zero: Bools | None = None  # under cosine, the rows that have no direction
 
     def notices(self) -> list[Message]:
-        dataset, far = self.dataset, self.rows[self.far]
-        in_first = far < len(dataset.table)
-        own, added = dataset.numbers(far[in_first]).tolist(), dataset.numbers(far[~in_first]).tolist()
-        notices = [Code.FAR_ROWS(rows=own)] if own else []
-        if added:
-            notices.append(Code.IN_FILE(file=dataset.inputs[-1].name, notice=Code.FAR_ROWS(rows=added)))
+        dataset, notices = self.dataset, []
+        for wording, marked in ((Code.FAR_ROWS, self.far), (Code.ZERO_VECTORS, self.zero)):
+            rows = self.rows[:0] if marked is None else self.rows[marked]
+            notices += about_rows(dataset, wording, rows)
         return notices
 
 
 def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED) -> Prediction:
-    found = model.neighbors_of_rows(rows, settings.k, work)
-    votes = count_votes(
-        model.dataset.labels[found.rows], found.distances, settings.weighting, class_costs(model.dataset, settings)
-    )
-    return Prediction(model.dataset, rows, found, votes, model.are_far(found.distances[:, 0], work))
+    dataset = model.dataset
+    points = model.encoder.points(dataset, rows, work)
+    found = model.neighbors(points, settings.k, rows, work)
+    votes = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, class_costs(dataset, settings))
+    zero = ~points.any(axis=1) if settings.angular else None
+    return Prediction(dataset, rows, found, votes, model.are_far(found.distances[:, 0], work), settings, zero)
 
 
 def prediction_sheet(prediction: Prediction) -> Sheet:
     """Every row of the file that was classified. Those that needed no class have nothing added."""
-    dataset, votes = prediction.dataset, prediction.votes
-    table = dataset.inputs[-1]
-    place = np.full(len(table), -1)
-    place[dataset.numbers(prediction.rows) - 1] = np.arange(len(prediction.rows))
-    added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
-    while set(added) & set(table.names):
-        added = [f"{name} (k-NN)" for name in added]
-    flag = {True: tr("yes"), False: tr("no")}
+    from knn_gui.learning.outcomes import Outcomes, outcome_sheet
 
-    def rows() -> Iterator[list[Cell]]:
-        for cells, at in zip(original_rows(table), place, strict=True):
-            if at < 0:
-                yield [*cells, *[""] * len(added)]
-                continue
-            # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
-            neighbors = " | ".join(map(str, (prediction.neighbors.rows[at] + 1).tolist()))
-            verdict: list[Cell] = [dataset.classes[votes.winner[at]], round(float(votes.share[at]), 4), neighbors]
-            yield [*cells, *verdict, flag[bool(votes.tied[at])], flag[bool(prediction.far[at])]]
-
-    return Sheet([*table.names, *added], rows(), len(table), table.reading.decimal or ".")
+    return outcome_sheet(Outcomes.of(None, prediction))
 
 
 def transformed_sheet(model: Model, unit: float) -> Sheet:

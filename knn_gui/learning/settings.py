@@ -134,6 +134,9 @@ class Settings:
         title = tr(METRICS[self.metric].title)
         return title if METRICS[self.metric].p else f"{title} p = {self.p:g}"
 
+    def short_title(self) -> str:
+        return tr(self.learner.title) if self.learned else self.metric_title()
+
     def applicable(self) -> list[str]:
         """The names of the settings that have an effect under this metric, costs apart."""
         names = ["k", "metric", *["p"] * (METRICS[self.metric].p is None), "weights", "scaling"]

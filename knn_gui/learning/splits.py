@@ -60,7 +60,7 @@ def row_groups(dataset: Dataset, copies_together: bool, work: Work = UNWATCHED) 
     everyone, rows = np.arange(len(dataset)), dataset.labelled
     links = [(rows, rows[find_copies(dataset, work).near])]
     if dataset.second:
-        links.append((everyone, first_copy(dataset.values(everyone))))
+        links.append((everyone, first_copy(dataset.identities(everyone))))
     if dataset.groups is not None:
         links.append((everyone, first_copy(dataset.groups[:, None].astype(float))))
     ones, others = map(np.concatenate, zip(*links, strict=True))

@@ -11,6 +11,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoding import Encoder, fit_encoder
 from knn_gui.learning.learners import Effort, Trained
 from knn_gui.learning.lmnn.learned import TOLERANCE, Learned
+from knn_gui.learning.nca.fit import standard_units
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.splits import Split, stratified_sample
 from knn_gui.messages import Code, Message, ModelCode, Refusal
@@ -18,29 +19,41 @@ from knn_gui.work import UNWATCHED, Work
 
 Result = TypeVar("Result", bound=Trained)
 SLOW_SECONDS = 60
+VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.
 LEAST_SPAN = 1e-145  # A linear metric grows with 1 / span², which must stay a number.
 
 
 def training_points(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tuple[Ints, Floats]:
     """The rows to learn from, a sample if the settings ask for one, and their points. All rows set the scaling."""
+    return _prepare(dataset, rows, settings, work)[:2]
+
+
+def _prepare(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tuple[Ints, Floats, Encoder]:
     encoder = fit_encoder(dataset, rows, settings.scaling, work)
     if settings.sample and settings.sample < len(rows):
         rows = rows[stratified_sample(dataset.labels[rows], settings.sample, seed=0)]
     points = encoder.points(dataset, rows, work)
     _check_spans(dataset, encoder, points)
-    return rows, points
+    return rows, points, encoder
 
 
 def train_rows(
     dataset: Dataset, rows: Ints, settings: Settings, work: Work = UNWATCHED, effort: Effort = Effort.FULL
 ) -> Iterator[Trained]:
     """Yields the metric so far after every step. The last one is marked finished."""
-    rows, points = training_points(dataset, rows, settings, work)
+    rows, points, encoder = _prepare(dataset, rows, settings, work)
+    learner, units = settings.learner, None
+    if learner.standardized:
+        units = np.where(encoder.plain_numbers, standard_units(points), 1.0)
+        for place, _ in encoder.embedded:
+            units[place] = VECTOR_UNIT
+        points /= units
     step: Any
-    for step in settings.learner.fit(points, dataset.labels[rows], settings.options(), work, effort):
-        if isinstance(step, Learned) and not np.isfinite(step.last.transform).all():
-            raise Refusal(ModelCode.NO_METRIC(learner=settings.learner.title))
-        yield replace(step, rows=rows)
+    for step in learner.fit(points, dataset.labels[rows], settings.options(), work, effort):
+        metric = step if units is None else step.in_units(units)
+        if isinstance(metric, Learned) and not np.isfinite(metric.last.transform).all():
+            raise Refusal(ModelCode.NO_METRIC(learner=learner.title))
+        yield replace(metric, rows=rows)
 
 
 def train_folds(dataset: Dataset, splits: list[Split], settings: Settings, work: Work = UNWATCHED) -> Iterator[Trained]:
@@ -59,7 +72,7 @@ def finish(steps: Iterator[Result]) -> Result:
 
 def suggested_sample(dataset: Dataset, settings: Settings) -> int | None:
     """A number of rows to learn from, if learning from all of them would take many minutes with the folds."""
-    width = sum(len(feature.categories) or 1 for feature in dataset.features)
+    width = sum(200 if feature.content else len(feature.categories) or 1 for feature in dataset.features)
 
     def seconds(rows: int) -> float:
         return settings.learner.seconds(rows, width, settings.options())

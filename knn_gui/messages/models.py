@@ -16,6 +16,7 @@ class ModelCode(Wording):
     NO_SOFT_VOTES = "--weights soft cannot go with the metric {metric}. It needs one of: {learners}."
     NO_EFFECT = "{flag} has no effect with the metric {metric}. It needs --metric {needed}."
     # Learners
+    TOO_FEW_TO_LEARN = "{learner} needs two classes among its training rows, one of them with at least two rows."
     NOT_TRAINED = "{learner} has not been trained for these rows and settings. Train it first."
     UNFINISHED = "{learner} was stopped before it had finished training."
     TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
@@ -24,7 +25,22 @@ class ModelCode(Wording):
     ON_COMPONENTS = (
         "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
     )
+    GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer (--cut)."
+    RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps (--cost)."
+    NOT_ALL_EDITS = "The edits of these rows were dropped, since the new table has no such rows: {rows}."
     # Scores that flatter
+    NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them (--copies-together stops it)."
+    COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."
+    REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. To test on new ones, use it as --group."
+    TESTED_ON_TRAINING = "{count:,} of the tested rows are training rows too. Of the other {others:,}, {errors:,} are wrong ({share:.1%})."
+    ALL_TESTED_ON_TRAINING = "All {count:,} tested rows are training rows too, so this score says nothing of new rows."
+    RELABELLED = (
+        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        " On the original labels, {errors:,} of {count:,} are wrong ({share:.1%})."
+    )
+    LEFT_OUT_ROWS = (
+        "Rows that you left out ({count:,}) are not tested. If they were the hard ones, this score flatters."
+    )
     HAS_SEEN_ROWS = "This score is optimistic: with leave-one-out, {learner} has seen every row that it is tested on."
     PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."
     PICKED_K = "This score is optimistic: k was picked by looking at the tested rows."

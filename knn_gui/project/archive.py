@@ -11,12 +11,14 @@ from knn_gui.data import limits
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.files import read_bytes, replacing
 from knn_gui.data.matching import SecondFile
+from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
+from knn_gui.data.media.pretrained import MODELS, remember
 from knn_gui.data.roles import Roles
 from knn_gui.learning.picks import Pick
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.codec import Json, Reader, Writer, require
-from knn_gui.project.contents import Comparison, Project
+from knn_gui.project.contents import Comparison, Encoded, Project
 from knn_gui.project.metrics import dump_store, load_store
 from knn_gui.project.sources import SourceFile
 from knn_gui.project.tables import dump_table, load_table, used_kinds
@@ -74,6 +76,11 @@ def _manifest(project: Project, path: Path, writer: Writer) -> Json:
         "picks": writer.dump(project.picks),
         "comparison": writer.dump(project.comparison),
         "notes": project.notes,
+        "vectors": [
+            writer.dump(Encoded(content.encoder, content.digests, content.encoded))
+            for content in (feature.content for feature in dataset.features)
+            if content and content.is_pretrained
+        ],
     }
     if second := dataset.second:
         matched = {match: kinds[at] for at, match in enumerate(second.matches) if match is not None and at in kinds}
@@ -94,6 +101,10 @@ def _project(manifest: Json, path: Path, archive: zipfile.ZipFile, work: Work) -
         second_source = stored["source"] and SourceFile.from_json(stored["source"], path)
     roles = reader.load(Roles, manifest["roles"])
     require(len(roles.kinds) == len(table.columns) and min(roles.used | {roles.label, roles.group or 0}) >= 0)
+    require(roles.picture_encoder in PICTURE_ENCODERS and roles.text_encoder in TEXT_ENCODERS)
+    for encoded in (Reader(archive, work, finite=True).load(Encoded, each) for each in manifest["vectors"]):
+        require(encoded.vectors.shape == (len(encoded.digests), MODELS[encoded.encoder].dimensions))
+        remember(encoded.encoder, encoded.digests, encoded.vectors)
     dataset = build_dataset(table, roles, second, work)
     return Project(
         dataset,
@@ -121,4 +132,5 @@ def _from_version_1(manifest: Json) -> Json:
         "picks": [],
         "comparison": None,
         "notes": "",
+        "vectors": [],
     }

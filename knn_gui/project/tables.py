@@ -58,7 +58,7 @@ def load_table(reader: Reader, stored: Json) -> Table:
 def _meaning(column: Column, kind: Kind | None) -> Saved:
     if kind is Kind.NUMBER:
         return replace(column.saved, numbers=column.numbers)
-    if kind is Kind.CATEGORY:
+    if kind in (Kind.CATEGORY, Kind.TEXT):
         return replace(column.saved, categories=column.categories)
     if kind is Kind.DATE:
         return replace(column.saved, days=read_values(column, kind, []))

@@ -1,32 +1,55 @@
 """The window's state and its worker threads. Widgets call these parts, and hear back from them by signal."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject
 
+from knn_gui.session.analyses import Analyses
 from knn_gui.session.comparer import Comparer
 from knn_gui.session.document import Document
-from knn_gui.session.draft import Draft
+from knn_gui.session.editor import Editor
 from knn_gui.session.exporter import Exporter
+from knn_gui.session.inspector import Inspector
 from knn_gui.session.lanes import Lanes
 from knn_gui.session.mapper import Mapper
+from knn_gui.session.models import Models
+from knn_gui.session.preview import ReadingPreview
+from knn_gui.session.recovery import Recovery
 from knn_gui.session.scorer import Scorer
 from knn_gui.session.selection import Selection
 from knn_gui.session.trainer import Trainer
-from knn_gui.session.tutor import Tutor
-from knn_gui.session.viewer import Viewer
+from knn_gui.session.viewer import Side, Viewer
 
 
 class Session(QObject):
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, recovery_folder: Path | None = None) -> None:
         super().__init__(parent)
         # Signals reach the parts in this order, so each may rely on those above it being up to date.
         self.lanes = lanes = Lanes(self)
         self.document = document = Document(lanes)
-        self.trainer = Trainer(lanes, document)
-        self.scorer = Scorer(lanes, document)
-        self.selection = Selection(lanes, document, self.scorer)
-        self.viewer = Viewer(lanes, document, self.trainer, self.selection)
-        self.mapper = Mapper(lanes, self.viewer)
-        self.tutor = Tutor(lanes, self.viewer)
-        self.comparer = Comparer(lanes, document, self.trainer)
-        self.exporter = Exporter(lanes, document, self.trainer)
-        self.draft = Draft(lanes)
+        self.trainer = trainer = Trainer(lanes, document)
+        self.models = models = Models(document, trainer)
+        self.scorer = scorer = Scorer(lanes, document, trainer, models.cache)
+        self.selection = selection = Selection(lanes, document, scorer)
+        self.editor = Editor(document, scorer, selection)
+        self.inspector = Inspector(lanes, document, trainer, selection, models)
+        self.viewer, self.before, self.after = (
+            Viewer(lanes, document, trainer, selection, models, side) for side in Side
+        )
+        self.mappers = {viewer: Mapper(viewer) for viewer in (self.viewer, self.before, self.after)}
+        self.comparer = Comparer(lanes, document, trainer)
+        self.analyses = Analyses(lanes, document, scorer, models, self.before, self.after)
+        self.exporter = Exporter(lanes, document)
+        self.preview = ReadingPreview(lanes)
+        self.recovery = Recovery(lanes, document, recovery_folder)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """A training or a Compare on the user's own data counts while it runs."""
+        document = self.document
+        is_running = self.trainer.lane.busy or self.comparer.lane.busy
+        return document.is_open and (document.modified or (is_running and not document.is_sample))
+
+    def close(self) -> None:
+        self.lanes.close()
+        self.recovery.close()

@@ -1,19 +1,18 @@
-"""Runs Compare, and holds its ranking for as long as the data stays the same."""
+"""Runs Compare, and hands its growing results to the document."""
 
 from dataclasses import asdict, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.data.dataset import Dataset
-from knn_gui.learning.compare.ranking import Ranking, rank
-from knn_gui.learning.compare.trials import Plan, Trial
+from knn_gui.learning.compare.ranking import Ranking, rankings
+from knn_gui.learning.compare.trials import Plan
+from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
+from knn_gui.project import Project
+from knn_gui.project.contents import Comparison
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.scorer import Scored
 from knn_gui.session.trainer import Trainer
-
-Rankings = dict[bool, Ranking]  # by whether the error is balanced
 
 
 class Comparer(QObject):
@@ -22,60 +21,66 @@ class Comparer(QObject):
     def __init__(self, lanes: Lanes, document: Document, trainer: Trainer) -> None:
         super().__init__(lanes)
         self.balanced = False
-        self.complete = False
         self.lane = Lane(lanes)
         self._document, self._trainer = document, trainer
-        self._rankings: Rankings = {}
-        self._dataset: Dataset | None = None
-        self._applied: Settings | None = None
-        document.changed.connect(self._drop_if_outdated)
+        self._subject = ""
+        self._growing: Comparison | None = None
+        self.lane.changed.connect(self._keep)
+        document.opened.connect(self._abandon)
+        document.changed.connect(self._stop_if_outdated)
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """About the present rows and costs."""
+        project = self._document.project
+        return self._growing if self.lane.busy else project.comparison if project.ranking else None
 
     @property
     def ranking(self) -> Ranking | None:
-        return self._rankings.get(self.balanced)
+        comparison = self.comparison
+        return comparison and (comparison.balanced if self.balanced else comparison.ranking)
 
     def start(self) -> None:
-        dataset, seed = self._document.state.dataset, self._document.state.protocol.seed
-        self._dataset, self._rankings, self.complete = dataset, {}, False
-        self.lane.start(lambda job: self._compare(Plan(dataset, seed), job), self._finish)
-        self.changed.emit()
+        project = self._document.project
+        self._subject, self._growing = project.subject, None
+        self.lane.start(lambda job: self._compare(project, job), self._finish)
 
     def set_balanced(self, balanced: bool) -> None:
         self.balanced = balanced
         self.changed.emit()
 
     def apply(self, settings: Settings) -> None:
-        """An LMNN setting is trained too, since its score would otherwise be the Euclidean one."""
-        document, self._applied = self._document, settings
-        document.change_settings(**asdict(replace(settings, margin=document.state.settings.margin)))
-        state = document.state
-        if settings.learned and not document.store.for_test(state.dataset.roles, settings, state.protocol):
+        """A learner is trained too, since its score would otherwise be the Euclidean one."""
+        document = self._document
+        document.change_settings(Picked.SETTINGS, **asdict(replace(settings, margin=document.settings.margin)))
+        if document.project.awaits_training:
             self._trainer.start()
 
-    def flatters(self, scored: Scored) -> bool:
-        """Whether this is the score of settings that were picked from the ranking, on rows that ranked them."""
-        applied, used = self._applied, scored.score.settings
-        picked = applied is not None and replace(applied, margin=used.margin) == used
-        return picked and self.ranking is not None and scored.state.protocol.kind != "file"
-
-    def _compare(self, plan: Plan, job: Job) -> None:
+    def _compare(self, project: Project, job: Job) -> None:
         """On a worker thread."""
-        trials: list[Trial] = []
-        for batch in plan.trials(job.work):
-            trials += batch
-            job.post(self._accept, {balanced: rank(plan, trials, balanced) for balanced in (False, True)})
+        for ranking, balanced in rankings(
+            Plan(project.dataset, project.protocol.seed, project.settings, job.work), job.work
+        ):
+            job.post(self._accept, Comparison(ranking, project.subject, balanced, complete=False))
 
-    def _accept(self, rankings: Rankings) -> None:
-        self._rankings = rankings
+    def _accept(self, comparison: Comparison) -> None:
+        self._growing = comparison
         self.changed.emit()
 
     def _finish(self, _: None) -> None:
-        self.complete = True
+        self._growing = self._growing and replace(self._growing, complete=True)
+        self._keep()
+
+    def _keep(self) -> None:
+        if not self.lane.busy and (comparison := self._growing):
+            self._growing = None
+            self._document.attach(comparison=comparison)
         self.changed.emit()
 
-    def _drop_if_outdated(self) -> None:
-        old, new = self._dataset, self._document.state.dataset
-        if old and (old.table is not new.table or old.roles != new.roles):
-            self._dataset, self._rankings, self.complete = None, {}, False
+    def _abandon(self) -> None:
+        self._growing = None
+        self.lane.stop()
+
+    def _stop_if_outdated(self) -> None:
+        if self.lane.busy and self._subject != self._document.project.subject:
             self.lane.stop()
-            self.changed.emit()

@@ -1,58 +1,80 @@
-"""Writes predictions, learned matrices, images and reports to files."""
+"""Writes rows, learned matrices, images, reports and notebooks to files, each in its turn."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.data.export import Sheet, write_sheet
+from knn_gui.arrays import Ints
+from knn_gui.data.export import Sheet, cleaned_sheet, write_sheet
 from knn_gui.data.files import replacing
+from knn_gui.learning.description import model_facts
 from knn_gui.learning.model import Model
-from knn_gui.learning.prediction import predict, prediction_sheet
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.outcomes import Outcomes, outcome_sheet
+from knn_gui.project import SUFFIX, save_project
+from knn_gui.project.notebook import notebook
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.trainer import Trainer
+from knn_gui.session.scorer import Scored
 from knn_gui.work import Work
 
 
 class Exporter(QObject):
     written = Signal(object)  # the Path
 
-    def __init__(self, lanes: Lanes, document: Document, trainer: Trainer) -> None:
+    def __init__(self, lanes: Lanes, document: Document) -> None:
         super().__init__(lanes)
         self.lane = Lane(lanes)
-        self._document, self._trainer = document, trainer
+        self._document = document
 
-    def predictions(self, path: Path) -> None:
-        def sheet(model: Model, settings: Settings, work: Work) -> Sheet:
-            return prediction_sheet(predict(model, model.dataset.new_rows, settings, work))
+    def rows(self, path: Path, rows: Ints | None, shares: bool) -> None:
+        """With their verdicts. The settings must be trained."""
+        project = self._document.project
 
-        self._from_model(path, sheet)
+        def sheet(work: Work) -> Sheet:
+            untrained = project.untrained_rows()
+            outcomes = Outcomes.of(project.score(work), project.predict(untrained, work) if len(untrained) else None)
+            return outcome_sheet(outcomes, rows, shares, model_facts(project))
+
+        self._sheet(path, sheet)
+
+    def cleaned_table(self, path: Path) -> None:
+        table = self._document.dataset.table
+        self._sheet(path, lambda _: cleaned_sheet(table))
 
     def learned(self, path: Path, sheet: Callable[[Model, float], Sheet]) -> None:
-        self._from_model(path, lambda model, settings, _: sheet(model, settings.unit))
+        project = self._document.project
+        self._sheet(path, lambda work: sheet(project.model(work), project.settings.unit))
 
     def content(self, path: Path, content: bytes) -> None:
         inputs = self._inputs()
+        self.lane.enqueue(lambda _: _write(path, content, inputs), self.written.emit)
 
-        def write(_: Job) -> Path:
-            with replacing(path, inputs) as draft:
-                draft.write_bytes(content)
-            return path
-
-        self.lane.start(write, self.written.emit, patient=True)
-
-    def _from_model(self, path: Path, sheet: Callable[[Model, Settings, Work], Sheet]) -> None:
-        state, metric, inputs = self._document.state, self._trainer.metric, self._inputs()
+    def notebook(self, path: Path, scored: Scored) -> None:
+        """With a project beside it, which it opens by its name alone."""
+        inputs, beside = self._inputs(), path.with_name(f"{path.stem}-data{SUFFIX}")
+        project = scored.project.euclidean() if scored.awaits_training else scored.project
 
         def write(job: Job) -> Path:
-            model = Model(state.dataset, state.dataset.labelled, state.settings, metric, job.work)
-            write_sheet(path, sheet(model, state.settings, job.work.between(0, 0.3)), inputs, job.work.between(0.3, 1))
+            save_project(project, beside, job.work)
+            return _write(path, notebook(project, scored.score, beside.name), inputs)
+
+        self.lane.enqueue(write, self.written.emit)
+
+    def _sheet(self, path: Path, sheet: Callable[[Work], Sheet]) -> None:
+        inputs = self._inputs()
+
+        def write(job: Job) -> Path:
+            write_sheet(path, sheet(job.work.between(0, 0.3)), inputs, job.work.between(0.3, 1))
             return path
 
-        self.lane.start(write, self.written.emit, patient=True)
+        self.lane.enqueue(write, self.written.emit)
 
     def _inputs(self) -> list[Path]:
-        paths = [self._document.path, *(table.path for table in self._document.state.dataset.inputs)]
-        return [path for path in paths if path]
+        return [*filter(None, [self._document.path]), *self._document.project.input_paths()]
+
+
+def _write(path: Path, content: bytes, inputs: list[Path]) -> Path:
+    with replacing(path, inputs) as draft:
+        draft.write_bytes(content)
+    return path

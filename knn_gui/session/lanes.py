@@ -11,12 +11,13 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.pool import pooled
-from knn_gui.session.courtesy import Courtesy, lower_priority
+from knn_gui.session.priority import MainThreadPriority, lower_priority
 from knn_gui.work import Stopped, Work
 
 Result = TypeVar("Result")
 Post = Callable[[Callable[[Any], None], Any], None]
 PROGRESS_SECONDS = 0.1
+CLOSING_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Lanes(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.courtesy = Courtesy(self)
+        self.priority = MainThreadPriority(self)
         self._threads: list[threading.Thread] = []
 
     @property
@@ -44,16 +45,22 @@ class Lanes(QObject):
         return any(lane.busy for lane in self.findChildren(Lane))
 
     def spawn(self, target: Callable[[], None]) -> None:
-        thread = threading.Thread(target=target, name="knn-job")
+        thread = threading.Thread(target=target, name="knn-job", daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         thread.start()
 
     def close(self) -> None:
         for lane in self.findChildren(Lane):
             lane.close()
-        self.courtesy.close()
+        self.priority.close()
+        deadline = time.monotonic() + CLOSING_SECONDS
         for thread in self._threads:
-            thread.join()
+            thread.join(max(0.0, deadline - time.monotonic()))
+
+    @property
+    def stalled(self) -> bool:
+        """After `close`: whether a thread is stuck, as in a read from a share that is gone."""
+        return any(thread.is_alive() for thread in self._threads)
 
 
 class Lane(QObject):
@@ -69,25 +76,43 @@ class Lane(QObject):
         self._lanes, self._on_refusal = lanes, on_refusal or lanes.refused.emit
         self._ticket = 0
         self._closed = False
-        self._waiting: Callable[[], None] | None = None
+        self._began = 0.0
+        self._waiting: list[Callable[[], None]] = []
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Once the job has run for long enough to tell."""
+        spent = time.monotonic() - self._began
+        return spent * (1 / self.progress - 1) if self.busy and spent > 2 and self.progress > 0.03 else None
 
     def start(self, task: Callable[[Job], Result], done: Callable[[Result], None], patient: bool = False) -> None:
         """A patient job lets the running one finish first, so that a stream of requests still shows results."""
         if self._closed:
             return
         if patient and self.busy:
-            self._waiting = partial(self.start, task, done)
-            return
+            self._waiting = [partial(self._launch, task, done)]
+        else:
+            self._waiting = []
+            self._launch(task, done)
+
+    def enqueue(self, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
+        """For a job that must not be dropped, such as writing a file."""
+        if self.busy:
+            self._waiting.append(partial(self._launch, task, done))
+        else:
+            self.start(task, done)
+
+    def _launch(self, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
         self._ticket += 1
-        self._waiting, self.busy, self.progress = None, True, 0.0
+        self.busy, self.progress, self._began = True, 0.0, time.monotonic()
         self._lanes.spawn(partial(self._run, self._ticket, task, done))
         self.changed.emit()
 
     def stop(self) -> None:
         """Nothing more of the running job will arrive. Its thread ends at its next check."""
         self._ticket += 1
-        self._waiting = None
+        self._waiting = []
         if self.busy:
             self.busy = False
             self._announce()
@@ -106,7 +131,7 @@ class Lane(QObject):
 
         def progress(share: float | None) -> None:
             nonlocal reported
-            self._lanes.courtesy.give_way()
+            self._lanes.priority.give_way()
             if ticket != self._ticket:
                 raise Stopped
             if share is not None and time.monotonic() > reported + PROGRESS_SECONDS:
@@ -136,9 +161,9 @@ class Lane(QObject):
         self.changed.emit()
 
     def _end(self, ending: Callable[[], None]) -> None:
-        waiting, self._waiting, self.busy = self._waiting, None, False
-        if waiting:
-            waiting()
+        self.busy = False
+        if self._waiting:
+            self._waiting.pop(0)()
         try:
             ending()
         finally:

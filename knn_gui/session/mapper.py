@@ -1,4 +1,4 @@
-"""Classifies the part of the Map that is on screen, coarsely first and then finely."""
+"""Classifies the part of a Map that is on screen, coarsely first and then finely."""
 
 import math
 
@@ -7,58 +7,79 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.learning.view.regions import Regions, Window, classify_window
 from knn_gui.messages import Message
-from knn_gui.session.lanes import Job, Lane, Lanes
+from knn_gui.session.lanes import Job, Lane
 from knn_gui.session.viewer import View, Viewer
 
-COARSE_CELLS, FINE_CELLS = 2_000, 70_000
-FINE_PRODUCTS = 2e10  # cells times training numbers, which keeps the fine pass to a few seconds
+COARSE_CELLS, FINE_CELLS = 2_500, 90_000
+# Cells times numbers per cell, which keep the coarse pass to a moment and the fine one to a few seconds.
+COARSE_PRODUCTS, FINE_PRODUCTS = 1e8, 2e10
 
 
 class Mapper(QObject):
     changed = Signal()
 
-    def __init__(self, lanes: Lanes, viewer: Viewer) -> None:
-        super().__init__(lanes)
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
         self.regions: Regions | None = None
         self.drawn_for: View | None = None
         self.stale = True
-        self.lane = Lane(lanes, self._clear)
+        self.lane = Lane(viewer.lanes, self._clear)
+        self._refining = Lane(viewer.lanes, self._clear)
         self._viewer = viewer
-        self._frame: tuple[Window, float] | None = None
-        self._asked: tuple[View, tuple[Window, float]] | None = None
+        self._asked: tuple[View, Window, float] | None = None
+        self._refined: object = None
+        viewer.trainer.lane.changed.connect(self._refine)
 
     def show(self, window: Window | None, aspect: float = 1.0) -> None:
         """`aspect` is the window's width over its height on screen. None while the Map is hidden."""
-        view, self._frame = self._viewer.view, (window, aspect) if window else None
-        if view is None or self._frame is None or not view.section.exists:
+        view, asked = self._viewer.view, self._asked
+        if view is None or window is None or not view.section.exists:
             self._asked = None
             self.lane.stop()
+            self._refining.stop()
             self._clear()
-        elif not (self._asked and self._asked[1] == self._frame and _same_regions(self._asked[0], view)):
-            frame = self._frame
-            self._asked, self.stale = (view, frame), self.drawn_for is None or not _same_regions(self.drawn_for, view)
-            self.lane.start(lambda job: self._classify(view, *frame, job), self._accept)
+        elif not (asked and asked[1:] == (window, aspect) and _same_regions(asked[0], view)):
+            asked = self._asked = view, window, aspect
+            self.stale = self.drawn_for is None or not _same_regions(self.drawn_for, view)
+            self._refining.stop()
+            self.lane.start(lambda job: _classify(*asked, fine=False, job=job), self._accept, patient=True)
             self.changed.emit()
 
-    def _classify(self, view: View, window: Window, aspect: float, job: Job) -> tuple[View, Regions]:
-        """On a worker thread."""
-
-        def in_cells(cells: float) -> tuple[View, Regions]:
-            across = max(1, round(math.sqrt(cells * aspect)))
-            up = max(1, round(cells / across))
-            return view, classify_window(view.scene, view.section, view.settings, window, across, up, job.work)
-
-        job.post(self._accept, in_cells(COARSE_CELLS))
-        affordable = min(FINE_PRODUCTS / view.scene.model.points.size, 2e6 / view.settings.k)
-        return in_cells(min(FINE_CELLS, max(3 * COARSE_CELLS, affordable)))
+    def _refine(self) -> None:
+        """Only once the picture is at rest: during a training it would take the cores from it."""
+        asked, trainer = self._asked, self._viewer.trainer
+        if asked and asked is not self._refined and not (self.lane.busy or trainer.lane.busy):
+            self._refined = asked
+            self._refining.start(lambda job: _classify(*asked, fine=True, job=job), self._accept)
 
     def _accept(self, result: tuple[View, Regions]) -> None:
         (self.drawn_for, self.regions), self.stale = result, False
+        self._refine()
         self.changed.emit()
 
     def _clear(self, _why: Message | None = None) -> None:
-        self.drawn_for, self.regions, self.stale = None, None, True
+        self.drawn_for, self.regions, self.stale, self._refined = None, None, True, self._asked
         self.changed.emit()
+
+
+def _classify(view: View, window: Window, aspect: float, fine: bool, job: Job) -> tuple[View, Regions]:
+    """On a worker thread."""
+    model = view.scene.model
+    rows, width = model.points.shape
+    per_cell = 100_000 if model.space else rows * width + 300 * width * (1 + view.settings.k / 4)
+    if fine:
+        cells = min(
+            FINE_CELLS,
+            max(
+                3 * COARSE_CELLS,
+                min(FINE_PRODUCTS / (per_cell * 10 if model.space else per_cell), 2e6 / view.settings.k),
+            ),
+        )
+    else:
+        cells = min(COARSE_CELLS, max(100, COARSE_PRODUCTS / per_cell))
+    across = max(1, round(math.sqrt(cells * aspect)))
+    up = max(1, round(cells / across))
+    return view, classify_window(view.scene, view.section, view.settings, window, across, up, job.work)
 
 
 def _same_regions(one: View, other: View) -> bool:

@@ -2,84 +2,99 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.arrays import Ints
-from knn_gui.data import limits
-from knn_gui.learning.advice import dataset_advice, scaling_advice
-from knn_gui.learning.evaluation import Score, run_test
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.lmnn.training import training_notices
-from knn_gui.learning.model import Model
-from knn_gui.learning.prediction import Prediction, predict
-from knn_gui.learning.settings import Settings
+from knn_gui.arrays import Floats
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.roles import label_rivals
+from knn_gui.learning.evaluation import Score
+from knn_gui.learning.experiment import Cache
+from knn_gui.learning.gain import Gain
+from knn_gui.learning.outcomes import Outcomes
+from knn_gui.learning.prediction import Prediction
+from knn_gui.learning.view.rows import doubtful_rows, reviewed_rows
 from knn_gui.messages import Message
+from knn_gui.project import Project
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.recent import Recent
-from knn_gui.session.state import State
-from knn_gui.work import Work
+from knn_gui.session.models import Setup
+from knn_gui.session.trainer import Trainer
 
 DEPTHS = (25, 50, 100, 200)  # Searching this deep lets k move with no new search.
-
-
-@dataclass(frozen=True)
-class Request:
-    state: State
-    fold_metrics: tuple[Learned, ...] | None
-    metric: Learned | None  # of all rows
+QUICK_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """The score arrives first. The fields with defaults follow."""
+    """On a large table the score arrives first, and the fields with defaults follow."""
 
-    state: State
+    project: Project
     score: Score
-    errors_by_k: Ints
-    euclidean_errors_by_k: Ints | None = None  # only beside another metric
+    outcomes: Outcomes
+    cost_by_k: Floats
+    baseline: Score | None = None  # Euclidean, beside another metric
+    gain: Gain | None = None
     prediction: Prediction | None = None  # of every row that does not train
-    predicted_with: Settings | None = None
     notices: tuple[Message, ...] = ()
+    doubtful: tuple[tuple[int, int], ...] = ()  # rows, each with the class that its neighbors suggest
+    rivals: tuple[int, ...] = ()  # other columns that could be the one to predict
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.project.dataset
 
     @property
     def awaits_training(self) -> bool:
-        """Whether the Euclidean score stands in for LMNN's."""
-        return self.state.settings.learned and not self.score.settings.learned
+        """Whether the Euclidean score stands in for the learner's."""
+        return self.project.settings.learned and not self.score.settings.learned
 
 
 class Scorer(QObject):
     changed = Signal()
 
-    def __init__(self, lanes: Lanes, document: Document) -> None:
+    def __init__(self, lanes: Lanes, document: Document, trainer: Trainer, cache: Cache) -> None:
         super().__init__(lanes)
         self.scored: Scored | None = None
         self.stale = False
         self.refusal: Message | None = None  # why the present settings have no score
+        self.before_reload: Score | None = None
         self.lane = Lane(lanes, self._refuse)
-        self._lanes, self._document = lanes, document
-        self._request: Request | None = None
-        self._recent = Recent()
+        self._lanes, self._document, self._trainer, self._cache = lanes, document, trainer, cache
+        self._request: object = None
         document.opened.connect(self._forget)
+        document.reloaded.connect(self._remember)
         document.changed.connect(self._follow)
+        trainer.lane.changed.connect(self._follow)
+
+    @property
+    def current(self) -> Scored | None:
+        return None if self.stale else self.scored
 
     def _forget(self) -> None:
-        self.scored, self._recent = None, Recent()
+        self.scored = self.before_reload = None
+
+    def _remember(self) -> None:
+        self.before_reload = self.current and self.current.score
 
     def _follow(self) -> None:
-        state, store = self._document.state, self._document.store
-        request = Request(state, None, None)
-        if state.settings.learned:
-            keyed = state.dataset.roles, state.settings
-            request = Request(state, store.for_test(*keyed, state.protocol), store.for_all_rows(*keyed))
-        if request != self._request:
-            self._request, self.stale, self.refusal = request, True, None
-            self.lane.start(lambda job: self._score(request, job), self._accept)
-            self.changed.emit()
+        project = self._document.project
+        # While a drawing retrains by itself, the old score pales rather than give way to the Euclidean one.
+        waits = project.awaits_training and self._trainer.automatic and self._trainer.lane.busy
+        request = None if waits else (Setup.of(project), project.picks, project.comparison)
+        if request == self._request:
+            return
+        self._request, self.stale, self.refusal = request, True, None
+        if waits:
+            self.lane.stop()
+        else:
+            self.lane.start(lambda job: self._score(project, job), self._accept)
+        self.changed.emit()
 
     def _accept(self, scored: Scored) -> None:
         self.scored, self.stale = scored, False
+        old = self.before_reload
+        if old and old.settings.euclidean() != scored.score.settings.euclidean():
+            self.before_reload = None
         self.changed.emit()
 
     def _refuse(self, message: Message) -> None:
@@ -87,43 +102,37 @@ class Scorer(QObject):
         self.changed.emit()
         self._lanes.refused.emit(message)
 
-    def _score(self, request: Request, job: Job) -> Scored:
+    def _score(self, project: Project, job: Job) -> Scored:
         """On a worker thread."""
-        state, recent, work = request.state, self._recent, job.work
-        dataset, settings = state.dataset, effective(state.settings, request.fold_metrics)
-        score = _test(state, settings, request.fold_metrics, recent, work)
-        scored = Scored(state, score, score.tested.errors_by_k(settings.weights))
-        if len(dataset) * len(dataset.features) > 100_000:
+        dataset, cache, work = project.dataset, self._cache, job.work
+        tested = project.euclidean() if project.awaits_training else project
+        depths = DEPTHS[2:] if len(dataset) <= 2000 else DEPTHS
+        depth = next((depth for depth in depths if depth >= project.settings.k), 1)
+        score = tested.score(work, cache, depth)
+        scored = Scored(project, score, Outcomes.of(score, None), score.cost_by_k())
+        if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
             job.post(self._accept, scored)
         work = work.aside()
-        if settings.metric != "euclidean":
-            baseline = _test(state, settings.euclidean(), None, recent, work).tested
-            scored = replace(scored, euclidean_errors_by_k=baseline.errors_by_k(settings.weights))
-        notices = [*recent.get(dataset, lambda: dataset_advice(dataset, work)), *score.tested.notices]
-        notices += recent.get((dataset, settings.for_search()), lambda: scaling_advice(dataset, settings))
-        if state.settings.learned:
-            metrics = [metric for metric in (request.metric, *(request.fold_metrics or ())) if metric]
-            notices += training_notices(dataset, state.settings, metrics)
-        if len(dataset.labelled) < len(dataset):
-            settings = effective(state.settings, request.metric)
-            model = Model(dataset, dataset.labelled, settings, request.metric, work)
-            prediction = predict(model, np.delete(np.arange(len(dataset)), dataset.labelled), settings, work)
-            scored = replace(scored, prediction=prediction, predicted_with=settings)
+        if score.settings.metric != "euclidean":
+            baseline = project.euclidean().score(work, cache, depth)
+            scored = replace(scored, baseline=baseline, gain=Gain.of(score, baseline))
+        notices, prediction = project.notices(score, work, cache), None
+        if len(rows := project.untrained_rows()):
+            prediction = (project if project.metric or not project.settings.learned else project.euclidean()).predict(
+                rows, work
+            )
             notices += prediction.notices()
-        return replace(scored, notices=tuple(notices))
-
-
-def effective(settings: Settings, learned: object) -> Settings:
-    """Until there is a learned metric, Euclidean distance stands in for it."""
-    return settings.euclidean() if settings.learned and not learned else settings
-
-
-def _test(state: State, settings: Settings, metrics: tuple[Learned, ...] | None, recent: Recent, work: Work) -> Score:
-    dataset, protocol = state.dataset, state.protocol.essentials()
-    depth = next((depth for depth in DEPTHS if depth >= settings.k), settings.k)
-    depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
-    key = dataset, settings.for_search(), protocol, metrics, depth
-    tested = recent.get(key, lambda: run_test(dataset, settings, protocol, metrics, depth, work), len(dataset) * depth)
-    if settings.k > tested.depth:
-        tested = run_test(dataset, settings, protocol, metrics, depth, work)  # which refuses, and says why
-    return tested.score(settings)
+        if score.costs is not None:
+            _ = score.majority_cost  # here, rather than on the main thread
+        ranking, reviewed = project.ranking, reviewed_rows(dataset)
+        doubtful = {each.row: each.predicted for each in ranking.suspects} if ranking else doubtful_rows(score)
+        return replace(
+            scored,
+            outcomes=Outcomes.of(score, prediction),
+            prediction=prediction,
+            notices=tuple({str(notice): notice for notice in notices}.values()),
+            doubtful=tuple(
+                pair for pair in doubtful.items() if pair[0] not in reviewed and not dataset.is_second(pair[0])
+            ),
+            rivals=tuple(label_rivals(dataset.table, dataset.roles)),
+        )

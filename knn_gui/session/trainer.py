@@ -1,14 +1,19 @@
-"""Trains LMNN on all rows and then on the folds, and hands each metric to the document."""
+"""Trains the chosen learner on all rows and then on the folds, and hands each metric to the document."""
+
+import time
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.lmnn.store import Key
-from knn_gui.learning.lmnn.training import learn_folds, learn_rows
-from knn_gui.learning.splits import make_splits
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Kind
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.learners import Trained
+from knn_gui.learning.store import Key
+from knn_gui.messages import Message
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.state import State
+
+MOST_SELF_TRAINING = 1000
 
 
 class Trainer(QObject):
@@ -18,88 +23,121 @@ class Trainer(QObject):
     def __init__(self, lanes: Lanes, document: Document) -> None:
         super().__init__(lanes)
         self.fold: tuple[int, int] | None = None  # which is being trained, of how many
-        self.lane = Lane(lanes)
-        self._document = document
-        self._live: Learned | None = None
-        self._training: State | None = None
+        self.seconds: float | None = None  # that the last training took
+        self.automatic = False  # the running training follows a drawing, and nobody is watching its steps
+        self.lane = Lane(lanes, self._refuse)
+        self._lanes, self._document = lanes, document
+        self._live: Trained | None = None
+        self._training: Experiment | None = None
+        self._tried: Key | None = None
         self.lane.changed.connect(self._note_end)
         document.opened.connect(self._abandon)
-        document.changed.connect(self._stop_if_outdated)
+        document.changed.connect(self._follow)
 
     @property
-    def metric(self) -> Learned | None:
+    def metric(self) -> Trained | None:
         """The metric of all rows for the present settings, as far as it has been learned."""
-        state = self._document.state
-        return self._live or self._document.store.for_all_rows(state.dataset.roles, state.settings)
+        return self._live or self._document.project.metric or (self.outdated if self.automatic else None)
+
+    @property
+    def outdated(self) -> Trained | None:
+        """One for the present settings that was learned before the rows changed."""
+        project = self._document.project
+        return project.store.for_all_rows(project.dataset.roles, project.settings) if project.settings.learned else None
 
     def start(self) -> None:
-        document = self._document
-        document.change_settings(metric="lmnn", strength=document.state.settings.strength or 1.0)
-        state = document.state
-        keyed = state.dataset.roles, state.settings
-        known = document.store.for_all_rows(*keyed)
-        # With nothing left to learn, Train starts over: people press it again to watch.
-        only_folds = known is not None and known.finished and not document.store.for_test(*keyed, state.protocol)
-        self._training, self._live, self.fold = state, None, None
-        self.lane.start(lambda job: self._train(state, only_folds, job), self._keep_folds)
+        settings = self._document.settings
+        self._document.change_settings(metric=settings.learner.name, strength=settings.strength or 1.0)
+        self._begin(automatic=False)
         self.started.emit()
         self.changed.emit()
 
     def stop(self) -> None:
+        self._tried = self._document.project.key(for_test=True)
         self.lane.stop()
 
-    def _train(self, state: State, only_folds: bool, job: Job) -> tuple[Key, tuple[Learned, ...]]:
-        """On a worker thread."""
-        dataset, settings = state.dataset, state.settings
-        splits = [] if state.protocol.uses_all_rows else make_splits(dataset, state.protocol)
-        share = 0.0 if only_folds else 1 / (1 + 0.5 * len(splits))
-        if not only_folds:
-            work = job.work.between(0, share)
-            for learned in learn_rows(dataset, dataset.labelled, settings, work, measure_before=True):
-                job.post(self._step, learned)
-        metrics: list[Learned] = []
-        if splits:
-            job.post(self._count_fold, (1, len(splits)))
-            for learned in learn_folds(dataset, splits, settings, job.work.between(share, 1)):
-                metrics.append(learned)
-                job.post(self._count_fold, (min(len(metrics) + 1, len(splits)), len(splits)))
-        return _key(state), tuple(metrics)
+    def _begin(self, automatic: bool) -> None:
+        project = self._document.project
+        # With nothing left to learn, Train starts over: people press it again to watch.
+        only_folds = bool(project.metric and project.metric.finished and project.awaits_training)
+        self._training, self._live, self.fold, self.automatic = project, None, None, automatic
+        self._tried, began = project.key(for_test=True), time.monotonic()
 
-    def _step(self, learned: Learned) -> None:
-        self._live = learned
-        if learned.finished:
-            self._keep_live()
-        self.changed.emit()
+        def keep(metrics: tuple[Trained, ...]) -> None:
+            self.seconds = time.monotonic() - began
+            if metrics:
+                self._keep(project.key(for_test=True), metrics)
+
+        self.lane.start(lambda job: self._train(project, only_folds, job), keep)
+
+    def _train(self, experiment: Experiment, only_folds: bool, job: Job) -> tuple[Trained, ...]:
+        """On a worker thread."""
+        count = 0 if experiment.protocol.uses_all_rows else len(experiment.splits(job.work))
+        share = 0.0 if only_folds else 1 / (1 + 0.5 * count)
+        for step in () if only_folds else experiment.train_steps(job.work.between(0, share)):
+            job.post(self._step, step)
+        metrics: list[Trained] = []
+        if count:
+            job.post(self._count_fold, (1, count))
+            for metric in experiment.train_splits(job.work.between(share, 1)):
+                metrics.append(metric)
+                job.post(self._count_fold, (min(len(metrics) + 1, count), count))
+        return tuple(metrics)
+
+    def _step(self, metric: Trained) -> None:
+        if metric.finished or not self.automatic:
+            self._live = metric
+            if metric.finished:
+                self._keep_live()
+            self.changed.emit()
 
     def _count_fold(self, fold: tuple[int, int]) -> None:
         self.fold = fold
+        if self.automatic and self._is_outdated():  # The folds of a drawing that has moved on are of no use.
+            self._begin(automatic=True)
         self.changed.emit()
 
-    def _keep_folds(self, result: tuple[Key, tuple[Learned, ...]]) -> None:
-        if result[1]:
-            self._document.keep(*result)
+    def _keep(self, key: Key, metrics: tuple[Trained, ...]) -> None:
+        self._document.attach(store=self._document.project.store.adding(key, metrics))
 
     def _keep_live(self) -> None:
-        learned, state, self._live = self._live, self._training, None
-        if learned and state:
-            known = self._document.store.for_all_rows(state.dataset.roles, state.settings)
-            if not (known and known.finished):
-                self._document.keep(Key.of(state.dataset.roles, state.settings), (learned,))
+        metric, experiment, self._live = self._live, self._training, None
+        if metric and experiment:
+            known = self._document.project.store.find(experiment.key())
+            if not (known and known[0].finished):
+                self._keep(experiment.key(), (metric,))
 
     def _note_end(self) -> None:
         if not self.lane.busy:
             self._keep_live()
             self._training, self.fold = None, None
+            self._follow()
+            self.automatic = self.automatic and self.lane.busy
         self.changed.emit()
 
-    def _abandon(self) -> None:
+    def _refuse(self, message: Message) -> None:
         self._live = None
-        self.stop()
+        if not self.automatic:
+            self._lanes.refused.emit(message)
 
-    def _stop_if_outdated(self) -> None:
-        if self._training and _key(self._training) != _key(self._document.state):
-            self.stop()
+    def _abandon(self) -> None:
+        self._live = self._tried = self.seconds = None
+        self.lane.stop()
+
+    def _is_outdated(self) -> bool:
+        return self._training is not None and self._training.key(True) != self._document.project.key(True)
+
+    def _follow(self) -> None:
+        project = self._document.project
+        if self._training and self._is_outdated():
+            only_rows = self._training.key(True).on_any_rows() == project.key(True).on_any_rows()
+            if not (self.automatic and only_rows):
+                self.lane.stop()
+        elif not self.lane.busy and project.awaits_training and self._tried != project.key(for_test=True):
+            was_trained = self.outdated is not None and project.metric is None
+            if was_trained and can_draw_on(project.dataset) and len(project.dataset) <= MOST_SELF_TRAINING:
+                self._begin(automatic=True)
 
 
-def _key(state: State) -> Key:
-    return Key.of(state.dataset.roles, state.settings, state.protocol)
+def can_draw_on(dataset: Dataset) -> bool:
+    return [feature.kind for feature in dataset.features] == [Kind.NUMBER, Kind.NUMBER]

@@ -1,39 +1,41 @@
-"""Decides which one model is in view, and keeps its scene and the selection's explanation up to date."""
+"""Keeps one picture's scene, and the selection's place in it, up to date for as long as the picture is shown."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.model import Model
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.splits import Split, make_splits
-from knn_gui.learning.view.explanation import Explanation, explain
+from knn_gui.learning.view.explanation import Explanation, explain_vote, placed
 from knn_gui.learning.view.lesson import RowLesson, row_lesson
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.regions import Slice, typical_values
 from knn_gui.learning.view.scene import Axes, Scene, build_scene
-from knn_gui.messages import Message, Refusal
+from knn_gui.messages import Refusal
 from knn_gui.session.document import Document
+from knn_gui.session.inspector import subject_of
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.recent import Recent
-from knn_gui.session.scorer import effective
+from knn_gui.session.models import Models, Setup
+from knn_gui.session.origin import suited
 from knn_gui.session.selection import Selection
-from knn_gui.session.state import State
-from knn_gui.session.trainer import Trainer
+from knn_gui.session.trainer import Trainer, can_draw_on
+
+
+class Side(Enum):
+    EXPLORE = auto()  # the model that tested the selected row
+    BEFORE = auto()  # on all rows: Euclidean, or the pinned settings
+    AFTER = auto()  # on all rows: the present settings
 
 
 @dataclass(frozen=True)
 class Request:
-    state: State
+    setup: Setup
     axes: Axes
     subject: int | bytes | None  # a row, or a new point's values
-    metric: Learned | None
-    fold_metrics: tuple[Learned, ...] | None
-    teaching: bool
     step: int | None
 
 
@@ -45,45 +47,56 @@ class View:
     scene: Scene
     section: Slice
     explanation: Explanation | None
-    refusal: Message | None  # why the selection has no explanation
     lesson: RowLesson | None
 
     @property
     def dataset(self) -> Dataset:
-        return self.request.state.dataset
+        return self.request.setup.dataset
 
     @property
     def step_number(self) -> int | None:
-        """What the scrubber calls the step in view; None for the latest."""
-        metric, step = self.request.metric, self.request.step
-        return None if metric is None or step is None else metric.first_number + step
+        """What the charts call the step in view; None for the latest."""
+        metric, step = self.request.setup.metric, self.request.step
+        return metric.first_number + step if isinstance(metric, Learned) and step is not None else None
 
 
 class Viewer(QObject):
-    changed = Signal()  # the view
-    options_changed = Signal()
+    changed = Signal()
 
-    def __init__(self, lanes: Lanes, document: Document, trainer: Trainer, selection: Selection) -> None:
+    def __init__(
+        self, lanes: Lanes, document: Document, trainer: Trainer, selection: Selection, models: Models, side: Side
+    ) -> None:
         super().__init__(lanes)
+        self.side = side
         self.view: View | None = None
         self.axes = Axes(Space.COMPONENTS, ())
         self.learned_axes = True  # whether the learned space replaces `axes` whenever there is one
-        self.teaching = False  # the Learning tab is open, so the model of all rows is in view
-        self.step: int | None = None  # of the training, from 0 for "before"; None for the latest
-        self.hidden_classes: frozenset[int] = frozenset()
-        self.mark_errors = False
-        self.lane = Lane(lanes)
-        self._document, self._trainer, self._selection = document, trainer, selection
+        self.step: int | None = None  # in the training's history; None for the latest
+        self.pinned: Settings | None = None
+        self.lane = Lane(lanes, lambda _message: None)  # The score says why.
+        self.lanes, self.trainer = lanes, trainer
+        self._document, self._selection, self._models = document, selection, models
         self._request: Request | None = None
         self._dataset: Dataset | None = None
-        self._recent = Recent()
+        self._shown = False
         trainer.started.connect(self._watch_training)
+        document.opened.connect(self._forget)
         for signal in (document.changed, trainer.changed, selection.changed):
             signal.connect(self._follow)
 
     @property
     def stale(self) -> bool:
         return self.view is None or self.view.request != self._request
+
+    @property
+    def setup(self) -> Setup:
+        if self.side is not Side.BEFORE:
+            return self._models.setup()
+        return self._models.setup(suited(self.pinned or self._document.settings.euclidean(), self._document.dataset))
+
+    def set_shown(self, shown: bool) -> None:
+        self._shown = shown
+        self._follow()
 
     def choose_axes(self, axes: Axes) -> None:
         if axes.space is not Space.LEARNED:
@@ -92,56 +105,46 @@ class Viewer(QObject):
             self.learned_axes = axes.space is Space.LEARNED
         self._follow()
 
-    def teach(self, teaching: bool) -> None:
-        self.teaching, self.step = teaching, None
-        self._follow()
-
     def scrub(self, step: int | None) -> None:
         self.step = step
         self._follow()
 
-    def hide_classes(self, hidden: frozenset[int]) -> None:
-        self.hidden_classes = hidden
-        self.options_changed.emit()
+    def pin(self, settings: Settings | None) -> None:
+        self.pinned = settings
+        self._follow()
+        self.changed.emit()
 
-    def set_mark_errors(self, marked: bool) -> None:
-        self.mark_errors = marked
-        self.options_changed.emit()
+    def _forget(self) -> None:
+        self.pinned = self._dataset = None
 
     def _watch_training(self) -> None:
-        self.learned_axes, self.step = True, None
+        self.learned_axes, self.step = self._prefers_learned_axes(), None
+
+    def _prefers_learned_axes(self) -> bool:
+        """A table to draw on keeps its own axes on Explore, where the metric shows as an ellipse."""
+        return self.side is not Side.EXPLORE or not can_draw_on(self._document.dataset)
 
     def _follow(self) -> None:
-        if self._document.history is None:
+        if not self._document.is_open:
             return
-        state, selection = self._document.state, self._selection
-        if state.dataset is not self._dataset:
-            self._adopt(state.dataset)
-        last = self._request
-        metric = fold_metrics = None
-        if state.settings.learned:
-            metric = self._trainer.metric
-            if not self._trainer.lane.busy:
-                fold_metrics = self._document.store.for_test(state.dataset.roles, state.settings, state.protocol)
-        if last is None or metric is not last.metric:
+        old, dataset = self._dataset, self._document.dataset
+        if old is None or [(each.column, each.kind) for each in old.features] != [
+            (each.column, each.kind) for each in dataset.features
+        ]:
+            self.axes, self.learned_axes = Axes.suited_to(dataset), self._prefers_learned_axes()
+        self._dataset = dataset
+        if not self._shown:
+            return
+        last, setup = self._request, self.setup
+        if last is None or setup.metric is not last.setup.metric:
             self.step = None
-        axes = replace(self.axes, space=Space.LEARNED) if self.learned_axes and metric else self.axes
-        subject = selection.row if selection.point is None else selection.point.tobytes()
-        request = Request(state, axes, subject, metric, fold_metrics, self.teaching, self.step)
+        axes = replace(self.axes, space=Space.LEARNED) if self.learned_axes and setup.metric else self.axes
+        request = Request(setup, axes, self._selection.subject, self.step)
         if request != last:
             self._request = request
             # A drag or a training sends requests faster than they can be met, and some must get through.
-            patient = last is not None and last.state.dataset is state.dataset
+            patient = last is not None and last.setup.dataset.table.as_read is dataset.table.as_read
             self.lane.start(lambda job: self._look(request, job), self._accept, patient)
-
-    def _adopt(self, dataset: Dataset) -> None:
-        old, self._dataset, self._recent = self._dataset, dataset, Recent()
-        same_table = old is not None and old.table is dataset.table
-        if not (old and same_table and old.roles.features == dataset.roles.features):
-            self.axes, self.learned_axes = Axes.suited_to(dataset), True
-        if not (old and same_table and old.classes == dataset.classes):
-            self.hidden_classes = frozenset()
-        self._selection.carry_over(old, dataset)
 
     def _accept(self, view: View) -> None:
         self.view = view
@@ -149,51 +152,31 @@ class Viewer(QObject):
 
     def _look(self, request: Request, job: Job) -> View:
         """On a worker thread."""
-        recent, previous, dataset = self._recent, self.view, request.state.dataset
-        fold, split = _testing_split(request, recent)
-        settings = effective(request.state.settings, request.metric)
-        metric = request.metric if fold is None or not request.fold_metrics else request.fold_metrics[fold]
-        step = request.step if fold is None else None
-
-        def fit() -> Model:
-            return Model(dataset, split.train, settings, metric and metric.up_to(step), job.work)
-
-        key = dataset, None if fold is None else (request.state.protocol, fold), settings.for_search(), metric, step
-        model = recent.get(key, fit, len(dataset) * len(dataset.features))
-        if previous and (previous.scene.model, previous.request.axes, previous.settings.unit) == (
-            model,
-            request.axes,
-            settings.unit,
-        ):
+        setup, subject, previous, work = request.setup, request.subject, self.view, job.work
+        row = subject if isinstance(subject, int) else None
+        # While the folds are not trained, the picture is of the metric so far, and the results pane has the verdict.
+        if self.side is Side.EXPLORE and not (setup.metric and setup.test_metrics is None):
+            fitted = self._models.for_row(setup, row, work)
+        else:
+            fitted = self._models.of_all_rows(setup, work, request.step)
+        model, settings = fitted.model, fitted.settings
+        drawn = previous and (previous.scene.model, previous.request.axes, previous.settings.unit)
+        if previous and drawn == (model, request.axes, settings.unit):
             scene = previous.scene
         else:
+            held_out = fitted.split.test[: 0 if fitted.fold is None else None]
             scene = build_scene(
-                model, request.axes, settings.unit, split.test, previous.scene if previous else None, job.work
+                model, request.axes, settings.unit, held_out, previous.scene if previous else None, work
             )
-
-        subject: int | Floats | None
-        subject = np.frombuffer(request.subject) if isinstance(request.subject, bytes) else request.subject
-        explanation = refusal = lesson = None
-        try:
-            explanation = None if subject is None else explain(scene, settings, subject, job.work)
-        except Refusal as refused:
-            refusal = refused.message
-        if request.teaching and request.metric and isinstance(subject, int):
-            lesson = row_lesson(model, request.metric, subject, settings)
-        anchor = explanation.values if explanation else recent.get(dataset, lambda: typical_values(dataset))
-        return View(request, settings, fold, scene, Slice(scene, anchor), explanation, refusal, lesson)
-
-
-def _testing_split(request: Request, recent: Recent) -> tuple[int | None, Split]:
-    """The fold that tested the selected row, if its model is the one to show. Else all rows, with none held out."""
-    dataset, protocol, row = request.state.dataset, request.state.protocol, request.subject
-    lacks_fold_metrics = request.metric and not request.fold_metrics
-    if isinstance(row, int) and not (protocol.uses_all_rows or lacks_fold_metrics or request.teaching):
-        try:
-            splits = recent.get((dataset, protocol), lambda: make_splits(dataset, protocol))
-        except Refusal:
-            splits = []  # The scorer says why.
-        for fold, split in enumerate(splits):
-            if row in split.test:
-                return fold, split
-    return None, Split(dataset.labelled, np.empty(0, np.intp))
+        explanation = lesson = None
+        with suppress(Refusal):  # The results pane says why.
+            if subject is not None:
+                explanation = placed(
+                    explain_vote(model, settings, subject_of(subject), fitted.split.groups, work), scene
+                )
+        metric = setup.metric
+        is_current = isinstance(metric, Learned) and np.isin(metric.rows, model.rows).all()
+        if self.side is Side.AFTER and row is not None and is_current and isinstance(metric, Learned):
+            lesson = row_lesson(model, metric, row, settings)
+        anchor = explanation.values if explanation else typical_values(setup.dataset)
+        return View(request, settings, fitted.fold, scene, Slice(scene, anchor), explanation, lesson)

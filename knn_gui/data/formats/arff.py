@@ -5,11 +5,26 @@ from collections.abc import Iterator
 
 from knn_gui.data.formats.source import Line, Source
 from knn_gui.data.table import Declared, Kind, Reading
-from knn_gui.messages import Code, Refusal
+from knn_gui.messages import Code, Message, Refusal
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}]+")
+_VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}%]+")
+_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_WEIGHT = re.compile(r",?\s*\{\s*[\d.eE+-]+\s*\}$")
+# Java's letters for the parts of a date, longest first.
+_DATE_PARTS = {
+    "yyyy": "%Y",
+    "yy": "%y",
+    "MM": "%m",
+    "M": "%m",
+    "dd": "%d",
+    "d": "%d",
+    "HH": "%H",
+    "H": "%H",
+    "mm": "%M",
+}
+_DATE_PARTS |= {"ss": "%S", "SSS": "%f", "Z": "%z", "XXX": "%z"}
 _KINDS = {"numeric": Kind.NUMBER, "real": Kind.NUMBER, "integer": Kind.NUMBER, "date": Kind.DATE, "string": None}
 
 
@@ -19,7 +34,7 @@ def is_arff(head: list[str]) -> bool:
 
 
 def read_arff(text: Iterator[str], line_count: int, reading: Reading) -> Source:
-    stripped = ((number, line.strip()) for number, line in enumerate(text, 1))
+    stripped = ((number, _uncommented(line)) for number, line in enumerate(text, 1))
     statements = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     names: list[str] = []
     zeros: list[str] = []  # what a sparse row means by leaving a cell out
@@ -33,19 +48,37 @@ def read_arff(text: Iterator[str], line_count: int, reading: Reading) -> Source:
         kind = re.split(r"\W", match[2].lower())[0] if match else ""
         if match is None or not (match[2].startswith("{") or kind in _KINDS):
             raise Refusal(Code.BAD_ARFF(line=number))
-        declared[len(names)] = Declared(_KINDS.get(kind, Kind.CATEGORY))
+        declared[len(names)] = Declared(_KINDS.get(kind, Kind.CATEGORY), date_format=_date_format(kind, match[2]))
         names.append(_unquoted(match[1]))
         zeros.append("0" if kind else [*_values(match[2]), ""][0])
 
+    found: list[Message] = []
+
     def lines() -> Iterator[Line]:
         yield 0, names
-        for number, line in statements:
+        for number, weighted in statements:
+            line = _WEIGHT.sub("", weighted) if weighted.endswith("}") else weighted
+            if line != weighted and not found:
+                found.append(Code.ROW_WEIGHTS())
             cells = _spread(_values(line), zeros) if line.startswith("{") else _dense(line, len(names))
             if len(cells) != len(names):
                 raise Refusal(Code.BAD_ARFF(line=number))
             yield number, cells
 
-    return Source(lines(), line_count, Reading(True, None, ".", reading.encoding), declared)
+    return Source(lines(), line_count, Reading(True, None, ".", reading.encoding), declared, found=found)
+
+
+def _uncommented(line: str) -> str:
+    return (match[0] if "%" in line and (match := _UNCOMMENTED.match(line)) else line).strip()
+
+
+def _date_format(kind: str, declaration: str) -> str | None:
+    """None where the format has words in it, which are left to the usual reader of dates."""
+    java = _unquoted(declaration[len(kind) :].strip())
+    runs = [match[0] for match in re.finditer(r"'[^']*'|([A-Za-z])\1*|.", java)]
+    if kind != "date" or not runs or any(run.isalpha() and run not in _DATE_PARTS for run in runs):
+        return None
+    return "".join(_DATE_PARTS.get(run, run.strip("'")) for run in runs)
 
 
 def _dense(line: str, width: int) -> list[str]:

@@ -43,7 +43,22 @@ def read_delimited(lines: Iterator[str], line_count: int, reading: Reading) -> S
     used = Reading(reading.header, delimiter, reading.decimal, reading.encoding)
     quote = _quote(head, delimiter)
     bulk = Bulk(chain(head, lines), delimiter, quote)
-    return Source(split(bulk, delimiter, quote, lambda: bulk.taken), line_count, used, notices=notices, bulk=bulk)
+    found: list[Message] = []
+    rows = _watching_quotes(split(bulk, delimiter, quote, lambda: bulk.taken), delimiter, found)
+    return Source(rows, line_count, used, notices=notices, bulk=bulk, found=found)
+
+
+def _watching_quotes(rows: Iterator[Line], delimiter: str, found: list[Message]) -> Iterator[Line]:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    for number, cells in rows:
+        if not found and "\n" in "".join(cells):
+            inner = [line for cell in cells for line in cell.split("\n")[1:]]
+            whole = [line for line in inner if line.count(delimiter) == len(cells) - 1 > 0]
+            if 2 * len(whole) >= len(inner) and any(
+                is_number(cell) for line in inner for cell in line.split(delimiter)
+            ):
+                found.append(Code.SWALLOWED_ROWS(line=number, count=len(inner)))
+        yield number, cells
 
 
 def split(

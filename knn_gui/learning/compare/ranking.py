@@ -1,22 +1,27 @@
-"""From the trials to a ranking, a recommendation, a fair estimate of it, and a verdict on LMNN."""
+"""From the trials to a ranking, a recommendation, a fair estimate of it, and a verdict on each learner."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.arrays import Floats
 from knn_gui.language import tr
-from knn_gui.learning.compare.trials import FOLDS, Plan, Trial
+from knn_gui.learning.compare.choice import LEVEL, Chooser, corrected_t_test, like
+from knn_gui.learning.compare.trials import BALANCED, COST, ERROR, FOLDS, Plan, Trial
 from knn_gui.learning.evaluation import wilson_interval
-from knn_gui.learning.metrics import METRICS
-from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
+from knn_gui.learning.learners import LEARNERS
+from knn_gui.learning.settings import Settings
+from knn_gui.work import UNWATCHED, Work
 
-LEVEL = 0.05
+__all__ = [
+    *("LEVEL", "LOPSIDED", "NEAR_ENOUGH", "SUSPECT_SHARE", "WORTH_TRAINING"),
+    *("Duel", "Entry", "Ranking", "Suspect", "Verdict", "corrected_t_test", "rank", "rankings"),
+]
+
 LOPSIDED = 3
-# Standard errors that the recommendation may give up for being simpler, and for needing no training.
-NEAR_ENOUGH, WORTH_TRAINING = 0.2, 0.75
+NEAR_ENOUGH, WORTH_TRAINING = 0.2, 0.75  # Released names; `choice` has the rule.
 SUSPECT_SHARE = 0.9
 
 
@@ -29,33 +34,45 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Entry:
     settings: Settings
-    error: float
-    interval: tuple[float, float]
+    error: float  # balanced, if the ranking is
+    interval: tuple[float, float]  # of that error
     like_best: bool  # the data cannot tell it from the best
+    cost: float = 0.0  # per row; with no costs, the plain error
 
 
 @dataclass(frozen=True)
 class Duel:
-    """The best LMNN setting against the best other one, each chosen without the rows that score it."""
+    """A learner's best setting against the best untrained one, each chosen without the rows that score it."""
 
     verdict: Verdict
-    lmnn_error: float
+    lmnn_error: float  # the learner's loss, whichever learner it is
     other_error: float
     p_value: float
+    learner: str = "lmnn"
+    by_cost: bool = False
 
     def sentence(self) -> str:
-        figures = {"lmnn": self.lmnn_error, "other": self.other_error, "p": max(self.p_value, 0.001)}
         words = {
-            Verdict.HELPED: tr("LMNN helped:"),
-            Verdict.HURT: tr("LMNN hurt:"),
-            Verdict.UNCLEAR: tr("LMNN made no difference that this much data can show:"),
+            Verdict.HELPED: tr("{learner} helped:", learner=self.title),
+            Verdict.HURT: tr("{learner} hurt:", learner=self.title),
+            Verdict.UNCLEAR: tr("{learner} made no difference that this much data can show:", learner=self.title),
         }[self.verdict]
-        sign = "\xa0<\xa0" if self.p_value < 0.001 else "\xa0"
-        return f"{words} " + tr(
-            "{lmnn:.1%} with it, {other:.1%} without, on rows that had no say in the settings (p-value{sign}{p:.3f}).",
-            sign=sign,
-            **figures,
+        with_it, without = (
+            f"{loss:.3f}" if self.by_cost else f"{loss:.1%}" for loss in (self.lmnn_error, self.other_error)
         )
+        p_value = "\xa0<\xa00.001" if self.p_value < 0.001 else f"\xa0{self.p_value:.3f}"
+        if self.by_cost:
+            with_it = tr("{cost} cost per row", cost=with_it)
+        return f"{words} " + tr(
+            "{with_it} with it, {without} without, on rows that had no say in the settings (p-value{p_value}).",
+            with_it=with_it,
+            without=without,
+            p_value=p_value,
+        )
+
+    @property
+    def title(self) -> str:
+        return tr(LEARNERS[self.learner].title) if self.learner in LEARNERS else self.learner
 
 
 @dataclass(frozen=True)
@@ -75,99 +92,78 @@ class Ranking:
     duel: Duel | None  # None until LMNN has been tried
     suspects: list[Suspect]
     lopsided: bool
+    by_cost: bool = False
+    fair_cost: float = 0.0
+    duels: list[Duel] = field(default_factory=list)  # one for each learner so far
+    dropped: int = 0  # settings that were given up as hopeless, and are not among the entries
+
+
+def rankings(plan: Plan, work: Work = UNWATCHED) -> Iterator[tuple[Ranking, Ranking]]:
+    """By the measure in force and by balanced error, each time that more settings have been tried."""
+    trials: list[Trial] = []
+    for batch in plan.trials(work):
+        trials += batch
+        yield rank(plan, trials), rank(plan, trials, balanced=True)
 
 
 def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking:
+    """By cost per row, which without costs is the error, or else by balanced error."""
     candidates = [settings for trial in trials for settings in trial.candidates]
-    losses = np.concatenate([trial.losses[int(balanced)] for trial in trials])
-    count, sizes = len(plan.rows), plan.fold_sizes
-    outer = np.diagonal(losses, axis1=2, axis2=3)
-    errors = outer.sum(axis=2).mean(axis=1) / count
-    by_fold = (outer / sizes).reshape(len(candidates), -1)
-    chooser = _Chooser(candidates, len(trials[0].candidates) // len(WEIGHTS))
-    is_lmnn = chooser.is_lmnn
+    losses = np.concatenate([trial.losses for trial in trials], axis=1)
+    measure, shown = (BALANCED, BALANCED) if balanced else (COST, ERROR)
+    by_cost = plan.costs is not None and not balanced
+    count = len(plan.rows)
+    outer = np.diagonal(losses, axis1=3, axis2=4)  # shape (measures, candidates, repeats, FOLDS)
+    means = outer.sum(axis=3).mean(axis=2) / count
+    by_fold = (outer[measure] / plan.sizes).reshape(len(candidates), -1)
+    chooser = Chooser(candidates, len(plan.ks), plan.weights[measure])
 
     # Repeat every choice inside each outer fold, and score what it chose on the fold it never saw.
-    nested = np.zeros((3, plan.repeats, FOLDS))
+    kinds = np.array([settings.metric if settings.learned else "" for settings in candidates])
+    learners = [name for name in LEARNERS if name in kinds]
+    nested = np.zeros((len(losses), 2 + len(learners), plan.repeats, FOLDS))
     for repeat, fold in np.ndindex(plan.repeats, FOLDS):
-        inner = np.delete(losses[:, repeat, fold] / sizes, fold, axis=1)
+        sizes = plan.sizes[repeat]
+        inner = np.delete(losses[measure, :, repeat, fold] / sizes, fold, axis=1)
         steadied = chooser.steadied(inner)
-        chosen = [
-            chooser.recommend(inner, count - int(sizes[fold]), FOLDS - 1),
-            int(np.where(is_lmnn, steadied, np.inf).argmin()),
-            int(np.where(is_lmnn, np.inf, steadied).argmin()),
-        ]
-        nested[:, repeat, fold] = outer[chosen, repeat, fold]
-    fair, with_lmnn, without = (nested.sum(axis=2).mean(axis=1) / count).tolist()
-    duel = None
-    if is_lmnn.any():
-        p_value = float(corrected_t_test(((nested[1] - nested[2]) / sizes).reshape(1, -1), FOLDS)[0])
-        verdict = Verdict.UNCLEAR if p_value >= LEVEL else Verdict.HELPED if with_lmnn < without else Verdict.HURT
-        duel = Duel(verdict, with_lmnn, without, p_value)
+        chosen = [chooser.recommend(inner, count - int(sizes[fold]), FOLDS - 1)]
+        chosen += [int(np.where(kinds == kind, steadied, np.inf).argmin()) for kind in ("", *learners)]
+        nested[:, :, repeat, fold] = outer[:, chosen, repeat, fold]
+    fair = nested[:, 0].sum(axis=2).mean(axis=1) / count
+    untrained, *trained = nested[measure, 1:]
+    duels = [_duel(plan, name, own, untrained, by_cost) for name, own in zip(learners, trained, strict=True)]
 
     present = plan.class_sizes[plan.class_sizes > 0]
     # Balanced error leans on the small classes, so it is as uncertain as the plain error of fewer rows would be.
     effective = max(1, round(len(present) ** 2 / (1 / present).sum())) if balanced else count
-    order = np.lexsort((chooser.complexity, errors.round(12)))
-    like_best = _like(by_fold, int(order[0]), FOLDS)
+    order = np.lexsort((chooser.complexity, means[measure].round(12)))
+    like_best = like(by_fold, int(order[0]), FOLDS)
     entries = [
-        Entry(settings, float(error), wilson_interval(error * effective, effective), bool(alike))
-        for settings, error, alike in zip(candidates, errors, like_best, strict=True)
+        Entry(settings, float(error), wilson_interval(error * effective, effective), bool(alike), float(cost))
+        for settings, error, alike, cost in zip(candidates, means[shown], like_best, means[COST], strict=True)
     ]
-    recommended = entries[chooser.recommend(by_fold, count, FOLDS, like_best)]
-    lopsided = bool(present.max() >= LOPSIDED * present.min())
-    ranked = [entries[at] for at in order]
-    return Ranking(balanced, plan.repeats, ranked, recommended, fair, duel, _suspects(plan, trials), lopsided)
-
-
-def corrected_t_test(differences: Floats, folds: int) -> Floats:
-    """Two-sided p-values by Nadeau and Bengio, whose variance allows for the overlap of the training sets."""
-    from scipy.special import stdtr
-
-    count = differences.shape[1]
-    means = np.abs(differences.mean(axis=1))
-    spreads = np.sqrt(differences.var(axis=1, ddof=1) * (1 / count + 1 / (folds - 1)))
-    return np.asarray(2 * stdtr(count - 1, -means / np.maximum(spreads, 1e-12)))
-
-
-def _like(by_fold: Floats, best: int, folds: int) -> Bools:
-    return corrected_t_test(by_fold - by_fold[best], folds) >= LEVEL
-
-
-class _Chooser:
-    def __init__(self, candidates: list[Settings], k_count: int) -> None:
-        self._k_count = k_count
-        self.is_lmnn: Bools = np.array([settings.learned for settings in candidates])
-        self.complexity: Ints = np.argsort(sorted(range(len(candidates)), key=lambda at: _complexity(candidates[at])))
-
-    def steadied(self, by_fold: Floats) -> Floats:
-        """Each error, averaged with those of the next smaller and larger k, so that a lucky k does not win."""
-        errors = np.pad(by_fold.mean(axis=1).reshape(-1, self._k_count), ((0, 0), (1, 1)), mode="edge")
-        return np.asarray(0.5 * errors[:, 1:-1] + 0.25 * (errors[:, :-2] + errors[:, 2:])).ravel()
-
-    def recommend(self, by_fold: Floats, rows: int, folds: int, like_best: Bools | None = None) -> int:
-        """The simplest of those that cannot be told from the best, and that give up next to nothing against it."""
-        if like_best is None:
-            like_best = _like(by_fold, int(by_fold.mean(axis=1).argmin()), folds)
-        errors = np.where(like_best, self.steadied(by_fold), np.inf)
-        least = errors.min()
-        standard_error = np.sqrt(least * max(0.0, 1 - least) / rows) + 1e-12
-        untrained = np.where(self.is_lmnn, np.inf, errors)
-        if untrained.min() <= least + WORTH_TRAINING * standard_error:
-            errors = untrained
-        near = errors <= errors.min() + NEAR_ENOUGH * standard_error
-        return int(np.where(near, self.complexity, len(errors)).argmin())
-
-
-def _complexity(settings: Settings) -> tuple[float, ...]:
-    return (
-        list(METRICS).index(settings.metric),
-        settings.passes,
-        -settings.strength,
-        list(SCALINGS).index(settings.scaling),
-        list(WEIGHTS).index(settings.weights),
-        abs(settings.k - 4.9),
+    return Ranking(
+        balanced=balanced,
+        repeats=plan.repeats,
+        entries=[entries[at] for at in order],
+        recommended=entries[chooser.recommend(by_fold, count, FOLDS)],
+        fair_error=float(fair[shown]),
+        duel=next((duel for duel in duels if duel.learner == "lmnn"), None),
+        suspects=_suspects(plan, trials),
+        lopsided=bool(present.max() >= LOPSIDED * present.min()) and plan.costs is None,
+        by_cost=by_cost,
+        fair_cost=float(fair[COST]),
+        duels=duels,
+        dropped=plan.dropped,
     )
+
+
+def _duel(plan: Plan, learner: str, own: Floats, untrained: Floats, by_cost: bool) -> Duel:
+    """Both arrays hold summed losses, shape (repeats, FOLDS)."""
+    with_it, without = (float(each.sum(axis=1).mean()) / len(plan.rows) for each in (own, untrained))
+    p_value = float(corrected_t_test(((own - untrained) / plan.sizes).reshape(1, -1), FOLDS)[0])
+    verdict = Verdict.UNCLEAR if p_value >= LEVEL else Verdict.HELPED if with_it < without else Verdict.HURT
+    return Duel(verdict, with_it, without, p_value, learner, by_cost)
 
 
 def _suspects(plan: Plan, trials: Sequence[Trial]) -> list[Suspect]:

@@ -65,6 +65,14 @@ class Learned:
         """As it stood at that place in its history."""
         return self if step is None else replace(self, steps=self.history[: step + 1], before=None)
 
+    def in_units(self, units: Floats) -> "Learned":
+        """What was learned on points / units, as a metric of the points themselves."""
+        if self.reduction is not None:
+            return replace(self, reduction=self.reduction / units)
+        steps = tuple(replace(step, transform=step.transform / units) for step in self.steps)
+        before = self.before and replace(self.before, transform=self.before.transform / units)
+        return replace(self, steps=steps, before=before, spread=self.spread * np.outer(units, units))
+
     def even_scale(self) -> float:
         """The c for which c·I gives the rows the same total variance as the learned map does."""
         transform = self.last.transform

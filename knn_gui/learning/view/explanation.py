@@ -1,19 +1,20 @@
 """Why one row, or one new point, gets its class from one model."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.categories import NONE
+from knn_gui.learning.costs import class_costs
 from knn_gui.learning.metrics import on_sphere
 from knn_gui.learning.model import Model, check_k
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.ball import Ball, cone, norm_ball
 from knn_gui.learning.view.projection import Projection
 from knn_gui.learning.view.scene import Scene, way_back
-from knn_gui.learning.votes import EQUAL_VOTES, count_votes, vote_weights
+from knn_gui.learning.votes import EQUAL_VOTES, class_shares, decide, vote_weights
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -23,6 +24,9 @@ class Place:
 
     at: Floats
     ball: Ball | None
+
+
+NOWHERE = Place(np.empty(0), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,23 +47,45 @@ class Explanation:
     feature_shares: Floats  # of the distance, averaged over the neighbors
     in_volume: Place
     in_plane: Place
+    class_shares: Floats | None = None
+    majority: int = NONE  # the class that would have won, had the costs no say
 
 
 def explain(scene: Scene, settings: Settings, subject: int | Floats, work: Work = UNWATCHED) -> Explanation:
-    """`subject` is a row, or the values of a new point."""
-    model, k = scene.model, settings.k
-    dataset = model.dataset
+    """With its places in the scene. `subject` is a row, or the values of a new point."""
+    return placed(explain_vote(scene.model, settings, subject, None, work), scene)
+
+
+def placed(explanation: Explanation, scene: Scene) -> Explanation:
+    model = scene.model
+    point = model.encoder.encode(explanation.values[None])[0]
+    points = model.points[np.searchsorted(model.rows, explanation.neighbors)]
+    in_volume, in_plane = (_place(model, each, point, points) for each in (scene.volume, scene.plane))
+    return replace(explanation, in_volume=in_volume, in_plane=in_plane)
+
+
+def explain_vote(
+    model: Model, settings: Settings, subject: int | Floats, groups: Ints | None = None, work: Work = UNWATCHED
+) -> Explanation:
+    """With no places. Given `groups`, a row does not hear from its own group, as in its test."""
+    dataset, k, costs = model.dataset, settings.k, class_costs(model.dataset, settings)
     row = subject if isinstance(subject, int) else None
     values = dataset.values(np.array([subject]))[0] if isinstance(subject, int) else subject
     point = model.encoder.encode(values[None])
     voters = len(model.rows) - (row is not None and row in model.rows)
+    if row is not None and groups is not None:
+        voters = int(np.count_nonzero(groups[model.rows] != groups[row]))
     check_k(k, voters, 1)
-    found = model.neighbors(point, min(k + 1, voters), None if row is None else np.array([row]), work)
+    if row is None:
+        found = model.neighbors(point, min(k + 1, voters), None, work)
+    else:
+        found = model.neighbors_in_test(point, np.array([row]), min(k + 1, voters), groups, work)
     rows, distances = found.rows[0, :k], found.distances[0, :k]
     labels = dataset.labels[rows]
-    votes = count_votes(labels[None], distances[None], settings.weights)
-    weights = vote_weights(distances[None], settings.weights)[0]
-    totals = np.bincount(labels, weights)
+    shares = class_shares(labels[None], distances[None], settings.weighting, len(dataset.classes))
+    votes = decide(shares, labels[None], costs)
+    weights = vote_weights(distances[None], settings.weighting)[0]
+    totals = shares[0] * (1.0 if costs is None else costs)
     leaders = np.flatnonzero(totals >= totals.max() * (1 - EQUAL_VOTES)).tolist()
     repeats = np.r_[False, np.diff(found.distances[0]) == 0, False]
     is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
@@ -79,8 +105,10 @@ def explain(scene: Scene, settings: Settings, subject: int | Floats, work: Work 
         equally_far=(repeats[:-1] | repeats[1:])[:k],
         left_out=int(found.rows[0, k]) if repeats[k] else None,
         feature_shares=model.encoder.per_feature(_coordinate_shares(model, point, points), dataset),
-        in_volume=_place(model, scene.volume, point[0], points),
-        in_plane=_place(model, scene.plane, point[0], points),
+        in_volume=NOWHERE,
+        in_plane=NOWHERE,
+        class_shares=shares[0],
+        majority=int(decide(shares, labels[None]).winner[0]),
     )
 
 
@@ -101,10 +129,12 @@ def _place(model: Model, projection: Projection, point: Floats, neighbors: Float
 
 def _coordinate_shares(model: Model, point: Floats, neighbors: Floats) -> Floats:
     """Each coordinate's term in the sum behind the distance, as a share of that sum."""
+    if model.space is not None:
+        return model.space.contributions(point[0], neighbors)
     steps, p = neighbors - point, model.settings.order
     if model.settings.angular:
         steps = (on_sphere(neighbors, 0) - on_sphere(point, 1))[:, :-2]
-    elif model.transform is not None:
+    elif model.transform is not None and len(model.dataset.features) > 1:
         # M mixes the features. Its symmetric root, on standardized features, gives back one term for each.
         spread = model.points[:: 1 + len(model.points) // 1000].std(axis=0)
         spread[spread == 0] = 1.0

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.data.media.content import Album
+from knn_gui.learning.embeddings import VectorEmbedding
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.lmnn.problem import NO_TARGET, squared_lengths
 from knn_gui.learning.model import Model
+from knn_gui.learning.principal import principal_directions
 from knn_gui.learning.search import Index
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
-NEAREST_SHOWN, IMPOSTORS_SHOWN = 30, 80
+NEAREST_SHOWN, IMPOSTORS_SHOWN = 60, 80
 LARGEST_HEAT_MAP = 200
 
 
@@ -26,6 +29,7 @@ class Surroundings:
     shell_radius: float
     impostors: Ints  # all of them, shown or not
     wrong_neighbors: int
+    places: Floats | None = None  # shape (rows, 2): at those distances, in about their true directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +49,14 @@ class MetricLesson:
     weights: Floats  # of the same
     matrix: Floats  # M, cut to its weightiest coordinates if it is very large
     wrong_neighbors: tuple[int, int] | None  # over all rows, before and after
+    pictures: Floats | None = None  # for pixels, shape (pictures, height, width): the weights, then leading directions
 
 
 def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> RowLesson | None:
     """None for a row with no targets. The targets are the `final` metric's, and "before" is its strength 0."""
     learned = model.learned
     place = int(np.searchsorted(final.rows, row))
-    if learned is None or place == len(final.rows) or final.rows[place] != row:
+    if not isinstance(learned, Learned) or place == len(final.rows) or final.rows[place] != row:
         return None
     points = model.points[np.searchsorted(model.rows, final.rows)]
     steps = points - points[place]
@@ -78,18 +83,34 @@ def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> Ro
             float(np.sqrt((farthest + 1) * settings.margin)),
             final.rows[is_impostor],
             int(np.count_nonzero(labels[voters] != labels[place])),
+            _flattened(steps[shown] @ mapping.T, flat) * np.sqrt(square[shown] * settings.margin)[:, None],
         )
 
-    flat = np.linalg.svd(steps[shown], full_matrices=False)[0]
-    order = np.argsort(np.arctan2(flat[:, min(1, flat.shape[1] - 1)], flat[:, 0]))
+    flat = _directions(steps[shown]) if steps.shape[1] > 2 else np.pad(steps[shown], ((0, 0), (0, 2 - steps.shape[1])))
+    order = np.argsort(np.arctan2(flat[:, 1], flat[:, 0]))
     angles = 2 * np.pi * np.argsort(order) / len(shown)
     before, after = map(surroundings, squares, maps, impostors)
     return RowLesson(row, final.rows[shown], angles, np.isin(shown, targets), before, after)
 
 
+def _directions(steps: Floats) -> Floats:
+    """Shape (rows, 2): the steps in the plane that shows their directions best."""
+    unit = steps / np.linalg.norm(steps, axis=1, keepdims=True).clip(min=1e-300)
+    flat = unit @ np.linalg.svd(unit, full_matrices=False)[2][:2].T
+    return np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
+
+
+def _flattened(steps: Floats, guide: Floats) -> Floats:
+    """Unit vectors in a plane, turned to lie as near as they can to the `guide`, so that two sides can be compared."""
+    flat = _directions(steps)
+    left, _, right = np.linalg.svd(flat.T @ guide)
+    flat = flat @ left @ right
+    return np.asarray(flat / np.linalg.norm(flat, axis=1, keepdims=True).clip(min=1e-300))
+
+
 def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Work = UNWATCHED) -> MetricLesson:
     """A feature counts by M_ff times its variance: what it would add to a typical squared distance by itself."""
-    assert model.transform is not None and model.learned is not None
+    assert model.transform is not None and isinstance(model.learned, Learned)
     transform = model.transform * settings.unit
     weights = squared_lengths(transform.T) * model.points[:: 1 + len(model.points) // 20_000].var(axis=0)
     kept = np.sort(np.argsort(-weights)[:LARGEST_HEAT_MAP])
@@ -102,7 +123,24 @@ def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Wor
         wrong = (before, after)
     shares = model.encoder.per_feature(weights / (weights.sum() or 1.0), model.dataset)
     matrix = transform[:, kept].T @ transform[:, kept]
-    return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong)
+    return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong, _as_pictures(model))
+
+
+def _as_pictures(model: Model, count: int = 7) -> Floats | None:
+    assert model.transform is not None
+    for place, embed in model.encoder.embedded:
+        if isinstance(embed, VectorEmbedding) and isinstance(album := embed.content, Album) and not album.is_pretrained:
+            own = model.transform[:, place]
+            directions = (
+                principal_directions(model.points[:: 1 + len(model.points) // 2000, place] @ own.T, count) @ own
+            )
+            if embed.basis is not None:
+                own, directions = own @ embed.basis, directions @ embed.basis
+            # Ink never reaches some pixels, and what LMNN gives those means nothing.
+            spread = album.vectors(np.arange(0, album.count, 1 + album.count // 2000)).std(axis=0)
+            stack = np.vstack([np.linalg.norm(own, axis=0), directions]) * spread
+            return np.asarray(stack.reshape(-1, *album.shape).mean(axis=3))
+    return None
 
 
 def _wrong_neighbors(model: Model, mapping: Floats, k: int, work: Work) -> int:

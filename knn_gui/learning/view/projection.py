@@ -1,5 +1,6 @@
 """Linear maps from a model's scaled points to the two or three axes on screen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -34,13 +35,14 @@ class Projection:
     high: Floats
     sides: Floats  # the box's proportions on screen; the longest side is 1
     turned: bool = False  # the axes span the leading components, but were turned to match an earlier view
+    lift: Callable[[Floats], Floats] | None = None  # comes before the matrix, under a metric that is no linear map
 
     @property
     def dimensions(self) -> int:
         return len(self.offset)
 
     def place(self, points: Floats) -> Floats:
-        return points @ self.matrix + self.offset
+        return (points if self.lift is None else self.lift(points)) @ self.matrix + self.offset
 
     def to_box(self, coordinates: Floats) -> Floats:
         """Into a 3D box around the origin, whose half-sides are `sides`. Missing axes are 0."""
@@ -67,7 +69,8 @@ def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Pr
         elif encoder.category[own[0]] >= 0:
             matrix[own, axis], units[axis] = encoder.category[own] + 1, len(own)
         else:
-            matrix[own[0], axis] = units[axis] = encoder.scale[own[0]]
+            # Ramps add up to the number again, as far as the training rows reach.
+            matrix[own, axis], units[axis] = encoder.scale[own], encoder.scale[own].mean()
             offset[axis] = encoder.offset[own[0]]
     variances = _fitted(model.points).var(axis=0)
     share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
@@ -84,7 +87,11 @@ def onto_components(
 ) -> Projection:
     """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
     transform = model.transform * unit if space is Space.LEARNED and model.transform is not None else None
-    fitted = _fitted(model.points)
+    fitted, lift = _fitted(model.points), None
+    if space is Space.LEARNED and model.space is not None:
+        lift = model.space.embed
+        points = lift(points, work)
+        fitted = points[model.rows]
     mapped = fitted if transform is None else fitted @ transform.T
     directions = principal_directions(mapped, count, work)
     share = float((mapped @ directions.T).var(axis=0).sum() / (mapped.var(axis=0).sum() or 1.0))
@@ -99,7 +106,7 @@ def onto_components(
     low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
     lengths = np.maximum(high - low, THINNEST_SIDE * np.ptp(coordinates, axis=0).max())
     low, high = (high + low - lengths) / 2, (high + low + lengths) / 2
-    return Projection(space, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned)
+    return Projection(space, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned, lift)
 
 
 def in_frame_of(projection: Projection, other: Projection) -> Projection:

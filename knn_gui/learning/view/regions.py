@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
+from knn_gui.learning.costs import class_costs
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.scene import Scene
@@ -27,6 +28,7 @@ class Window:
 class Regions:
     window: Window
     classes: Ints  # shape (up, across)
+    shares: Floats | None = None  # of the vote, for those classes
 
 
 def typical_values(dataset: Dataset) -> Floats:
@@ -35,7 +37,9 @@ def typical_values(dataset: Dataset) -> Floats:
     typical = np.full(len(dataset.features), np.nan)
     for at, feature in enumerate(dataset.features):
         known = feature.values[rows][~np.isnan(feature.values[rows])]
-        if len(known):
+        if len(known) and feature.content:
+            typical[at] = known[0]
+        elif len(known):
             typical[at] = np.bincount(known.astype(np.intp)).argmax() if feature.is_category else np.median(known)
     return typical
 
@@ -46,14 +50,14 @@ class Slice:
     def __init__(self, scene: Scene, anchor: Floats) -> None:
         model, plane = scene.model, scene.plane
         self._plane, self._features = plane, model.dataset.features
-        numeric = np.flatnonzero(model.encoder.category < 0)
+        numeric = np.flatnonzero(model.encoder.plain_numbers)
         columns = model.encoder.feature[numeric]
         self._anchor = anchor.copy()
         self._anchor[columns] = np.where(np.isnan(anchor[columns]), model.encoder.median[numeric], anchor[columns])
         self._origin = plane.place(model.encoder.encode(anchor[None]))[0]
         self._moves = np.zeros((plane.dimensions, len(anchor)))
-        self.exists = True
-        if plane.space is not Space.FEATURES:
+        self.exists = plane.space is Space.FEATURES
+        if not self.exists and len(numeric) and plane.lift is None:
             # Move the numbers as they vary with the axes in the data. Categories cannot move, and stay the anchor's.
             points = model.points[:: 1 + model.points.size // 500_000 if len(model.points) > 1000 else 1, numeric]
             points = points - points.mean(axis=0)
@@ -80,9 +84,11 @@ def classify_window(
     xs = window.left + (np.arange(across) + 0.5) / across * window.width
     ys = window.bottom + (np.arange(up) + 0.5) / up * window.height
     places = np.column_stack([np.tile(xs, up), np.repeat(ys, across)])
-    classes = np.empty(len(places), np.int16)
+    classes, shares = np.empty(len(places), np.int16), np.empty(len(places))
+    costs = class_costs(model.dataset, settings)
     for block in blocks(len(places), 1_000_000 // max(len(model.dataset.features), len(model.encoder), settings.k)):
         points = model.encoder.encode(section.values_at(places[block]))
         found = model.neighbors(points, settings.k, None, work.aside())
-        classes[block] = count_votes(model.dataset.labels[found.rows], found.distances, settings.weights).winner
-    return Regions(window, classes.reshape(up, across))
+        votes = count_votes(model.dataset.labels[found.rows], found.distances, settings.weighting, costs)
+        classes[block], shares[block] = votes.winner, votes.share
+    return Regions(window, classes.reshape(up, across), shares.reshape(up, across))

@@ -18,8 +18,9 @@ class Axes:
 
     @staticmethod
     def suited_to(dataset: Dataset) -> "Axes":
-        by_use = sorted(range(len(dataset.features)), key=lambda at: dataset.features[at].is_category)
-        return Axes(Space.FEATURES if len(by_use) <= 3 else Space.COMPONENTS, tuple(by_use[:3]))
+        plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
+        by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
+        return Axes(Space.FEATURES if len(plain) == len(dataset.features) <= 3 else Space.COMPONENTS, tuple(by_use[:3]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ def build_scene(
 ) -> Scene:
     """Aligned to `previous`, so that the picture moves no more than it must."""
     points = model.encoder.points(model.dataset, np.arange(len(model.dataset)), work)
-    space = Space.COMPONENTS if axes.space is Space.LEARNED and model.transform is None else axes.space
+    space = Space.COMPONENTS if axes.space is Space.LEARNED and not model.settings.learned else axes.space
     if previous is not None and previous.model.dataset is not model.dataset:
         previous = None
 
@@ -61,6 +62,8 @@ def build_scene(
 def way_back(model: Model, projection: Projection) -> Floats | None:
     """If the axes show all that the metric measures, the matrix from its space to theirs. Else None."""
     transform = model.transform
+    if model.space is not None:
+        return None
     if transform is None:
         whole = len(model.encoder) <= projection.dimensions and _rank(projection.matrix) == len(model.encoder)
         return projection.matrix if whole else None

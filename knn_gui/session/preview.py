@@ -2,15 +2,15 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.data.formats.workbook import sheet_names
-from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.reloading import as_asked
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.messages import Message
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.state import Origin
+from knn_gui.session.origin import Origin
 
 
-class Draft(QObject):
+class ReadingPreview(QObject):
     changed = Signal()
 
     def __init__(self, lanes: Lanes) -> None:
@@ -18,25 +18,27 @@ class Draft(QObject):
         self.lane = Lane(lanes, self._refuse)
         self.begin(None)
 
-    def begin(self, origin: Origin | None, table: Table | None = None, roles: Roles | None = None) -> None:
+    def begin(
+        self, origin: Origin | None, table: Table | None = None, roles: Roles | None = None, first: Table | None = None
+    ) -> None:
         """From a table that has been read already, or else by reading the origin. With neither, let go of both."""
         self.lane.stop()
-        self.origin, self.table, self.roles = origin, table, roles
+        self.origin, self.table, self.roles, self._first = origin, table, roles, first
         self.refusal: Message | None = None
         self.sheets = table.sheets if table else ()
-        self.reading = Reading(**{name: getattr(table.reading, name) for name in table.overruled}) if table else GUESS
+        self.reading = as_asked(table) if table else GUESS
         if origin and not table:
             self.read(GUESS)
 
     def read(self, reading: Reading) -> None:
-        origin = self.origin
+        origin, first = self.origin, self._first
         assert origin is not None
 
         def task(job: Job) -> tuple[Table, Roles]:
             # Known even if this sheet is refused, so that another can be chosen.
-            job.post(self._list_sheets, sheet_names(origin.content()))
-            table = origin.read(reading, job.work)
-            return table, guess_roles(table)
+            job.post(self._list_sheets, origin.sheets())
+            table = origin.read(reading, job.work, first)
+            return table, origin.first_roles(table)
 
         self.reading = reading
         self.lane.start(task, self._accept)

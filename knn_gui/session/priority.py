@@ -20,7 +20,7 @@ def lower_priority() -> None:
         os.nice(4)  # Any more, and other programs would starve the work.
 
 
-class Courtesy(QObject):
+class MainThreadPriority(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._main_is_idle = threading.Event()

@@ -1,26 +1,31 @@
-"""A small cache of costly results, shared by the jobs of one lane."""
+"""A small cache of costly results, shared by all jobs."""
 
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from knn_gui.learning.experiment import Cache
+
 Value = TypeVar("Value")
-MOST_ENTRIES = 16
-MOST_NUMBERS = 30_000_000
+MOST_ENTRIES = 32
+MOST_NUMBERS = 25_000_000
 
 
-class Recent:
+class ResultCache(Cache):
     def __init__(self) -> None:
         self._entries: dict[Hashable, tuple[Any, int]] = {}
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, make: Callable[[], Value], numbers: int = 0) -> Value:
+    def clear(self) -> None:
+        self._entries = {}
+
+    def get(self, key: tuple[object, ...], make: Callable[[], Value], numbers: int = 0) -> Value:
         """`numbers` is roughly how many the value holds. The two latest values are kept whatever their size."""
+        entries = self._entries  # A job that outlasts `clear` leaves nothing behind.
         with self._lock:
-            entry = self._entries.get(key)
+            entry = entries.get(key)
         value: Value = entry[0] if entry else make()
         with self._lock:
-            entries = self._entries
             entries.pop(key, None)
             entries[key] = value, numbers
             while len(entries) > MOST_ENTRIES or (

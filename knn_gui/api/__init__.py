@@ -1,0 +1,1 @@
+"""The Python interface, which imports no Qt. docs/python.md says what is public."""

@@ -1,0 +1,1 @@
+"""Pictures and free text as rows: where they come from, and how they become vectors."""

@@ -1,0 +1,38 @@
+"""A model and its test in words, for exports and the report."""
+
+from knn_gui import __version__
+from knn_gui.language import tr
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings
+
+
+def metric_words(settings: Settings) -> str:
+    parts = [settings.short_title()]
+    if settings.linear and settings.strength < 1:
+        parts.append(tr("strength {strength:.2g}", strength=settings.strength))
+    if settings.learned and settings.options().get("passes", 1) > 1:
+        parts.append(tr("{passes} passes", passes=settings.passes))
+    if settings.linear and settings.dims:
+        parts.append(tr("dimensions: {dims}", dims=settings.dims))
+    return ", ".join(parts)
+
+
+def settings_words(settings: Settings) -> str:
+    votes = tr("votes: {votes}", votes=tr(ALL_WEIGHTS[settings.weights]).lower())
+    scaling = tr("scaling: {scaling}", scaling=tr(SCALINGS[settings.scaling]).lower())
+    return f"{metric_words(settings)}, k\xa0=\xa0{settings.k}, {votes}, {scaling}"
+
+
+def model_facts(experiment: Experiment) -> list[tuple[str, str]]:
+    dataset, settings = experiment.dataset, experiment.settings
+    features = ", ".join(feature.name for feature in dataset.features)
+    return [
+        (tr("Training table"), dataset.table.name),
+        (tr("Training rows"), f"{len(dataset.labelled):,}"),
+        (tr("Predict"), dataset.label_name),
+        (tr("From"), features if len(features) < 2000 else features[:2000] + "…"),
+        (tr("Model"), settings_words(settings)),
+        (tr("Flags"), " ".join(settings.flags())),
+        (tr("Test by"), experiment.protocol.title()),
+        (tr("Made with"), f"knn-gui {__version__}"),
+    ]

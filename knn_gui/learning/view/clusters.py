@@ -1,0 +1,69 @@
+"""t-SNE on the neighbors of a model's own metric, so that the picture shows what was learned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, scramble
+from knn_gui.learning.model import Model
+from knn_gui.learning.principal import principal_directions
+from knn_gui.work import UNWATCHED, Work
+
+MOST_ROWS = 3000  # that are laid out; as many again are placed among them
+PERPLEXITY = 30
+ROUNDS, STEPS = 16, 25
+EXAGGERATED_ROUNDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    places: Floats  # shape (rows of the dataset, 2); NaN for a row that is not drawn
+    sampled: bool
+
+
+def lay_out(model: Model, earlier: Floats | None = None, work: Work = UNWATCHED) -> Iterator[Clusters]:
+    """Yields the layout as it settles. It starts from `earlier` places where those exist."""
+    from openTSNE import TSNEEmbedding
+    from openTSNE.affinity import PerplexityBasedNN
+    from openTSNE.nearest_neighbors import PrecomputedNeighbors
+
+    dataset, everyone = model.dataset, model.rows
+    if len(everyone) > MOST_ROWS:
+        model = model.among(np.sort(everyone[np.argsort(scramble(everyone))[:MOST_ROWS]]), work)
+    rows = model.rows
+    found = model.neighbors(model.points, min(3 * PERPLEXITY, len(rows) - 1), rows, work.between(0, 0.1))
+    distances = found.distances / (float(np.median(found.distances)) or 1.0)
+    neighbors = PrecomputedNeighbors(np.searchsorted(rows, found.rows), distances)
+    affinities = PerplexityBasedNN(perplexity=distances.shape[1] / 3, knn_index=neighbors)
+
+    others = np.setdiff1d(np.flatnonzero(dataset.in_use), everyone)[:MOST_ROWS]
+    nearest = (
+        np.searchsorted(rows, model.neighbors_of_rows(others, min(3, len(rows)), work.aside()).rows)
+        if len(others)
+        else None
+    )
+    start, is_fresh = _start(model, rows, earlier, work)
+    layout = TSNEEmbedding(start, affinities, negative_gradient_method="bh", n_jobs=1, random_state=0)
+    for done in range(ROUNDS):
+        exaggeration = 12 if is_fresh and done < EXAGGERATED_ROUNDS else 1.2
+        layout.optimize(
+            STEPS, exaggeration=exaggeration, inplace=True, callbacks=lambda *_: work.check(), callbacks_every_iters=2
+        )
+        work.progress(0.1 + 0.9 * (done + 1) / ROUNDS)
+        places = np.full((len(dataset), 2), np.nan)
+        places[rows] = layout
+        if nearest is not None:  # The median keeps a new row in one cluster, rather than between two.
+            places[others] = np.median(places[rows][nearest], axis=1)
+        yield Clusters(places, len(rows) + len(others) < dataset.in_use.sum())
+
+
+def _start(model: Model, rows: Ints, earlier: Floats | None, work: Work) -> tuple[Floats, bool]:
+    jitter = np.random.default_rng(0).normal(size=(len(rows), 2))
+    if earlier is not None and np.isfinite(known := earlier[rows.clip(max=len(earlier) - 1)]).mean() > 0.8:
+        return np.nan_to_num(known) / 2 + 0.01 * jitter, False
+    points = model.points if model.transform is None else model.points @ model.transform.T
+    points = points if model.space is None else model.space.embed(points, work)
+    flat = (points - points.mean(axis=0)) @ principal_directions(points, 2, work).T
+    flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
+    return (flat / (flat[:, 0].std() or 1.0) + 0.01 * jitter) * 1e-4, True

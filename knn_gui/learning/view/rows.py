@@ -1,0 +1,85 @@
+"""Which rows to list: searching, sorting, and the groups that are worth a look."""
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.data.categories import NONE
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits import Action
+from knn_gui.data.table import Column, Kind
+from knn_gui.learning.copies import find_copies
+from knn_gui.learning.evaluation import Score
+from knn_gui.learning.outcomes import Outcomes
+from knn_gui.learning.votes import count_votes
+from knn_gui.work import UNWATCHED, Work
+
+WITNESSES, OUTVOTED = 7, 0.7
+UNSURE = 0.7
+
+
+def doubtful_rows(score: Score) -> dict[int, int]:
+    """Rows whose nearest few are mostly of one other class, the clearest first, each with that class."""
+    tested = score.tested
+    labels, distances = tested.neighbor_labels[:, :WITNESSES], tested.neighbors.distances[:, :WITNESSES]
+    votes = count_votes(labels, distances, "uniform")
+    found = np.flatnonzero((votes.winner != score.actual) & (votes.share >= OUTVOTED))
+    found = found[np.argsort(-votes.share[found], kind="stable")]
+    return dict(zip(tested.rows[found].tolist(), votes.winner[found].tolist(), strict=True))
+
+
+def reviewed_rows(dataset: Dataset) -> set[int]:
+    """Those that the user has kept, relabelled or left out."""
+    edits = dataset.table.edits
+    decided = (edit for edit in edits if edit.action is Action.KEEP or edit.columns == (dataset.roles.label,))
+    return {row for edit in decided for row in edit.rows} | dataset.table.left_out
+
+
+def unlabelled_rows(outcomes: Outcomes) -> Ints:
+    """Of the first file, the least sure first."""
+    dataset = outcomes.dataset
+    rows = np.flatnonzero(((dataset.labels == NONE) & dataset.in_use)[: len(dataset.table)])
+    return rows[np.argsort(outcomes.votes.share[rows], kind="stable")]
+
+
+def copy_rows(dataset: Dataset, work: Work = UNWATCHED) -> tuple[Ints, Ints]:
+    """Every row that has a copy or near copy, set by set; and those of them that are not the first of their set."""
+    first, rows = find_copies(dataset, work).near, dataset.labelled
+    order = np.argsort(first, kind="stable")
+    return rows[order[np.bincount(first)[first[order]] > 1]], rows[first != np.arange(len(rows))]
+
+
+def rows_holding(dataset: Dataset, text: str, work: Work = UNWATCHED) -> Bools:
+    """Whether any of a row's cells holds the text, whatever its case."""
+    wanted, parts = text.casefold(), []
+    for table in dataset.inputs:
+        found = np.zeros(len(table), bool)
+        for column in table.columns:
+            done = 0
+            for page in column.cells.pages():
+                work.check()
+                if wanted in "\0".join(page).casefold():
+                    found[done : done + len(page)] |= [wanted in cell.casefold() for cell in page]
+                done += len(page)
+        parts.append(found)
+    return np.concatenate(parts)
+
+
+def sort_keys(dataset: Dataset, column: int, in_second: bool = False) -> Floats:
+    """For every row: numbers by value, and other cells in natural order. `in_second` for a column of that file alone."""
+    first, second = dataset.table, dataset.second
+    match = column if in_second else second.matches[column] if second else None
+    own = None if in_second else first.columns[column]
+    other = second.table.columns[match] if second and match is not None else None
+    columns = [(own, len(first)), (other, len(dataset) - len(first))]
+    present = [each for each, _ in columns if each]
+    if present[0].kind is Kind.NUMBER:
+        return np.concatenate([each.numbers.values if each else np.full(size, np.nan) for each, size in columns])
+    places = {
+        name: at
+        for at, name in enumerate(sorted({n for each in present for n in each.categories.names}, key=str.casefold))
+    }
+
+    def ranks(each: Column) -> Floats:
+        return np.array([*(places[name] for name in each.categories.names), np.nan])[each.categories.codes]
+
+    return np.concatenate([ranks(each) if each else np.full(size, np.nan) for each, size in columns])

@@ -1,0 +1,86 @@
+"""Where a table comes from, and how it is first set up."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.data.files import read_bytes
+from knn_gui.data.formats.workbook import sheet_names
+from knn_gui.data.reader import parse_table, read_table
+from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.samples import GRIDS, SAMPLES, is_sample, sample_path
+from knn_gui.data.shapes import SHAPES, Shape
+from knn_gui.data.table import Reading, Table
+from knn_gui.language import tr
+from knn_gui.learning.costs import find_class
+from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.messages import Refusal
+from knn_gui.project import Project, is_project
+from knn_gui.project.sources import SourceFile
+from knn_gui.work import Work
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file or folder, pasted text, or a made-up shape."""
+
+    name: str
+    source: Path | bytes | Shape
+    recovered: bool = field(default=False, compare=False)
+
+    @staticmethod
+    def of(path: Path) -> "Origin":
+        return Origin(path.name, path)
+
+    @staticmethod
+    def of_sample(name: str) -> "Origin":
+        return Origin(name, Shape(name)) if name in SHAPES else Origin.of(sample_path(name))
+
+    @property
+    def project_path(self) -> Path | None:
+        return self.source if isinstance(self.source, Path) and is_project(self.source) else None
+
+    @property
+    def is_sample(self) -> bool:
+        return isinstance(self.source, Shape) or (isinstance(self.source, Path) and is_sample(self.source))
+
+    @property
+    def title(self) -> str:
+        return tr((SAMPLES | SHAPES)[Path(self.name).stem]) if self.is_sample else self.name
+
+    def sheets(self) -> tuple[str, ...]:
+        return sheet_names(read_bytes(self.source)) if isinstance(self.source, Path) and self.source.is_file() else ()
+
+    def read(self, reading: Reading, work: Work, first: Table | None = None) -> Table:
+        if isinstance(self.source, Path):
+            return read_table(self.source, reading, work, first)
+        content = self.source.csv() if isinstance(self.source, Shape) else self.source
+        return parse_table(self.name, content, reading, work, first)
+
+    def first_roles(self, table: Table) -> Roles:
+        roles = guess_roles(table)
+        return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
+
+
+def new_project(table: Table, roles: Roles, settings: Settings, work: Work) -> Project:
+    """Even a tiny table gets a score with no further click."""
+    dataset = build_dataset(table, roles, None, work)
+    rows, protocol = len(dataset.labelled), Protocol()
+    if rows < protocol.folds:
+        protocol = replace(protocol, kind="loo")
+    voters = rows - -(-rows // protocol.folds)
+    settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
+    return Project(dataset, settings, protocol, source=None if is_sample(table.path) else SourceFile.of(table.path))
+
+
+def suited(settings: Settings, dataset: Dataset) -> Settings:
+    """Without the costs of classes that the dataset does not have."""
+    return replace(settings, costs=tuple(pair for pair in settings.costs if has_class(dataset, pair[0])))
+
+
+def has_class(dataset: Dataset, name: str) -> bool:
+    try:
+        find_class(dataset, name)
+    except Refusal:
+        return False
+    return True
