@@ -73,7 +73,7 @@ def parse_table(
     native = {named[at] for at in kept if at in source.true_fractions}
     decimal, marks, decimal_notices = decimal_marks(bare, native, source.reading)
     declared = source.declared or {}
-    missing = (*split_marks(reading.missing), *split_marks(first and first.reading.missing), *source.missing)
+    missing = (*split_marks(reading.missing), *split_marks(first.reading.missing if first else None), *source.missing)
     columns = [
         Column(named[at], cells[at], marks[named[at]], declared.get(at, Declared()), missing=missing) for at in kept
     ]

@@ -51,7 +51,7 @@ def _circles(labels: Ints, along: Floats, jitter: Floats) -> Floats:
 
 def _stripes(labels: Ints, along: Floats, jitter: Floats) -> Floats:
     across = 0.13 * (labels - 1) + 0.09 * jitter[:, 0]
-    return np.column_stack([6 * along - 3, across]) @ np.array([[0.8, 0.6], [-0.6, 0.8]])
+    return np.asarray(np.column_stack([6 * along - 3, across]) @ np.array([[0.8, 0.6], [-0.6, 0.8]]))
 
 
 def _blobs(labels: Ints, along: Floats, jitter: Floats) -> Floats:

@@ -31,7 +31,7 @@ class Curve:
     def precision(self) -> Floats:
         """Where nothing is flagged, that of the next point."""
         precision = self.caught[1:] / (self.caught + self.false_alarms)[1:]
-        return np.r_[precision[0], precision]
+        return np.concatenate([precision[:1], precision])
 
     @property
     def roc_area(self) -> float:

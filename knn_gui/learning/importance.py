@@ -75,7 +75,7 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
             values[:, at] = dataset.features[at].values[donors]
             return mean_losses(values)
 
-        return np.array(list(part.each(with_shuffled, range(len(dataset.features))))) - mean_losses(own)
+        return np.subtract(list(part.each(with_shuffled, range(len(dataset.features)))), mean_losses(own))
 
     added = np.hstack([added_losses(number) for number in range(len(splits))])
     return Importance(added.mean(axis=1), Z_95 * added.std(axis=1) / np.sqrt(added.shape[1]))

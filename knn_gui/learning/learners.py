@@ -19,7 +19,7 @@ from knn_gui.learning.search import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
 ROUGH_TOLERANCE = 0.03
-ROUGH_TREES = 30
+ROUGH_TREES = 40
 
 
 class Effort(Enum):
@@ -188,7 +188,7 @@ register(
         _fit_nca,
         standardized=True,
         soft=_by_nearness,
-        trials=({}, {"scaling": "quartiles"}),
+        trials=({}, {"scaling": "quartiles", "decay": 0.3}),
         handicap=0.3,
         seconds=lambda rows, width, options: nca_seconds(rows, width),
     )
@@ -197,7 +197,9 @@ register(
 
 def _fit_forest(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[Forest]:
     trees = int(options["trees"])
-    return fit_forest(points, labels, min(trees, ROUGH_TREES) if effort is Effort.ROUGH else trees, work)
+    return fit_forest(
+        points, labels, min(trees, ROUGH_TREES) if effort is Effort.ROUGH else trees, work, options["randomness"]
+    )
 
 
 def _by_shared_leaves(distances: Floats) -> Floats:
@@ -219,11 +221,19 @@ register(
                 slide=(10, 1000),
                 whole=True,
             ),
+            Option(
+                "randomness",
+                later("Random cuts"),
+                later("The share of trees that cut at random places, which gives smoother neighborhoods."),
+                0.0,
+                (0, 1),
+                rare=True,
+            ),
         ),
         _fit_forest,
         result=Forest,
         soft=_by_shared_leaves,
-        trials=({"trees": 150},),
+        trials=({"trees": 200, "randomness": 0.5},),
         handicap=0.0,
         seconds=lambda rows, width, options: forest_seconds(rows, width, int(options["trees"])),
     )

@@ -41,7 +41,7 @@ def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED
     points = model.encoder.points(dataset, rows, work)
     found = model.neighbors(points, settings.k, rows, work)
     votes = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, class_costs(dataset, settings))
-    zero = ~points.any(axis=1) if settings.angular else None
+    zero = np.asarray(~points.any(axis=1)) if settings.angular else None
     return Prediction(dataset, rows, found, votes, model.are_far(found.distances[:, 0], work), settings, zero)
 
 

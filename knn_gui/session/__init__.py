@@ -10,7 +10,7 @@ from knn_gui.session.document import Document
 from knn_gui.session.editor import Editor
 from knn_gui.session.exporter import Exporter
 from knn_gui.session.inspector import Inspector
-from knn_gui.session.lanes import Lanes
+from knn_gui.session.lanes import Lane, Lanes
 from knn_gui.session.mapper import Mapper
 from knn_gui.session.models import Models
 from knn_gui.session.preview import ReadingPreview
@@ -40,6 +40,7 @@ class Session(QObject):
         self.comparer = Comparer(lanes, document, trainer)
         self.analyses = Analyses(lanes, document, scorer, models, self.before, self.after)
         self.exporter = Exporter(lanes, document)
+        self.chores = Lane(lanes)  # for small jobs of the window's own
         self.preview = ReadingPreview(lanes)
         self.recovery = Recovery(lanes, document, recovery_folder)
 

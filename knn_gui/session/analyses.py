@@ -70,7 +70,7 @@ class Analyses:
 
     def _for_importance(self) -> Setup | None:
         scored = self._scorer.current
-        return scored and replace(Setup.of(scored.project), settings=scored.score.settings, metric=None)
+        return replace(Setup.of(scored.project), settings=scored.score.settings, metric=None) if scored else None
 
     def _importance(self, setup: Setup, job: Job, _show: Callable[[Importance], None]) -> Importance:
         return feature_importance(_project_of(setup), job.work)

@@ -38,7 +38,7 @@ class Comparer(QObject):
     @property
     def ranking(self) -> Ranking | None:
         comparison = self.comparison
-        return comparison and (comparison.balanced if self.balanced else comparison.ranking)
+        return None if comparison is None else comparison.balanced if self.balanced else comparison.ranking
 
     def start(self) -> None:
         project = self._document.project

@@ -57,7 +57,7 @@ class Document(QObject):
         self.origin: Origin | None = None
         self.path: Path | None = None
         self.history = History()
-        self.refused_recipe: Recipe | None = None  # which could be tried again, as once a model may be downloaded
+        self._refused: Recipe | None = None
         self.loading = Lane(lanes, lambda message: self.open_refused.emit(message, self._opening))
         self.rebuilding = Lane(lanes, self._refuse_recipe)
         self.saving = Lane(lanes)
@@ -147,7 +147,8 @@ class Document(QObject):
         def adopt(new: Project) -> None:
             self.rebuilding.stop()
             self.origin = origin
-            self.reloaded.emit()
+            if not origin.is_sample:
+                self.reloaded.emit()
             self._change(lambda now: self._with_dataset(new.dataset, replace(now, source=new.source)))
 
         self._opening = None
@@ -194,6 +195,11 @@ class Document(QObject):
 
         self._recipe = recipe
         self.rebuilding.start(build, lambda built: self._change(partial(apply, built), gesture), gesture is not None)
+
+    def try_again(self) -> None:
+        """The change that was refused last, as once its model may be downloaded."""
+        if self._refused and self._refused.table.as_read is self.dataset.table.as_read:
+            self.rebuild(self._refused)
 
     def attach(self, **results: Any) -> None:
         """Learned metrics, Compare's results or notes. Undo leaves these alone."""
@@ -257,7 +263,7 @@ class Document(QObject):
             self.attach(store=now.store, comparison=now.comparison, notes=now.notes)
 
     def _refuse_recipe(self, message: Message) -> None:
-        self.refused_recipe = self._recipe
+        self._refused = self._recipe
         self._refuse(message)
 
     def _refuse(self, message: Message) -> None:

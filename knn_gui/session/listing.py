@@ -70,9 +70,9 @@ def _filtered(scored: Scored, query: Query, work: Work) -> Ints:
     if query.filter.name in Group.__members__:
         return rows_of(Group[query.filter.name], scored)
     if query.filter is Filter.UNSURE:
-        return everyone[(votes.share < UNSURE) & (votes.winner != NONE)]
+        return np.flatnonzero((votes.share < UNSURE) & (votes.winner != NONE))
     if query.filter is Filter.NEW:  # The file that was just classified comes first.
-        return np.r_[everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE)]
+        return np.append(everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE))
     if query.filter is Filter.COPIES:
         return copy_rows(dataset, work)[0]
     if query.filter is Filter.ALL:

@@ -33,6 +33,7 @@ class Scored:
     outcomes: Outcomes
     cost_by_k: Floats
     baseline: Score | None = None  # Euclidean, beside another metric
+    baseline_by_k: Floats | None = None
     gain: Gain | None = None
     prediction: Prediction | None = None  # of every row that does not train
     notices: tuple[Message, ...] = ()
@@ -74,7 +75,7 @@ class Scorer(QObject):
         self.scored = self.before_reload = None
 
     def _remember(self) -> None:
-        self.before_reload = self.current and self.current.score
+        self.before_reload = self.current.score if self.current else None
 
     def _follow(self) -> None:
         project = self._document.project
@@ -115,7 +116,9 @@ class Scorer(QObject):
         work = work.aside()
         if score.settings.metric != "euclidean":
             baseline = project.euclidean().score(work, cache, depth)
-            scored = replace(scored, baseline=baseline, gain=Gain.of(score, baseline))
+            scored = replace(
+                scored, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
+            )
         notices, prediction = project.notices(score, work, cache), None
         if len(rows := project.untrained_rows()):
             prediction = (project if project.metric or not project.settings.learned else project.euclidean()).predict(

@@ -13,7 +13,7 @@ from knn_gui.language import later
 from knn_gui.learning.view.regions import typical_values
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document import Document
-from knn_gui.session.lanes import Lane, Lanes
+from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.scorer import Scored, Scorer
 
 
@@ -137,13 +137,14 @@ class Selection(QObject):
         content = self._document.dataset.features[at].content
         self.place_point()
 
-        def place(number: int) -> None:
-            self.set_value(at, number)
+        def add(job: Job) -> int:
+            if isinstance(item, str):
+                assert isinstance(content, Texts)
+                return content.add(item, job.work)
+            assert isinstance(content, Album)
+            return content.add(item, job.work)
 
-        if (isinstance(item, str) and isinstance(content, Texts)) or (
-            not isinstance(item, str) and isinstance(content, Album)
-        ):
-            self.lane.start(lambda job: content.add(item, job.work), place, patient=True)
+        self.lane.start(add, lambda number: self.set_value(at, number), patient=True)
 
     def _carry_over(self) -> None:
         """To another dataset, in which only a row of the same file still means the same."""

@@ -6,11 +6,17 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from knn_gui.data.samples import SAMPLES
-from knn_gui.language import LANGUAGES, tr
+from knn_gui.language import LANGUAGES, later, tr
 from knn_gui.ui.common.theme import THEME_TITLES
 
 Keys = QKeySequence.StandardKey
+PAGES = {
+    "explore": later("Explore"),
+    "learn": later("Learn"),
+    "evaluate": later("Evaluate"),
+    "compare": later("Compare"),
+    "table": later("Table"),
+}
 
 
 class Actions(QObject):
@@ -23,28 +29,26 @@ class Actions(QObject):
         self._help(bar.addMenu(tr("&Help")))
 
     def _file(self, menu: QMenu) -> None:
-        self.open = _add(
-            menu, tr("Open…"), Keys.Open, tr("Open a table or a saved project. You can also drop one here.")
+        tip = tr("Open a table, a zip of pictures or a saved project. You can also drop one here.")
+        self.open = _add(menu, tr("Open…"), Keys.Open, tip)
+        self.open_folder = _add(
+            menu, tr("Open a folder of pictures…"), None, tr("It needs a subfolder for each class.")
         )
         self.recent_menu = menu.addMenu(tr("Open recent"))
-        self.samples_menu = menu.addMenu(tr("Samples"))
-        self.samples = _group(self.samples_menu, {name: tr(title) for name, title in SAMPLES.items()}, False)
-        tip = tr("Change the header, separator, decimal mark, encoding, sheet or column types, over a preview.")
-        self.reread = _add(menu, tr("How the table is read…"), "Ctrl+I", tip)
+        self.samples = _add(menu, tr("Samples…"), None, tr("Small tables to learn with, and shapes to draw on."))
+        menu.addSeparator()
+        tip = tr("Change how the file is read, and each column's type, over a preview.")
+        self.reread = _add(menu, tr("Columns and reading…"), "Ctrl+I", tip)
+        self.reload = _add(
+            menu, tr("Reload the source"), "Ctrl+R", tr("Read the file again, keeping settings and edits.")
+        )
+        self.replace_data = _add(menu, tr("Use these settings on another table…"))
         menu.addSeparator()
         tip = tr("Give a class to every row of another file, or test the model on it.")
         self.classify = _add(menu, tr("Classify a file…"), "Ctrl+Shift+O", tip)
+        self.classify_folder = _add(menu, tr("Classify a folder of pictures…"))
         self.drop_second = _add(menu, tr("Close the second file"))
-        tip = tr("Write your columns with the predicted classes to a CSV or xlsx file.")
-        self.export = _add(menu, tr("Export predictions…"), "Ctrl+E", tip)
-        self.learned_menu = menu.addMenu(tr("Export the learned metric"))
-        self.export_l = _add(self.learned_menu, tr("The map L…"))
-        self.export_m = _add(self.learned_menu, tr("The matrix M…"))
-        self.export_table = _add(self.learned_menu, tr("The table in the learned space…"))
-        self.save_image_menu = menu.addMenu(tr("Save an image of"))
-        self.report = _add(
-            menu, tr("Save report…"), None, tr("One HTML page with the data, settings, scores and plots.")
-        )
+        self._export(menu.addMenu(tr("Export")))
         menu.addSeparator()
         self.save = _add(menu, tr("Save project"), Keys.Save)
         self.save_as = _add(menu, tr("Save project as…"), "Ctrl+Shift+S")
@@ -52,65 +56,89 @@ class Actions(QObject):
         self.quit = _add(menu, tr("Quit"), "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
+    def _export(self, menu: QMenu) -> None:
+        self.export_menu = menu
+        self.export = _add(menu, tr("Rows with their predictions…"), "Ctrl+E")
+        self.export_cleaned = _add(menu, tr("The cleaned table…"))
+        self.report = _add(menu, tr("A report…"))
+        self.save_image_menu = menu.addMenu(tr("A picture of"))
+        self.notebook = _add(menu, tr("A Python notebook…"))
+        self.learned_menu = menu.addMenu(tr("The learned metric"))
+        self.export_l = _add(self.learned_menu, tr("The map L…"))
+        self.export_m = _add(self.learned_menu, tr("The matrix M…"))
+        self.export_table = _add(self.learned_menu, tr("The table in the learned space…"))
+        menu.addSeparator()
+        self.copy_command = _add(menu, tr("Copy as command"))
+        self.copy_image_menu = menu.addMenu(tr("Copy a picture of"))
+
     def _edit(self, menu: QMenu) -> None:
         self.undo = _add(menu, tr("Undo"), Keys.Undo)
         self.redo = _add(menu, tr("Redo"), Keys.Redo)
+        self.edits = _add(menu, tr("List the edits…"))
         menu.addSeparator()
-        self.paste = _add(menu, tr("Paste a table"), Keys.Paste)
-        self.copy_neighbors = _add(
-            menu, tr("Copy the neighbors"), "Ctrl+Shift+C", tr("Copy the list, for a spreadsheet.")
+        self.paste = _add(menu, tr("Paste a table or a picture"), Keys.Paste)
+        self.new_point = _add(
+            menu, tr("New point"), Keys.New, tr("Make up a row, and watch its class as you change it.")
         )
-        self.copy_command = _add(menu, tr("Copy as command"), None, tr("Copy the command that reproduces the score."))
-        self.copy_image_menu = menu.addMenu(tr("Copy an image of"))
         menu.addSeparator()
-        self.all_features = _add(menu, tr("Tick all features"))
-        self.no_features = _add(menu, tr("Untick all but the current feature"))
+        self.relabel_menu = menu.addMenu(tr("Change class"))
+        self.leave_out = _add(menu, tr("Leave out"), Keys.Delete, tr("It no longer votes, and is not tested."))
+        self.bring_back = _add(menu, tr("Bring back"))
+        self.drop_copies = _add(menu, tr("Keep one of each set of copies"))
+        self.classes = _add(menu, tr("Cut or merge classes…"))
+        review = menu.addMenu(tr("Review"))
+        self.review_doubtful = _add(review, tr("Review doubtful rows"), "Ctrl+D")
+        self.review_unlabelled = _add(review, tr("Label rows that have no class"), "Ctrl+U")
+        self.accept = _add(review, tr("Accept the suggestion"), "A")
+        self.keep = _add(review, tr("Keep as it is"), "K")
+        self.discard = _add(review, tr("Leave out, and go on"), "L")
         menu.addSeparator()
-        self.next_error = _add(menu, tr("Next error"), "Ctrl+]", tr("Select the next misclassified row (F8)."))
-        self.previous_error = _add(menu, tr("Previous error"), "Ctrl+[", tr("Select the one before (Shift+F8)."))
-        for action, key in ((self.next_error, "F8"), (self.previous_error, "Shift+F8")):
+        self.next_row = _add(
+            menu, tr("Next row"), "Ctrl+]", tr("The next of the selected rows, or the next wrong one (F8).")
+        )
+        self.previous_row = _add(menu, tr("Previous row"), "Ctrl+[", tr("The one before (Shift+F8)."))
+        for action, key in ((self.next_row, "F8"), (self.previous_row, "Shift+F8")):
             action.setShortcuts([QKeySequence(key), action.shortcut()])
-        self.new_point = _add(menu, tr("New point"), Keys.New, tr("Make up a row, and watch its class as you move it."))
+        self.neighbors = _add(menu, tr("All neighbors…"), "Ctrl+Shift+N", tr("List them with their values."))
         self.deselect = _add(menu, tr("Select nothing"), "Esc")
 
     def _view(self, menu: QMenu) -> None:
-        self.show_3d, self.show_map = _group(menu, {"3d": tr("3D view"), "map": tr("Map")}).actions()
+        self.pages = _group(menu, {name: tr(title) for name, title in PAGES.items()})
         menu.addSeparator()
-        pages = {"summary": tr("Summary"), "rows": tr("Rows"), "learning": tr("Learning"), "compare": tr("Compare")}
-        self.results = _group(menu, pages)
-        for number, action in enumerate([self.show_3d, self.show_map, *self.results.actions()], 1):
+        self.modes = _group(menu, {"3d": tr("3D view"), "map": tr("Map"), "clusters": tr("Clusters")})
+        for number, action in enumerate([*self.pages.actions(), *self.modes.actions()], 1):
             action.setShortcut(f"Ctrl+{number}")
         menu.addSeparator()
-        self.mark_errors = _add(menu, tr("Mark errors"), "Ctrl+Shift+E", tr("Ring the rows that were misclassified."))
-        self.mark_errors.setCheckable(True)
-        tip = tr("Undo any turning and zooming. Drag to rotate, right-drag to pan, and use the wheel to zoom.")
-        self.reset_view = _add(menu, tr("Reset view"), "Ctrl+0", tip)
+        self.mark_errors = _add(menu, tr("Ring the wrong rows"), "Ctrl+Shift+E")
+        self.thumbnails = _add(menu, tr("Thumbnails on the plots"))
+        self.true_proportions = _add(menu, tr("True proportions on the Map"))
+        self.reset_view = _add(menu, tr("Reset view"), "Ctrl+0", tr("Undo any turning and zooming."))
         self.zoom_in = _add(menu, tr("Zoom to the selection"), "Ctrl+J")
-        self.even_map = _add(menu, tr("True proportions on the Map"))
-        self.even_map.setCheckable(True)
-        self.even_map.setChecked(True)
         menu.addSeparator()
+        self.present = _add(menu, tr("Present"), "F11", tr("Show this page on the whole screen, in large type (F11)."))
         self.panels_menu = menu.addMenu(tr("Panels"))
         self.reset_layout = _add(menu, tr("Reset layout"))
-        menu.addSeparator()
         self.themes = _group(menu.addMenu(tr("Theme")), {name: tr(title) for name, title in THEME_TITLES.items()})
         self.languages = _group(menu.addMenu(tr("Language")), {"system": tr("As the system"), **LANGUAGES})
         self.large_text = _add(menu, tr("Larger text"), "Ctrl+Shift+L")
-        self.large_text.setCheckable(True)
+        for action in (self.mark_errors, self.thumbnails, self.true_proportions, self.large_text):
+            action.setCheckable(True)
 
     def _model(self, menu: QMenu) -> None:
         self.more_k = _add(menu, tr("One more neighbor"), "Ctrl+Up")
         self.less_k = _add(menu, tr("One neighbor fewer"), "Ctrl+Down")
         menu.addSeparator()
-        tip = tr("Learn a metric that pulls each row's own class in and pushes the other classes out.")
-        self.train = _add(menu, tr("Train LMNN"), "Ctrl+T", tip)
+        tip = tr("Learn a metric that brings rows of one class together. It is LMNN unless you chose another.")
+        self.train = _add(menu, tr("Train"), "Ctrl+T", tip)
         self.stop = _add(menu, tr("Stop training"), "Ctrl+.", tr("Stop, and keep the best metric so far."))
         self.play = _add(menu, tr("Play from Euclidean to learned"), "Ctrl+L")
         self.replay = _add(menu, tr("Replay the training"))
         menu.addSeparator()
-        tip = tr("Try hundreds of settings on the same folds, and see whether LMNN helps.")
+        tip = tr("Try hundreds of settings on the same folds, and see whether learning a metric helps.")
         self.compare = _add(menu, tr("Compare settings"), "Ctrl+Shift+T", tip)
         self.stop_compare = _add(menu, tr("Stop comparing"), None, tr("Stop, and keep the results so far."))
+        menu.addSeparator()
+        self.model_folder = _add(menu, tr("Use a pretrained model from a folder…"))
 
     def _help(self, menu: QMenu) -> None:
         self.tour_menu = menu.addMenu(tr("Tour"))
@@ -129,11 +157,11 @@ def _add(menu: QMenu, text: str, keys: Keys | str | None = None, tip: str = "") 
     return action
 
 
-def _group(menu: QMenu, titles: Mapping[str, str], checkable: bool = True) -> QActionGroup:
+def _group(menu: QMenu, titles: Mapping[str, str]) -> QActionGroup:
     """Each action carries its key as data."""
     group = QActionGroup(menu)
     for key, title in titles.items():
         action = group.addAction(menu.addAction(title))
         action.setData(key)
-        action.setCheckable(checkable)
+        action.setCheckable(True)
     return group

@@ -13,6 +13,9 @@ def start_application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    if sys.platform == "win32":  # Else Qt may load its software OpenGL, and PyOpenGL the system's.
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_UseDesktopOpenGL)
+    QApplication.setDesktopFileName("knn-gui")
     QApplication.setApplicationName("knn-gui")
     said: list[str] = []
 

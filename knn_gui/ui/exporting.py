@@ -1,81 +1,115 @@
-"""Everything that takes results out: predictions, the learned metric, images, the report and the command."""
+"""Everything that takes results out: rows, the learned metric, pictures, the report, a notebook and the command."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+import numpy as np
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from knn_gui.arrays import Ints
 from knn_gui.command import evaluate_command
 from knn_gui.data.export import Sheet
 from knn_gui.language import tr
+from knn_gui.learning.description import settings_words
 from knn_gui.learning.model import Model
 from knn_gui.learning.prediction import matrix_sheet, transformed_sheet
-from knn_gui.messages import Code
+from knn_gui.messages import ModelCode
 from knn_gui.session import Session
+from knn_gui.session.listing import Query
+from knn_gui.session.scorer import Scored
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner
-from knn_gui.ui.common.pictures import Pictured
+from knn_gui.ui.common.figure import Drawable
+from knn_gui.ui.common.files import as_file, as_image
 from knn_gui.ui.common.saving import ask_where_to_save
-from knn_gui.ui.common.symbols import png_bytes
-from knn_gui.ui.report import report_html
-from knn_gui.ui.scatter.panel import ScatterPanel
+from knn_gui.ui.common.words import shortened
+from knn_gui.ui.dialogs.exports import PictureDialog, ReportDialog, RowsDialog
+from knn_gui.ui.report import ReportFindings, report_html
 
 
 class Exporting(QObject):
-    def __init__(
-        self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: ScatterPanel
-    ) -> None:
+    def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Drawable) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
         self._scatter = scatter
-        self._left_behind: Path | None = None  # the export that does not hold the first file's new rows
-        actions.export.triggered.connect(self._predictions)
-        actions.export_l.triggered.connect(lambda: self._learned("L", partial(matrix_sheet, squared=False)))
-        actions.export_m.triggered.connect(lambda: self._learned("M", partial(matrix_sheet, squared=True)))
-        actions.export_table.triggered.connect(lambda: self._learned("learned", transformed_sheet))
-        actions.report.triggered.connect(self._report)
-        actions.copy_command.triggered.connect(self._copy_command)
+        carried_out = {
+            actions.export: self._rows,
+            actions.export_cleaned: self._cleaned,
+            actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
+            actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
+            actions.export_table: partial(self._learned, "learned", transformed_sheet),
+            actions.report: lambda: ReportDialog(window, session.document.project.notes, self._report).open(),
+            actions.notebook: self._notebook,
+            actions.copy_command: self._copy_command,
+        }
+        for action, act in carried_out.items():
+            action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
         actions.save_image_menu.aboutToShow.connect(self._list_plots)
         actions.copy_image_menu.aboutToShow.connect(self._list_plots)
         session.exporter.written.connect(self._note_written)
-        for plot in self._plots():
+
+    def offer_pictures_of(self, page: QWidget) -> None:
+        for plot in _plots(page):
             plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             plot.customContextMenuRequested.connect(self._offer_image)
-
-    def _plots(self) -> list[QWidget]:
-        """The scatter panel stands for both of its views, since it adds their legend."""
-        found = self._window.findChildren(QWidget)
-        return [plot for plot in found if isinstance(plot, Pictured) and plot is not self._scatter.map]
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str] | None = None) -> Path | None:
         kinds = kinds or {".csv": "CSV", ".xlsx": tr("Excel workbook")}
         return ask_where_to_save(self._window, self._session.document, title, ending, kinds)
 
-    def _predictions(self) -> None:
-        state, metric = self._session.document.state, self._session.trainer.metric
-        if not len(state.dataset.new_rows):
-            self._banner.warn(str(Code.NOTHING_TO_CLASSIFY()), (tr("Classify a file…"), self._actions.classify.trigger))
-        elif state.settings.learned and not (metric and metric.finished):
-            self._banner.warn(
-                tr("LMNN has not finished training for these settings. Train it, or choose another metric.")
-            )
-        elif path := self._ask(tr("Export predictions"), "predictions"):
-            both = state.dataset.second and len(state.dataset.labelled) < len(state.dataset.table)
-            self._left_behind = path if both else None
-            self._session.exporter.predictions(path)
+    def _scored(self) -> Scored | None:
+        if (scored := self._session.scorer.current) is None:
+            self._banner.warn(tr("There is no score for the present settings yet, so nothing was saved."))
+        return scored
+
+    def _rows(self) -> None:
+        project, listing = self._session.document.project, self._session.analyses.listing
+        dataset = project.dataset
+        if project.awaits_training or (project.settings.learned and not (project.metric and project.metric.finished)):
+            text = str(ModelCode.NOT_TRAINED(learner=project.settings.short_title()))
+            self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
+            return
+        everyone = np.arange(len(dataset))
+        sets: dict[str, tuple[str, Ints]] = {}
+        if second := dataset.second:
+            sets["second"] = tr("All of {file}", file=shortened(second.table.name, 30)), everyone[len(dataset.table) :]
+        sets["first"] = (
+            tr("All of {file}", file=shortened(self._session.document.title, 30)),
+            everyone[: len(dataset.table)],
+        )
+        if (
+            listing.input
+            and listing.input[0].dataset is dataset
+            and listing.result is not None
+            and listing.input[1] != Query()
+        ):
+            sets["listed"] = tr("As sorted and filtered on Table"), listing.result
+
+        def save(which: str, shares: bool) -> None:
+            if self._session.document.dataset is dataset and (path := self._ask(tr("Export rows"), "predictions")):
+                self._session.exporter.rows(path, sets[which][1], shares)
+
+        RowsDialog(self._window, {key: f"{title} ({len(rows):,})" for key, (title, rows) in sets.items()}, save).open()
+
+    def _cleaned(self) -> None:
+        if path := self._ask(tr("Save the cleaned table"), "cleaned"):
+            self._session.exporter.cleaned_table(path)
 
     def _learned(self, ending: str, sheet: Callable[[Model, float], Sheet]) -> None:
-        if path := self._ask(tr("Export the learned metric"), ending):
+        if path := self._ask(tr("The learned metric"), ending):
             self._session.exporter.learned(path, sheet)
 
+    def _notebook(self) -> None:
+        if (scored := self._scored()) and (path := self._ask(tr("Save a notebook"), "", {".ipynb": "Jupyter"})):
+            self._session.exporter.notebook(path, scored)
+
     def _command(self) -> str | None:
-        document, scored = self._session.document, self._session.scorer.scored
-        state = document.state
-        settings = scored.score.settings if scored and scored.state == state else state.settings
-        return evaluate_command(state.dataset, settings, state.protocol, document.matching_project)
+        document = self._session.document
+        project = document.project.euclidean() if document.project.awaits_training else document.project
+        return evaluate_command(project.dataset, project.settings, project.protocol, document.matching_project)
 
     def _copy_command(self) -> None:
         if command := self._command():
@@ -85,13 +119,22 @@ class Exporting(QObject):
             text = tr("A command needs a file to read. Save the project, then copy the command.")
             self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))
 
-    def _report(self) -> None:
-        path, scorer = self._ask(tr("Save report"), "report", {".html": "HTML"}), self._session.scorer
-        if path and (scorer.scored is None or scorer.stale):
-            self._banner.warn(tr("There is no score for the present settings yet, so no report was saved."))
-        elif path and scorer.scored:
-            html = report_html(self._session, scorer.scored, self._scatter.picture(), self._command())
-            self._session.exporter.content(path, html.encode(errors="replace"))
+    def _report(self, notes: str) -> None:
+        session = self._session
+        if notes != session.document.project.notes:
+            session.document.attach(notes=notes)
+        if (scored := self._scored()) is None or (
+            path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
+        ) is None:
+            return
+        command, known = self._command(), session.analyses.importance
+
+        def write(findings: ReportFindings) -> None:
+            html = report_html(session, findings, self._scatter, command)
+            session.exporter.content(path, html.encode(errors="replace"))
+
+        importance = None if known.stale else known.result
+        session.exporter.lane.enqueue(lambda job: ReportFindings.of(scored, importance, job.work), write)
 
     def _list_plots(self) -> None:
         for menu, act in (
@@ -99,31 +142,48 @@ class Exporting(QObject):
             (self._actions.copy_image_menu, self._copy_image),
         ):
             menu.clear()
-            for plot in filter(QWidget.isVisible, self._plots()):
-                menu.addAction(plot.accessibleName(), partial(act, plot))
+            plots = list(filter(QWidget.isVisible, _plots(self._window)))
+            names = [plot.accessibleName() for plot in plots]
+            for at, plot in enumerate(plots):
+                side = (
+                    ""
+                    if names.count(names[at]) == 1
+                    else f" ({tr('right side') if names[at] in names[:at] else tr('left side')})"
+                )
+                menu.addAction(names[at] + side, partial(act, plot))
+            if not plots:
+                menu.addAction(tr("(none)")).setEnabled(False)
 
     def _offer_image(self) -> None:
         plot, menu = self.sender(), QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(tr("Copy image"), partial(self._copy_image, plot))
-        menu.addAction(tr("Save image…"), partial(self._save_image, plot))
+        menu.addAction(tr("Copy the picture"), partial(self._copy_image, plot))
+        menu.addAction(tr("Save the picture…"), partial(self._save_image, plot))
         menu.popup(QCursor.pos())
 
+    def _caption(self, plot: Drawable) -> str:
+        document, scored = self._session.document, self._session.scorer.scored
+        settings = plot.settings_shown() or (scored.score.settings if scored else document.settings)
+        return f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.protocol.title()}"
+
     def _copy_image(self, plot: object) -> None:
-        assert isinstance(plot, Pictured)
-        image = plot.picture()
+        assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
+        image = as_image(plot, plot.size().expandedTo(QSize(480, 360)), self._caption(plot))
         image.setDevicePixelRatio(1)
         QApplication.clipboard().setImage(image)
 
     def _save_image(self, plot: object) -> None:
-        assert isinstance(plot, Pictured)
-        if path := self._ask(tr("Save image"), "plot", {".png": "PNG"}):
-            self._session.exporter.content(path, png_bytes(plot.picture()))
+        assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
+
+        def save(size: QSize, suffix: str) -> None:
+            if path := self._ask(tr("Save a picture"), "plot", {suffix: suffix[1:].upper()}):
+                self._session.exporter.content(path, as_file(plot, size, self._caption(plot), suffix))
+
+        PictureDialog(self._window, plot.size(), save).open()
 
     def _note_written(self, path: Path) -> None:
-        text = tr("Saved {file}.", file=path.name)
-        if path is self._left_behind:
-            more = tr("It holds the second file. Close that to export the first file's rows that have no class.")
-            self._banner.warn(f"{text} {more}", (tr("Close the second file"), self._actions.drop_second.trigger))
-        else:
-            self._banner.tell(text)
+        self._banner.tell(tr("Saved {file}.", file=path.name))
+
+
+def _plots(parent: QWidget) -> list[QWidget]:
+    return [plot for plot in parent.findChildren(QWidget) if isinstance(plot, Drawable) and plot.saves]

@@ -10,12 +10,18 @@ def show_controls(window: QWidget) -> None:
     lines = [
         (
             tr("Any view"),
-            tr("Click a point to explain it, and rest on one to see its values. Right-click for an image."),
+            tr("Click a point to explain it, and rest on one to see its values. Right-click to save a picture."),
         ),
         (tr("3D view"), tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms.")),
         (tr("Map"), tr("Double-click to place a new point. Drag it, or move it with the arrow keys.")),
-        (tr("Errors"), tr("F8 and Shift+F8 step through the errors, or through the rows of a confusion cell.")),
-        (tr("Neighbors"), tr("Double-click a neighbor to explain it in turn. Ctrl+J zooms to the selection.")),
+        (
+            tr("Rows"),
+            tr("F8 and Shift+F8 step through the selected rows, or the wrong ones. Ctrl+J zooms to the selection."),
+        ),
+        (
+            tr("Review"),
+            tr("Ctrl+D starts on the doubtful rows. A accepts the suggestion, K keeps the row, and L leaves it out."),
+        ),
     ]
     QMessageBox.about(window, tr("Mouse and keys"), "".join(f"<p><b>{name}</b><br>{text}</p>" for name, text in lines))
 
@@ -23,9 +29,9 @@ def show_controls(window: QWidget) -> None:
 def show_about(window: QWidget) -> None:
     lines = [
         f"<b>knn-gui {__version__}</b>",
-        tr("k-nearest-neighbor classification and large margin nearest neighbor (LMNN) metric learning. MIT license."),
+        tr("k-nearest-neighbor classification and metric learning. MIT license."),
         tr(
-            "Samples: Wine (Aeberhard and Forina) and Iris (Fisher), CC BY 4.0;"
+            "Samples: Wine (Aeberhard and Forina), Iris (Fisher) and Digits (Alpaydin and Kaynak), CC BY 4.0;"
             " Palmer penguins (Gorman, Horst and Hill), CC0."
         ),
     ]

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,12 +27,16 @@ def launch(path: Path | None) -> int:
         start_log()
         window = MainWindow(path)
         sys.excepthook = lambda _kind, fault, _trace: window.report_fault(fault)
+        # pyqtgraph turns an error in painting into a warning, which nobody would see.
+        warnings.showwarning = lambda warning, *_where, **_options: window.report_warning(warning)
         window.show()
         # What is loaded by now stays for good, and a full collection of it would stall the window.
         gc.freeze()
         status = application.exec()
         sys.excepthook = sys.__excepthook__
-        window.session.lanes.close()
+        window.session.close()
+        if window.session.lanes.stalled:  # Python would wait for that thread, or crash under it.
+            os._exit(status)
         window.deleteLater()
     return status
 

@@ -1,32 +1,39 @@
 """The main window: it owns the session, remembers its looks, and closes cleanly."""
 
+import threading
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, Qt, QTimer, QTranslator
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from knn_gui.data.samples import DEFAULT_SAMPLE, sample_path
 from knn_gui.language import tr, use_language
 from knn_gui.messages import Message
 from knn_gui.session import Session
-from knn_gui.session.state import Origin
-from knn_gui.ui.common.theme import theme, use_theme
-from knn_gui.ui.faults import show_fault
+from knn_gui.session.origin import Origin
+from knn_gui.ui.common.style import use_theme
+from knn_gui.ui.common.theme import LARGE_TEXT, PRESENTED_TEXT, choose_theme, scaled, theme
+from knn_gui.ui.faults import log, show_fault
 from knn_gui.ui.help import show_about, show_controls
 from knn_gui.ui.preferences import Preferences
+from knn_gui.ui.scatter.canvas import has_opengl
+from knn_gui.ui.scatter.display import Display
 from knn_gui.ui.workspace import Workspace
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 
 
 class MainWindow(QMainWindow):
     def __init__(self, path: Path | None = None, preferences: Preferences | None = None) -> None:
         super().__init__()
-        self.session = Session(self)
         self._preferences = preferences or Preferences()
+        self.session, self.display = Session(self, self._preferences.recovery_folder), Display(self)
+        self.presenting = False
         self._translator = QTranslator(self)
+        self._rebuild_soon = QTimer(self, singleShot=True, interval=0)  # The menu that asks is still on the stack.
+        self._rebuild_soon.timeout.connect(self._rebuild)
         self._may_close = False
         self._closer = QTimer(self, interval=30)
         self._closer.timeout.connect(self._close_when_written)
@@ -39,7 +46,8 @@ class MainWindow(QMainWindow):
             room = self.screen().availableGeometry()
             self.resize(min(1500, room.width()), min(900, room.height() - 38))
         self._build()
-        if self.workspace.scatter.volume is None:
+        self.workspace.opening.offer_recovery()
+        if not has_opengl():
             self.workspace.banner.warn(
                 tr("The 3D view needs OpenGL 2.1, which this display does not offer. The Map shows the same rows."),
                 lasting=True,
@@ -47,7 +55,7 @@ class MainWindow(QMainWindow):
         self.session.lanes.refused.connect(self._refuse)
         self.session.lanes.faulted.connect(self.report_fault)
         document.open_refused.connect(self._never_empty)
-        for signal in (document.changed, document.saved):
+        for signal in (document.changed, document.saved, self.session.trainer.lane.changed):
             signal.connect(self._entitle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -56,6 +64,11 @@ class MainWindow(QMainWindow):
 
     def report_fault(self, fault: BaseException) -> None:
         show_fault(self.workspace.banner, fault)
+
+    def report_warning(self, warning: Warning | str) -> None:
+        log.warning("%s", warning)
+        if "Traceback" in str(warning) and threading.current_thread() is threading.main_thread():
+            QTimer.singleShot(0, self, lambda: self.report_fault(RuntimeError(str(warning).strip().splitlines()[-1])))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -74,7 +87,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self._keep_layout()
-        self.session.lanes.close()
+        self.session.close()
         super().closeEvent(event)
 
     def _is_writing(self) -> bool:
@@ -93,33 +106,36 @@ class MainWindow(QMainWindow):
 
     def _refuse(self, message: Message) -> None:
         self._may_close = False
-        self.workspace.banner.warn(str(message))
+        self.workspace.refuse(message)
 
     def _never_empty(self, _why: Message, origin: Origin | None) -> None:
         sample = Origin.of(sample_path(DEFAULT_SAMPLE))
-        if self.session.document.history is None and origin != sample:
+        if not self.session.document.is_open and origin != sample:
             self.workspace.banner.lasting = True
             self.session.document.open(sample)
 
     def _entitle(self) -> None:
         document = self.session.document
-        name = document.path.name if document.path else document.state.dataset.table.name
+        if not document.is_open:
+            return
+        name = document.path.name if document.path else document.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knn-gui")
-        self.setWindowModified(document.has_unsaved_training)
+        self.setWindowModified(self.session.has_unsaved_work)
 
     def _build(self) -> None:
         preferences = self._preferences
         use_language(preferences.language)
-        use_theme(preferences.choice("theme"), preferences.large_text)
+        scale = PRESENTED_TEXT if self.presenting else LARGE_TEXT if preferences.large_text else 1.0
+        self.setStyleSheet(use_theme(choose_theme(preferences.choice("theme")), scale))
         QApplication.removeTranslator(self._translator)
         if self._translator.load(
             f"qtbase_{preferences.language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         ):
             QApplication.installTranslator(self._translator)
-        self.workspace = Workspace(self, self.session, preferences)
+        self.workspace = Workspace(self, self.session, self.display, preferences, self.presenting)
         self.workspace.reset_layout()
-        self.restoreState(preferences.layout(self._layout_name()), LAYOUT_VERSION)
-        self.workspace.show_point_dock()
+        if not self.presenting and self.restoreState(preferences.layout("layout"), LAYOUT_VERSION):
+            self._widen_docks(scale / float(preferences.choice("layout_scale").replace("system", "1")))
         actions = self.workspace.actions
         for name, group in (("theme", actions.themes), ("language", actions.languages)):
             group.setObjectName(name)
@@ -128,16 +144,32 @@ class MainWindow(QMainWindow):
                 action.setChecked(action.data() == preferences.choice(name))
         actions.large_text.setChecked(preferences.large_text)
         actions.large_text.triggered.connect(self._prefer_large_text)
+        actions.present.triggered.connect(self._toggle_presenting)
+        if self.presenting:
+            actions.present.setShortcuts([actions.present.shortcut(), *actions.deselect.shortcuts()])
+            actions.deselect.setShortcuts([])
         actions.quit.triggered.connect(self.close)
         actions.controls.triggered.connect(lambda: show_controls(self))
         actions.about.triggered.connect(lambda: show_about(self))
 
-    def _layout_name(self) -> str:
-        return "large_layout" if self._preferences.large_text else "layout"
+    def _widen_docks(self, factor: float) -> None:
+        """By as much as the text has grown since their widths were kept."""
+        widths = self._preferences.choice("dock_widths").split()
+        if factor != 1 and len(widths) == len(docks := list(self.workspace.docks.values())):
+            self.resizeDocks(docks, [round(int(width) * factor) for width in widths], Qt.Orientation.Horizontal)
 
     def _keep_layout(self) -> None:
-        self._preferences.keep("geometry", self.saveGeometry())
-        self._preferences.keep(self._layout_name(), self.saveState(LAYOUT_VERSION))
+        if not self.presenting:
+            self._preferences.keep("geometry", self.saveGeometry())
+            self._preferences.keep("layout", self.saveState(LAYOUT_VERSION))
+            self._preferences.keep("layout_scale", str(scaled(100) / 100))
+            self._preferences.keep("dock_widths", " ".join(str(dock.width()) for dock in self.workspace.docks.values()))
+
+    def _toggle_presenting(self) -> None:
+        self._keep_layout()
+        self.presenting = not self.presenting
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._rebuild_soon.start()
 
     def _prefer(self, action: QAction) -> None:
         self._change_looks(action.actionGroup().objectName(), action.data())
@@ -146,24 +178,18 @@ class MainWindow(QMainWindow):
         self._change_looks("text", "normal" if self._preferences.large_text else "large")
 
     def _follow_system(self) -> None:
-        was = theme()
-        use_theme(self._preferences.choice("theme"), self._preferences.large_text)
-        if theme() is not was:
+        if choose_theme(self._preferences.choice("theme")) is not theme():
             self._change_looks("theme", self._preferences.choice("theme"))
 
     def _change_looks(self, name: str, value: str) -> None:
         self._keep_layout()
         self._preferences.keep(name, value)
-        # The menu that asked for this is still on the stack.
-        QTimer.singleShot(0, self, self._rebuild)
+        self._rebuild_soon.start()
 
     def _rebuild(self) -> None:
-        old = self.workspace
-        tab, on_map, lesson = old.results.currentIndex(), old.scatter.flat, old.tour.isVisible() and old.tour.number + 1
-        old.dismantle()
+        """The session and the display stay, and with them the page, the view and the selection."""
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        self.workspace.dismantle()
         self._build()
-        self.workspace.results.setCurrentIndex(tab)
-        if on_map:
-            self.workspace.scatter.show_map()
-        if lesson:
-            self.workspace.tour.show_lesson(lesson - 1)
+        self._entitle()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLocale, QSettings
+from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths
 
 from knn_gui.language import LANGUAGES
 
@@ -12,6 +12,14 @@ MOST_RECENT = 8
 class Preferences:
     def __init__(self, settings: QSettings | None = None) -> None:
         self._settings = settings or QSettings("knn-gui", "knn-gui")
+
+    @property
+    def recovery_folder(self) -> Path:
+        """Beside a settings file that was named outright, and else among the application's own data."""
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+        return (
+            Path(usual) if self._settings.organizationName() else Path(self._settings.fileName()).parent
+        ) / "recovery"
 
     def choice(self, name: str) -> str:
         return str(self._settings.value(name, "system"))

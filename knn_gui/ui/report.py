@@ -1,46 +1,82 @@
-"""The report: one HTML page that needs no other file."""
+"""The report: one HTML page that opens with a conclusion, and needs no other file."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from html import escape
 
-from PySide6.QtGui import QImage
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
-from knn_gui import __version__
+from knn_gui.arrays import Floats
 from knn_gui.language import current_language, tr
+from knn_gui.learning.caveats import CAVEATS
 from knn_gui.learning.compare.ranking import Ranking
-from knn_gui.learning.evaluation import Score
+from knn_gui.learning.curves import Curve, class_curve, sureness
+from knn_gui.learning.description import model_facts, settings_words
+from knn_gui.learning.importance import Importance, feature_importance
+from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.messages import Code
 from knn_gui.session import Session
+from knn_gui.session.models import Setup
 from knn_gui.session.scorer import Scored
-from knn_gui.ui.common.plot import Plot
+from knn_gui.ui.charts.confusion import ConfusionChart
+from knn_gui.ui.charts.curves import KChart, TradeChart
+from knn_gui.ui.charts.importance import ImportanceChart
+from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
+from knn_gui.ui.charts.steps import CostChart
+from knn_gui.ui.common.figure import Drawable, Figure
+from knn_gui.ui.common.files import as_image
 from knn_gui.ui.common.symbols import png_address
-from knn_gui.ui.common.words import baseline_words, error_count, percent, reading_words, settings_words
-from knn_gui.ui.results.compare.ranking import IntervalPlot, findings, ranking_line, ranking_titles
-from knn_gui.ui.results.learning.steps import ObjectivePlot
-from knn_gui.ui.results.summary import ErrorCurve
+from knn_gui.ui.common.thumbnails import thumbnail_html
+from knn_gui.ui.common.words import cell_text, error_count, in_window_words, loss_words, percent, reading_words
+from knn_gui.ui.findings import baselines, fair_sentence, score_sentence
+from knn_gui.work import Work
 
-MOST_RANKED, MOST_LISTED, WIDEST_CONFUSION = 15, 60, 40
+MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
+MOST_SHUFFLED = 3e10  # features² × rows × tested rows; past it, importance is left to the Evaluate page
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; color: #1b1e23;
        background: #fff; overflow-wrap: anywhere }
 table { border-collapse: collapse; margin: 1em 0; display: block; overflow-x: auto; overflow-wrap: normal }
 th, td { border-bottom: 1px solid #dcdfe4; padding: 2px 10px; text-align: left }
-img { max-width: 100% } pre { background: #f1f2f4; padding: 1em; white-space: pre-wrap }
+img { max-width: 100% } pre, .notes { background: #f1f2f4; padding: 1em; white-space: pre-wrap }
 """
 
 
-def report_html(session: Session, scored: Scored, scatter: QImage, command: str | None) -> str:
-    title = tr("k-NN report: {file}", file=scored.state.dataset.table.name)
-    body = [f"<h1>{escape(title)}</h1>", *_data(scored), _image(scatter, tr("The rows"))]
-    body += _score(scored, session.comparer.flatters(scored))
-    if scored.score.settings.learned and (metric := session.trainer.metric):
-        plot = ObjectivePlot()
-        plot.show_steps(metric, scored.state.settings.margin, len(metric.history) - 1)
-        body += ["<h2>LMNN</h2>", _plot(plot, 260)]
-    body.append(f"<h2>{tr('Compare')}</h2>")
-    body += _comparison(ranking) if (ranking := session.comparer.ranking) else [_line(tr("Compare has not been run."))]
-    body.append(f"<h2>{tr('The command that reproduces the score')}</h2>")
+@dataclass(frozen=True, eq=False)
+class ReportFindings:
+    """What takes a worker thread to find."""
+
+    scored: Scored
+    importance: Importance | None
+    curve: Curve | None
+    training_cost_by_k: Floats
+
+    @staticmethod
+    def of(scored: Scored, importance: Importance | None, work: Work) -> "ReportFindings":
+        score, dataset = scored.score, scored.dataset
+        project = replace(scored.project, settings=score.settings)
+        effort = len(dataset.features) ** 2 * len(dataset.labelled) * min(score.count, 8000)
+        if importance is None and len(dataset.features) > 1 and effort < MOST_SHUFFLED:
+            importance = feature_importance(project, work)
+        sizes = score.confusion.sum(axis=1)
+        curve = class_curve(score, int(np.where(sizes > 0, sizes, np.inf).argmin()))
+        return ReportFindings(scored, importance, curve, score.training_cost_by_k(project.test_metrics, work.aside()))
+
+
+def report_html(session: Session, findings: ReportFindings, scatter: Drawable, command: str | None) -> str:
+    scored, ranking = findings.scored, session.comparer.ranking
+    title = tr("k-NN report: {file}", file=scored.dataset.table.name)
+    body = [f"<h1>{escape(title)}</h1>", *_conclusion(findings, ranking)]
+    if notes := session.document.project.notes:
+        body.append(f"<div class='notes'>{escape(notes)}</div>")
+    body += [*_score(findings), *_doubtful(scored), *_comparison(ranking), *_data(scored)]
+    if isinstance(scatter, QWidget) and not session.viewer.stale:
+        body.append(_image(scatter, tr("The rows"), 520))
+    body.append(_heading(tr("The command that reproduces the score")))
     body.append(f"<pre>{escape(command)}</pre>" if command else _line(tr("Save the project to get a command.")))
-    body.append(_line(f"knn-gui {__version__}"))
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}</style>'
     language = current_language().replace("_", "-")
     return (
@@ -48,80 +84,147 @@ def report_html(session: Session, scored: Scored, scatter: QImage, command: str 
     )
 
 
+def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
+    scored, importance = findings.scored, findings.importance
+    score, dataset, by_cost = scored.score, scored.dataset, scored.score.costs is not None
+    facts = {
+        "column": dataset.label_name,
+        "rows": len(dataset.labelled),
+        "count": error_count(score),
+        "share": percent(score.errors / score.count),
+    }
+    points = [
+        tr(
+            "The model predicts {column} from the most similar of {rows:,} known rows. In a test it got {count} wrong ({share}).",
+            **facts,
+        )
+    ]
+    if by_cost:
+        points.append(tr("Its mistakes cost {cost} per row.", cost=loss_words(score.cost, True)))
+    others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(scored)[1:])
+    points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(scored)]
+    if importance and len(clear := [at for at in np.argsort(-importance.loss) if importance.is_clear[at]][:3]):
+        points.append(
+            tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))
+        )
+    if ranking:
+        points.append(
+            tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
+            + " "
+            + fair_sentence(ranking)
+        )
+    doubts = [in_window_words(notice) for notice in (*scored.notices, *dataset.notices) if notice.code in CAVEATS]
+    beware = (
+        [f"<p><b>{tr('Beware')}</b></p>", _list(doubts)]
+        if doubts
+        else [_line(tr("Nothing was found that puts this score in doubt."))]
+    )
+    return [_heading(tr("Conclusion, {date}", date=date.today().isoformat())), _list(points), *beware]
+
+
+def _score(findings: ReportFindings) -> list[str]:
+    scored, score = findings.scored, findings.scored.score
+    confusion, trade, against_k = ConfusionChart(), TradeChart(), KChart()
+    confusion.show_score(score)
+    trade.show_curve(score, findings.curve)
+    against_k.show_scored(scored, findings.training_cost_by_k)
+    charts: list[Figure] = [trade, against_k]
+    if findings.importance:
+        charts.append(importance := ImportanceChart())
+        importance.show_importance(Setup.of(scored.project), findings.importance)
+    if score.settings.learned and isinstance(metric := scored.project.metric, Learned):
+        charts.append(steps := CostChart())
+        steps.show_steps(metric, score.settings, None)
+    shares = zip(
+        scored.dataset.classes, score.confusion.sum(axis=1), score.precision, score.recall, score.f1, strict=True
+    )
+    classes = _table(
+        [tr("Class"), tr("Rows"), tr("Precision"), tr("Recall"), "F1"],
+        ([name, rows, *map(percent, rest)] for name, rows, *rest in shares),
+    )
+    bands = zip((tr("90% or more"), tr("70% to 90%"), tr("Less")), sureness(score), strict=True)
+    sure = _table(
+        [tr("Vote"), tr("Rows"), tr("right")],
+        ([name, band.rows, percent(band.right / band.rows)] for name, band in bands if band.rows),
+    )
+    pictures = [_image(chart, chart.title, 340) for chart in charts]
+    return [
+        _heading(tr("Score")),
+        _image(confusion, confusion.title, 260 + 10 * min(40, len(score.confusion))),
+        classes,
+        sure,
+        *pictures,
+    ]
+
+
+def _doubtful(scored: Scored) -> list[str]:
+    dataset = scored.dataset
+    features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
+    titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
+    lines = []
+    for row, suggested in scored.doubtful[:MOST_DOUBTFUL]:
+        cells = [row + 1, dataset.classes[dataset.labels[row]], dataset.classes[suggested]]
+        cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
+        lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
+    table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"
+    return (
+        [_heading(tr("Rows whose class looks doubtful: {count:,}.", count=len(scored.doubtful)).rstrip(".。")), table]
+        if lines
+        else []
+    )
+
+
+def _comparison(ranking: Ranking | None) -> list[str]:
+    if ranking is None:
+        return []
+    chart = BestChart()
+    chart.show_ranking(ranking)
+    entries = dict.fromkeys([*ranking.entries[:MOST_RANKED], ranking.recommended])
+    table = _table(ranking_titles(ranking), (ranking_line(ranking, entry) for entry in entries))
+    key = _line(tr("★: recommended. ≈: the data cannot tell it from the best."))
+    return [
+        _heading(tr("Compare")),
+        _list(duel.sentence() for duel in ranking.duels),
+        table,
+        key,
+        _image(chart, chart.title, 280),
+    ]
+
+
 def _data(scored: Scored) -> list[str]:
-    dataset = scored.state.dataset
+    dataset = scored.dataset
     facts = [
         (table.name, f"{tr('{rows:,} rows', rows=len(table))} · {reading_words(table.reading)}")
         for table in dataset.inputs
     ]
-    facts += [
-        (tr("Class column"), dataset.label_name),
-        (tr("Features"), ", ".join(each.name for each in dataset.features)),
+    facts += model_facts(replace(scored.project, settings=scored.score.settings))
+    notices = [
+        notice for notice in (*scored.notices, *dataset.notices) if notice.code not in (*CAVEATS, Code.GUESSED_CLASS)
     ]
-    notices = "".join(f"<li>{escape(str(notice))}</li>" for notice in (*scored.notices, *dataset.notices))
-    return [f"<h2>{tr('Data')}</h2>", _table((), facts), f"<ul>{notices}</ul>"]
+    return [_heading(tr("Data")), _table((), facts), _list(map(in_window_words, notices))]
 
 
-def _score(scored: Scored, flattered: bool) -> list[str]:
-    score, curve = scored.score, ErrorCurve(clickable=False)
-    curve.show_scored(scored)
-    settings = settings_words(score.settings)
-    if score.settings.learned:
-        chosen = {name: getattr(score.settings, name) for name in ("margin", "push", "targets")}
-        settings += ", " + tr("margin {margin:g}, push weight {push:g}, targets: {targets}", **chosen)
-    headline = tr("{share} error", share=percent(score.errors / score.count))
-    return [
-        f"<h2>{tr('Score')}</h2>",
-        _line(f"{settings} · {scored.state.protocol.title()}"),
-        f"<p><b>{escape(headline)}</b> · {escape(error_count(score))}</p>",
-        _line(" ".join(baseline_words(scored, flattered))),
-        *_classes(score),
-        _plot(curve, 280),
-    ]
-
-
-def _classes(score: Score) -> list[str]:
-    classes = score.tested.dataset.classes
-    counted = classes if len(classes) <= WIDEST_CONFUSION else ()
-    lines = [
-        [name, *counts[: len(counted)], percent(precision), percent(recall)]
-        for name, counts, precision, recall in zip(classes, score.confusion, score.precision, score.recall, strict=True)
-    ]
-    caption = [_line(tr("Actual (rows) against predicted (columns)"))] * bool(counted)
-    return [*caption, _table(["", *counted, tr("Precision"), tr("Recall")], lines)]
-
-
-def _comparison(ranking: Ranking) -> list[str]:
-    plot = IntervalPlot()
-    plot.show_ranking(ranking)
-    entries = [*dict.fromkeys([*ranking.entries[:MOST_RANKED], ranking.recommended])]
-    verdict = ranking.duel.sentence() if ranking.duel else tr("LMNN was not tried.")
-    parts = [f"<p><b>{escape(verdict)}</b></p>", *map(_line, findings(ranking))]
-    parts.append(_table(ranking_titles(ranking), (ranking_line(ranking, entry) for entry in entries)))
-    parts += [_line(tr("≈: the data cannot tell it from the best. ★: recommended.")), _plot(plot, 440)]
-    if rows := [str(suspect.row + 1) for suspect in ranking.suspects]:
-        listed = ", ".join(rows[:MOST_LISTED]) + " …" * (len(rows) > MOST_LISTED)
-        parts.append(_line(tr("Possible labelling mistakes, by row number: {rows}", rows=listed)))
-    return parts
+def _heading(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"
 
 
 def _line(text: str) -> str:
     return f"<p>{escape(text)}</p>"
 
 
+def _list(items: Iterable[str]) -> str:
+    return "<ul>" + "".join(f"<li>{escape(item)}</li>" for item in items) + "</ul>"
+
+
+def _cells(tag: str, cells: Iterable[object]) -> str:
+    return "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells)
+
+
 def _table(titles: Sequence[str], lines: Iterable[Iterable[object]]) -> str:
-    head = "".join(f"<th>{escape(title)}</th>" for title in titles)
-    rows = ("".join(f"<td>{escape(str(cell))}</td>" for cell in line) for line in lines)
-    return "<table>" + "".join(f"<tr>{row}</tr>" for row in (head, *rows) if row) + "</table>"
+    rows = [_cells("th", titles), *(_cells("td", line) for line in lines)]
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows if row) + "</table>"
 
 
-def _image(image: QImage, name: str) -> str:
-    width = round(image.deviceIndependentSize().width())
-    return f'<p><img src="{png_address(image)}" width="{width}" alt="{escape(name)}"></p>'
-
-
-def _plot(plot: Plot, height: int) -> str:
-    plot.resize(680, height)
-    html = _image(plot.picture(), plot.accessibleName())
-    plot.deleteLater()
-    return html
+def _image(drawing: Drawable, name: str, height: int) -> str:
+    address = png_address(as_image(drawing, QSize(680, height), ""))
+    return f'<p><img src="{address}" width="680" alt="{escape(name)}"></p>'

@@ -1,149 +1,156 @@
-"""The tour: each lesson sets the window up with one click, and says what to look at."""
+"""The tour: each lesson sets the window up with one click, says what to look at, and rings the control it names."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 
-from knn_gui.data.roles import Roles, guess_roles
-from knn_gui.data.samples import sample_path
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Table
-from knn_gui.language import later, tr
-from knn_gui.learning.settings import Settings
+from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.session.lanes import Job
-from knn_gui.session.state import Origin
+from knn_gui.session.origin import Origin
 from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.figure import stroke
 from knn_gui.ui.common.layouts import column, row
-from knn_gui.ui.common.theme import blend, theme
-from knn_gui.ui.common.widgets import button, label, tinted
+from knn_gui.ui.common.theme import scaled, theme
+from knn_gui.ui.common.widgets import button, card, label, link, section, styled
+from knn_gui.ui.dialogs.gallery import gallery
+from knn_gui.ui.lessons import LESSONS
+from knn_gui.ui.opening import Opening
+from knn_gui.ui.preferences import Preferences
+from knn_gui.ui.scatter.display import Display
 
 
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    text: str
-    sample: str
-    features: tuple[str, ...]
-    settings: Settings
-    on_map: bool = True
-    row: int | None = None
+class Ring(QWidget):
+    """Lies around a control, and follows it."""
 
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._name = ""
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._follow)
+        self.hide()
 
-_FLAT_WINE = ("alcohol", "malic acid")
-LESSONS = (
-    Lesson(
-        later("k too small"),
-        later(
-            "With k = 1 every stray row claims an island of its own: the model has learned the noise."
-            " Raise k to 9, and watch the islands and the error shrink."
-        ),
-        "wine",
-        _FLAT_WINE,
-        Settings(k=1),
-    ),
-    Lesson(
-        later("k too large"),
-        later(
-            "With k = 125 most of the table votes on every row, so the smallest class is swallowed."
-            " Click a lower k in the plot of error against k."
-        ),
-        "wine",
-        _FLAT_WINE,
-        Settings(k=125),
-    ),
-    Lesson(
-        later("Why scaling matters"),
-        later(
-            "Proline runs into the thousands and flavanoids only to 5, so proline alone decides: the regions are"
-            " stripes. Set Scaling to Min-max, and both get a say."
-        ),
-        "wine",
-        ("flavanoids", "proline"),
-        Settings(k=5, scaling="none"),
-    ),
-    Lesson(
-        later("What p does"),
-        later(
-            "The shape reaches to this row's last neighbor. At p = 1 it is an octahedron. Slide p up: 2 makes a sphere,"
-            " and a large p nearly a cube. Drag to look around it."
-        ),
-        "wine",
-        ("alcohol", "flavanoids", "color intensity"),
-        Settings(k=15, metric="minkowski", p=1),
-        on_map=False,
-        row=130,
-    ),
-    Lesson(
-        later("What LMNN does"),
-        later(
-            "Each class is a thin sheet, so a row's nearest neighbors often lie on the next one. Press Train:"
-            " LMNN stretches the gaps and shrinks the rest. Then press ▶, click a point, and open the Learning tab."
-        ),
-        "sheets",
-        (),
-        Settings(),
-        on_map=False,
-    ),
-)
+    def point_at(self, name: str) -> None:
+        self._name = name
+        (self._timer.start if name else self._timer.stop)()
+        self._follow()
+
+    def _follow(self) -> None:
+        control = self.window().findChild(QWidget, self._name) if self._name else None
+        control = control.parentWidget() if isinstance(control, QAbstractSpinBox) else control  # with its slider
+        self.setVisible(control is not None and control.isVisible() and control.window() is self.window())
+        if control and self.isVisible():
+            self.setGeometry(QRect(control.mapTo(self.window(), QPoint()), control.size()).adjusted(-5, -4, 5, 4))
+            self.raise_()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            stroke(painter, theme().accent, 2.5)
+            painter.drawRoundedRect(self.rect().adjusted(2, 2, -2, -2), 8, 8)
 
 
 class Tour(QWidget):
-    def __init__(self, session: Session, actions: Actions, guarded: Callable[[Callable[[], object]], None]) -> None:
+    def __init__(self, window: QWidget, session: Session, actions: Actions, display: Display, opening: Opening) -> None:
         super().__init__()
-        self._session, self._actions, self._guarded = session, actions, guarded
-        self.number = 0
-        self._awaited: Origin | None = None
-        self._text = label(rich=True)
-        self._text.setObjectName("lesson")
-        self._back = button(tr("Back"), lambda: self.begin(self.number - 1), object_name="previous_lesson")
-        self._next = button(tr("Next"), lambda: self.begin(self.number + 1), object_name="next_lesson")
-        buttons = column(row(self._back, self._next), button(tr("End the tour"), self._end, object_name="end_tour"))
-        self.setLayout(row(self._text, buttons, grow=self._text, margin=5))
-        tinted(self, blend(theme().accent, 0.14))
-        self.hide()
+        self._session, self._actions, self._display, self._opening = session, actions, display, opening
+        self._awaited: tuple[Origin, int] | None = None
+        self.ring = Ring(window)
+        self._text = label(rich=True, name="lesson")
+        self._back = button(tr("Back"), lambda: self.begin((display.lesson or 0) - 1), object_name="previous_lesson")
+        self._next = button(tr("Next"), lambda: self.begin((display.lesson or 0) + 1), object_name="next_lesson")
+        buttons = column(row(self._back, self._next), link(tr("End the tour"), self._end, object_name="end_tour"))
+        styled(self, "note").setLayout(row(self._text, buttons, grow=self._text, margin=10))
         for number, lesson in enumerate(LESSONS):
             actions.tour_menu.addAction(f"{number + 1}. {tr(lesson.title)}", partial(self.begin, number))
         session.document.changed.connect(self._arrange)
         session.document.opened.connect(self._end)
+        display.changed.connect(self._follow)
+        self.hide()
+        QTimer.singleShot(0, self, self._follow)
 
     def begin(self, number: int) -> None:
         lesson = LESSONS[number]
-        origin = Origin.of(sample_path(lesson.sample))
+        origin = Origin.of_sample(lesson.sample)
 
         def read(job: Job) -> tuple[Table, Roles]:
             table = origin.read(GUESS, job.work)
-            roles = guess_roles(table)
+            roles = origin.first_roles(table)
             if lesson.features:
                 roles = roles.with_use(roles.features, False).with_use(map(table.find, lesson.features), True)
-            return table, roles.with_label(roles.label)
+            return table, roles
 
         def start() -> None:
-            self.number, self._awaited = number, origin
+            self._awaited = origin, number
             self._session.document.open_as(origin, read, lesson.settings)
 
-        self._guarded(start)
+        # What was drawn because a lesson asked for it is not worth a question.
+        guard: Callable[[Callable[[], object]], object] = (
+            self._opening.guarded if self._display.lesson is None else lambda go: go()
+        )
+        guard(start)
 
-    def show_lesson(self, number: int) -> None:
-        self.number, lesson = number, LESSONS[number]
-        self._text.setText(f"<b>{number + 1}/{len(LESSONS)} · {tr(lesson.title)}</b><br>{tr(lesson.text)}")
-        self._back.setEnabled(number > 0)
-        self._next.setEnabled(number < len(LESSONS) - 1)
-        self.show()
+    def _follow(self) -> None:
+        number = self._display.lesson
+        self.setVisible(number is not None)
+        self.ring.point_at("" if number is None else LESSONS[number].control)
+        if number is not None:
+            lesson = LESSONS[number]
+            self._text.setText(f"<b>{number + 1}/{len(LESSONS)} · {tr(lesson.title)}</b><br>{tr(lesson.text)}")
+            self._back.setEnabled(number > 0)
+            self._next.setEnabled(number < len(LESSONS) - 1)
 
     def _end(self) -> None:
-        if not self.isHidden():
-            self._actions.even_map.setChecked(True)
-            self.hide()
+        if self._display.lesson is not None:
+            self._display.change(lesson=None, true_proportions=True)
 
     def _arrange(self) -> None:
-        if self._awaited is not None and self._awaited is self._session.document.origin:
-            lesson, self._awaited = LESSONS[self.number], None
-            (self._actions.show_map if lesson.on_map else self._actions.show_3d).trigger()
-            self._actions.results.actions()[0].trigger()
-            self._actions.even_map.setChecked(not lesson.on_map)
+        if self._awaited and self._awaited[0] is self._session.document.origin:
+            number, self._awaited = self._awaited[1], None
+            lesson = LESSONS[number]
+            views = {
+                "page": lesson.page,
+                "mode": lesson.mode,
+                "tool": lesson.tool,
+                "true_proportions": not lesson.features,
+            }
+            self._display.change(lesson=number, **views)
             self._session.selection.select_row(lesson.row)
-            if lesson.row is not None:
+            if lesson.row is not None and lesson.page == "explore":
                 self._actions.zoom_in.trigger()
-            self.show_lesson(self.number)
+
+
+def welcome(preferences: Preferences, session: Session, tour: Tour, opening: Opening) -> QWidget:
+    """On the first start, beside the scored sample rather than over it. It goes once anything else is opened."""
+    made = QWidget()
+    if preferences.choice("welcomed") == "yes":
+        made.hide()
+        return made
+
+    def dismiss() -> None:
+        preferences.keep("welcomed", "yes")
+        made.hide()
+
+    def start(act: Callable[[], object]) -> None:
+        dismiss()
+        act()
+
+    begin = styled(
+        button(tr("Take the tour"), lambda: start(partial(tour.begin, 0)), object_name="take_tour"), "primary"
+    )
+    samples = gallery(
+        ("digits", "moons", "penguins"),
+        3,
+        QSize(scaled(62), scaled(46)),
+        lambda name: start(partial(opening.open_sample, name)),
+    )
+    close = link(tr("Close"), dismiss, object_name="close_welcome")
+    made.setLayout(section(tr("New here?"), card(begin, samples, margin=10), beside=close))
+    return made

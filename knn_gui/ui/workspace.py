@@ -1,159 +1,209 @@
 """All that the main window holds. A new language, theme or text size builds it afresh."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenuBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QToolBar, QWidget
 
+from knn_gui.data.shapes import Shape
 from knn_gui.language import tr
+from knn_gui.messages import Message
 from knn_gui.session import Session
+from knn_gui.session.listing import Filter
+from knn_gui.session.trainer import can_draw_on
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner, Transfers
-from knn_gui.ui.common.layouts import column, holding
-from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import described
-from knn_gui.ui.data_panel import DataPanel
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import ActionButton, as_link, heading, rule, styled
+from knn_gui.ui.common.words import in_window_words
+from knn_gui.ui.docks.data import DataPanel
+from knn_gui.ui.docks.learner import LearnerControls
+from knn_gui.ui.docks.settings import SettingsControls
+from knn_gui.ui.docks.training import TrainingControls
+from knn_gui.ui.editing import Editing
 from knn_gui.ui.exporting import Exporting
-from knn_gui.ui.neighbors import NeighborsPanel
-from knn_gui.ui.new_point import NewPointPanel
 from knn_gui.ui.opening import Opening
-from knn_gui.ui.parameters import parameters_panel
+from knn_gui.ui.pages.compare import ComparePage
+from knn_gui.ui.pages.evaluate import EvaluatePage
+from knn_gui.ui.pages.explore import ExplorePage
+from knn_gui.ui.pages.learn import LearnPage
+from knn_gui.ui.pages.table import TablePage
 from knn_gui.ui.preferences import Preferences
-from knn_gui.ui.results.compare import CompareTab
-from knn_gui.ui.results.learning import LearningTab
-from knn_gui.ui.results.rows import RowsTab
-from knn_gui.ui.results.summary import SummaryTab
-from knn_gui.ui.scatter.panel import ScatterPanel
-from knn_gui.ui.tour import Tour
+from knn_gui.ui.remedies import Remedies
+from knn_gui.ui.results import results_pane
+from knn_gui.ui.scatter.display import Display, Mode, Tool
+from knn_gui.ui.scatter.strength import StrengthBar
+from knn_gui.ui.toolbar import PresenterStrip, page_tabs, toolbar_content
+from knn_gui.ui.tour import Tour, welcome
 
-Area = Qt.DockWidgetArea
+LEFT_WIDTH, RIGHT_WIDTH = 252, 300
 
 
 class Workspace(QObject):
-    def __init__(self, window: QMainWindow, session: Session, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QMainWindow, session: Session, display: Display, preferences: Preferences, presenting: bool
+    ) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self._window, self._session, self._display = window, session, display
         window.setMenuBar(QMenuBar())
         self.actions = actions = Actions(window.menuBar())
         self.banner = Banner()
+        self.remedies = Remedies(session, actions, display)
         self.opening = Opening(window, session, actions, self.banner, preferences)
+        Editing(window, session, actions, self.banner)
+        self.tour = Tour(window, session, actions, display, self.opening)
+        self.explore = ExplorePage(session, actions, display)
+        self._exporting = Exporting(window, session, actions, self.banner, self.explore.canvas)
+        # A page is built when it is first shown, which keeps the start quick.
+        self._builders: dict[str, Callable[[], QWidget]] = {
+            "explore": lambda: self.explore,
+            "learn": lambda: LearnPage(session, actions, display),
+            "evaluate": lambda: EvaluatePage(session),
+            "compare": lambda: ComparePage(session, actions),
+            "table": lambda: TablePage(session, actions),
+        }
+        self.pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.page("explore")
+        self._strength = holding(row(StrengthBar(session, actions)))
+        self._strength.setContentsMargins(12, 4, 14, 8)
+        self._tabs = page_tabs(display)
+        self._toolbar = QToolBar(tr("Toolbar"), window, movable=False)
+        self._toolbar.setObjectName("toolbar")
+        self._toolbar.addWidget(
+            PresenterStrip(session, actions, display) if presenting else toolbar_content(actions, self._tabs)
+        )
+        self._toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self._toolbar)
         self.docks: dict[str, QDockWidget] = {}
         # Widgets join the window in reading order, which is then the order of the Tab key.
-        self._dock("data", tr("Data"), DataPanel(session, actions))
-        self._dock("point", tr("New point"), NewPointPanel(session))
-        self.tour = Tour(session, actions, self.opening.guarded)
-        self.scatter = ScatterPanel(session, actions)
-        self._center = holding(column(self.banner, Transfers(session), self.tour, self.scatter, grow=self.scatter))
+        if not presenting:
+            self._left_docks()
+        center = column(self.banner, Transfers(session), self.tour, self._stack, self._strength, grow=self._stack)
+        center.setSpacing(0)
+        self._center = styled(holding(center), "page")
         window.setCentralWidget(self._center)
-        self._dock("parameters", tr("Parameters"), parameters_panel(session, actions))
-        self.rows, self.learning = RowsTab(session, actions), LearningTab(session, actions)
-        self.compare = CompareTab(session, actions)
-        self.results = described(QTabWidget(), tr("Results"), "", "results")
-        for action, tab in zip(
-            actions.results.actions(), (SummaryTab(session), self.rows, self.learning, self.compare), strict=True
-        ):
-            self.results.addTab(tab, action.text())
-            tab.setAutoFillBackground(theme().dark)  # Fusion's own page is too pale for muted text.
-        self._dock("results", tr("Results"), self.results)
-        self._dock("neighbors", tr("Neighbors"), NeighborsPanel(session, actions))
-        Exporting(window, session, actions, self.banner, self.scatter)
+        if presenting:
+            window.menuBar().hide()  # Its shortcuts go with it, unless another widget has them.
+            self._center.addActions(
+                [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
+            )
+        else:
+            pane = results_pane(
+                session, actions, display, self.remedies, welcome(preferences, session, self.tour, self.opening)
+            )
+            self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
         self._wire()
-        self._enable()
+        self._follow()
+
+    def page(self, name: str) -> QWidget:
+        if name not in self.pages:
+            self.pages[name] = page = self._builders[name]()
+            self._stack.addWidget(page)
+            self._exporting.offer_pictures_of(page)
+        return self.pages[name]
+
+    def refuse(self, message: Message) -> None:
+        self.banner.warn(in_window_words(message), self.remedies.of(message))
 
     def reset_layout(self) -> None:
         window, docks = self._window, self.docks
-        areas = {
-            "data": Area.LeftDockWidgetArea,
-            "point": Area.LeftDockWidgetArea,
-            "parameters": Area.RightDockWidgetArea,
-        }
         for name, dock in docks.items():
             dock.setFloating(False)
-            window.addDockWidget(areas.get(name, Area.BottomDockWidgetArea), dock)
+            window.addDockWidget(
+                Qt.DockWidgetArea.RightDockWidgetArea if name == "results" else Qt.DockWidgetArea.LeftDockWidgetArea,
+                dock,
+            )
             dock.show()
-        window.tabifyDockWidget(docks["data"], docks["point"])
-        widths = {
-            "data": scaled(256),
-            "parameters": scaled(262),
-            "results": round(0.65 * window.width()),
-            "neighbors": round(0.35 * window.width()),
-        }
-        window.resizeDocks([docks[name] for name in widths], list(widths.values()), Qt.Orientation.Horizontal)
-        window.resizeDocks([docks["results"]], [round(0.375 * window.height())], Qt.Orientation.Vertical)
-        self.show_point_dock()
-
-    def show_point_dock(self) -> None:
-        dock, wanted = self.docks["point"], self._session.selection.point is not None
-        if dock.isHidden() == wanted:
-            dock.setVisible(wanted)
-            (dock if wanted else self.docks["data"]).raise_()
+        if docks:
+            widths = [scaled(LEFT_WIDTH), scaled(RIGHT_WIDTH)]
+            window.resizeDocks([docks["data"], docks["results"]], widths, Qt.Orientation.Horizontal)
 
     def dismantle(self) -> None:
         for dock in self.docks.values():
             self._window.removeDockWidget(dock)
+        self._window.removeToolBar(self._toolbar)
+        self._center.hide()
         self._window.takeCentralWidget()
-        for part in (*self.docks.values(), self._center, self):
+        for part in (*self.docks.values(), self._center, self._toolbar, self._tabs, self.tour.ring, self.actions, self):
             part.setParent(None)
             part.deleteLater()
 
-    def _dock(self, name: str, title: str, content: QWidget) -> None:
+    def _left_docks(self) -> None:
+        session, actions = self._session, self.actions
+        data = holding(column(DataPanel(session, self.remedies)))
+        data.setContentsMargins(14, 0, 14, 10)
+        data.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._dock("data", tr("Data"), data, as_link(ActionButton(actions.reread, tr("Columns…"), "reread")))
+        settings = SettingsControls(session)
+        upper = column(settings, rule(), LearnerControls(session), None)
+        upper.setSpacing(9)
+        upper.setContentsMargins(14, 0, 14, 0)
+        training = TrainingControls(session, actions)
+        training.setContentsMargins(14, 0, 14, 8)
+        area = scrolling(holding(upper))  # Train stays in sight however far the settings are scrolled.
+        self._dock("parameters", tr("Parameters"), holding(column(area, training, None)), settings.more)
+
+    def _dock(self, name: str, title: str, content: QWidget, beside: QWidget | None = None) -> QDockWidget:
         dock = self.docks[name] = QDockWidget(title, self._window)
         dock.setObjectName(f"{name}_dock")
+        bar = holding(row(heading(title), None, *filter(None, [beside])))
+        bar.setContentsMargins(14, 10, 14, 6)
+        dock.setTitleBarWidget(bar)
         dock.setWidget(content)
-        if name == "point":
-            dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
-        else:
-            self.actions.panels_menu.addAction(dock.toggleViewAction())
+        self.actions.panels_menu.addAction(dock.toggleViewAction())
+        return dock
 
     def _wire(self) -> None:
-        actions, document, selection = self.actions, self._session.document, self._session.selection
-        actions.undo.triggered.connect(document.undo)
-        actions.redo.triggered.connect(document.redo)
-        actions.next_error.triggered.connect(lambda: selection.step(True))
-        actions.previous_error.triggered.connect(lambda: selection.step(False))
-        actions.new_point.triggered.connect(lambda: selection.place_point())
-        actions.deselect.triggered.connect(lambda: selection.select_row(None))
+        actions, display, document = self.actions, self._display, self._session.document
+        actions.pages.triggered.connect(self._choose_page)
+        actions.modes.triggered.connect(self._choose_mode)
+        for name in ("mark_errors", "thumbnails", "true_proportions"):
+            getattr(actions, name).triggered.connect(lambda on, name=name: display.change(**{name: on}))
+        actions.reset_view.triggered.connect(display.reset_cameras)
         actions.reset_layout.triggered.connect(self.reset_layout)
-        actions.results.triggered.connect(self._choose_tab)
-        actions.compare.triggered.connect(self._show_compare)
+        actions.compare.triggered.connect(lambda: display.change(page="compare"))
         actions.replay.triggered.connect(self._replay)
-        self.results.currentChanged.connect(self._enable)
-        self.opening.classified.connect(self._show_new_rows)
-        selection.changed.connect(self.show_point_dock)
+        self.opening.classified.connect(lambda: self.remedies.list_rows(Filter.NEW))
+        display.changed.connect(self._follow)
         document.changed.connect(self.banner.move_on)
-        for signal in (document.changed, self._session.trainer.changed):
-            signal.connect(self._enable)
+        document.opened.connect(self._start_afresh)
 
-    def _enable(self) -> None:
-        actions, history = self.actions, self._session.document.history
-        state = history and history.present
-        for action in (
-            *(actions.reread, actions.classify, actions.export, actions.report, actions.save, actions.save_as),
-            *(actions.copy_command, actions.all_features, actions.no_features, actions.new_point),
-        ):
-            action.setEnabled(state is not None)
-        actions.undo.setEnabled(bool(history and history.past))
-        actions.redo.setEnabled(bool(history and history.future))
-        actions.drop_second.setEnabled(bool(state and state.dataset.second))
-        learned = bool(state and state.settings.learned and self._session.trainer.metric)
-        for action in (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay):
-            action.setEnabled(learned)
-        actions.results.actions()[self.results.currentIndex()].setChecked(True)
+    def _follow(self) -> None:
+        actions, display = self.actions, self._display
+        self._stack.setCurrentWidget(self.page(display.page))
+        self._tabs.show_value(display.page)
+        self._strength.setVisible(display.page in ("explore", "learn"))
+        for action in (*actions.pages.actions(), *actions.modes.actions()):
+            action.setChecked(action.data() in (display.page, display.mode))
+        for name in ("mark_errors", "thumbnails", "true_proportions"):
+            getattr(actions, name).setChecked(getattr(display, name))
 
-    def _show_tab(self, tab: QWidget | None) -> None:
-        assert tab is not None
-        self.docks["results"].show()
-        self.results.setCurrentWidget(tab)
+    def _choose_page(self, action: QAction) -> None:
+        self._display.change(page=action.data())
 
-    def _choose_tab(self, action: QAction) -> None:
-        self._show_tab(self.results.widget(self.actions.results.actions().index(action)))
+    def _choose_mode(self, action: QAction) -> None:
+        self._display.change(page="explore", mode=Mode(action.data()))
 
-    def _show_compare(self) -> None:
-        self._show_tab(self.compare)
-
-    def _show_new_rows(self) -> None:
-        self._show_tab(self.rows)
-        self.rows.show_new_rows()
+    def _start_afresh(self) -> None:
+        """A made-up shape opens on the Map, where it can be drawn on."""
+        document, display = self._session.document, self._display
+        shape = document.origin.source if document.origin and isinstance(document.origin.source, Shape) else None
+        tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
+        learn_mode = Mode.MAP if can_draw_on(document.dataset) else Mode.VOLUME
+        mode = (
+            Mode.MAP
+            if shape
+            else Mode.VOLUME
+            if display.mode is Mode.MAP and document.dataset.has_pictures
+            else display.mode
+        )
+        display.change(hidden=frozenset(), brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
+        display.reset_cameras()
 
     def _replay(self) -> None:
-        self._show_tab(self.learning)
-        self.learning.scrubber.play.setChecked(True)
+        self._display.change(page="learn")
+        if isinstance(page := self.page("learn"), LearnPage):
+            page.replay()

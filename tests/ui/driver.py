@@ -5,24 +5,27 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
-from PySide6.QtGui import QImage, QTextDocumentFragment
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QImage, QMouseEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from knn_gui.ui.main_window import MainWindow
 from knn_gui.ui.preferences import Preferences
+from knn_gui.ui.scatter.canvas import Canvas
+from knn_gui.ui.scatter.display import Mode
 
 LEFT = Qt.MouseButton.LeftButton
+NO_BUTTON, PLAIN = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 Answer = QMessageBox.StandardButton
-SIZE = 1366, 738  # what a title bar leaves of 1366 x 768
+SIZE = 1366, 730  # what a title bar leaves of 1366 x 768
 
 
 class Driver:
     def __init__(self, folder, path=None, **preferences):
         """`folder` takes the remembered settings, so that the user's own stay untouched."""
         self.preferences = Preferences(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
-        for name, value in preferences.items():
+        for name, value in ({"welcomed": "yes"} | preferences).items():
             self.preferences.keep(name, value)
         self.window = MainWindow(path, self.preferences)
         self.session, self.faults = self.window.session, []
@@ -45,22 +48,30 @@ class Driver:
 
     @property
     def scatter(self):
-        return self.workspace.scatter
+        return self.workspace.explore.canvas
+
+    @property
+    def volume(self):
+        return self.scatter.views[Mode.VOLUME]
 
     @property
     def state(self):
-        return self.session.document.state
+        return self.session.document.project
+
+    @property
+    def score(self):
+        return self.session.scorer.scored.score
 
     @property
     def message(self):
         return self.workspace.banner.text
 
     def wait_until(self, condition, seconds=180, insist=True):
-        """In a real event loop. The condition must hold on two turns, so that queued repaints have happened."""
-        loop, timer, deadline, held = QEventLoop(), QTimer(interval=3), time.monotonic() + seconds, [False, False]
+        """In a real event loop. The condition must hold on a few turns, so that queued repaints have happened."""
+        loop, timer, deadline, held = QEventLoop(), QTimer(interval=3), time.monotonic() + seconds, [False] * 3
 
         def look():
-            held[:] = held[1], bool(condition())
+            held[:] = *held[1:], bool(condition())
             if all(held) or time.monotonic() > deadline:
                 loop.quit()
 
@@ -71,9 +82,13 @@ class Driver:
         assert all(held) or not insist, "the window never got there"
 
     def settle(self):
-        self.wait_until(
-            lambda: not (self.session.lanes.busy or self.scatter.stage.gliding) and self.scatter.map.settled
-        )
+        def is_still():
+            canvases = self.window.findChildren(Canvas)
+            return not self.session.lanes.busy and all(
+                each.map.settled and not each.points.gliding for each in canvases
+            )
+
+        self.wait_until(is_still)
 
     def close(self):
         with answering(button=Answer.Discard):
@@ -115,19 +130,50 @@ class Driver:
         area = view.visualRect(index)
         self.click_at(view, (area.left() + 10 if tick else area.center().x(), area.center().y()))
 
-    def click_tab(self, bar, number):
-        self.click_at(bar, bar.tabRect(number).center().toTuple())
+    def show(self, page):
+        self.click(f"page_{page}")
 
-    def show_results(self, number):
-        self.click_tab(self.workspace.results.tabBar(), number)
+    def select(self, row):
+        self.session.selection.select_row(row)
+        self.settle()
 
-    def show_map(self):
-        self.click_tab(self.scatter.tabs, 1)
+    def follow(self, name, number=0):
+        """Clicks one of the links in a sentence, where it is drawn."""
+        label, hovered, spots = self.find(name), [""], {}
+        connection = label.linkHovered.connect(lambda key: hovered.__setitem__(0, key))
+        for y in range(8, label.height(), 14):
+            for x in range(2, label.width(), 4):
+                at = QPointF(x, y)
+                QApplication.sendEvent(label, QMouseEvent(QEvent.Type.MouseMove, at, at, NO_BUTTON, NO_BUTTON, PLAIN))
+                spots.setdefault(hovered[0], (x + 2, y))
+        label.disconnect(connection)
+        self.click_at(label, [spot for key, spot in spots.items() if key][number])
+
+    def caveats(self):
+        return " ".join(self.window.findChild(QWidget, "caveats").texts)
+
+    def notices(self):
+        self.click("notices")
+        texts = " ".join(self.find("notice_list").texts)
+        self.click("close_dialog")
+        return texts
+
+    def neighbors(self):
+        self.click("all_neighbors")
+        cells = self.cells("neighbors")
+        self.click("close_dialog")
+        return cells
+
+    def tick_feature(self, at):
+        menu = self.find("from").menu()
+        menu.popup(self.find("from").mapToGlobal(QPoint()))
+        self.settle()
+        self.click_cell("features", at, tick=True)
+        menu.close()
 
     def drag(self, widget, start, end):
         QTest.mousePress(surface(widget), LEFT, pos=point(start))
         for at in np.linspace(start, end, 4)[1:]:
-            QTest.qWait(15)  # pyqtgraph drops mouse moves that come faster than a hand makes them
             QTest.mouseMove(surface(widget), point(at))
         QTest.mouseRelease(surface(widget), LEFT, pos=point(end))
 
@@ -148,6 +194,8 @@ class Driver:
         self.settle()
 
     def press(self, keys):
+        self.window.activateWindow()  # With no window manager, a closed dialog hands the keys to nobody.
+        assert QTest.qWaitForWindowActive(self.window)
         QTest.keySequence(self.window, keys)
         self.settle()
 
@@ -157,16 +205,31 @@ class Driver:
             action.trigger()
             self.settle()
 
+    def confirm(self, file=""):
+        with answering(file):
+            self.click("confirm")
+
+    def export(self, file):
+        self.trigger(self.actions.export)
+        self.confirm(file)
+
+    def open_sample(self, name, button=Answer.Cancel):
+        self.click("samples")
+        with answering(button=button):
+            self.click(f"sample_{name}")
+
     def open(self, path, button=Answer.Cancel):
         self.trigger(self.actions.open, path, button)
 
 
 @contextmanager
-def answering(file="", button=Answer.Cancel, save_as=""):
+def answering(file="", button=Answer.Cancel, save_as="", typed=""):
     """The system's own dialogs are answered for the user."""
     with (
         patch.object(QFileDialog, "getOpenFileName", return_value=(str(file), "")),
         patch.object(QFileDialog, "getSaveFileName", return_value=(str(save_as or file), "")),
+        patch.object(QFileDialog, "getExistingDirectory", return_value=str(file)),
+        patch.object(QInputDialog, "getText", return_value=(typed, True)),
         patch.object(QMessageBox, "question", return_value=button),
     ):
         yield

@@ -67,7 +67,7 @@ def _records(documents: list[Any]) -> list[dict[str, Any]]:
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     for name, value in record.items():
         if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{name}.")

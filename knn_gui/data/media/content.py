@@ -40,7 +40,7 @@ class Content:
 
     def vectors(self, items: Ints) -> Floats:
         """Shape (items, dimensions)."""
-        vectors = self.encoded[items.clip(max=self.count - 1)]
+        vectors: Floats = self.encoded[items.clip(max=self.count - 1)]
         for place in np.flatnonzero(items >= self.count):
             vectors[place] = self._made_up[items[place]]
         return vectors
@@ -180,7 +180,7 @@ class Album(Content):
 
 def words_of(text: str) -> list[str]:
     """In lower case. Chinese and Japanese have no spaces, so each character counts, and each pair of them."""
-    words = []
+    words: list[str] = []
     for match in _WORD.finditer(text.casefold()):
         run = match[1]
         words += [*run, *map(str.__add__, run, run[1:])] if run else [match[0]]

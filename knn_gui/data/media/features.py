@@ -42,7 +42,8 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list
 
 
 def picture_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list[Message], work: Work) -> Feature:
-    parts, values = [], []
+    parts: list[Pictures] = []
+    values = []
     for column in columns:
         if (pictures := column.pictures) is None:
             raise Refusal(MediaCode.NOT_PICTURES(column=column.name))

@@ -44,7 +44,7 @@ class Pictures:
 
     def stored(self, row: int) -> bytes:
         if self.ends is None:
-            return self.content[row].tobytes()
+            return bytes(self.content[row].tobytes())
         return self.content[self.ends[row - 1] if row else 0 : self.ends[row]].tobytes()
 
     def has(self, row: int) -> bool:

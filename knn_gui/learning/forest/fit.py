@@ -15,10 +15,15 @@ TREES = 300
 ROWS_TIMES_TREES = 100_000  # in one batch, which is as long as Stop has to wait
 
 
-def fit_forest(points: Floats, labels: Ints, trees: int = TREES, work: Work = UNWATCHED) -> Iterator[Forest]:
-    """`points` has shape (rows, coordinates) and `labels` (rows,). Yields the forest so far, then the finished one."""
+def fit_forest(
+    points: Floats, labels: Ints, trees: int = TREES, work: Work = UNWATCHED, random_cuts: float = 0.0
+) -> Iterator[Forest]:
+    """`points` has shape (rows, coordinates) and `labels` (rows,). Yields the forest so far, then the finished one.
+
+    The share `random_cuts` of the trees are extremely randomized: they cut at random places, and see every row.
+    """
     from sklearn import config_context
-    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
     low, span = points.min(axis=0), np.ptp(points, axis=0)
     if not span.any():
@@ -29,15 +34,23 @@ def fit_forest(points: Floats, labels: Ints, trees: int = TREES, work: Work = UN
     _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
     codes = np.argsort(np.argsort(first))[codes]
 
+    usual = trees - round(random_cuts * trees)
+
     def grow(batch: slice) -> list[tuple[Ints, Floats, Ints]]:
-        forest = RandomForestClassifier(batch.stop - batch.start, random_state=batch.start)
+        forest = (RandomForestClassifier if batch.start < usual else ExtraTreesClassifier)(
+            batch.stop - batch.start, random_state=batch.start
+        )
         with config_context(skip_parameter_validation=True, assume_finite=True):
             forest.fit(*_with_enough_rows(scaled, codes))
         return [_splits(tree.tree_) for tree in forest.estimators_]
 
     grown: list[tuple[Ints, Floats, Ints]] = []
     shown = 0
-    batches = list(blocks(trees, min(60, ROWS_TIMES_TREES // len(points))))
+    size = min(80, ROWS_TIMES_TREES // len(points))
+    batches = [
+        *blocks(usual, size),
+        *(slice(usual + each.start, usual + each.stop) for each in blocks(trees - usual, size)),
+    ]
     for batch in work.sized(len(points)).each(grow, batches):
         grown += batch
         if len(grown) >= 2 * shown or len(grown) == trees:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
+    QSizePolicy,
     QSlider,
     QSpinBox,
     QWidget,
@@ -83,7 +84,9 @@ class _DecimalBox(QDoubleSpinBox):
 
 
 def _spin_box(decimals: int) -> Any:
-    return _DecimalBox(decimals=decimals) if decimals else QSpinBox()
+    box = _DecimalBox(decimals=decimals) if decimals else QSpinBox()
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    return box
 
 
 class Number(QWidget):
@@ -111,19 +114,22 @@ class Number(QWidget):
         self.spin.setRange(*limits)
         self.spin.setSingleStep(step)
         self.spin.setKeyboardTracking(False)
+        self.spin.setSizePolicy(
+            QSizePolicy.Policy.Ignored if not slide else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
+        )
         self.spin.valueChanged.connect(self._report)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
         self.slider.setRange(0, SLIDER_STEPS)
         self.slider.valueChanged.connect(self._slid)
-        self.setLayout(row(self.spin, self.slider, grow=self.slider))
+        self.setLayout(row(self.spin, self.slider, grow=self.slider if slide else self.spin))
         self.slider.setVisible(slide is not None)
         for control in (self.spin, self.slider):
             _Unwheeled(control)
         # The spin box takes the keys, so the slider would only be a second stop for the same value.
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.spin.setMinimumWidth(scaled(66))
+        self.spin.setMinimumWidth(scaled(50))
         if slide:
-            self.spin.setFixedWidth(scaled(66))
+            self.spin.setFixedWidth(scaled(50))
 
     def slide_between(self, low: float, high: float) -> None:
         self._slide = low, high
@@ -137,7 +143,7 @@ class Number(QWidget):
                 self.slider.setValue(round(SLIDER_STEPS * min(1, max(0, (place - low) / (high - low)))))
 
     def _warp(self, value: float) -> float:
-        return math.log(value) if self._logarithmic else value
+        return math.log(max(value, 1e-300)) if self._logarithmic else value
 
     def _slid(self, position: int) -> None:
         low, high = map(self._warp, self._slide)
@@ -153,10 +159,11 @@ def form(*fields: QWidget) -> QFormLayout:
     """Each field is captioned with its accessible name."""
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setVerticalSpacing(4)
+    layout.setSpacing(6)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for field in fields:
         caption = label(shortened(field.accessibleName(), 22), wrap=False)
+        caption.setMinimumWidth(scaled(62))
         caption.setToolTip(field.toolTip())
         layout.addRow(caption, field)
     return layout

@@ -1,19 +1,28 @@
-"""A read-only table that asks for a cell only when it is on screen, so its size does not matter."""
+"""A table that asks for a cell only when it is on screen, so its size does not matter."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence, QPalette
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.export import as_pasted
+from knn_gui.ui.common.figure import LEFT, RIGHT
 from knn_gui.ui.common.symbols import class_icon
-from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.theme import font, scaled
 from knn_gui.ui.common.widgets import described
 from knn_gui.ui.common.words import tooltip
 
@@ -32,33 +41,36 @@ class Cell:
     bold: bool = False
     left: bool = False
     tip: str = ""
+    editable: str | None = None  # the text to edit, if it can be edited
+    struck: bool = False
 
 
 def class_cell(dataset: Dataset, label: int, bold: bool = False) -> Cell:
     return Cell() if label == NONE else Cell(dataset.classes[label], class_icon(label), bold=bold, left=True)
 
 
-def _bold() -> QFont:
-    font = QApplication.font()
-    font.setBold(True)
-    return font
+def _font(cell: Cell) -> QFont:
+    made = font(strong=cell.bold)
+    made.setStrikeOut(cell.struck)
+    return made
 
 
-_LEFT, _CENTER = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignCenter
 _ROLES: dict[int, Callable[[Cell], Any]] = {
     Role.DisplayRole: lambda cell: " ".join(cell.text[:200].split()),
     Role.DecorationRole: lambda cell: cell.icon,
     Role.ForegroundRole: lambda cell: cell.ink and QColor(cell.ink),
     Role.BackgroundRole: lambda cell: cell.paper,
-    Role.FontRole: lambda cell: _bold() if cell.bold else None,
-    Role.TextAlignmentRole: lambda cell: _LEFT if cell.left else _CENTER,
+    Role.FontRole: lambda cell: _font(cell) if cell.bold or cell.struck else None,
+    Role.EditRole: lambda cell: cell.editable,
+    Role.TextAlignmentRole: lambda cell: LEFT if cell.left else RIGHT,
     Role.ToolTipRole: lambda cell: tooltip(cell.tip or (cell.text if len(cell.text) > 12 else "")),
 }
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
+    def __init__(self, parent: "Grid") -> None:
         super().__init__(parent)
+        self._grid = parent
         self.rows = 0
         self.top: Sequence[Cell] = ()
         self.side: Sequence[Cell] = ()
@@ -73,6 +85,16 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         return _ROLES[role](self.cell(index.row(), index.column())) if role in _ROLES else None
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        may_edit = self._grid.editable and index == self._grid.currentIndex()
+        return flags | Qt.ItemFlag.ItemIsEditable if may_edit and self.data(index, Role.EditRole) is not None else flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.data(index, Role.EditRole):
+            self._grid.typed.emit(index.row(), index.column(), value)
+        return True
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         cells = self.top if orientation == Qt.Orientation.Horizontal else self.side
         return _ROLES[role](cells[section]) if role in _ROLES and section < len(cells) else None
@@ -80,16 +102,18 @@ class _Model(QAbstractTableModel):
 
 class Grid(QTableView):
     picked = Signal(int, int)  # by a click or the keyboard
+    typed = Signal(int, int, str)
 
     def __init__(self, name: str, object_name: str = "") -> None:
         super().__init__()
         described(self, name, "", object_name)
+        self.editable = False
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setWordWrap(False)
@@ -103,22 +127,20 @@ class Grid(QTableView):
             header.setIconSize(self.iconSize())
             header.setSectionsClickable(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setMaximumWidth(scaled(130))
-        # A pale selection keeps the class symbols readable.
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.Highlight, blend(theme().accent, 0.3))
-        palette.setColor(QPalette.ColorRole.HighlightedText, QColor(theme().ink))
-        self.setPalette(palette)
         self.clicked.connect(self._report)
         self.fill([], 0, self._model.cell)
 
     def fill(self, top: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell], side: Sequence[Cell] = ()) -> None:
         model = self._model
         new_columns = [each.text for each in top] != [each.text for each in model.top] or not model.rows
+        place = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
         model.beginResetModel()
         model.top, model.side, model.rows, model.cell = top, side, rows, lru_cache(4000)(cell)
         model.endResetModel()
+        self.horizontalScrollBar().setValue(place[0])
+        self.verticalScrollBar().setValue(place[1])
         self.verticalHeader().setVisible(bool(side))
         for column in range(min(len(top), MEASURED_COLUMNS)):
             width = self._width(column)
@@ -131,7 +153,9 @@ class Grid(QTableView):
         if row is None:
             self.selectionModel().clear()
         else:
-            self.setCurrentIndex(self._model.index(row, max(0, self.columnAt(0))))
+            index = self._model.index(row, max(0, self.currentIndex().column(), self.columnAt(0)))
+            flags = QItemSelectionModel.SelectionFlag
+            self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
 
     def copy_rows(self, rows: Sequence[int] | None = None) -> None:
         """With the header, for a spreadsheet."""
@@ -158,5 +182,8 @@ class Grid(QTableView):
         model, measure = self._model, self.fontMetrics().horizontalAdvance
         rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1} - {-1}
         cells = [model.top[column], *(model.cell(row, column) for row in rows)]
-        widest = max(measure(cell.text[:60]) * (1 + cell.bold / 6) + scaled(22) * bool(cell.icon) for cell in cells)
-        return min(scaled(215), round(widest) + scaled(26 if self.horizontalHeader().sectionsClickable() else 14))
+        widest = max(
+            measure(cell.text[:60]) * (1 + cell.bold / 6) + (self.iconSize().width() + 8) * bool(cell.icon)
+            for cell in cells
+        )
+        return min(scaled(340), round(widest) + scaled(18))

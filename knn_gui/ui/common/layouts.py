@@ -25,7 +25,7 @@ def column(*parts: Part, grow: Part = None, margin: int = 0) -> QBoxLayout:
 def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, margin: int) -> QBoxLayout:
     layout = QBoxLayout(direction)
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(5)
+    layout.setSpacing(6)
     for part in parts:
         if part is None:
             layout.addStretch(1)
@@ -34,6 +34,16 @@ def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, mar
         else:
             layout.addLayout(part, part is grow)
     return layout
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -46,10 +56,12 @@ class _UpAndDown(QScrollArea):
     """Never so narrow that its scroll bar would cover the content."""
 
     def minimumSizeHint(self) -> QSize:
-        size, content = super().minimumSizeHint(), self.widget()
-        if content:
-            size.setWidth(content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
-        return size
+        content = self.widget()
+        return QSize(content.minimumSizeHint().width() + 9 if content else 0, 40)
+
+    def sizeHint(self) -> QSize:
+        content = self.widget()
+        return content.sizeHint() if content else super().sizeHint()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

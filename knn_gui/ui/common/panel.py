@@ -1,10 +1,13 @@
 """The base of a panel that follows the session."""
 
+from typing import Any
+
 from PySide6.QtCore import QTimer, SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
+from knn_gui.session.analysis import Analysis
 
 
 class Panel(QWidget):
@@ -14,13 +17,23 @@ class Panel(QWidget):
         super().__init__()
         self.session = session
         self._dirty, self._even_hidden = True, even_hidden
+        self._analyses: list[Analysis[Any, Any]] = []
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)
         for signal in signals:
             signal.connect(self.mark_dirty)
+        if even_hidden:
+            self._soon.start()
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def needs(self, *analyses: Analysis[Any, Any]) -> None:
+        """These are worked out for as long as the panel is shown."""
+        self._analyses += analyses
+        for analysis in analyses:
+            analysis.changed.connect(self.mark_dirty)
+            analysis.lane.changed.connect(self.mark_dirty)
 
     def mark_dirty(self) -> None:
         self._dirty = True
@@ -28,10 +41,17 @@ class Panel(QWidget):
             self._soon.start()
 
     def catch_up(self) -> None:
-        if self._dirty and self.session.document.history:
+        if self._dirty and self.session.document.is_open:
             self._dirty = False
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        for analysis in self._analyses:
+            analysis.watch(id(self), True)
         self.catch_up()
         super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for analysis in self._analyses:
+            analysis.watch(id(self), False)
+        super().hideEvent(event)

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QToolButton
 
-from knn_gui.ui.common.symbols import blank_image
-from knn_gui.ui.common.theme import theme
+from knn_gui.ui.common.icons import icon
+from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import described
 
 
@@ -23,7 +23,8 @@ class PlayButton(QToolButton):
         self._timer = QTimer(self, interval=50)
         self._timer.timeout.connect(self._tick)
         self.setCheckable(True)
-        self.setIcon(_icon())
+        self.setIcon(icon("play-fill", "pause-fill"))
+        self.setIconSize(QSize(scaled(14), scaled(14)))
         self.toggled.connect(self._toggle)
 
     def halt(self) -> None:
@@ -47,19 +48,3 @@ class PlayButton(QToolButton):
             share = min(1.0, max(0.0, time.monotonic() - self._began) / self._seconds())
             self.setChecked(share < 1)
             self.reached.emit(share)
-
-
-def _icon() -> QIcon:
-    icon = QIcon()
-    for state in (QIcon.State.Off, QIcon.State.On):
-        image = blank_image(16, 16, 3)
-        with QPainter(image) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme().ink))
-            if state is QIcon.State.Off:
-                painter.drawPolygon([QPointF(4, 2), QPointF(14, 8), QPointF(4, 14)])
-            else:
-                painter.drawRects([QRectF(3, 3, 4, 10), QRectF(9, 3, 4, 10)])
-        icon.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Normal, state)
-    return icon

@@ -15,7 +15,7 @@ def ask_where_to_save(
     window: QWidget, document: Document, title: str, ending: str, kinds: Mapping[str, str]
 ) -> Path | None:
     """The suggestion is the table's name with `ending`, beside it. `kinds` names each suffix; the first is usual."""
-    table = document.state.dataset.inputs[-1] if ending == "predictions" else document.state.dataset.table
+    table = document.dataset.inputs[-1] if ending == "predictions" else document.dataset.table
     source = table.path or document.path
     folder = source.parent if source and not is_sample(source) else Path.cwd()
     suggestion = folder / ("-".join(filter(None, [Path(table.name).stem, ending])) + next(iter(kinds)))

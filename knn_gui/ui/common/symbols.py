@@ -46,12 +46,12 @@ def class_color(label: int) -> QColor:
 def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
     color = class_color(label)
     painter.save()
-    painter.setOpacity(0.22 if style is Style.FADED else 1.0)
+    painter.setOpacity(0.28 if style is Style.FADED else 1.0)
     if style is Style.HOLLOW:
         painter.setPen(QPen(color, max(1.2, size / 5)))
         painter.setBrush(QColor(theme().paper))
     else:
-        painter.setPen(QPen(QColor(theme().paper) if theme().dark else color.darker(150), min(0.9, size / 10)))
+        painter.setPen(QPen(QColor(theme().paper), min(0.7, size / 14)))
         painter.setBrush(color)
     place = QTransform.fromTranslate(at.x(), at.y()).scale(size / 2, size / 2)
     painter.drawPath(place.map(_shape(max(label, 0) % _SHAPES)))
@@ -70,7 +70,7 @@ def class_icon(label: int) -> QIcon:
 
 
 def class_html(label: int, name: str, longest: int = 28) -> str:
-    return f"{_symbol_html(label, theme(), scaled(14))}&nbsp;<b>{escape(shortened(name, longest))}</b>"
+    return f"{_symbol_html(label, theme(), scaled(13))}&nbsp;{escape(shortened(name, longest))}"
 
 
 def png_bytes(image: QImage) -> bytes:

@@ -1,19 +1,17 @@
-"""Labels, buttons and other small widgets, each with its accessible name and tooltip."""
+"""Labels, buttons, cards and other small widgets, each with its accessible name and tooltip."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QLabel,
-    QProgressBar,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QLabel, QProgressBar, QPushButton, QToolButton, QWidget
 
-from knn_gui.ui.common.theme import scaled, theme
+from knn_gui.language import tr
+from knn_gui.ui.common.icons import icon
+from knn_gui.ui.common.layouts import Part, column, row
+from knn_gui.ui.common.theme import Size, font, scaled, see_through, theme
 from knn_gui.ui.common.words import tooltip
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -27,16 +25,30 @@ def described(widget: Widget, name: str, tip: str = "", object_name: str = "") -
     return widget
 
 
-def label(text: str = "", *, muted: bool = False, rich: bool = False, wrap: bool = True) -> QLabel:
-    """Plain text unless `rich`, in which case the caller escapes the user's words."""
+def styled(widget: Widget, role: str) -> Widget:
+    """The style sheet knows the roles."""
+    if widget.property("role") != role:
+        is_new = widget.property("role") is None
+        widget.setProperty("role", role)
+        widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if not is_new:
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+    return widget
+
+
+def label(
+    text: str = "", *, muted: bool = False, rich: bool = False, wrap: bool = True, strong: bool = False, name: str = ""
+) -> QLabel:
+    """Plain text unless `rich`, in which case the caller escapes the user's words. Muted text is small."""
     made = QLabel(text)
+    made.setObjectName(name)
     made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
+    made.setFont(font(Size.SMALL if muted else Size.BODY, strong))
     if wrap:
         made.setMinimumWidth(1)  # One long word must not widen the window.
-    if muted:
-        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-    return made
+    return styled(made, "muted") if muted else made
 
 
 def show_text(target: QLabel, text: str) -> None:
@@ -44,11 +56,81 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
+def heading(text: str) -> QLabel:
+    return label(text.upper(), muted=True, strong=True, wrap=False)
+
+
+def rule() -> QWidget:
+    made = styled(QWidget(), "rule")
+    made.setFixedHeight(1)
+    return made
+
+
+def card(*parts: Part, role: str = "card", margin: int = 12) -> QFrame:
+    made = styled(QFrame(), role)
+    made.setLayout(column(*parts, margin=margin))
+    return made
+
+
+def section(title: str, *parts: Part, beside: QWidget | None = None) -> QBoxLayout:
+    return column(row(heading(title), None, *filter(None, [beside])), *parts)
+
+
 def button(text: str, clicked: Callable[[], object], tip: str = "", object_name: str = "") -> QPushButton:
-    made = described(QPushButton(text), text, tip, object_name)
+    made = described(QPushButton(text.replace("&", "&&")), text, tip, object_name)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def as_link(made: QPushButton) -> QPushButton:
+    made.setFont(font(Size.SMALL))
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return styled(made, "link")
+
+
+def link(text: str, clicked: Callable[[], object], tip: str = "", object_name: str = "") -> QPushButton:
+    return as_link(button(text, clicked, tip, object_name))
+
+
+class More(QPushButton):
+    """A link that shows and hides the rare options."""
+
+    def __init__(self, rare: QWidget, object_name: str) -> None:
+        super().__init__(tr("More"))
+        as_link(described(self, tr("More"), "", object_name)).setCheckable(True)
+        self._rare = rare
+        rare.hide()
+        self.toggled.connect(self._disclose)
+
+    def _disclose(self, shown: bool) -> None:
+        self.setText(tr("Less") if shown else tr("More"))
+        self._rare.setVisible(shown)
+
+
+class LinkText(QLabel):
+    """A small sentence with links in it. It hides itself when there are none."""
+
+    def __init__(self, object_name: str, clicked: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setObjectName(object_name)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setWordWrap(True)
+        self.setMinimumWidth(1)
+        self.setFont(font(Size.SMALL))
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.linkActivated.connect(clicked)
+        self.hide()
+
+    def show_links(self, text: str, links: Mapping[str, str], between: str = "") -> None:
+        """They take the place of the last {links} in the text. All of it is plain text."""
+        anchors = (f"<a href='{key}' style='text-decoration:none'>{escape(title)}</a>" for key, title in links.items())
+        before, _, after = text.rpartition("{links}")
+        show_text(self, escape(before) + between.join(anchors) + escape(after) if links else "")
 
 
 class ActionButton(QPushButton):
@@ -57,9 +139,56 @@ class ActionButton(QPushButton):
     def __init__(self, action: QAction, text: str, object_name: str = "") -> None:
         super().__init__(text)
         described(self, text, action.statusTip(), object_name)
+        self.setAutoDefault(False)
         self.setEnabled(action.isEnabled())
         action.enabledChanged.connect(self.setEnabled)
         self.clicked.connect(action.trigger)
+
+
+def tool_button(name: str, glyph: str = "", text: str = "", tip: str = "", object_name: str = "") -> QToolButton:
+    made = described(QToolButton(), name, tip or ("" if text else name), object_name)
+    made.setText(text)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if glyph:
+        made.setIcon(icon(glyph))
+        made.setIconSize(QSize(scaled(16), scaled(16)))
+    both = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+    made.setToolButtonStyle(
+        both
+        if glyph and text
+        else Qt.ToolButtonStyle.ToolButtonTextOnly
+        if text
+        else Qt.ToolButtonStyle.ToolButtonIconOnly
+    )
+    return made
+
+
+def action_tool(action: QAction, glyph: str, text: str = "", object_name: str = "") -> QToolButton:
+    made = tool_button(action.text(), glyph, text, action.statusTip(), object_name)
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    made.clicked.connect(action.trigger)
+    return made
+
+
+class Segments(QFrame):
+    """Buttons of which one is down."""
+
+    chosen = Signal(object)
+
+    def __init__(self, buttons: Mapping[Any, QToolButton], tabs: bool = False) -> None:
+        super().__init__()
+        self.buttons = dict(buttons)
+        for key, each in self.buttons.items():
+            styled(each, "tab" if tabs else "segment").setCheckable(True)
+            each.setAutoExclusive(True)
+            each.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
+        layout = row(*self.buttons.values(), margin=2)
+        layout.setSpacing(4 if tabs else 0)
+        styled(self, "" if tabs else "segments").setLayout(layout)
+
+    def show_value(self, key: object) -> None:
+        self.buttons[key].setChecked(True)
 
 
 def check_box(text: str, clicked: Callable[[bool], object], tip: str = "", object_name: str = "") -> QCheckBox:
@@ -80,16 +209,9 @@ class _QuietBar(QProgressBar):
 def progress_bar(name: str) -> QProgressBar:
     bar = described(_QuietBar(), name)
     bar.setTextVisible(False)
-    bar.setFixedHeight(scaled(8))
+    bar.setFixedHeight(4)
     bar.setValue(0)
     return bar
-
-
-def tinted(widget: QWidget, color: QColor | str) -> None:
-    palette = widget.palette()
-    palette.setColor(QPalette.ColorRole.Window, QColor(color))
-    widget.setPalette(palette)
-    widget.setAutoFillBackground(True)
 
 
 class Veil(QWidget):
@@ -100,7 +222,7 @@ class Veil(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setGeometry(0, 0, 16_000, 16_000)
         self.hide()
-        self._delay = QTimer(self, singleShot=True, interval=120)
+        self._delay = QTimer(self, singleShot=True, interval=150)
         self._delay.timeout.connect(self.show)
 
     def set_stale(self, stale: bool) -> None:
@@ -112,7 +234,5 @@ class Veil(QWidget):
             self._delay.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        color = QColor(theme().window)
-        color.setAlphaF(0.62)
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), color)
+            painter.fillRect(event.rect(), see_through(theme().paper, 0.62))

@@ -1,6 +1,7 @@
 """Phrases and number formats that more than one panel uses."""
 
 import math
+import re
 from html import escape
 
 from knn_gui.data.dataset import Dataset
@@ -8,8 +9,8 @@ from knn_gui.data.formats.delimited import ALIGNED, SPACE
 from knn_gui.data.table import Kind, Reading
 from knn_gui.language import later, tr
 from knn_gui.learning.evaluation import Score
-from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
-from knn_gui.session.scorer import Scored
+from knn_gui.messages import Message
+from knn_gui.session.lanes import Lane
 
 DELIMITER_TITLES = {
     ",": later("Comma"),
@@ -29,8 +30,17 @@ ENCODING_TITLES = {
     "utf_16_be": "UTF-16 BE",
     "gb18030": "GBK / GB18030",
     "cp1252": "Windows-1252",
+    "cp932": "Shift JIS",
+    "cp949": "EUC-KR",
+    "cp1251": "Windows-1251",
 }
-KIND_TITLES = {Kind.NUMBER: later("Number"), Kind.CATEGORY: later("Category"), Kind.DATE: later("Date")}
+KIND_TITLES = {
+    Kind.NUMBER: later("Number"),
+    Kind.CATEGORY: later("Category"),
+    Kind.DATE: later("Date"),
+    Kind.TEXT: later("Free text"),
+    Kind.PICTURE: later("Picture"),
+}
 
 
 def percent(share: float, places: int = 1) -> str:
@@ -85,40 +95,33 @@ def reading_words(reading: Reading) -> str:
     return " · ".join(parts)
 
 
-def metric_words(settings: Settings) -> str:
-    parts = ["LMNN" if settings.learned else settings.metric_title()]
-    if settings.learned and settings.strength < 1:
-        parts.append(tr("strength {strength:.2g}", strength=settings.strength))
-    if settings.learned and settings.passes > 1:
-        parts.append(tr("{passes} passes", passes=settings.passes))
-    if settings.learned and settings.dims:
-        parts.append(tr("dimensions: {dims}", dims=settings.dims))
-    return ", ".join(parts)
+def menu_text(text: str, most: int = 50) -> str:
+    """A menu or a button would swallow an ampersand."""
+    return shortened(text, most).replace("&", "&&")
 
 
-def settings_words(settings: Settings) -> str:
-    votes = tr("votes: {votes}", votes=tr(WEIGHTS[settings.weights]).lower())
-    scaling = tr("scaling: {scaling}", scaling=tr(SCALINGS[settings.scaling]).lower())
-    return f"{metric_words(settings)}, k\xa0=\xa0{settings.k}, {votes}, {scaling}"
+def cell_text(cell: str) -> str:
+    """A long number is rounded, since it could otherwise be cut in the middle."""
+    return f"{float(cell):.6g}" if len(cell) > 9 and re.fullmatch(r"-?\d{0,6}\.\d+([eE][-+]?\d+)?", cell) else cell
 
 
 def error_count(score: Score) -> str:
     # "E of N" has no thousands marks, so that scripts can read it.
-    return tr("{errors} of {count} rows wrong", errors=score.errors, count=score.count)
+    return tr("{errors} of {count}", errors=score.errors, count=score.count)
 
 
-def baseline_words(scored: Scored, flattered: bool) -> list[str]:
-    """How sure the score is, and what to hold it against."""
-    score, kind = scored.score, scored.state.protocol.kind
-    low, high = map(percent, score.interval)
-    lines = [tr("Likely {low} to {high} (95% interval).", low=low, high=high)]
-    if kind in ("folds", "loo"):
-        lines = [tr("Likely {low} to {high} (95% interval, approximate).", low=low, high=high)]
-    if score.settings.learned and kind == "loo":
-        lines.append(tr("Optimistic: LMNN has seen the tested rows."))
-    if flattered:
-        lines.append(tr("Optimistic: Compare picked these settings."))
-    if (baseline := scored.euclidean_errors_by_k) is not None:
-        lines.append(tr("Euclidean: {share}.", share=percent(baseline[score.settings.k - 1] / score.count)))
-    largest = percent(score.tested.largest_class_errors / score.count)
-    return [*lines, tr("Always guessing the largest class: {share} error.", share=largest)]
+def loss_words(loss: float, by_cost: bool) -> str:
+    return (f"{loss:.2f}" if loss >= 0.1 else f"{loss:.2g}") if by_cost else percent(loss)
+
+
+def time_left(lane: Lane) -> str:
+    if (seconds := lane.seconds_left) is None:
+        return ""
+    if seconds < 55:
+        return tr("About {seconds} s left.", seconds=5 * math.ceil(seconds / 5))
+    return tr("About {minutes} min left.", minutes=round(seconds / 60))
+
+
+def in_window_words(message: Message) -> str:
+    """Without the command line's flag in brackets, since the window offers a click instead."""
+    return re.sub(r" ?[(（]--[^)）]*[)）]", "", str(message))

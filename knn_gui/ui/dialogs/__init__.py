@@ -1,1 +1,1 @@
-"""The dialogs that ask how to read a file."""
+"""The dialogs."""

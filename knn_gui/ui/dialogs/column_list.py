@@ -48,7 +48,7 @@ class ColumnList(QTreeWidget):
             self.setCurrentItem(self._items[0])
 
     def _caption(self, line: int) -> None:
-        self._items[line].setText(1, f"{shortened(self._titles[self.choices[line]], 60)} ▾")
+        self._items[line].setText(1, f"{shortened(self._titles[self.choices[line]], 60)}")
 
     def _move_editor(self, item: QTreeWidgetItem | None, previous: QTreeWidgetItem | None) -> None:
         if previous is not None:

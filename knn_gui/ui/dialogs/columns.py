@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
@@ -11,28 +12,40 @@ from knn_gui.language import tr
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice
-from knn_gui.ui.common.layouts import column, row
-from knn_gui.ui.common.widgets import check_box, label
-from knn_gui.ui.common.words import KIND_TITLES
+from knn_gui.ui.common.layouts import row
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import check_box, described, label
+from knn_gui.ui.common.words import KIND_TITLES, in_window_words
 from knn_gui.ui.dialogs.column_list import ColumnList
-from knn_gui.ui.dialogs.reading import DraftDialog
+from knn_gui.ui.dialogs.reading import ReadingDialog
 
 
-class ColumnsDialog(DraftDialog):
+class ColumnsDialog(ReadingDialog):
     def __init__(self, parent: QWidget, session: Session, guarded: Callable[[Callable[[], object]], None]) -> None:
-        """`guarded` carries out a step that would discard the learned metrics, if the user agrees."""
-        super().__init__(parent, session, tr("How the table is read"))
+        """`guarded` carries out a step that would discard unsaved work, if the user agrees."""
+        super().__init__(parent, session, tr("Columns and reading"), tr("OK"))
         self._guarded = guarded
-        self._label = Choice(tr("Class column"), tr("The column to predict."), object_name="dialog_label")
+        self._label = Choice(tr("Predict"), tr("The column that holds the classes."), object_name="dialog_label")
         tip = tr("Otherwise “Yes” and “yes” are one class or category.")
         self._keep_case = check_box(
             tr("Keep names apart that differ only in letter case"), lambda _: None, tip, "keep_case"
         )
+        tip = tr("If the number columns are the pixels of a picture: its width and height, such as 8x8.")
+        self._grid = described(QLineEdit(), tr("Picture size"), tip, "picture_size")
+        self._grid.setValidator(QRegularExpressionValidator(r"([1-9]\d{0,3}x[1-9]\d{0,3})?", self))
+        self._grid.setFixedWidth(scaled(70))
         self._columns = ColumnList((tr("Column"), tr("Type")), "columns")
         self._columns.edited.connect(self._show_kinds)
-        roles = row(label(tr("Class column"), wrap=False), self._label, self._keep_case, grow=self._label)
+        roles = row(
+            label(tr("Predict"), wrap=False),
+            self._label,
+            label(tr("Picture size"), wrap=False),
+            self._grid,
+            self._keep_case,
+            grow=self._label,
+        )
         lists = row(self._columns, self.preview, grow=self.preview)
-        self.setLayout(column(self.guesses, self.bar, roles, lists, self.status, self.buttons, grow=lists, margin=10))
+        self.lay_out(self.guesses, self.rare, self.bar, roles, lists, self.status, grow=lists, size=(920, 580))
         self.show_draft()
 
     def show_draft(self) -> None:
@@ -44,8 +57,15 @@ class ColumnsDialog(DraftDialog):
         self._label.offer(dict(enumerate(names)))
         self._label.show_value(roles and roles.label)
         self._keep_case.setChecked(bool(roles and roles.keep_case))
+        self._grid.setText("{}x{}".format(*roles.grid) if roles and roles.grid else "")
         self._show_kinds()
-        notices = [str(draft.refusal)] if draft.refusal else [*map(str, table.notices[:4])] if table else []
+        notices = (
+            [in_window_words(draft.refusal)]
+            if draft.refusal
+            else [*map(in_window_words, table.notices[:4])]
+            if table
+            else []
+        )
         if draft.origin is None:
             notices.insert(0, tr("A project keeps its table as it was read. Only the columns' roles can change."))
         self.status.setText("\n".join(notices))
@@ -54,11 +74,11 @@ class ColumnsDialog(DraftDialog):
         document, table, roles, origin = self.session.document, self.draft.table, self._roles(), self.draft.origin
         if table is None or roles is None:
             return
-        if document.history and table is document.state.dataset.table:
+        if document.is_open and table is document.dataset.table:
             if roles != document.roles:
                 document.change_roles(roles)
         elif origin:
-            settings = document.state.settings if document.history and origin == document.origin else Settings()
+            settings = document.settings if document.is_open and origin == document.origin else Settings()
             self._guarded(lambda: document.open_as(origin, lambda _: (table, roles), settings))
         super().accept()
 
@@ -68,7 +88,9 @@ class ColumnsDialog(DraftDialog):
             return None
         roles = roles if self._label.value == roles.label else roles.with_label(self._label.value)
         kinds = tuple(list(Kind)[choice] for choice in self._columns.choices)
-        return replace(roles, used=self._columns.ticked, kinds=kinds, keep_case=self._keep_case.isChecked())
+        size = self._grid.text().split("x")
+        grid = (int(size[0]), int(size[1])) if len(size) == 2 and size[1] else None
+        return replace(roles, grid=grid, used=self._columns.ticked, kinds=kinds, keep_case=self._keep_case.isChecked())
 
     def _show_kinds(self) -> None:
         self.show_preview(self.draft.table, tuple(list(Kind)[choice] for choice in self._columns.choices))

@@ -6,26 +6,24 @@ from knn_gui.data.matching import SecondFile, match_columns
 from knn_gui.language import tr
 from knn_gui.messages import Code, Refusal
 from knn_gui.session import Session
-from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.widgets import check_box
 from knn_gui.ui.dialogs.column_list import ColumnList
-from knn_gui.ui.dialogs.reading import DraftDialog
+from knn_gui.ui.dialogs.reading import ReadingDialog
 
 
-class MatchingDialog(DraftDialog):
+class MatchingDialog(ReadingDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, session, tr("Classify a file"))
-        self._dataset = dataset = session.document.state.dataset
+        super().__init__(parent, session, tr("Classify a file"), tr("Classify"))
+        self._dataset = dataset = session.document.dataset
         self._wanted = [*dataset.roles.features, dataset.roles.label]
         self._guess: SecondFile | None = None
         self._matches = ColumnList((tr("The model's column"), tr("In the new file")), "matches")
         self._matches.edited.connect(self._check)
         tip = tr("The score is then about this file's rows. It needs the class column.")
         self._as_test = check_box(tr("Also test the model on this file"), lambda _: None, tip, "as_test")
-        self.confirm.setText(tr("Classify"))
         lists = row(self._matches, self.preview, grow=self.preview)
-        bottom = row(self._as_test, self.buttons, grow=self.buttons)
-        self.setLayout(column(self.guesses, self.bar, lists, self.status, bottom, grow=lists, margin=10))
+        self.lay_out(self.guesses, self.rare, self.bar, lists, self.status, self._as_test, grow=lists, size=(920, 560))
         self.show_draft()
 
     def show_draft(self) -> None:
@@ -54,7 +52,7 @@ class MatchingDialog(DraftDialog):
 
     def accept(self) -> None:
         second, document = self._second(), self.session.document
-        if second and self.can_confirm() and document.state.dataset.table is self._dataset.table:
+        if second and self.can_confirm() and document.dataset.table is self._dataset.table:
             document.change_second(second, self._as_test.isEnabled() and self._as_test.isChecked())
             super().accept()
 

@@ -1,12 +1,12 @@
 """What both file dialogs are made of: the guesses as controls, and a preview of the result."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from knn_gui.data.table import Kind, Table
 from knn_gui.language import tr
@@ -14,19 +14,18 @@ from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.layouts import column, holding, row
-from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import label, progress_bar
+from knn_gui.ui.common.theme import theme
+from knn_gui.ui.common.widgets import check_box, described, label, progress_bar
 from knn_gui.ui.common.words import DECIMAL_TITLES, DELIMITER_TITLES, ENCODING_TITLES
+from knn_gui.ui.dialogs.base import Dialog
 
 
-class DraftDialog(QDialog):
-    """Follows the session's draft, which the caller has begun."""
+class ReadingDialog(Dialog):
+    """Follows the session's preview, which the caller has begun."""
 
-    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.session, self.draft = session, session.draft
+    def __init__(self, parent: QWidget, session: Session, title: str, confirm: str) -> None:
+        super().__init__(parent, title, confirm)
+        self.session, self.draft = session, session.preview
         names = {
             "header": tr("First row"),
             "delimiter": tr("Separator"),
@@ -38,24 +37,29 @@ class DraftDialog(QDialog):
         self._fields: dict[str, QWidget] = {}
         self.guesses = row()
         for field, choice in self._guesses.items():
-            choice.chosen.connect(
-                lambda value, field=field: self.draft.read(replace(self.draft.reading, **{field: value}))
-            )
+            choice.chosen.connect(lambda value, field=field: self._ask(**{field: value}))
             self._fields[field] = holding(column(label(choice.accessibleName(), wrap=False), choice))
             self.guesses.addWidget(self._fields[field], 1)
+        self._missing = described(
+            QLineEdit(), tr("Marks for missing"), tr("Such as -999 or NA, with commas between."), "missing"
+        )
+        self._missing.setPlaceholderText("-999, NA")
+        self._missing.editingFinished.connect(lambda: self._ask(missing=self._missing.text().strip() or None))
+        self._transpose = check_box(
+            tr("Cases stand in columns"), lambda on: self._ask(transpose=on or None), object_name="transpose"
+        )
+        self._totals = check_box(
+            tr("Keep total rows"), lambda on: self._ask(keep_totals=on or None), object_name="keep_totals"
+        )
+        self.rare = row(
+            label(tr("Marks for missing"), wrap=False), self._missing, self._transpose, self._totals, grow=self._missing
+        )
         self.bar = progress_bar(tr("Progress"))
         self.preview = Grid(tr("Preview"), "preview")
         self.status = label()
         self.status.setObjectName("dialog_status")
-        self.buttons = QDialogButtonBox()
-        self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.confirm = self.buttons.addButton(tr("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setObjectName("confirm")
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self.draft.changed.connect(self.show_draft)
         self.draft.lane.changed.connect(self._show_progress)
-        self.resize(min(scaled(900), parent.width() - 40), min(scaled(540), parent.height() - 30))
 
     def show_draft(self) -> None:
         draft = self.draft
@@ -81,7 +85,16 @@ class DraftDialog(QDialog):
             applies = field in ("header", "decimal") or (field == "sheet") == is_workbook
             self._fields[field].setVisible(applies)
             choice.setEnabled(draft.origin is not None)
+        self._missing.setText(draft.reading.missing or "")
+        self._transpose.setChecked(bool(draft.reading.transpose))
+        self._totals.setChecked(bool(draft.reading.keep_totals))
+        for control in (self._missing, self._transpose, self._totals):
+            control.setEnabled(draft.origin is not None)
         self._show_progress()
+
+    def _ask(self, **changes: Any) -> None:
+        if self.draft.origin and (reading := replace(self.draft.reading, **changes)) != self.draft.reading:
+            self.draft.read(reading)
 
     def show_preview(self, table: Table | None, kinds: tuple[Kind, ...]) -> None:
         """Numbers appear as they were understood, so that a wrong decimal mark shows."""
@@ -89,7 +102,11 @@ class DraftDialog(QDialog):
         def cell(line: int, at: int) -> Cell:
             assert table is not None
             written = table.columns[at].cells[line]
-            if kinds[at] is not Kind.NUMBER or table.columns[at].kind is not Kind.NUMBER:
+            if (
+                kinds[at] is not Kind.NUMBER
+                or table.columns[at].kind is not Kind.NUMBER
+                or re.fullmatch(r"\s*0\d+\s*", written)
+            ):
                 return Cell(written, left=True)
             value = table.columns[at].numbers.values[line]
             return (

@@ -1,1 +1,54 @@
-"""The tabs of the results pane."""
+"""The results pane: the score beside its baselines, then the selection, or else what is worth a look."""
+
+from PySide6.QtWidgets import QWidget
+
+from knn_gui.session import Session
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.layouts import column, scrolling
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.remedies import Remedies
+from knn_gui.ui.results.costs import CostsSection, SurenessSection
+from knn_gui.ui.results.group import GroupSection
+from knn_gui.ui.results.learned import LearnedSection
+from knn_gui.ui.results.new_point import NewPointSection
+from knn_gui.ui.results.row import RowSection
+from knn_gui.ui.results.score import ScoreCard
+from knn_gui.ui.results.worth import WorthSection
+from knn_gui.ui.scatter.display import Display
+
+
+class _Sections(Panel):
+    def __init__(
+        self, session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget
+    ) -> None:
+        super().__init__(session, session.selection.changed, display.changed, session.after.changed, even_hidden=True)
+        self._display = display
+        self._point, self._row, self._group = (
+            NewPointSection(session),
+            RowSection(session, actions),
+            GroupSection(session, actions),
+        )
+        self._costs, self._sureness = CostsSection(session), SurenessSection(session)
+        self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
+        sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
+        layout = column(ScoreCard(session, remedies), *sections, welcome, None)
+        layout.setContentsMargins(14, 0, 14, 8)
+        layout.setSpacing(10)
+        self.setLayout(layout)
+        for each in sections:
+            each.hide()
+
+    def refresh(self) -> None:
+        selection, page, after = self.session.selection, self._display.page, self.session.after.view
+        has_one = selection.subject is not None
+        self._point.setVisible(selection.point is not None)
+        self._row.setVisible(has_one)
+        self._group.setVisible(selection.rows is not None and not has_one)
+        self._costs.setVisible(page in ("evaluate", "compare"))
+        self._sureness.setVisible(page == "evaluate")
+        self._learned.setVisible(page == "learn" and bool(after and after.settings.linear))
+        self._worth.setVisible(not has_one and selection.rows is None and page in ("explore", "table"))
+
+
+def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:
+    return scrolling(_Sections(session, actions, display, remedies, welcome))

@@ -1,86 +1,143 @@
-"""What both views draw over the points: the selection, its neighbors, and LMNN's targets and impostors."""
+"""What every view draws over the points: thumbnails, the selected row with its neighbors, and the lasso."""
 
 from collections.abc import Callable
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.categories import NONE
 from knn_gui.language import tr
-from knn_gui.ui.common.symbols import Style, class_color, class_html, draw_symbol
-from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.words import row_title, shortened
-from knn_gui.ui.scatter.stage import Stage
+from knn_gui.ui.common.figure import stroke
+from knn_gui.ui.common.symbols import Style, class_html, draw_symbol
+from knn_gui.ui.common.theme import scaled, see_through, theme
+from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail, thumbnail_html
+from knn_gui.ui.common.words import cell_text, row_title, shortened
+from knn_gui.ui.scatter.points import Points
 
 ToScreen = Callable[[Ints], Floats]  # rows to logical pixels; NaN for one that cannot be seen
 MOST_ANNOTATED = 200
 MOST_HOVERED = 12
 PICK_PIXELS = 9
+THUMBNAIL, THUMBNAIL_CANDIDATES, MOST_THUMBNAILS = 30, 1500, 60
 
 
-def draw_annotations(painter: QPainter, stage: Stage, to_screen: ToScreen, new_point: Floats | None) -> None:
-    view, sprites = stage.view, stage.sprites
-    if view is None or sprites is None or view.explanation is None:
+def draw_annotations(
+    painter: QPainter, points: Points, to_screen: ToScreen, area: QRectF, new_point: Floats | None
+) -> None:
+    view, sprites = points.view, points.sprites
+    if view is None or sprites is None:
         return
-    explanation, size = view.explanation, max(sprites.size, scaled(7))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    explanation, size = view.explanation, max(sprites.size, scaled(8))
+    if explanation is None:
+        _draw_thumbnails(painter, points, to_screen, area)
+        return
     row = explanation.row
     at = new_point if row is None else to_screen(np.array([row]))[0]
+    rows = explanation.neighbors[:MOST_ANNOTATED]
+    pairs = zip(points.labels[rows].tolist(), to_screen(rows), strict=True)
+    neighbors = [(label, QPointF(*place)) for label, place in pairs if np.isfinite(place).all()]
     if at is None or not np.isfinite(at).all():
         return
     center = QPointF(*at)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-    def places(rows: Ints) -> list[tuple[int, QPointF]]:
-        pairs = zip(stage.labels[rows[:MOST_ANNOTATED]].tolist(), to_screen(rows[:MOST_ANNOTATED]), strict=True)
-        return [(label, QPointF(*place)) for label, place in pairs if np.isfinite(place).all()]
-
-    def ring(place: QPointF, radius: float, color: str, width: float, dashed: bool = False) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(QColor(color), width, Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine))
-        painter.drawEllipse(place, radius, radius)
-
-    neighbors = places(explanation.neighbors)
-    for label, place in neighbors:
-        painter.setPen(QPen(class_color(label), 2 if len(neighbors) <= 15 else 1))
+    stroke(painter, see_through(theme().ink, 0.85 if len(neighbors) <= 15 else 0.35), 1.1)
+    for _, place in neighbors:
         painter.drawLine(center, place)
     for label, place in neighbors:
-        draw_symbol(painter, place, label, 1.35 * size)
-    if lesson := view.lesson:
-        for _, place in places(lesson.before.impostors[~np.isin(lesson.before.impostors, lesson.after.impostors)]):
-            ring(place, 1.1 * size, theme().bad, 1.5, dashed=True)
-        for rows, color in ((lesson.after.impostors, theme().bad), (lesson.rows[lesson.is_target], theme().good)):
-            for _, place in places(rows):
-                ring(place, 1.2 * size, color, 2)
+        draw_symbol(painter, place, label, 1.3 * size)
     has_class = row is not None and explanation.actual != NONE
     label, style = (explanation.actual, Style.SOLID) if has_class else (explanation.predicted, Style.HOLLOW)
-    draw_symbol(painter, center, label, 1.35 * size, style)
-    ring(center, 1.4 * size, theme().paper, 4.5)
-    ring(center, 1.4 * size, theme().ink, 2.2)
+    draw_selected(painter, center, label, size, style)
 
 
-def row_at(stage: Stage, to_screen: ToScreen, position: QPointF) -> int | None:
-    if stage.sprites is None or not len(rows := stage.sprites.rows):
-        return None
+def draw_selected(painter: QPainter, center: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
+    stroke(painter, theme().ink, 2)
+    painter.setBrush(see_through(theme().paper, 0.85))
+    painter.drawEllipse(center, 1.35 * size, 1.35 * size)
+    draw_symbol(painter, center, label, 1.25 * size, style)
+
+
+def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, area: QRectF) -> None:
+    """First the most central of each class, then others wherever there is plenty of room."""
+    view, sprites = points.view, points.sprites
+    if not (view and sprites and view.dataset.has_pictures and points.display.thumbnails) or points.gliding:
+        return
+    rows = sprites.rows[:THUMBNAIL_CANDIDATES]
+    chosen = points.session.selection.rows
+    rows = rows if chosen is None else chosen[chosen < len(points.labels)][:THUMBNAIL_CANDIDATES]
+    places, side = to_screen(rows), scaled(THUMBNAIL)
+    low, high = np.array([area.topLeft().toTuple(), area.bottomRight().toTuple()]) + np.array([[side], [-side]]) / 2
+    inside = ((places > low) & (places < high)).all(axis=1)
+    rows, places = rows[inside], places[inside]
+    labels, central = points.labels[rows], []
+    for label in np.unique(labels)[:MOST_THUMBNAILS]:
+        own = np.flatnonzero(labels == label)
+        central.append(int(own[np.abs(places[own] - np.median(places[own], axis=0)).sum(axis=1).argmin()]))
+    clearance = np.full(len(rows), np.inf)
+    for number in range(MOST_THUMBNAILS):
+        roomy = np.flatnonzero(clearance > (1.2 if chosen is not None else 2.8) * side)
+        at = central[number] if number < len(central) else roomy[0] if len(roomy) else None
+        if at is not None and clearance[at] > 1.1 * side and (image := thumbnail(view.dataset, int(rows[at]))):
+            draw_thumbnail(
+                painter, QRectF(QPointF(*(places[at] - side / 2)), QSizeF(side, side)), image, int(labels[at])
+            )
+            clearance = np.minimum(clearance, np.abs(places - places[at]).max(axis=1))
+
+
+class Lasso:
+    def __init__(self) -> None:
+        self.corners: list[QPointF] = []
+
+    def draw(self, painter: QPainter) -> None:
+        if self.corners:
+            stroke(painter, theme().accent, 1.5, dashed=True)
+            painter.setBrush(see_through(theme().accent, 0.08))
+            painter.drawPolygon(QPolygonF(self.corners))
+
+    def close(self, points: Points, to_screen: ToScreen) -> None:
+        """Selects the rows inside: those from which a ray crosses the outline an odd number of times."""
+        corners, self.corners = np.array([corner.toTuple() for corner in self.corners]), []
+        if points.sprites is None or len(corners) < 3:
+            return
+        corners = corners[:: 1 + len(corners) // 150]
+        (xs, ys), inside = to_screen(points.sprites.rows).T, np.zeros(len(points.sprites.rows), bool)
+        for (x, y), (next_x, next_y) in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+            if y != next_y:
+                inside ^= ((y > ys) != (next_y > ys)) & (xs < x + (ys - y) * (next_x - x) / (next_y - y))
+        points.pick_many(points.sprites.rows[inside])
+
+
+def rows_near(points: Points, to_screen: ToScreen, position: QPointF, reach: float = PICK_PIXELS) -> list[int]:
+    """The nearest first."""
+    if points.sprites is None or not len(rows := points.sprites.rows):
+        return []
     squares = np.nan_to_num(((to_screen(rows) - (position.x(), position.y())) ** 2).sum(axis=1), nan=np.inf)
-    nearest = int(squares.argmin())
-    return int(rows[nearest]) if squares[nearest] <= scaled(PICK_PIXELS) ** 2 else None
+    near = np.flatnonzero(squares <= scaled(reach) ** 2)
+    return list(map(int, rows[near[np.argsort(squares[near])]]))
 
 
-def hover_html(stage: Stage, row: int, flat: bool) -> str:
-    assert stage.view is not None
-    dataset, label = stage.view.dataset, int(stage.labels[row])
+def row_at(points: Points, to_screen: ToScreen, position: QPointF) -> int | None:
+    return next(iter(rows_near(points, to_screen, position)), None)
+
+
+def hover_html(points: Points, row: int | None) -> str:
+    if points.view is None or row is None:
+        return ""
+    dataset, label = points.view.dataset, int(points.labels[row])
     heading = f"<b>{escape(row_title(dataset, row))}</b>"
     if label != NONE:
         guessed = f" ({tr('predicted')})" * bool(dataset.labels[row] == NONE)
         heading += f" &nbsp;{class_html(label, dataset.classes[label])}{guessed}"
-    order = list(dict.fromkeys([*stage.projection(flat).features, *range(len(dataset.features))]))
+    plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
+    order = list(dict.fromkeys([*points.view.scene.volume.features, *plain]))
     lines = [
         f"<tr><td>{escape(shortened(feature.name, 30))}&nbsp;</td>"
-        f"<td align=right>{escape(shortened(dataset.cell(row, feature.column), 30))}</td></tr>"
+        f"<td align=right>{escape(shortened(cell_text(dataset.cell(row, feature.column)), 30))}</td></tr>"
         for feature in (dataset.features[at] for at in order[:MOST_HOVERED])
     ]
     more = tr("and {count:,} more", count=len(order) - MOST_HOVERED) if len(order) > MOST_HOVERED else ""
-    return f"<p style='white-space:pre'>{heading}</p><table>{''.join(lines)}</table>{more}"
+    text = escape(dataset.cell(row, dataset.text_feature.column)[:400]) if dataset.text_feature else ""
+    return f"<p style='white-space:pre'>{heading}</p>{thumbnail_html(dataset, row, scaled(96))}{text}<table>{''.join(lines)}</table>{more}"

@@ -6,6 +6,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import Projection, Space
+from knn_gui.ui.common.chart import round_values
 from knn_gui.ui.common.words import shortened
 
 
@@ -25,12 +26,7 @@ def axis_ticks(
         names = ["?", *feature.categories]
         places = range(max(0, math.ceil(low)), min(len(names) - 1, math.floor(high)) + 1)
         return [(place, shortened(names[place], 14)) for place in places[:: 1 + len(places) // (2 * most)]]
-    if not 1e-300 < high - low < math.inf:
-        return []
-    power = math.floor(math.log10((high - low) / most))
-    step = next(size * 10.0**power for size in (1, 2, 5, 10, 20) if (high - low) / (size * 10.0**power) <= most)
-    values = [number * step for number in range(math.ceil(low / step), math.floor(high / step) + 1)][: most + 1]
+    values = round_values(low, high, most)
     if feature and feature.kind is Kind.DATE:
         return [(value, feature.text(value)) for value in values]
-    digits = max(6, math.ceil(math.log10(max(abs(low), abs(high)))) - power)
-    return [(value, f"{value:.{min(digits, 15)}g}") for value in values]
+    return [(value, f"{value + 0.0:.12g}") for value in values]

@@ -1,40 +1,51 @@
-"""The words under the scatter: which model is in view, and how far the picture can be trusted."""
+"""The words under a picture: one line on how far it can be trusted, and the small print on which model it shows."""
 
 from knn_gui.language import tr
+from knn_gui.learning.description import metric_words
 from knn_gui.learning.view.scene import way_back
 from knn_gui.session.viewer import View
-from knn_gui.ui.common.words import metric_words, percent, row_title
+from knn_gui.ui.common.words import percent, row_title
+from knn_gui.ui.scatter.display import Mode
+
+
+def picture_caption(view: View, mode: Mode) -> str:
+    if mode is Mode.CLUSTERS:
+        return tr("Near rows stay near. The sizes of clusters, and the gaps between them, mean little.")
+    if mode is Mode.CLOSE_UP:
+        return tr("Distances from the center are true. Directions are only rough.")
+    flat, explanation = mode is Mode.MAP, view.explanation
+    projection = view.scene.plane if flat else view.scene.volume
+    if way_back(view.scene.model, projection) is not None:
+        if explanation and (explanation.in_plane if flat else explanation.in_volume).ball:
+            return tr("The outline reaches to the last neighbor.")
+        if flat:
+            return tr("The stronger the color, the clearer the vote.")
+        return tr("Nothing is hidden: these axes hold all that the metric measures.")
+    if projection.share > 0.995:
+        parts = [tr("Near on screen need not be near by this metric.")]
+    else:
+        parts = [
+            tr(
+                "This shows {share} of how rows differ, so near on screen may be far.",
+                share=percent(projection.share, 0),
+            )
+        ]
+    if flat and not view.section.exists:
+        parts.append(tr("These axes have no regions."))
+    elif flat and explanation is None:
+        parts.append(tr("Colors: a slice through a typical row."))
+    elif flat and explanation:
+        name = tr("New point") if explanation.row is None else row_title(view.dataset, explanation.row)
+        parts.append(tr("Colors: a slice through {row}.", row=name.lower()))
+    return " ".join(parts)
 
 
 def model_caption(view: View) -> str:
-    metric, request = metric_words(view.settings), view.request
-    if view.fold is not None and request.state.protocol.kind == "folds":
-        return tr("In view: {metric}, fold {fold}; its held-out rows are faded.", metric=metric, fold=view.fold + 1)
+    metric, setup = metric_words(view.settings), view.request.setup
     if view.fold is not None:
-        return tr("In view: {metric}, fitted without the faded, held-out rows.", metric=metric)
+        return tr("In view: {metric}, as fitted to test the selected row.", metric=metric)
     if view.step_number is not None:
-        return tr("In view: {metric}, all rows, at step {step}.", metric=metric, step=view.step_number)
-    if request.metric and not request.metric.finished:
-        return tr("In view: {metric}, all rows, unfinished.", metric=metric)
-    return tr("In view: {metric}, all rows.", metric=metric)
-
-
-def picture_caption(view: View, flat: bool) -> str:
-    projection, explanation = view.scene.plane if flat else view.scene.volume, view.explanation
-    spread = tr("The axes show {share} of the spread.", share=percent(projection.share, 0))
-    exact = way_back(view.scene.model, projection) is not None
-    parts = [spread if exact else spread + " " + tr("Near on screen need not be near in the data.")]
-    if flat and not view.section.exists:
-        parts.append(tr("These axes have no regions; choose two features."))
-    elif flat and not exact:
-        through = tr("a typical row")
-        if explanation:
-            through = tr("the new point") if explanation.row is None else row_title(view.dataset, explanation.row)
-        parts.append(tr("The colors are a slice through {place}.", place=through[0].lower() + through[1:]))
-    if view.lesson:
-        parts.append(tr("Green rings: targets. Red: impostors, dotted if no longer."))
-    if explanation and (explanation.in_plane if flat else explanation.in_volume).ball:
-        parts.append(tr("The outline reaches to the last neighbor."))
-    elif explanation and exact and view.settings.angular:
-        parts.append(tr("No cone is drawn where it would be a line, or wider than half the space."))
-    return " ".join(parts)
+        return tr("In view: {metric}, fitted on all rows, at step {step}.", metric=metric, step=view.step_number)
+    if setup.metric and not setup.metric.finished:
+        return tr("In view: {metric}, fitted on all rows, unfinished.", metric=metric)
+    return tr("In view: {metric}, fitted on all rows.", metric=metric)

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.view.projection import Projection
-from knn_gui.ui.common.theme import theme
+from knn_gui.ui.common.theme import Size, font, theme
 from knn_gui.ui.scatter.axes import axis_name, axis_ticks
 
 
@@ -45,9 +45,8 @@ class Frame:
     def draw_labels(self, painter: QPainter, project: Callable[[Floats], Floats], bounds: QRectF) -> None:
         taken: list[QRectF] = []
         center = project(np.zeros((1, 3)))[0]
-        plain = painter.font()
-        strong = QFont(plain)
-        strong.setWeight(QFont.Weight.DemiBold)
+        plain, strong = font(Size.SMALL), font(Size.SMALL, strong=True)
+        painter.setFont(plain)
         above_names = bounds.adjusted(0, 0, 0, 2 - painter.fontMetrics().height())
         for axis, name in enumerate(self._names):
             middle = self._edge(axis, project)

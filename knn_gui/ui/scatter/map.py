@@ -1,237 +1,224 @@
-"""The Map: a flat view with the decision regions behind the points. It needs no OpenGL."""
-
-from typing import Any
+"""The Map: a flat view with the decision regions behind the points."""
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QHelpEvent, QHideEvent, QImage, QKeyEvent, QPainter, QPen, QPolygonF, QShowEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF, QResizeEvent, QShowEvent
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
-from knn_gui.learning.view.regions import Window
-from knn_gui.ui.common.plot import Plot
-from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.scatter.annotations import PICK_PIXELS, draw_annotations, hover_html, row_at
+from knn_gui.learning.view.projection import Projection
+from knn_gui.learning.view.regions import Regions, Window
+from knn_gui.ui.common.chart import write_upright
+from knn_gui.ui.common.figure import CENTER, RIGHT, stroke, width_of, write
+from knn_gui.ui.common.symbols import DISTINCT_LOOKS, class_color
+from knn_gui.ui.common.theme import blend, scaled, see_through, theme
 from knn_gui.ui.scatter.axes import axis_name, axis_ticks
-from knn_gui.ui.scatter.layers import marker_layer, region_image
-from knn_gui.ui.scatter.stage import MOVING_ROWS, Stage
+from knn_gui.ui.scatter.drawing import Drawing
+from knn_gui.ui.scatter.flat import FlatView
+from knn_gui.ui.scatter.points import Points
 
+FAINTEST, CLEAREST = 0.07, 0.27  # the tint of a vote that is split in half, and of a unanimous one
 _NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
-class _Box(pg.ViewBox):
-    """A drag moves the selection if it starts on it, and otherwise the Map."""
-
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False)
-        self.map: Map | None = None
-        self._carrying = False
-
-    def mouseClickEvent(self, event: Any) -> None:
-        if self.map and event.button() == Qt.MouseButton.LeftButton:
-            event.accept()
-            (self.map.place_point if event.double() else self.map.pick)(event.scenePos())
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if self.map and event.isStart():
-            self._carrying = axis is None and self.map.is_on_selection(event.buttonDownScenePos())
-        if self.map and self._carrying:
-            event.accept()
-            self.map.place_point(event.scenePos())
-        elif event.button() != Qt.MouseButton.RightButton:
-            super().mouseDragEvent(event, axis)
-
-
-class Map(Plot):
-    def __init__(self, stage: Stage) -> None:
-        super().__init__(tr("Map"), object_name="map", viewBox=_Box())
+class Map(FlatView):
+    def __init__(self, points: Points, object_name: str = "map") -> None:
+        super().__init__(points, tr("Map"), object_name)
         self.setAccessibleDescription(tr("Double-click to place a new point. Drag it, or move it with the arrow keys."))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.box.map = self
-        self.box.setMouseEnabled(True, True)
-        self._stage, self._mapper = stage, stage.session.mapper
-        self._plane: object = None
-        self._axes: object = None
-        self._moved_by_user = False
-        self._even = True
-        self._markers: tuple[object, QImage] | None = None
-        self._regions: tuple[object, QImage] | None = None
-        self._ask_soon = QTimer(self, singleShot=True, interval=30)
+        self._mapper = points.session.mappers[points.viewer]
+        self._drawing = Drawing(self)
+        self._frame: tuple[object, Projection] | None = None
+        self._regions: tuple[Regions, QImage] | None = None
+        self._ask_soon = QTimer(self, singleShot=True, interval=0)
         self._ask_soon.timeout.connect(self._ask)
-        self.box.sigRangeChangedManually.connect(self._note_user_moved)
-        self.box.sigRangeChanged.connect(self._reframe)
-        self.box.sigResized.connect(self._refit)
-        stage.changed.connect(self._follow)
-        self._mapper.changed.connect(self.viewport().update)
+        self._mapper.changed.connect(self.update)
 
     @property
     def settled(self) -> bool:
         return not self._ask_soon.isActive()
 
-    def forget_layers(self) -> None:
-        self._markers = self._regions = None
-
-    def reset_view(self) -> None:
-        if self._stage.view is None:
-            return
-        plane, self._moved_by_user = self._stage.projection(True), False
-        flat = plane.dimensions == 2
+    def bounds(self) -> tuple[Floats, Floats, float | None]:
+        """On a table's own axes the frame stays as it was while rows are drawn, until the view is reset."""
+        view = self.points.view
+        if view is None:
+            return np.zeros(2), np.ones(2), None
+        plane = view.scene.plane
+        key = (
+            (view.dataset.table.as_read, view.dataset.second, view.dataset.roles.features, plane.features)
+            if plane.features
+            else plane
+        )
+        if self._frame is None or self._frame[0] != key:
+            self._frame = key, plane
+        plane = self._frame[1]
+        pad = (plane.high - plane.low) * (0.6 if len(view.dataset.table.as_read) < 6 else 0.02)
+        if plane.dimensions < 2:
+            return np.r_[plane.low - pad, -1], np.r_[plane.high + pad, 1], None
         per_unit = plane.sides / (plane.high - plane.low)
-        self.box.setAspectLocked(flat and self._even, per_unit[0] / per_unit[-1])
-        up = (plane.low[1], plane.high[1]) if flat else (-1, 1)
-        self.box.setRange(xRange=(plane.low[0], plane.high[0]), yRange=up, padding=0.02)
-        self.plotItem.showAxis("left", flat)
+        return (
+            plane.low - pad,
+            plane.high + pad,
+            per_unit[1] / per_unit[0] if self.points.display.true_proportions else None,
+        )
 
-    def keep_proportions(self, even: bool) -> None:
-        """With them a Euclidean ball is round. Without them the rows fill the Map."""
-        self._even = even
-        self.reset_view()
+    def refit(self) -> None:
+        self._frame = None
 
-    def zoom_to(self, center: Floats, rows: Ints) -> None:
-        plane = self._stage.projection(True)
-        reach = 1.8 * np.abs((plane.coordinates[rows] - center) / (plane.high - plane.low)).max(initial=0.005)
-        ranges = zip(center - reach * (plane.high - plane.low), center + reach * (plane.high - plane.low), strict=True)
-        self._moved_by_user = True
-        self.box.setRange(**dict(zip(("xRange", "yRange"), ranges, strict=False)), padding=0)
+    def places(self, rows: Ints) -> Floats:
+        return self.points.in_plane(rows)
 
-    def project(self, places: Floats) -> Floats:
-        """From the axes' units to logical pixels."""
-        area, (across, up) = self._area(), self.box.viewRange()
-        ys = places[:, 1] if places.shape[1] > 1 else np.zeros(len(places))
-        xs = area.left() + (places[:, 0] - across[0]) / (across[1] - across[0]) * area.width()
-        return np.column_stack([xs, area.bottom() - (ys - up[0]) / (up[1] - up[0]) * area.height()]).clip(-1e6, 1e6)
+    def margins(self) -> QMarginsF:
+        return QMarginsF(scaled(60), 2, 8, scaled(36))
 
-    def to_screen(self, rows: Ints) -> Floats:
-        return self.project(self._stage.in_plane(rows))
+    def layer_key(self) -> object:
+        return self.points.view and self.points.view.scene
 
-    def pick(self, position: QPointF) -> None:
-        if not self.is_on_selection(position) or self._stage.session.selection.point is None:
-            self._stage.pick(row_at(self._stage, self.to_screen, position))
+    def follow(self) -> None:
+        super().follow()
+        if self.isVisible() and not self._ask_soon.isActive():
+            self._ask_soon.start()
 
-    def place_point(self, position: QPointF) -> None:
-        view, session = self._stage.view, self._stage.session
-        if view and view.section.exists and view.dataset is session.document.state.dataset:
-            area, (across, up) = self._area(), self.box.viewRange()
-            x = across[0] + (position.x() - area.left()) / area.width() * (across[1] - across[0])
-            y = up[0] + (area.bottom() - position.y()) / area.height() * (up[1] - up[0])
-            session.selection.place_point(view.section.values_at(np.array([[x, y]]))[0])
-
-    def is_on_selection(self, position: QPointF) -> bool:
-        at = self._selection_at()
-        return at is not None and bool(np.hypot(*(at - position.toTuple())) <= 1.5 * scaled(PICK_PIXELS))
-
-    def snapshot(self) -> QImage:
-        self._follow(even_hidden=True)
-        return self.picture()
-
-    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
-        stage, area = self._stage, self._area()
-        if stage.view is None or stage.sprites is None or self._plane is not stage.view.scene.plane:
+    def draw(self, painter: QPainter, _area: QRectF) -> None:
+        if (view := self.points.view) is None or self.area().isEmpty():
             return
         painter.save()
-        painter.setClipRect(area)
+        painter.setClipRect(self.area())
         self._draw_regions(painter)
-        explanation = stage.view.explanation
-        if explanation and (ball := explanation.in_plane.ball) and not stage.gliding:
-            glass = QColor(theme().ink)
-            glass.setAlphaF(0.07)
-            painter.setPen(QPen(QColor(theme().ink), 1.2))
-            painter.setBrush(glass)
+        if view.explanation and (ball := view.explanation.in_plane.ball) and not self.points.gliding:
+            stroke(painter, theme().ink, 1.2)
+            painter.setBrush(see_through(theme().ink, 0.05))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
-        ratio = painter.device().devicePixelRatioF()
-        drawn = stage.sprites, self._plane, self.box.viewRange(), area, ratio
-        if stage.gliding or self._markers is None or self._markers[0] != drawn:
-            places = self.to_screen(stage.sprites.rows[: MOVING_ROWS if stage.gliding else None])
-            self._markers = (None if stage.gliding else drawn), marker_layer(stage.sprites, places, area, ratio)
-        painter.drawImage(QPoint(0, 0), self._markers[1])
-        draw_annotations(painter, stage, self.to_screen, self._selection_at())
         painter.restore()
+        self._draw_axes(painter)
+        self.draw_rows(painter, self.selection_at())
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            row = row_at(self._stage, self.to_screen, QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), "" if row is None else hover_html(self._stage, row, True), self)
-            return True
-        return bool(super().viewportEvent(event))
+    def selection_at(self) -> Floats | None:
+        explanation = self.points.view.explanation if self.points.view else None
+        return None if explanation is None else np.asarray(self.project(explanation.in_plane.at[None])[0])
+
+    def values_at(self, position: QPointF) -> Floats | None:
+        """The features' values that a place stands for."""
+        view = self.points.view
+        is_current = view and view.dataset.table.as_read is self.points.session.document.dataset.table.as_read
+        if view and is_current and view.section.exists and view.dataset.roles == self.points.session.document.roles:
+            return np.asarray(view.section.values_at(self.place_at(position)[None])[0])
+        return None
+
+    def place_point(self, position: QPointF) -> None:
+        if (values := self.values_at(position)) is not None:
+            self.points.session.selection.place_point(values)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._drawing.begin(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._drawing.has_brush:
+            self.place_point(event.position())
+            self._drawing.carry_point()
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._drawing.go_on(event.position()):
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._drawing.end():
+            super().mouseReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        at, key = self._selection_at(), Qt.Key(event.key())
+        at, key = self.selection_at(), Qt.Key(event.key())
         if key in _NUDGES and at is not None:
             self.place_point(QPointF(*(at + 5 * np.array(_NUDGES[key]))))
         else:
             event.ignore()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow()
+
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._follow()
+        self._ask_soon.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
         self._ask_soon.stop()
         self.forget_layers()
         self._mapper.show(None)
 
-    def _area(self) -> QRectF:
-        return QRectF(self.box.mapRectToScene(self.box.rect()))
-
-    def _selection_at(self) -> Floats | None:
-        explanation = self._stage.view.explanation if self._stage.view else None
-        return None if explanation is None else np.asarray(self.project(explanation.in_plane.at[None])[0])
+    def _draw_axes(self, painter: QPainter) -> None:
+        assert self.points.view is not None
+        dataset, plane = self.points.view.dataset, self.points.view.scene.plane
+        area, (low, size), line = self.area(), self.window_shown(), scaled(16)
+        stroke(painter, theme().line)
+        painter.drawRect(area)
+        reached = 0.0
+        for value, text in axis_ticks(
+            dataset, plane, 0, low[0], low[0] + size[0], max(3, round(area.width() / scaled(70)))
+        ):
+            x, width = self.project(np.array([[value, 0.0]]))[0, 0], width_of(painter, text)
+            if reached < x - width / 2 < area.right() + 8 - width:
+                write(painter, QRectF(x - width / 2, area.bottom() + 2, width, line), text, theme().muted, CENTER)
+                reached = x + width / 2 + 4
+        name = QRectF(area.left(), area.bottom() + line + 2, area.width(), line)
+        write(painter, name, axis_name(dataset, plane, 0), theme().muted, CENTER)
+        if plane.dimensions < 2:
+            return
+        left = area.left() - self.margins().left()
+        for value, text in axis_ticks(
+            dataset, plane, 1, low[1], low[1] + size[1], max(2, round(area.height() / scaled(60)))
+        ):
+            y = self.project(np.array([[0.0, value]]))[0, 1]
+            write(
+                painter,
+                QRectF(left + line + 4, y - line / 2, area.left() - left - line - 8, line),
+                text,
+                theme().muted,
+                RIGHT,
+            )
+        write_upright(painter, QRectF(left + 4, area.top(), line, area.height()), axis_name(dataset, plane, 1))
 
     def _draw_regions(self, painter: QPainter) -> None:
-        regions, drawn_for, view = self._mapper.regions, self._mapper.drawn_for, self._stage.view
-        if regions is None or drawn_for is None or view is None or drawn_for.dataset is not view.dataset:
+        regions, drawn_for, view = self._mapper.regions, self._mapper.drawn_for, self.points.view
+        if regions is None or drawn_for is None or view is None:
             return
-        # Outdated regions stay, paled, only where the axes still mean the same.
-        same_features = bool(view.scene.plane.features) and view.scene.plane.features == drawn_for.scene.plane.features
-        if not same_features and (drawn_for.scene is not view.scene or self._stage.gliding):
+        # Outdated regions stay only where the axes still mean the same.
+        same_file = (
+            drawn_for.dataset.table.as_read is view.dataset.table.as_read
+            and drawn_for.dataset.roles == view.dataset.roles
+        )
+        same_axes = (
+            same_file
+            and bool(view.scene.plane.features)
+            and view.scene.plane.features == drawn_for.scene.plane.features
+        )
+        if not same_axes and (drawn_for.scene is not view.scene or self.points.gliding):
             return
         if self._regions is None or self._regions[0] is not regions:
-            self._regions = regions, region_image(regions.classes)
+            self._regions = regions, region_image(regions)
         window = regions.window
         corners = [[window.left, window.bottom + window.height], [window.left + window.width, window.bottom]]
         top_left, bottom_right = (QPointF(*corner) for corner in self.project(np.array(corners)))
-        painter.setOpacity(0.5 if self._mapper.stale else 1.0)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setOpacity(0.5 if self._mapper.stale and drawn_for.settings != view.settings else 1.0)
         painter.drawImage(QRectF(top_left, bottom_right), self._regions[1])
-        painter.setOpacity(1.0)
-
-    def _follow(self, even_hidden: bool = False) -> None:
-        view = self._stage.view
-        if view is None or not (self.isVisible() or even_hidden):
-            return
-        plane = view.scene.plane
-        if plane is not self._plane:
-            axes, self._plane = (view.dataset, plane.space, plane.features), plane
-            if axes != self._axes or not self._moved_by_user:
-                self.reset_view()
-            self._axes = axes
-            for axis in range(plane.dimensions):
-                self.name_axis(("bottom", "left")[axis], axis_name(view.dataset, plane, axis))
-        self._reframe()
-        self.viewport().update()
-
-    def _note_user_moved(self) -> None:
-        self._moved_by_user = True
-
-    def _refit(self) -> None:
-        if not self._moved_by_user:
-            self.reset_view()
-
-    def _reframe(self) -> None:
-        view = self._stage.view
-        if view is None:
-            return
-        area, plane = self._area(), view.scene.plane
-        for axis, side, room in [(0, "bottom", area.width() / 65), (1, "left", area.height() / 32)][: plane.dimensions]:
-            low, high = self.box.viewRange()[axis]
-            ticks = axis_ticks(view.dataset, plane, axis, low, high, max(3, round(room)))
-            self.getAxis(side).setTicks([ticks])
-        if self.isVisible() and not self._ask_soon.isActive():
-            self._ask_soon.start()
 
     def _ask(self) -> None:
-        area, (across, up) = self._area(), self.box.viewRange()
-        window = Window(across[0], up[0], across[1] - across[0], up[1] - up[0])
-        self._mapper.show(window, max(area.width(), 1) / max(area.height(), 1))
+        area, (low, size) = self.area(), self.window_shown()
+        if self.isVisible() and not area.isEmpty():
+            self._mapper.show(Window(*low.tolist(), *size.tolist()), area.width() / area.height())
+
+
+def region_image(regions: Regions) -> QImage:
+    """The clearer the vote, the stronger the tint. A slight blur turns the grid's steps into smooth boundaries."""
+    classes = regions.classes
+    looks = range(min(DISTINCT_LOOKS, int(classes.max()) + 1))
+    colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
+    paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
+    clarity = np.ones(classes.shape) if regions.shares is None else (2 * regions.shares - 1).clip(0, 1)
+    tint = (FAINTEST + (CLEAREST - FAINTEST) * clarity).astype(np.float32)
+    pixels = paper + (colors - paper).take(classes % DISTINCT_LOOKS, axis=0) * tint[..., None]
+    padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
+    across = padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
+    smooth = ((across[:-2] + 2 * across[1:-1] + across[2:]) / 16 + 0.5)[::-1].astype(np.uint8)
+    return QImage(smooth.tobytes(), classes.shape[1], classes.shape[0], QImage.Format.Format_RGBX8888).copy()

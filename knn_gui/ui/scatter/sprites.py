@@ -13,6 +13,7 @@ from knn_gui.session import Session
 from knn_gui.session.viewer import View
 from knn_gui.ui.common.symbols import DISTINCT_LOOKS, Style, blank_image, draw_symbol
 from knn_gui.ui.common.theme import scaled, theme
+from knn_gui.ui.scatter.display import Display
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Sprites:
                 center = QPointF(number % self.across + 0.5, number // self.across + 0.5) * cell / ratio
                 draw_symbol(painter, center, label, self.size, style)
                 if ringed:
-                    painter.setPen(QPen(QColor(theme().bad), 1.5))
+                    painter.setPen(QPen(QColor(theme().ink), 1.2))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawEllipse(center, 0.92 * self.size, 0.92 * self.size)
         return image
@@ -51,30 +52,31 @@ class Sprites:
 def shown_labels(session: Session, view: View) -> Ints:
     """A row with no class of its own shows the one predicted for it."""
     labels, scored = view.dataset.labels.copy(), session.scorer.scored
-    if scored and scored.prediction and scored.state.dataset is view.dataset:
+    if scored and scored.prediction and scored.dataset is view.dataset:
         rows = scored.prediction.rows
         labels[rows] = np.where(labels[rows] == NONE, scored.prediction.votes.winner, labels[rows])
     return labels
 
 
-def choose_sprites(session: Session, view: View, labels: Ints) -> Sprites:
-    dataset, scored, group = view.dataset, session.scorer.scored, session.selection.group
+def choose_sprites(session: Session, display: Display, view: View, labels: Ints) -> Sprites:
+    """Selecting dims the rest. The selected row and its neighbors are drawn over these."""
+    dataset, scored, chosen = view.dataset, session.scorer.scored, session.selection.rows
     style = np.full(len(dataset), Style.HOLLOW)
     style[dataset.labelled] = Style.SOLID
+    if view.explanation:
+        style[:] = Style.FADED
+    elif chosen is not None:
+        style[~np.isin(np.arange(len(dataset)), chosen)] = Style.FADED
     ringed = np.zeros(len(dataset), bool)
-    current = scored is not None and scored.state.dataset is dataset
-    if current and group is not None:
-        style[np.delete(np.arange(len(dataset)), group)] = Style.FADED
-    else:
-        style[view.scene.held_out] = Style.FADED
-    if scored and current and session.viewer.mark_errors:
-        ringed[scored.score.tested.rows[scored.score.wrong]] = True
+    if scored and scored.dataset is dataset and display.mark_errors and session.viewer.view is view:
+        ringed = scored.outcomes.wrong
 
     rows = np.argsort(scramble(np.arange(len(dataset))))
-    rows = rows[~np.isin(labels[rows], list(session.viewer.hidden_classes))]
+    hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]
+    rows = rows[dataset.in_use[rows] & ~np.isin(labels[rows], hidden)]
     looks = np.where(labels == NONE, 0, 1 + labels % DISTINCT_LOOKS)
     codes = ((looks * len(Style) + style) * 2 + ringed)[rows]
     present = np.flatnonzero(np.bincount(codes))
     kinds = [(code // 2 // len(Style) - 1, Style(code // 2 % len(Style)), bool(code % 2)) for code in present.tolist()]
-    size = next((size for most, size in ((600, 8.5), (3000, 7), (30_000, 5)) if len(dataset) <= most), 3.5)
+    size = next((size for most, size in ((600, 9), (3000, 6.5), (30_000, 5)) if len(dataset) <= most), 3.5)
     return Sprites(rows, np.searchsorted(present, codes), kinds, scaled(10 * size) / 10)

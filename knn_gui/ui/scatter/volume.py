@@ -7,11 +7,10 @@ import numpy as np
 from OpenGL import GL
 from pyqtgraph import Vector
 from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem, GLViewWidget
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
-    QImage,
     QKeyEvent,
     QMatrix4x4,
     QMouseEvent,
@@ -24,16 +23,18 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
-from knn_gui.ui.common.pictures import RATIO
+from knn_gui.session.viewer import Side
+from knn_gui.ui.common.files import RATIO
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.widgets import described
-from knn_gui.ui.scatter.annotations import draw_annotations, hover_html, row_at
+from knn_gui.ui.scatter.annotations import Lasso, draw_annotations, hover_html, row_at
+from knn_gui.ui.scatter.display import Tool, reset
 from knn_gui.ui.scatter.frame import Frame
 from knn_gui.ui.scatter.markers import Markers
-from knn_gui.ui.scatter.stage import MOVING_ROWS, Stage
+from knn_gui.ui.scatter.points import MOVING_ROWS, Points
 
-DISTANCE, ELEVATION = 9.0, 14
-LABEL_ROOM = 38
+DISTANCE = 9.0
+LABEL_ROOM = 36
 REST_MS = 250  # without movement, before every row is drawn again
 CLICK_PIXELS = 4
 _BLENDED = {
@@ -46,24 +47,27 @@ _ZOOMS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
 class Volume(GLViewWidget):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, points: Points, object_name: str) -> None:
         super().__init__()
-        described(self, tr("3D view"), "", "scatter")
+        described(self, tr("3D view"), "", object_name)
         self.setAccessibleDescription(tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setBackgroundColor(theme().paper)
         self.setMinimumSize(160, 120)
-        self._stage = stage
+        self.points, self.insets, self.saves = points, QMarginsF(), False
         self._frame: Frame | None = None
         self._drawn: tuple[object, ...] = (None,)  # the projection first, then what else the points depend on
-        self._dimensions, self._zoom = 0, 1.0
+        self._camera, self._lasso = points.camera, Lasso()
+        self._file_size: QSizeF | None = None
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # The right button pans.
         self._pressed_at = self._last_at = QPointF()
+        self._shift = 0.0, 0.0
         self._dragged = False
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self.update)
 
         outline = blend(theme().ink, 0.5).getRgbF()
-        self._grid = GLLinePlotItem(mode="lines", color=QColor(theme().grid).getRgbF(), glOptions=_BLENDED)
+        self._grid = GLLinePlotItem(mode="lines", color=QColor(theme().line).getRgbF(), glOptions=_BLENDED)
         self._ball_lines = GLLinePlotItem(mode="lines", color=outline, glOptions=_BLENDED)
         self._markers = Markers()
         glass = QColor(theme().accent)
@@ -74,22 +78,20 @@ class Volume(GLViewWidget):
             self.addItem(item)
         self._ball.hide()
         self._overlay = _Overlay(self)
-        stage.changed.connect(self._follow)
+        points.changed.connect(self._follow)
+        points.display.camera_moved.connect(self.follow)
         self._follow()
 
-    def reset_view(self) -> None:
-        flat = self._dimensions < 3
-        self._zoom = 1.0
-        self.opts.update(center=Vector(0, 0, 0), distance=DISTANCE)
-        self.opts.update(elevation=0 if flat else ELEVATION, azimuth=-90 if flat else -62)
-        self._redraw()
+    def zoom_to(self, rows: Ints) -> None:
+        places = self.points.in_volume(rows)
+        x, y, z = at = (places.min(axis=0) + places.max(axis=0)) / 2
+        reach = np.linalg.norm(places - at, axis=1).max(initial=0.02)
+        self._camera.center, self._camera.zoom = (float(x), float(-z), float(y)), max(1.0, float(0.6 / reach))
+        self.points.display.camera_moved.emit()
 
-    def zoom_to(self, center: Floats, rows: Ints) -> None:
-        volume = self._stage.projection(False)
-        x, y, z = at = volume.to_box(center)
-        reach = np.linalg.norm(volume.to_box(volume.coordinates[rows]) - at, axis=1).max(initial=0.02)
-        self.opts["center"], self._zoom = Vector(x, -z, y), max(1.0, float(0.85 / reach))
-        self._redraw()
+    def getViewport(self) -> tuple[int, int, int, int]:
+        size = self._file_size or self.size()
+        return 0, 0, round(size.width()), round(size.height())
 
     def viewMatrix(self) -> QMatrix4x4:
         """The second axis points up, as it does on the Map, and the third toward the viewer."""
@@ -98,9 +100,9 @@ class Volume(GLViewWidget):
         return matrix
 
     def projectionMatrix(self, region: tuple[int, ...], viewport: tuple[int, ...]) -> QMatrix4x4:
-        """Raised a little, since the labels hang below the box."""
-        matrix = QMatrix4x4()
-        matrix.translate(0, scaled(LABEL_ROOM) / max(1, self.height()), 0)
+        """Centered in the room that the controls and the labels leave."""
+        matrix, (across, up) = QMatrix4x4(), self._shift
+        matrix.translate(2 * across / max(1, viewport[2]), 2 * up / max(1, viewport[3]), 0)
         matrix *= super().projectionMatrix(region, viewport)
         return matrix
 
@@ -110,24 +112,27 @@ class Volume(GLViewWidget):
         camera = np.array((self.projectionMatrix(area, area) * self.viewMatrix()).data()).reshape(4, 4)
         clip = places @ camera[:3] + camera[3]
         flat = clip[:, :2] / np.where(clip[:, 3:] > 1e-3, clip[:, 3:], np.nan)
-        return np.asarray((flat * (1, -1) + 1) / 2 * (self.width(), self.height()))
+        return np.asarray((flat * (1, -1) + 1) / 2 * area[2:])
 
     def to_screen(self, rows: Ints) -> Floats:
-        return self.project(self._stage.in_volume(rows))
+        return self.project(self.points.in_volume(rows))
 
     def draw_overlay(self, painter: QPainter) -> None:
-        view = self._stage.view
+        view, area = self.points.view, self._area()
         if view and self._frame:
-            self._frame.draw_labels(painter, self.project, QRectF(self.rect()))
-            if view.explanation:
-                point = self.project(view.scene.volume.to_box(view.explanation.in_volume.at[None]))[0]
-                draw_annotations(painter, self._stage, self.to_screen, point)
+            self._frame.draw_labels(painter, self.project, area)
+            at = view.scene.volume.to_box(view.explanation.in_volume.at[None]) if view.explanation else None
+            draw_annotations(painter, self.points, self.to_screen, area, None if at is None else self.project(at)[0])
+            self._lasso.draw(painter)
 
-    def snapshot(self) -> QImage:
+    def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
+        """The points are an image, and the words are drawn over it."""
         self._rest.stop()
         self.grabFramebuffer()  # A view that was never shown has no context yet.
+        self._file_size = area.size()
+        self.follow()
         self.makeCurrent()
-        size = QSize(self.width() * RATIO, self.height() * RATIO)
+        size = (area.size() * RATIO).toSize()
         buffer = QOpenGLFramebufferObject(size)
         buffer.bind()
         GL.glViewport(0, 0, size.width(), size.height())
@@ -136,10 +141,13 @@ class Volume(GLViewWidget):
         buffer.release()
         del buffer
         self.doneCurrent()
-        image.setDevicePixelRatio(RATIO)
-        with QPainter(image) as painter:
-            self.draw_overlay(painter)
-        return image
+        painter.save()
+        painter.drawImage(area, image)
+        painter.translate(area.topLeft())
+        self.draw_overlay(painter)
+        painter.restore()
+        self._file_size = None
+        self.follow()
 
     def paintGL(self) -> None:
         self._paint_at(self.devicePixelRatioF())
@@ -151,8 +159,8 @@ class Volume(GLViewWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            row = row_at(self._stage, self.to_screen, QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), "" if row is None else hover_html(self._stage, row, False), self)
+            row = row_at(self.points, self.to_screen, QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), hover_html(self.points, row), self)
             return True
         return bool(super().event(event))
 
@@ -167,19 +175,26 @@ class Volume(GLViewWidget):
             return
         step, self._last_at, self._dragged = event.position() - self._last_at, event.position(), True
         panning = event.buttons() != Qt.MouseButton.LeftButton or bool(event.modifiers())
-        self.turn(step.x(), step.y(), panning)
+        if self.points.display.tool is Tool.LASSO and not panning:
+            self._lasso.corners += [event.position()] if self._lasso.corners else [self._pressed_at, event.position()]
+            self._overlay.update()
+        else:
+            self.turn(step.x(), step.y(), panning)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
-            self._stage.pick(row_at(self._stage, self.to_screen, event.position()))
+        if self._lasso.corners:
+            self._lasso.close(self.points, self.to_screen)
+            self._overlay.update()
+        elif not self._dragged and event.button() == Qt.MouseButton.LeftButton:
+            self.points.pick(row_at(self.points, self.to_screen, event.position()))
         elif not self._dragged and event.button() == Qt.MouseButton.RightButton:
-            self.customContextMenuRequested.emit(event.position().toPoint())
+            self.parentWidget().customContextMenuRequested.emit(event.position().toPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # What is under the pointer stays there.
-        before = self._zoom
+        before = self._camera.zoom
         self._magnify(event.angleDelta().y() / 120)
-        shift = (event.position() - QRectF(self.rect()).center()) * (1 - self._zoom / before)
+        shift = (event.position() - QRectF(self.rect()).center()) * (1 - self._camera.zoom / before)
         self.turn(shift.x(), shift.y(), panning=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -197,20 +212,25 @@ class Volume(GLViewWidget):
             self.pan(across, down, 0, relative="view")
         else:
             self.orbit(-across / 2, down / 2)
+        center = self.opts["center"]
+        self._camera.center = center.x(), center.y(), center.z()
+        self._camera.azimuth, self._camera.elevation = self.opts["azimuth"], self.opts["elevation"]
         self._thin_out()
-        self._redraw()
+        self.points.display.camera_moved.emit()
 
     def _magnify(self, notches: float) -> None:
-        self._zoom = min(200.0, max(0.3, self._zoom * 1.15**notches))
+        self._camera.zoom = min(200.0, max(0.3, self._camera.zoom * 1.15**notches))
         self._thin_out()
-        self._redraw()
+        self.points.display.camera_moved.emit()
 
     def _thin_out(self) -> None:
         """Draw only some of a big table's rows, until the picture has been at rest for a moment."""
-        if self._stage.sprites and len(self._stage.sprites.rows) > MOVING_ROWS:
+        if self.points.sprites and len(self.points.sprites.rows) > MOVING_ROWS:
             self._rest.start()
 
-    def _redraw(self) -> None:
+    def follow(self) -> None:
+        camera = self._camera
+        self.opts.update(center=Vector(*camera.center), azimuth=camera.azimuth, elevation=camera.elevation)
         self._fit()
         if self._frame:
             eye = self.viewMatrix().inverted()[0].column(3)
@@ -218,38 +238,48 @@ class Volume(GLViewWidget):
         self.update()
         self._overlay.update()
 
+    def _area(self) -> QRectF:
+        return QRectF(*self.getViewport()).marginsRemoved(QMarginsF() if self._file_size else self.insets)
+
     def _fit(self) -> None:
         """The lens that just takes in the box and its labels, from any side. Zooming only narrows it."""
-        half = self._frame.half if self._frame else np.ones(3)
+        half, area, (_, _, width, height) = (
+            self._frame.half if self._frame else np.ones(3),
+            self._area(),
+            self.getViewport(),
+        )
         across, up = half[:2]
-        if self._dimensions == 3:
-            across = 1.05 * math.hypot(half[0], half[2])
-            up = 1.02 * (up * math.cos(math.radians(ELEVATION)) + across * math.sin(math.radians(ELEVATION)))
-        room = max(40, self.width() - scaled(190)) / across, max(40, self.height() - scaled(LABEL_ROOM)) / up
-        self.opts["fov"] = 2 * math.degrees(math.atan(self.width() / (min(room) * self._zoom * DISTANCE)))
+        if self._camera.dimensions == 3:
+            tilt = math.radians(14)
+            across = 1.03 * math.hypot(half[0], half[2])
+            up = 1.04 * (up * math.cos(tilt) + across * math.sin(tilt))
+        room = max(40, area.width() - scaled(110)) / across, max(40, area.height() - scaled(LABEL_ROOM)) / up
+        self._shift = scaled(26), height / 2 - area.center().y() + scaled(LABEL_ROOM) / 2
+        self.opts["distance"] = DISTANCE
+        self.opts["fov"] = 2 * math.degrees(math.atan(width / (min(room) * self._camera.zoom * DISTANCE)))
 
     def _paint_at(self, ratio: float) -> None:
-        stage = self._stage
-        if stage.sprites:
-            rows = stage.sprites.rows[: MOVING_ROWS if stage.gliding or self._rest.isActive() else None]
+        points = self.points
+        if points.sprites:
+            rows = points.sprites.rows[: MOVING_ROWS if points.gliding or self._rest.isActive() else None]
             self._markers.ratio = ratio
-            self._markers.place(stage.sprites, stage.in_volume(rows))
+            self._markers.place(points.sprites, points.in_volume(rows))
         self.paint(region=self.getViewport(), viewport=self.getViewport())
 
     def _follow(self) -> None:
-        view = self._stage.view
+        view = self.points.view
         if view is None:
             return
         volume = view.scene.volume
         if self._drawn[0] is not volume:
             self._frame = Frame(view.dataset, volume)
             self._thin_out()
-        if self._dimensions != volume.dimensions:
-            self._dimensions = volume.dimensions
-            self.reset_view()
-        ball = view.explanation.in_volume.ball if view.explanation and not self._stage.gliding else None
-        drawn, self._drawn = self._drawn, (volume, self._stage.sprites, ball, self._stage.gliding)
-        if not self._stage.gliding and all(map(operator.is_, drawn, self._drawn)):
+        if self._camera.dimensions != volume.dimensions and self.points.viewer.side is not Side.AFTER:
+            self._camera.dimensions = volume.dimensions
+            reset(self._camera)
+        ball = view.explanation.in_volume.ball if view.explanation and not self.points.gliding else None
+        drawn, self._drawn = self._drawn, (volume, self.points.sprites, ball, self.points.gliding)
+        if not self.points.gliding and all(map(operator.is_, drawn, self._drawn)):
             self._overlay.update()  # A click changes only that, and a big table's points are slow to draw.
             return
         self._ball_lines.setVisible(ball is not None)
@@ -258,7 +288,7 @@ class Volume(GLViewWidget):
             self._ball_lines.setData(pos=volume.to_box(ball.lines).reshape(-1, 3))
             if len(ball.faces):
                 self._ball.setMeshData(vertexes=volume.to_box(ball.vertices), faces=ball.faces)
-        self._redraw()
+        self.follow()
 
 
 class _Overlay(QWidget):

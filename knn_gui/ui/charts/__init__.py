@@ -1,0 +1,1 @@
+"""The charts of the pages and of the report."""

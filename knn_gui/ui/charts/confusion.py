@@ -1,0 +1,167 @@
+"""Who gets what: the confusion matrix, and each class's precision, recall and F1."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+
+from knn_gui.arrays import Ints
+from knn_gui.language import tr
+from knn_gui.learning.evaluation import Score
+from knn_gui.ui.common.chart import write_upright
+from knn_gui.ui.common.figure import CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
+from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.theme import Size, blend, scaled, theme
+from knn_gui.ui.common.words import percent, tooltip
+
+_MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+MOST_CLASSES = 40
+
+
+class ConfusionChart(Figure):
+    picked = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__(tr("Who gets what"), "confusion")
+        self.hint = tr("Click a cell to see its rows.")
+        self.score: Score | None = None
+        self._shown: Ints = np.empty(0, np.intp)
+        self._box = QRectF()
+        self._current = 0, 0
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_score(self, score: Score) -> None:
+        """With very many classes, those with the most mistakes."""
+        self.score, counts = score, score.confusion
+        mistakes = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
+        self._shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CLASSES])
+        self.subtitle = (
+            tr("The {count} most confused classes.", count=MOST_CLASSES) if len(counts) > MOST_CLASSES else ""
+        )
+        self._current = 0, 0
+        self.update()
+
+    def cell(self, line: int, at: int) -> QRectF:
+        width, height = self._box.width() / len(self._shown), self._box.height() / len(self._shown)
+        return QRectF(self._box.left() + at * width, self._box.top() + line * height, width, height)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if (score := self.score) is None:
+            return
+        count, line = len(self._shown), scaled(16)
+        names = [score.tested.dataset.classes[at] for at in self._shown]
+        widest = max(width_of(painter, name) for name in names)
+        left = min(widest, 0.28 * area.width()) + 6 + line
+        upright = widest > (area.width() - left) / count and widest > line
+        top = (min(widest, 0.22 * area.height()) if upright else line) + 2 + line
+        self._box = area.adjusted(left, top, 0, -2)
+        self._box.setWidth(min(self._box.width(), count * scaled(130)))
+        self._box.setHeight(min(self._box.height(), count * scaled(100)))
+        write(painter, QRectF(self._box.left(), area.top(), self._box.width(), line), tr("gets"), theme().muted, CENTER)
+        write_upright(painter, QRectF(area.left(), self._box.top(), line, self._box.height()), tr("is"))
+        for at, name in enumerate(names):
+            cell = self.cell(at, at)
+            if at % (1 + int(scaled(10) / cell.height())) == 0:
+                write(
+                    painter,
+                    QRectF(area.left() + line, cell.top(), left - line - 6, cell.height()),
+                    name,
+                    theme().ink,
+                    RIGHT,
+                )
+            if not upright:
+                write(painter, QRectF(cell.left(), area.top() + line, cell.width(), line), name, theme().ink, CENTER)
+            elif at % (1 + int(scaled(10) / cell.width())) == 0:
+                painter.save()
+                painter.translate(cell.left(), self._box.top() - 3)
+                painter.rotate(-90)
+                write(painter, QRectF(0, 0, top - line - 3, cell.width()), name, theme().ink, LEFT)
+                painter.restore()
+        self._draw_cells(painter, score)
+
+    def _draw_cells(self, painter: QPainter, score: Score) -> None:
+        counts, sizes = score.confusion[np.ix_(self._shown, self._shown)], score.confusion.sum(axis=1)[self._shown]
+        first = self.cell(0, 0)
+        gap, roomy = min(3.0, first.height() / 14), first.height() > scaled(44)
+        fill(painter, self._box, blend(theme().muted, 0.04), 4)
+        for line, at in np.argwhere(counts + roomy).tolist():
+            cell, rows = self.cell(line, at).adjusted(0, 0, -gap, -gap), int(counts[line, at])
+            share = rows / max(1, sizes[line])
+            tint = 0.1 + 0.2 * share if line == at else 0.14 + 0.4 * share**0.5
+            fill(
+                painter,
+                cell,
+                blend(theme().accent if line == at else theme().bad if rows else theme().muted, tint if rows else 0.05),
+                2 * gap,
+            )
+            if roomy:
+                write(
+                    painter,
+                    cell.adjusted(0, 0, 0, -scaled(16)),
+                    f"{rows:,}",
+                    theme().ink if rows else theme().muted,
+                    CENTER,
+                    Size.BODY,
+                    True,
+                )
+                write(painter, cell.adjusted(0, scaled(18), 0, 0), percent(share, 0), theme().muted, CENTER)
+            elif cell.height() >= scaled(10) and width_of(painter, str(rows)) <= cell.width() + 1:
+                write(painter, cell, str(rows), theme().ink, CENTER)
+        if self.hasFocus():
+            stroke(painter, theme().ink, 1.5)
+            painter.drawRect(self.cell(*self._current))
+
+    def _cell_at(self, at: QPointF) -> tuple[int, int] | None:
+        if not self._box.adjusted(0, 0, -0.5, -0.5).contains(at) or not len(self._shown):
+            return None
+        first = self.cell(0, 0)
+        return int((at.y() - first.top()) / first.height()), int((at.x() - first.left()) / first.width())
+
+    def tip_at(self, at: QPointF) -> str:
+        if self.score is None or (cell := self._cell_at(at)) is None:
+            return ""
+        (actual, predicted), classes = self._shown[list(cell)], self.score.tested.dataset.classes
+        rows = self.score.confusion[actual, predicted]
+        return tooltip(
+            tr(
+                "Rows of {actual} that got {predicted}: {count:,}",
+                actual=classes[actual],
+                predicted=classes[predicted],
+                count=rows,
+            )
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):
+            self.picked.emit(*self._shown[list(cell)].tolist())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (move := _MOVES.get(Qt.Key(event.key()))) is None or not len(self._shown):
+            event.ignore()
+            return
+        line, at = ((np.array(self._current) + move) % len(self._shown)).tolist()
+        self._current = line, at
+        self.update()
+        self.picked.emit(*self._shown[[line, at]].tolist())
+
+
+class ClassTable(Grid):
+    def __init__(self) -> None:
+        super().__init__(tr("Each class"), "class_table")
+
+    def show_score(self, score: Score) -> None:
+        shares, sizes = (score.precision, score.recall, score.f1), score.confusion.sum(axis=1)
+
+        def cell(line: int, at: int) -> Cell:
+            if at == 0:
+                return class_cell(score.tested.dataset, line)
+            return Cell(f"{sizes[line]:,}" if at == 1 else percent(shares[at - 2][line], 0))
+
+        top = [
+            Cell(tr("Class"), left=True),
+            Cell(tr("Rows")),
+            Cell(tr("Precision"), tip=tr("Of the rows predicted as this class, the share that are in it.")),
+            Cell(tr("Recall"), tip=tr("Of the rows that are in this class, the share predicted as it.")),
+            Cell("F1", tip=tr("The harmonic mean of precision and recall.")),
+        ]
+        self.fill(top, len(sizes), cell)
+        self.horizontalHeader().setSectionResizeMode(0, self.horizontalHeader().ResizeMode.Stretch)

@@ -1,0 +1,124 @@
+"""The trade between catching a class and false alarms, and the error against k."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from knn_gui.arrays import Floats
+from knn_gui.language import tr
+from knn_gui.learning.curves import Curve
+from knn_gui.learning.evaluation import Score
+from knn_gui.session.scorer import Scored
+from knn_gui.ui.common.chart import Axes, Scale
+from knn_gui.ui.common.figure import CENTER, Figure, stroke, write
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.words import shortened
+
+_SHARES = [(0.0, "0%"), (0.5, "50%"), (1.0, "100%")]
+
+
+class TradeChart(Figure):
+    traded = Signal(int, float)  # a class, and its cost
+
+    def __init__(self) -> None:
+        super().__init__(tr("Catching a class"), "trade_curve")
+        self.hint = tr("Drag the point to set its cost.")
+        self.as_precision = False
+        self.axes: Axes | None = None
+        self._score: Score | None = None
+        self._curve: Curve | None = None
+        self._places: Floats = np.empty((0, 2))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_curve(self, score: Score, curve: Curve | None) -> None:
+        self._score, self._curve = score, curve
+        if curve:
+            self.title = tr("Catching {name}", name=shortened(score.tested.dataset.classes[curve.label], 14))
+        self.update()
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        score, curve = self._score, self._curve
+        if score is None or curve is None:
+            write(painter, area, tr("No row of this class was tested.") if score else "", theme().muted, CENTER)
+            return
+        hits, flagged = score.confusion[curve.label, curve.label], score.confusion[:, curve.label].sum()
+        recall = hits / curve.caught[-1]
+        if self.as_precision:
+            titles, chance = (
+                (tr("caught (recall)"), tr("flags that are right (precision)")),
+                np.full(2, curve.caught[-1] / score.count),
+            )
+            xs, ys, now, size = (
+                curve.recall,
+                curve.precision,
+                (recall, hits / flagged if flagged else 1.0),
+                curve.average_precision,
+            )
+        else:
+            titles, chance = (tr("other rows wrongly flagged"), tr("caught")), np.array([0.0, 1.0])
+            xs, ys, now, size = (
+                curve.false_rate,
+                curve.recall,
+                ((flagged - hits) / curve.false_alarms[-1], recall),
+                curve.roc_area,
+            )
+        axes = self.axes = Axes(painter, area, Scale(0, 1, _SHARES, titles[0]), Scale(0, 1, _SHARES, titles[1]))
+        axes.line(np.array([0.0, 1.0]), chance, blend(theme().muted, 0.5), dashed=True)
+        axes.name(axes.line(xs, ys, theme().accent), tr("area {area:.3f}", area=size), theme().accent, 0.5, above=False)
+        self._places = axes.places(xs, ys)
+        stroke(painter, theme().accent, 2.5)
+        painter.setBrush(blend(theme().paper, 1))
+        painter.drawEllipse(axes.at(*now), scaled(6), scaled(6))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        curve = self._curve
+        if curve and len(self._places) == len(curve.caught) and event.buttons() == Qt.MouseButton.LeftButton:
+            nearest = int(np.hypot(*(self._places - event.position().toTuple()).T).argmin())
+            self.traded.emit(curve.label, curve.cost_for(nearest))
+
+
+class KChart(Figure):
+    clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(tr("Error against k"), "error_curve")
+        self.hint = tr("Click to set k.")
+        self.axes: Axes | None = None
+        self._scored: Scored | None = None
+        self._training: Floats | None = None
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_scored(self, scored: Scored, training: Floats | None) -> None:
+        self._scored, self._training = scored, training
+        self.title = tr("Error against k") if scored.score.costs is None else tr("Cost per row against k")
+        self.update()
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if (scored := self._scored) is None:
+            return
+        lines = [(scored.cost_by_k, tr("tested rows"), theme().accent, False, 0.45)]
+        if self._training is not None:
+            lines.append((self._training, tr("training rows"), theme().muted, True, 0.3))
+        if scored.baseline_by_k is not None:
+            lines.append((scored.baseline_by_k, tr("Euclidean"), blend(theme().muted, 0.6).name(), False, 0.75))
+        most = max(2, len(scored.cost_by_k))
+        ticks = [(k, f"{k:,}") for k in (1, 3, 10, 30, 100, 300, 1000, 10_000) if k <= most]
+        highest = 1.12 * max(0.01, *(float(values.max()) for values, *_ in lines))
+        up = Scale.up_to(
+            highest, (lambda share: f"{100 * share:.3g}%") if scored.score.costs is None else "{:.3g}".format
+        )
+        axes = self.axes = Axes(painter, area, Scale(1, most, ticks, "k", logarithmic=True), up)
+        axes.mark_x(scored.score.settings.k)
+        drawn = [
+            axes.line(np.arange(1, len(values) + 1), values, color, dashed)
+            for values, _, color, dashed, _ in reversed(lines)
+        ]
+        for places, (_, name, color, dashed, along) in zip(reversed(drawn), lines, strict=True):
+            axes.name(places, name, color, along, above=not dashed)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.axes and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(round(self.axes.x_at(QPointF(event.position()))))

@@ -1,0 +1,51 @@
+"""Which features matter."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from knn_gui.language import tr
+from knn_gui.learning.importance import Importance
+from knn_gui.session.models import Setup
+from knn_gui.ui.common.chart import Bar, draw_bars
+from knn_gui.ui.common.figure import CENTER, Figure, write
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.words import tooltip
+
+
+class ImportanceChart(Figure):
+    def __init__(self) -> None:
+        super().__init__(tr("Which features matter"), "importance")
+        self.bars: list[Bar] = []
+        self.waiting = ""
+        self.setToolTip(
+            tooltip(
+                tr(
+                    "The line is the 95% interval. A pale bar may be luck. Two features that say the same can hide each other."
+                )
+            )
+        )
+
+    def show_importance(self, setup: Setup | None, importance: Importance | None) -> None:
+        self.bars = []
+        if setup and importance:
+            by_cost = bool(setup.settings.costs or setup.settings.balanced)
+            self.subtitle = (
+                tr("Added cost per row when a feature is shuffled")
+                if by_cost
+                else tr("Added error when a feature is shuffled")
+            )
+            for at in np.argsort(-importance.loss, kind="stable")[:60]:
+                loss, color = float(importance.loss[at]), blend(theme().accent, 1 if importance.is_clear[at] else 0.35)
+                text = f"{loss:+.3f}" if by_cost else f"{loss:+.1%}"
+                self.bars.append(
+                    Bar(setup.dataset.features[at].name, max(0.0, loss), text, color, float(importance.margin[at]))
+                )
+        self.update()
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        area = area.adjusted(0, 4, 0, 0)
+        shown = self.bars[: max(1, int(area.height() / scaled(19)))]
+        draw_bars(painter, area, shown, min(scaled(28), area.height() / max(1, len(shown))))
+        if not shown:
+            write(painter, area, self.waiting, theme().muted, CENTER)

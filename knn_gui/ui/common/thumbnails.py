@@ -1,0 +1,57 @@
+"""A row's picture, for the screen."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from knn_gui.data.categories import NONE
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.pictures import Pixels
+from knn_gui.ui.common.figure import stroke
+from knn_gui.ui.common.symbols import class_color, png_address
+from knn_gui.ui.common.theme import theme
+
+
+def image_of(pixels: Pixels) -> QImage:
+    """Small gray pictures on black, such as digits, are shown as ink on white."""
+    height, width, channels = pixels.shape
+    if is_ink(pixels):
+        pixels = 255 - pixels
+    kind = QImage.Format.Format_Grayscale8 if channels == 1 else QImage.Format.Format_RGB888
+    return QImage(pixels.tobytes(), width, height, width * channels, kind).copy()
+
+
+def is_ink(pixels: Pixels) -> bool:
+    return pixels.shape[2] == 1 and max(pixels.shape) <= 32 and bool(np.median(pixels[:, [0, -1]]) < 8)
+
+
+def pixels_of(image: QImage) -> Pixels:
+    """On white, and at most 224 pixels a side."""
+    size = image.size().boundedTo(image.size().scaled(224, 224, Qt.AspectRatioMode.KeepAspectRatio))
+    flat = QImage(size, QImage.Format.Format_RGBX8888)
+    flat.fill(Qt.GlobalColor.white)
+    with QPainter(flat) as painter:
+        painter.drawImage(flat.rect(), image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
+    return np.array(flat.constBits()).reshape(size.height(), size.width(), 4)[..., :3].copy()
+
+
+def thumbnail(dataset: Dataset, row: int) -> QImage | None:
+    pixels = dataset.picture(row) if dataset.has_pictures else None
+    return None if pixels is None else image_of(pixels)
+
+
+def thumbnail_html(dataset: Dataset, row: int, side: int) -> str:
+    if (image := thumbnail(dataset, row)) is None:
+        return ""
+    image = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation)
+    return f'<img src="{png_address(image)}" alt="">'
+
+
+def draw_thumbnail(painter: QPainter, place: QRectF, image: QImage, label: int = NONE) -> None:
+    """Cropped to a square, in a frame of its class's color."""
+    side = min(image.width(), image.height())
+    source = QRectF((image.width() - side) / 2, (image.height() - side) / 2, side, side)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(place.adjusted(1, 1, -1, -1), image, source)
+    stroke(painter, theme().line if label == NONE else class_color(label), 1 if label == NONE else 1.8)
+    painter.drawRoundedRect(place, 3, 3)

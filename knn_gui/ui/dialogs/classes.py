@@ -1,0 +1,153 @@
+"""Makes other classes: cuts a column of numbers on its histogram, merges classes, or sets one against the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from knn_gui.arrays import Floats
+from knn_gui.data.table import Kind
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.ui.common.chart import Axes, Scale, round_values
+from knn_gui.ui.common.figure import Figure, fill, stroke
+from knn_gui.ui.common.layouts import column, holding, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_color, class_icon
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.widgets import button, described, label
+from knn_gui.ui.common.words import shortened
+from knn_gui.ui.dialogs.base import Dialog
+
+BINS = 40
+
+
+class Histogram(Figure):
+    cut = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(tr("Cut the numbers into classes"), "histogram")
+        self.hint = tr("Click to add a cut, drag to move one, and right-click to remove it.")
+        self.values: Floats = np.zeros(1)
+        self.cuts: list[float] = []
+        self.axes: Axes | None = None
+        self._held: int | None = None
+        self.setMinimumHeight(scaled(190))
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        low, high = float(self.values.min()), float(self.values.max())
+        is_whole = high - low <= BINS and not (self.values % 1).any()
+        edges = np.arange(low, high + 2) if is_whole else np.linspace(low, high + (high == low), BINS + 1)
+        counts = np.histogram(self.values, edges)[0]
+        across = Scale(edges[0], edges[-1], [(value, f"{value:g}") for value in round_values(edges[0], edges[-1], 8)])
+        axes = self.axes = Axes(painter, area, across, Scale.up_to(max(4, counts.max()), "{:,.0f}".format, tr("rows")))
+        for start, end, count in zip(edges, edges[1:], counts, strict=False):
+            color = (
+                class_color(int(np.searchsorted(sorted(self.cuts), start, "right")))
+                if self.cuts
+                else blend(theme().muted, 0.6)
+            )
+            fill(painter, QRectF(axes.at(start, count), axes.at(end, 0) - QPointF(1, 0)), color)
+        stroke(painter, theme().ink, 2)
+        for cut in self.cuts:
+            painter.drawLine(axes.at(cut, 0), axes.at(cut, axes.up.high))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.axes is None:
+            return
+        near = [at for at, cut in enumerate(self.cuts) if abs(self.axes.at(cut, 0).x() - event.position().x()) < 8]
+        if event.button() != Qt.MouseButton.LeftButton:
+            self.cuts = [cut for at, cut in enumerate(self.cuts) if at not in near[:1]]
+            return
+        self.cuts += [] if near else [0.0]
+        self._held = near[0] if near else len(self.cuts) - 1
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.axes and self._held is not None and self._held < len(self.cuts):
+            stops = np.array(round_values(self.axes.across.low, self.axes.across.high, 200))
+            stops = stops if (self.values % 1).any() else np.unique(stops.round())
+            self.cuts[self._held] = float(f"{stops[np.abs(stops - self.axes.x_at(event.position())).argmin()]:.10g}")
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._held = None
+        self.cut.emit(self.cuts)
+
+
+class _Classes(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed)
+        self._histogram = Histogram()
+        self._histogram.cut.connect(self._cut)
+        self._typed = described(QLineEdit(), tr("Cuts"), tr("Numbers with commas between, such as 5, 7."), "cuts")
+        self._typed.editingFinished.connect(self._read_typed)
+        self._numbers = holding(column(self._histogram, row(label(tr("Cuts"), wrap=False), self._typed)))
+        self._list = described(QListWidget(), tr("Classes"), "", "class_list")
+        self._list.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        self._list.itemSelectionChanged.connect(self._enable)
+        self._merge = button(tr("Merge these"), lambda: self._merge_into(True), object_name="merge")
+        self._versus = button(tr("These against the rest"), lambda: self._merge_into(False), object_name="versus")
+        self._undo = button(tr("Separate all"), lambda: self._change(merges=()), object_name="separate")
+        title = label(tr("Click classes to choose them"), strong=True)
+        self.setLayout(column(self._numbers, title, self._list, row(self._merge, self._versus, self._undo, None)))
+
+    def refresh(self) -> None:
+        dataset = self.session.document.dataset
+        own = dataset.table.columns[dataset.roles.label]
+        self._numbers.setVisible(own.kind is Kind.NUMBER)
+        if own.kind is Kind.NUMBER:
+            self._histogram.values = own.numbers.values[~np.isnan(own.numbers.values)]
+            self._histogram.cuts = list(dataset.roles.cuts)
+            self._histogram.update()
+            self._typed.setText(", ".join(f"{cut:.12g}" for cut in dataset.roles.cuts))
+        self._list.clear()
+        sizes = np.bincount(dataset.labels[dataset.labelled], minlength=len(dataset.classes))
+        for at, name in enumerate(dataset.classes):
+            QListWidgetItem(class_icon(at), f"{shortened(name, 60)} ({sizes[at]:,})", self._list)
+        self._enable()
+
+    def _enable(self) -> None:
+        chosen, count = len(self._list.selectedItems()), self._list.count()
+        self._merge.setEnabled(1 < chosen < count)
+        self._versus.setEnabled(0 < chosen < count - 1)
+        self._undo.setEnabled(bool(self.session.document.roles.merges))
+
+    def _cut(self, cuts: list[float]) -> None:
+        if (wanted := tuple(sorted(set(cuts)))) != self.session.document.roles.cuts:
+            self._change(cuts=wanted, merges=())
+
+    def _read_typed(self) -> None:
+        try:
+            self._cut(
+                [number for cell in self._typed.text().replace(",", " ").split() if np.isfinite(number := float(cell))]
+            )
+        except ValueError:
+            self.mark_dirty()
+
+    def _merge_into(self, only_chosen: bool) -> None:
+        classes, roles = self.session.document.dataset.classes, self.session.document.roles
+        chosen = [
+            classes[at] for at in sorted(index.row() for index in self._list.selectedIndexes()) if at < len(classes)
+        ]
+        joined = " + ".join(chosen)
+        names = {
+            name: joined if name in chosen else name if only_chosen else tr("not {name}", name=joined)
+            for name in classes
+        }
+        earlier = {member: names.get(merged, merged) for member, merged in roles.merges}
+        own = {name: new for name, new in names.items() if name not in dict(roles.merges).values()}
+        self._change(merges=tuple((name, new) for name, new in (own | earlier).items() if name != new))
+
+    def _change(self, **changes: tuple[object, ...]) -> None:
+        document = self.session.document
+        document.change_roles(replace(document.roles, **changes))  # type: ignore[arg-type]
+
+
+class ClassesDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Cut or merge classes"))
+        content = _Classes(session)
+        self.lay_out(content, grow=content, size=(520, 540))

@@ -1,0 +1,69 @@
+"""Every notice, each with its remedy."""
+
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QWidget
+
+from knn_gui.language import tr
+from knn_gui.learning.caveats import CAVEATS
+from knn_gui.messages import Code, Message
+from knn_gui.session import Session
+from knn_gui.ui.common.layouts import clear, column, row, scrolling
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import Size, font
+from knn_gui.ui.common.widgets import card, label, link
+from knn_gui.ui.common.words import in_window_words, reading_words
+from knn_gui.ui.dialogs.base import Dialog
+from knn_gui.ui.remedies import Remedies
+
+
+def all_notices(session: Session) -> list[Message]:
+    dataset, scored = session.document.dataset, session.scorer.scored
+    advice = scored.notices if scored and scored.dataset is dataset else ()
+    return [notice for notice in (*advice, *dataset.notices) if notice.code is not Code.GUESSED_CLASS]
+
+
+def quiet_notices(session: Session) -> list[Message]:
+    """Those that do not stand beside the score."""
+    return [notice for notice in all_notices(session) if notice.code not in CAVEATS]
+
+
+class NoticeList(QWidget):
+    def __init__(self, remedies: Remedies, role: str, name: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self._remedies, self._role, self._cards = remedies, role, column()
+        self.texts: list[str] = []
+        self.setLayout(self._cards)
+        self.hide()
+
+    def show_notices(self, notices: Iterable[Message]) -> None:
+        by_text = {in_window_words(notice): notice for notice in notices}
+        if list(by_text) == self.texts:
+            return
+        self.texts = list(by_text)
+        clear(self._cards)
+        for text, notice in by_text.items():
+            words, remedy = label(text), self._remedies.of(notice)
+            words.setFont(font(Size.SMALL))
+            offers = [row(link(*remedy, object_name=f"remedy_{notice.code.name.lower()}"), None)] if remedy else []
+            self._cards.addWidget(card(words, *offers, role=self._role, margin=8))
+        self.setVisible(bool(by_text))
+
+
+class _Notices(Panel):
+    def __init__(self, session: Session, remedies: Remedies) -> None:
+        super().__init__(session, session.document.changed, session.scorer.changed)
+        self._reading, self._list = label(muted=True), NoticeList(remedies, "card", "notice_list")
+        self.setLayout(column(self._reading, self._list, None))
+
+    def refresh(self) -> None:
+        self._reading.setText(reading_words(self.session.document.dataset.table.reading))
+        self._list.show_notices(quiet_notices(self.session))
+
+
+class NoticesDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, remedies: Remedies) -> None:
+        super().__init__(parent, tr("Notices"))
+        area = scrolling(_Notices(session, remedies))
+        self.lay_out(area, grow=area, size=(480, 380))

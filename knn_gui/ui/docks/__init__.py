@@ -1,0 +1,1 @@
+"""The left docks: the data, and the parameters."""

@@ -1,0 +1,116 @@
+"""The Data dock: the file, the column to predict, the features, and a badge that opens the notices."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QMenu, QPushButton, QWidgetAction
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
+from knn_gui.data.shapes import Shape
+from knn_gui.data.table import Kind
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.session.origin import Origin
+from knn_gui.ui.common.fields import Choice, Number, form
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import check_box, described, label, link, styled
+from knn_gui.ui.common.words import menu_text, reading_words, shortened, tooltip
+from knn_gui.ui.dialogs.notices import NoticesDialog, quiet_notices
+from knn_gui.ui.docks.features import FeatureList
+from knn_gui.ui.remedies import Remedies
+
+
+class DataPanel(Panel):
+    def __init__(self, session: Session, remedies: Remedies) -> None:
+        super().__init__(session, session.document.changed, session.scorer.changed)
+        document = session.document
+        self._title = label(strong=True, name="data_title")
+        self._counts = label(muted=True, name="data_counts")
+        self._badge = link("", lambda: NoticesDialog(self.window(), session, remedies).show(), object_name="notices")
+        self._label = Choice(tr("Predict"), tr("The column that holds the classes."), object_name="label")
+        self._label.chosen.connect(lambda at: document.change_roles(document.roles.with_label(at)))
+        self._from = styled(
+            described(QPushButton(), tr("From"), tr("The columns that distance is measured on."), "from"), "field"
+        )
+        self._from.setMinimumWidth(1)
+        self._from.setMenu(QMenu(self))
+        entry = QWidgetAction(self)
+        entry.setDefaultWidget(FeatureList(session))
+        self._from.menu().addAction(entry)
+        tip = tr("How a picture or a text becomes numbers. A pretrained model is downloaded only if you agree.")
+        self._encoders = {
+            "picture_encoder": Choice(
+                tr("Pictures"), tip, {name: tr(title) for name, title in PICTURE_ENCODERS.items()}, "picture_encoder"
+            ),
+            "text_encoder": Choice(
+                tr("Text"), tip, {name: tr(title) for name, title in TEXT_ENCODERS.items()}, "text_encoder"
+            ),
+        }
+        for field, choice in self._encoders.items():
+            choice.chosen.connect(
+                lambda name, field=field: document.change_roles(replace(document.roles, **{field: name}))
+            )
+        tip = tr("Shears slanted handwriting upright before it is compared.")
+        self._straighten = check_box(tr("Straighten"), self._set_straighten, tip, "straighten")
+        self._rows = Number(
+            tr("Rows"), tr("How many points to make up."), (6, 1000), slide=(10, 600), object_name="shape_rows"
+        )
+        tip = tr("How far the points stray from their shape.")
+        self._noise = Number(tr("Noise"), tip, (0, 1), decimals=2, step=0.05, slide=(0, 0.6), object_name="shape_noise")
+        for control in (self._rows, self._noise):
+            control.chosen.connect(self._reshape)
+        self._form = form(self._label, self._from, *self._encoders.values(), self._rows, self._noise)
+        self._form.insertRow(3, "", self._straighten)
+        words = column(row(self._title, self._badge, grow=self._title), self._counts)
+        words.setSpacing(0)
+        self.setLayout(column(words, self._form))
+
+    def refresh(self) -> None:
+        document = self.session.document
+        dataset, roles, origin = document.dataset, document.roles, document.origin
+        self._title.setText(shortened(document.title, 20))
+        self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table.reading)}"))
+        self._counts.setText(_counts(dataset))
+        count = len(quiet_notices(self.session))
+        self._badge.setText(tr("Notices: {count}", count=count))
+        self._badge.setAccessibleName(self._badge.text())
+        self._badge.setVisible(count > 0)
+        self._label.offer(dict(enumerate(dataset.table.names)))
+        self._label.show_value(roles.label)
+        self._from.setText(menu_text(_features(dataset), 19))
+        kinds = {feature.kind for feature in dataset.features}
+        for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):
+            choice.show_value(getattr(roles, field))
+            self._form.setRowVisible(choice, kind in kinds)
+        self._straighten.setChecked(roles.straighten)
+        self._form.setRowVisible(self._straighten, Kind.PICTURE in kinds and roles.picture_encoder == "pixels")
+        shape = origin.source if origin and isinstance(origin.source, Shape) and origin.name != "blank" else None
+        for control, value in ((self._rows, shape and shape.rows), (self._noise, shape and shape.noise)):
+            self._form.setRowVisible(control, shape is not None)
+            if isinstance(value, int | float) and not document.loading.busy:
+                control.show_value(value)
+
+    def _set_straighten(self, on: bool) -> None:
+        self.session.document.change_roles(replace(self.session.document.roles, straighten=on))
+
+    def _reshape(self) -> None:
+        document = self.session.document
+        if origin := document.origin:
+            document.reload(Origin(origin.name, Shape(origin.name, self._rows.spin.value(), self._noise.spin.value())))
+
+
+def _counts(dataset: Dataset) -> str:
+    rows = len(dataset.table) - len(dataset.table.left_out)
+    text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes))
+    if second := dataset.second:
+        text += f"\n+ {shortened(second.table.name, 18)} · " + tr("{rows:,} new rows", rows=len(second.table))
+    return text
+
+
+def _features(dataset: Dataset) -> str:
+    names = ", ".join(feature.name for feature in dataset.features)
+    if grid := dataset.roles.grid:
+        return tr("{width} × {height} pixels", width=grid[0], height=grid[1])
+    offered = len(dataset.table.columns) - 1
+    return names if len(names) <= 16 else tr("{used:,} of {count:,} columns", used=len(dataset.features), count=offered)

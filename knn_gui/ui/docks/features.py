@@ -1,0 +1,83 @@
+"""The list that drops from "From": a tick for each column."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.features import Feature
+from knn_gui.data.leaving_out import is_free_text
+from knn_gui.data.table import Kind, Table
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import described, link
+from knn_gui.ui.common.words import KIND_TITLES, shortened, tooltip
+
+
+class FeatureList(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed)
+        self._table: Table | None = None
+        self._dataset: Dataset | None = None
+        self._items: list[QTreeWidgetItem] = []
+        self._list = described(QTreeWidget(), tr("Features"), "", "features")
+        self._list.setHeaderLabels([tr("Column"), tr("Range")])
+        self._list.setRootIsDecorated(False)
+        self._list.setUniformRowHeights(True)
+        self._list.header().setStretchLastSection(False)
+        self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._list.setColumnWidth(1, scaled(130))
+        self._list.itemChanged.connect(self._tick)
+        every = link(tr("Tick all"), self._tick_all, object_name="tick_all")
+        only = link(tr("Only the highlighted one"), self._tick_current, object_name="tick_one")
+        self.setLayout(column(self._list, row(every, None, only), margin=6))
+        self.setFixedSize(scaled(340), scaled(340))
+        self.setFocusProxy(self._list)
+
+    def refresh(self) -> None:
+        document = self.session.document
+        dataset, roles = document.dataset, document.roles
+        with QSignalBlocker(self._list):
+            if self._table is None or dataset.table.names != self._table.names:
+                self._list.clear()
+                self._items = [QTreeWidgetItem(self._list, [shortened(name, 80)]) for name in dataset.table.names]
+            ranges = (
+                {feature.column: _range(feature) for feature in dataset.features}
+                if dataset is not self._dataset
+                else None
+            )
+            self._table, self._dataset = dataset.table, dataset
+            for at, item in enumerate(self._items):
+                item.setCheckState(0, Qt.CheckState.Checked if at in roles.used else Qt.CheckState.Unchecked)
+                if ranges is not None:
+                    item.setText(1, ranges.get(at, "" if at in dataset.roles.used else tr("not used")))
+                    item.setToolTip(0, tooltip(dataset.table.names[at]))
+                    item.setHidden(at in (roles.label, roles.group))
+
+    def _tick(self, item: QTreeWidgetItem) -> None:
+        document, at = self.session.document, self._list.indexOfTopLevelItem(item)
+        roles = document.roles.with_use([at], item.checkState(0) == Qt.CheckState.Checked)
+        if at in roles.used and roles.kinds[at] is Kind.CATEGORY and is_free_text(document.dataset.table.columns[at]):
+            roles = roles.with_kind(at, Kind.TEXT)
+        document.change_roles(roles)
+
+    def _tick_all(self) -> None:
+        roles = self.session.document.roles
+        self.session.document.change_roles(roles.with_use(range(len(roles.kinds)), True))
+
+    def _tick_current(self) -> None:
+        roles, current = self.session.document.roles, self._list.currentIndex().row()
+        kept = roles.features[0] if current in (-1, roles.label) else current
+        self.session.document.change_roles(roles.with_use(roles.features, False).with_use([kept], True))
+
+
+def _range(feature: Feature) -> str:
+    if feature.is_category:
+        return tr("{count:,} values", count=len(feature.categories))
+    if feature.content:
+        return tr(KIND_TITLES[feature.kind])
+    return " – ".join(
+        feature.text(end) if feature.kind is Kind.DATE or abs(end) >= 1e4 else f"{end:.4g}" for end in feature.span
+    )

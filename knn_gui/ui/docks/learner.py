@@ -1,0 +1,71 @@
+"""The chosen learner's own settings, as its entry in the table of learners names them."""
+
+from PySide6.QtWidgets import QWidget
+
+from knn_gui.language import tr
+from knn_gui.learning.learners import Learner, Option
+from knn_gui.session import Session
+from knn_gui.ui.common.fields import Number, form
+from knn_gui.ui.common.layouts import clear, column, holding
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import More, section
+
+LEAST_SAMPLE = 10
+
+
+class LearnerControls(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed, even_hidden=True)
+        self._learner: Learner | None = None
+        self._controls: dict[str, Number] = {}
+        self._usual, self._rare = column(), column()
+        rare: QWidget = holding(self._rare)
+        self.setLayout(section(tr("Learned metric"), self._usual, rare, beside=More(rare, "more")))
+
+    def refresh(self) -> None:
+        settings = self.session.document.settings
+        if settings.learner is not self._learner:
+            self._list(settings.learner)
+        for name, control in self._controls.items():
+            control.show_value(settings.option(name) or 0)
+
+    def _list(self, learner: Learner) -> None:
+        self._learner = learner
+        self._controls = {option.name: _control(option) for option in learner.options}
+        if learner.linear:
+            tip = tr("Keep only the leading directions of the learned space. With 3, you see all that is classified.")
+            self._controls["dims"] = Number(tr("Axes kept"), tip, (0, 5000), object_name="dims")
+        tip = tr("Learn from a sample of this many rows, to save time. All rows still vote.")
+        self._controls["sample"] = Number(tr("Sample"), tip, (0, 1_000_000), step=1000, object_name="sample")
+        for name, control in self._controls.items():
+            control.chosen.connect(lambda value, name=name: self._choose(name, value))
+            if name in ("dims", "sample"):
+                control.spin.setSpecialValueText(tr("All"))
+        usual = [option.name for option in learner.options if not option.rare]
+        for layout, is_usual in ((self._usual, True), (self._rare, False)):
+            clear(layout)
+            layout.addLayout(form(*(each for name, each in self._controls.items() if (name in usual) == is_usual)))
+
+    def _choose(self, name: str, value: float) -> None:
+        chosen = (
+            value
+            if name not in ("dims", "sample")
+            else max(value, LEAST_SAMPLE * (name == "sample"))
+            if value
+            else None
+        )
+        self.session.document.change_settings(**{name: chosen})
+
+
+def _control(option: Option) -> Number:
+    low, high = option.limits
+    return Number(
+        tr(option.title),
+        tr(option.tip),
+        (low if option.whole or low == 0 else max(low, 0.001), high),
+        decimals=0 if option.whole else 3,
+        step=1 if option.whole else 0.25,
+        slide=option.slide,
+        logarithmic=bool(option.slide and option.slide[0] > 0 and option.slide[1] > 25 * option.slide[0]),
+        object_name=option.name,
+    )

@@ -1,0 +1,117 @@
+"""k, the metric, votes, scaling and the test."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from knn_gui.language import tr
+from knn_gui.learning.learners import LEARNERS
+from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, TESTS, WEIGHTS, has_soft_votes
+from knn_gui.session import Session
+from knn_gui.ui.common.fields import Choice, Number, form
+from knn_gui.ui.common.layouts import column, holding
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import More, check_box
+
+LARGEST_P = 1e6
+
+
+def k_control(session: Session, object_name: str) -> Number:
+    tip = tr("How many of the nearest rows vote. Few follow every quirk of the data; many blur the classes.")
+    k = Number("k", tip, (1, 1_000_000), slide=(1, 100), logarithmic=True, object_name=object_name)
+    k.chosen.connect(lambda value: session.document.change_settings(k=value))
+    return k
+
+
+def show_k(k: Number, session: Session) -> None:
+    k.slide_between(1, max(2, min(200, len(session.document.dataset.labelled) // 2)))
+    k.show_value(session.document.settings.k)
+
+
+def metric_control(session: Session, object_name: str) -> Choice:
+    titles = {
+        name: tr("Learned: {learner}", learner=tr(LEARNERS[name].title)) if metric.learned else tr(metric.title)
+        for name, metric in METRICS.items()
+    }
+    metric = Choice(tr("Metric"), tr("How the distance between two rows is measured."), titles, object_name)
+    metric.chosen.connect(lambda name: session.document.change_settings(metric=name))
+    return metric
+
+
+class SettingsControls(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed, even_hidden=True)
+        document = session.document
+        self._k, self._metric = k_control(session, "k"), metric_control(session, "metric")
+        tip = tr(
+            "1 adds up the differences (Manhattan), 2 is the straight line (Euclidean), and a large p heeds only the"
+            " largest difference. Changing it selects the Minkowski metric."
+        )
+        self._p = Number(
+            "p", tip, (1, LARGEST_P), decimals=2, step=0.25, slide=(1, 16), logarithmic=True, object_name="p"
+        )
+        tip = tr(
+            "Whether every neighbor has one vote, or nearer ones count more. Soft votes are NCA's and the forest's own."
+        )
+        self._weights = Choice(tr("Votes"), tip, object_name="weights")
+        tip = tr("Puts the features on one scale. Without it, the feature with the largest numbers decides.")
+        self._scaling = Choice(tr("Scaling"), tip, _translated(SCALINGS), "scaling")
+        tip = tr("Which rows are kept out of training, so that the score is about rows the model has not seen.")
+        self._kind = Choice(tr("Test by"), tip, object_name="test")
+        tip = tr("The share of the rows to test on.")
+        self._share = Number(tr("Tested"), tip, (0.1, 99.9), decimals=1, step=5, object_name="share")
+        self._share.spin.setSuffix("%")
+        tip = tr("The rows are dealt into this many parts, and each part is tested by the rest.")
+        self._folds = Number(tr("Folds"), tip, (2, 100), object_name="folds")
+        self._seed = Number(
+            tr("Seed"), tr("Another seed deals the rows into other folds."), (0, 2**31 - 1), object_name="seed"
+        )
+        tip = tr("Rows that share this column's value, such as one patient's, are always tested together.")
+        self._group = Choice(tr("Group by"), tip, object_name="group")
+        tip = tr("Otherwise a row's copies and near copies vote for it, which flatters the score.")
+        self._copies = check_box(
+            tr("Test copies together"), lambda on: document.change_protocol(copies_together=on), tip, "copies_together"
+        )
+        self._form = form(self._k, self._metric, self._p, self._weights, self._scaling, self._kind, self._share)
+        rare = holding(column(form(self._folds, self._seed, self._group), self._copies))
+        self.more = More(rare, "more_settings")
+        self.setLayout(column(self._form, rare))
+
+        self._p.chosen.connect(lambda p: document.change_settings(metric="minkowski", p=p))
+        self._weights.chosen.connect(lambda weights: document.change_settings(weights=weights))
+        self._scaling.chosen.connect(lambda scaling: document.change_settings(scaling=scaling))
+        self._kind.chosen.connect(lambda kind: document.change_protocol(kind=kind))
+        self._folds.chosen.connect(lambda folds: document.change_protocol(folds=folds))
+        self._seed.chosen.connect(lambda seed: document.change_protocol(seed=seed))
+        self._share.chosen.connect(lambda share: document.change_protocol(share=round(share / 100, 6)))
+        self._group.chosen.connect(lambda at: document.change_roles(replace(document.roles, group=at)))
+
+    def refresh(self) -> None:
+        project = self.session.document.project
+        settings, protocol, dataset = project.settings, project.protocol, project.dataset
+        show_k(self._k, self.session)
+        self._metric.show_value(settings.metric)
+        self._weights.offer(_translated(ALL_WEIGHTS if has_soft_votes(settings.metric) else WEIGHTS))
+        self._weights.show_value(settings.weights)
+        self._scaling.show_value(settings.scaling)
+        self._scaling.setEnabled(not all(feature.content for feature in dataset.features))
+        # Only where the metric is a p-norm with a p that the box can show.
+        self._p.setEnabled(not (settings.learned or settings.angular or settings.metric == "chebyshev"))
+        self._p.show_value(min(LARGEST_P, settings.order if self._p.isEnabled() else settings.p))
+        kinds = _translated({kind: title for kind, title in TESTS.items() if kind != "file" or dataset.second})
+        self._kind.offer(kinds | {"folds": tr("{folds} folds", folds=protocol.folds)})
+        self._kind.show_value(protocol.kind)
+        self._folds.spin.setMaximum(max(100, protocol.folds))
+        self._folds.show_value(protocol.folds)
+        self._folds.setEnabled(protocol.kind == "folds")
+        self._seed.show_value(protocol.seed)
+        self._share.show_value(100 * protocol.share)
+        self._form.setRowVisible(self._share, protocol.kind in ("holdout", "first"))
+        names = {at: name for at, name in enumerate(dataset.table.names) if at != dataset.roles.label}
+        self._group.offer({None: tr("(none)")} | names)
+        self._group.show_value(dataset.roles.group)
+        self._copies.setChecked(protocol.copies_together)
+
+
+def _translated(titles: Mapping[str, str]) -> dict[str, str]:
+    return {name: tr(title) for name, title in titles.items()}

@@ -1,0 +1,80 @@
+"""The Train button, which turns into Stop, and how the training stands."""
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from knn_gui.language import tr
+from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.training import suggested_sample
+from knn_gui.session import Session
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.layouts import column
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import ActionButton, label, link, progress_bar, styled
+from knn_gui.ui.common.words import at_most, time_left
+
+
+class TrainButtons(QWidget):
+    def __init__(self, session: Session, actions: Actions, prefix: str = "") -> None:
+        super().__init__()
+        self._stack, self._stop = QStackedLayout(self), actions.stop
+        self._stack.addWidget(styled(ActionButton(actions.train, tr("Train"), f"{prefix}train"), "primary"))
+        self._stack.addWidget(ActionButton(actions.stop, tr("Stop"), f"{prefix}stop"))
+        self.setFixedHeight(self._stack.sizeHint().height())
+        actions.stop.enabledChanged.connect(self._turn)
+        self._turn()
+
+    def _turn(self) -> None:
+        self._stack.setCurrentIndex(self._stop.isEnabled())
+
+
+class TrainingControls(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, session.document.changed, session.trainer.changed, even_hidden=True)
+        self._bar = progress_bar(tr("Training progress"))
+        self._status = label(muted=True, name="training_status")
+        self._sample = link("", self._use_sample, object_name="use_sample")
+        self.setLayout(column(TrainButtons(session, actions), self._bar, self._status, self._sample))
+
+    def refresh(self) -> None:
+        trainer, project = self.session.trainer, self.session.document.project
+        busy = trainer.lane.busy and not trainer.automatic
+        sample = (
+            None
+            if busy or not (project.awaits_training or not project.settings.learned)
+            else suggested_sample(project.dataset, project.settings)
+        )
+        self._sample.setText(tr("Learn from {sample:,} rows only", sample=sample or 0))
+        self._sample.setAccessibleName(self._sample.text())
+        self._sample.setVisible(sample is not None)
+        self._status.setText(tr("Training on all rows may take many minutes.") if sample else self._words())
+        self._bar.setVisible(busy)
+        self._bar.setValue(round(100 * trainer.lane.progress))
+
+    def _words(self) -> str:
+        trainer, project = self.session.trainer, self.session.document.project
+        metric, learner = trainer.metric if project.settings.learned else None, project.settings.learner
+        gap = at_most(metric.last.gap) if isinstance(metric, Learned) and learner.proven else ""
+        if trainer.lane.busy and trainer.automatic:
+            return tr("Training again as you draw.")
+        if trainer.lane.busy:
+            doing = tr("Training on all rows…")
+            if trainer.fold:
+                doing = tr("Training fold {fold} of {folds}…", fold=trainer.fold[0], folds=trainer.fold[1])
+            return f"{doing} {time_left(trainer.lane)}".strip()
+        if metric is None and trainer.outdated:
+            return tr("The rows have changed. Train again.")
+        if metric is None:
+            return tr("Train to apply {learner}.", learner=tr(learner.title))
+        if not metric.finished:
+            return (
+                tr("Stopped, within {gap} of the best possible.", gap=gap) if gap else tr("Stopped before it finished.")
+            )
+        if project.awaits_training:
+            return tr("Learned on all rows. Train to score it.")
+        if gap:
+            return tr("Trained: within {gap} of the best possible.", gap=gap)
+        return tr("Trained in {seconds:.1f} s.", seconds=trainer.seconds) if trainer.seconds else tr("Trained.")
+
+    def _use_sample(self) -> None:
+        document = self.session.document
+        document.change_settings(sample=suggested_sample(document.dataset, document.settings))

@@ -1,0 +1,1 @@
+"""The five pages. Each answers one question, and does no work while it is not shown."""

@@ -1,0 +1,151 @@
+"""Compare: which settings should I use?"""
+
+from dataclasses import replace
+
+from knn_gui.language import tr
+from knn_gui.learning.caveats import ABOUT_COPIES, caveats
+from knn_gui.learning.compare.ranking import Ranking
+from knn_gui.learning.description import settings_words
+from knn_gui.learning.learners import LEARNERS
+from knn_gui.messages import Code, ModelCode
+from knn_gui.session import Session
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.grid import Cell, Grid
+from knn_gui.ui.common.layouts import column, holding, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import Size, font, scaled, theme
+from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
+from knn_gui.ui.common.words import in_window_words, time_left
+from knn_gui.ui.dialogs.notices import all_notices
+from knn_gui.ui.findings import fair_sentence
+
+
+class ComparePage(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        comparer = session.comparer
+        super().__init__(session, comparer.changed, session.document.changed, session.scorer.changed)
+        self._ranking: Ranking | None = None
+        self._start = ActionButton(actions.compare, tr("Compare settings"), "compare")
+        self._stop = ActionButton(actions.stop_compare, tr("Stop"), "stop_compare")
+        self._status, self._bar = label(muted=True, name="compare_status"), progress_bar(tr("Compare progress"))
+        tip = tr("Balanced error is the mean of the classes' errors, so a small class counts as much as a large one.")
+        self._measure = Choice(tr("Rank by"), tip, object_name="rank_by")
+        self._measure.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._measure.chosen.connect(comparer.set_balanced)
+        self._heading, self._recommended = heading(""), label(strong=True, name="recommended")
+        self._fair, self._beware = label(name="fair_estimate"), label(muted=True, name="compare_caveats")
+        use = styled(button(tr("Use these settings"), self._use_recommended, object_name="use_recommended"), "primary")
+        words = column(self._heading, self._recommended, self._fair)
+        self._card = card(row(words, use, grow=words), self._beware)
+        self._verdicts = label(name="verdict")
+        self._verdicts.setFont(font(Size.SMALL))
+        self._chart, self._grid = BestChart(), Grid(tr("Ranking"), "ranking")
+        self._chart.clicked.connect(comparer.apply)
+        self._chart.setFixedWidth(min(scaled(230), 240))
+        self._grid.clicked.connect(self._apply)
+        self._grid.activated.connect(self._apply)
+        key = label(tr("Click a row to use it. ★: recommended. ≈: the data cannot tell it from the best."), muted=True)
+        lists = row(column(self._grid, key, grow=self._grid), self._chart)
+        lists.setSpacing(16)
+        self._results = holding(column(self._card, self._verdicts, lists, grow=lists))
+        text = tr(
+            "Compare tries k from 1 to 100, the votes, the scalings, the metrics and every learner on the same folds."
+            " It recommends one setting, and estimates fairly how that will do on new rows."
+        )
+        self._invitation = holding(column(label(text), None))
+        layout = column(
+            row(self._start, self._stop, self._status, self._measure, grow=self._status),
+            self._bar,
+            self._results,
+            self._invitation,
+            margin=14,
+        )
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        comparer, settings = self.session.comparer, self.session.document.settings
+        ranking, busy = comparer.ranking, comparer.lane.busy
+        styled(self._start, "again" if ranking else "primary").setVisible(not busy)
+        self._stop.setVisible(busy)
+        self._bar.setVisible(busy)
+        self._bar.setValue(round(100 * comparer.lane.progress))
+        by_cost = bool(settings.costs or settings.balanced)
+        self._measure.offer(
+            {False: tr("By cost per row") if by_cost else tr("By error"), True: tr("By balanced error")}
+        )
+        self._measure.show_value(comparer.balanced)
+        self._results.setVisible(ranking is not None)
+        self._invitation.setVisible(ranking is None)
+        tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
+        outdated = ranking is None and not busy and self.session.document.project.comparison
+        self._status.setText(
+            tr("The rows or the costs have changed. Compare again.")
+            if outdated
+            else f"{tried} {time_left(comparer.lane)}"
+        )
+        if ranking is None:
+            return
+        is_complete = bool(comparer.comparison and comparer.comparison.complete)
+        self._heading.setText((tr("Recommended") if is_complete else tr("Best so far")).upper())
+        verdicts = [duel.sentence() for duel in ranking.duels]
+        untried = [
+            tr(learner.title)
+            for name, learner in LEARNERS.items()
+            if name not in [duel.learner for duel in ranking.duels]
+        ]
+        if untried:
+            names = ", ".join(untried)
+            verdicts.append(
+                tr("Still to try: {names}.", names=names) if busy else tr("Not tried: {names}.", names=names)
+            )
+        self._verdicts.setText("\n".join(verdicts))
+        doubts = [
+            each
+            for each in caveats(all_notices(self.session))
+            if each.code
+            in (
+                Code.GIVEAWAY,
+                ModelCode.REPEATED_SUBJECTS,
+                ModelCode.RELABELLED,
+                ModelCode.PICKED_FEATURES,
+                *ABOUT_COPIES[:2],
+            )
+        ]
+        doubts = [ModelCode.COPIES_TOGETHER() if each.code in ABOUT_COPIES else each for each in doubts]
+        doubts += [Code.LOPSIDED()] * (ranking.lopsided and not ranking.balanced)
+        show_text(self._beware, " ".join(dict.fromkeys(map(in_window_words, doubts))))
+        if ranking is not self._ranking:
+            self._show(ranking)
+        if not self._grid.hasFocus():
+            current, scrolled = replace(settings, margin=1.0), self._grid.verticalScrollBar().value()
+            self._grid.show_current(
+                next((at for at, entry in enumerate(ranking.entries) if entry.settings == current), None)
+            )
+            self._grid.verticalScrollBar().setValue(scrolled)
+
+    def _show(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self._recommended.setText(settings_words(ranking.recommended.settings))
+        self._fair.setText(fair_sentence(ranking))
+        self._chart.show_ranking(ranking)
+
+        def cell(line: int, at: int) -> Cell:
+            entry = ranking.entries[line]
+            ink = None if entry.like_best else theme().muted
+            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry == ranking.recommended, left=3 <= at <= 5)
+
+        self._grid.fill(
+            [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking))],
+            len(ranking.entries),
+            cell,
+        )
+
+    def _apply(self) -> None:
+        if self._ranking is self.session.comparer.ranking and self._ranking:
+            self.session.comparer.apply(self._ranking.entries[self._grid.currentIndex().row()].settings)
+
+    def _use_recommended(self) -> None:
+        if ranking := self.session.comparer.ranking:
+            self.session.comparer.apply(ranking.recommended.settings)

@@ -1,0 +1,135 @@
+"""Evaluate: how good is it, and where does it fail?"""
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+
+from knn_gui.language import tr
+from knn_gui.learning.picks import Picked
+from knn_gui.session import Session
+from knn_gui.session.scorer import Scored
+from knn_gui.session.selection import Group
+from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
+from knn_gui.ui.charts.curves import KChart, TradeChart
+from knn_gui.ui.charts.importance import ImportanceChart
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, holding, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import Segments, Veil, link, progress_bar, tool_button
+from knn_gui.ui.common.words import time_left
+
+MANY_CLASSES = 12  # Past it, the confusion matrix takes the whole left side.
+
+
+class EvaluatePage(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.scorer.changed)
+        analyses = session.analyses
+        self.needs(analyses.curves, analyses.importance)
+        self._scored: Scored | None = None
+        self._confusion, self._classes = ConfusionChart(), ClassTable()
+        self._confusion.picked.connect(self._select_cell)
+        self._stack = QStackedWidget()
+        for view in (self._confusion, self._classes):
+            self._stack.addWidget(view)
+        views = _segments({0: (tr("Matrix"), "show_matrix"), 1: (tr("Precision, recall, F1"), "show_classes")})
+        views.chosen.connect(self._stack.setCurrentIndex)
+        self._trade, self._k, self._importance = TradeChart(), KChart(), ImportanceChart()
+        self._trade.traded.connect(self._set_cost)
+        self._k.clicked.connect(lambda k: session.document.change_settings(Picked.K, k=k))
+        self._class = Choice(tr("Class"), tr("The class to catch, against all the others."), object_name="curve_class")
+        self._class.chosen.connect(analyses.choose_curve)
+        kinds = _segments({False: ("ROC", "show_roc"), True: (tr("Precision"), "show_precision")})
+        kinds.chosen.connect(self._choose_curve_kind)
+        self._bar = progress_bar(tr("Progress"))
+        self._stop = link(tr("Stop"), analyses.importance.stop, object_name="stop_importance")
+        self._again = link(tr("Work it out"), analyses.importance.restart, object_name="restart_importance")
+        self._untick = link("", self._untick_idle, object_name="untick_idle")
+        footer = holding(row(self._untick, self._again, self._bar, self._stop, None, grow=self._bar))
+        footer.setFixedHeight(scaled(20))
+        self._quarters: list[QWidget] = [
+            holding(column(self._stack, row(views, None), grow=self._stack)),
+            holding(column(self._trade, row(kinds, self._class, grow=self._class), grow=self._trade)),
+            self._k,
+            holding(column(self._importance, footer, grow=self._importance)),
+        ]
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(18, 16, 18, 10)
+        self._grid.setHorizontalSpacing(28)
+        self._grid.setVerticalSpacing(14)
+        self._is_wide: bool | None = None
+        self._arrange(False)
+        self._veil, self._importance_veil = Veil(self), Veil(self._importance)
+
+    def refresh(self) -> None:
+        scorer, curves, importance = self.session.scorer, self.session.analyses.curves, self.session.analyses.importance
+        self._veil.set_stale(scorer.stale)
+        if (scored := scorer.scored) is None:
+            return
+        if scored is not self._scored:
+            self._scored = scored
+            self._arrange(len(scored.dataset.classes) > MANY_CLASSES)
+            self._confusion.show_score(scored.score)
+            self._classes.show_score(scored.score)
+            self._class.offer({name: name for name in scored.dataset.classes})
+        if curves.input and curves.result:
+            about, label = curves.input
+            self._trade.show_curve(about.score, curves.result.curve)
+            self._class.show_value(about.dataset.classes[label])
+            self._k.show_scored(about, curves.result.training_cost_by_k)
+        self._importance.waiting = (
+            f"{tr('Shuffling the features…')} {time_left(importance.lane)}" if importance.lane.busy else ""
+        )
+        self._importance.show_importance(importance.input, importance.result)
+        self._importance_veil.set_stale(importance.stale and importance.result is not None)
+        self._bar.setValue(round(100 * importance.lane.progress))
+        for part in (self._bar, self._stop):
+            part.setVisible(importance.lane.busy)
+        self._again.setVisible(importance.stopped)
+        idle = 0 if importance.stale or importance.result is None else int(importance.result.does_nothing.sum())
+        self._untick.setText(tr("Untick the {count:,} that do nothing", count=idle))
+        self._untick.setAccessibleName(self._untick.text())
+        self._untick.setVisible(idle > 0)
+
+    def _arrange(self, wide: bool) -> None:
+        if wide != self._is_wide:
+            self._is_wide = wide
+            places = (
+                [(0, 0, 3, 1), (0, 1, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1)]
+                if wide
+                else [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)]
+            )
+            for quarter, place in zip(self._quarters, places, strict=True):
+                self._grid.removeWidget(quarter)
+                self._grid.addWidget(quarter, *place)
+            for at, stretch in enumerate((13, 10, 9) if wide else (13, 10, 0)):
+                self._grid.setRowStretch(at, stretch)
+            for at, stretch in enumerate((5, 3) if wide else (1, 1)):
+                self._grid.setColumnStretch(at, stretch)
+
+    def _choose_curve_kind(self, as_precision: bool) -> None:
+        self._trade.as_precision = as_precision
+        self._trade.update()
+
+    def _select_cell(self, actual: int, predicted: int) -> None:
+        if self._scored and self._scored is self.session.scorer.current:
+            self.session.selection.select_rows(self._scored.score.rows_in_cell(actual, predicted), Group.CELL)
+
+    def _set_cost(self, label: int, cost: float) -> None:
+        document = self.session.document
+        if self._scored and self._scored.dataset is document.dataset:
+            costs = ((document.dataset.classes[label], cost),) if cost != 1 else ()
+            document.change_settings(Picked.COST, costs=costs, balanced=False)
+
+    def _untick_idle(self) -> None:
+        document, importance = self.session.document, self.session.analyses.importance
+        if importance.result and not importance.stale:
+            features = [document.dataset.features[at] for at in np.flatnonzero(importance.result.does_nothing)]
+            columns = [feature.column for feature in features if not (feature.content and document.roles.grid)]
+            document.change_roles(document.roles.with_use(columns, False), Picked.FEATURES)
+
+
+def _segments(titles: dict[int, tuple[str, str]]) -> Segments:
+    made = Segments({key: tool_button(title, text=title, object_name=name) for key, (title, name) in titles.items()})
+    made.show_value(next(iter(titles)))
+    return made

@@ -1,0 +1,169 @@
+"""Explore: what do the classes look like?"""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QInputDialog
+
+from knn_gui.language import tr
+from knn_gui.learning.view.projection import Space
+from knn_gui.session import Session
+from knn_gui.session.trainer import can_draw_on
+from knn_gui.session.viewer import View
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_icon
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import Segments, action_tool, label, link, progress_bar, tool_button
+from knn_gui.ui.common.words import time_left, tooltip
+from knn_gui.ui.scatter.canvas import Canvas
+from knn_gui.ui.scatter.captions import model_caption, picture_caption
+from knn_gui.ui.scatter.display import Display, Mode, Tool
+from knn_gui.ui.scatter.drawing import BRUSHES
+from knn_gui.ui.scatter.legend import Legend
+
+NEW_CLASS = object()
+
+
+class ExplorePage(Panel):
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        clusters = session.analyses.clusters
+        super().__init__(session, session.viewer.changed, display.changed, clusters.changed, clusters.lane.changed)
+        self._display, self._zoom_wanted = display, False
+        titles = {Mode.VOLUME: tr("3D"), Mode.MAP: tr("Map"), Mode.CLUSTERS: tr("Clusters")}
+        self._modes = Segments(
+            {mode: tool_button(title, text=title, object_name=f"show_{mode}") for mode, title in titles.items()}
+        )
+        self._modes.chosen.connect(lambda mode: display.change(mode=Mode(mode)))
+        tools = {
+            Tool.SELECT: ("cursor", tr("Click to select a row. On the Map of two features, drag one to move it.")),
+            Tool.LASSO: ("selection", tr("Lasso: drag around rows to select them.")),
+            Tool.ADD: ("plus", tr("Add a point with each click.")),
+            Tool.SPRAY: ("dots-nine", tr("Spray points.")),
+            Tool.RELABEL: ("paint-brush", tr("Paint points with another class.")),
+            Tool.ERASE: ("eraser", tr("Erase points.")),
+        }
+        self._tools = Segments(
+            {tool: tool_button(tip, glyph, object_name=f"tool_{tool}") for tool, (glyph, tip) in tools.items()}
+        )
+        self._tools.chosen.connect(lambda tool: display.change(tool=Tool(tool)))
+        self._brush = Choice(tr("Class to draw"), tr("Class to draw"), object_name="brush")
+        self._brush.setMinimumWidth(scaled(90))
+        self._brush.chosen.connect(self._choose_brush)
+        tip = tr("Chosen features, the principal components, or the learned space. It changes no result.")
+        self._space = Choice(tr("Axes"), tip, object_name="axes")
+        self._space.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._space.chosen.connect(
+            lambda space: session.viewer.choose_axes(replace(session.viewer.axes, space=Space(space)))
+        )
+        names = (tr("First axis"), tr("Second axis"), tr("Third axis"))
+        self._features = [Choice(name, name, object_name=f"axis_{at}") for at, name in enumerate(names, 1)]
+        reset = action_tool(actions.reset_view, "frame-corners", object_name="reset_view")
+        controls = row(self._modes, self._space, *self._features, None, self._brush, self._tools, reset)
+        for at, choice in enumerate(self._features):
+            choice.setMaximumWidth(scaled(140))
+            choice.setMinimumWidth(1)
+            choice.chosen.connect(lambda feature, axis=at: self._choose_feature(axis, feature))
+            controls.setStretch(2 + at, 10)
+        self._legend = Legend(display)
+        self._caption = label(muted=True, name="caption")
+        self._bar = progress_bar(tr("Progress"))
+        self._bar.setFixedWidth(scaled(90))
+        self._stop = link(tr("Stop"), clusters.stop, object_name="stop_clusters")
+        self._again = link(tr("Lay out again"), clusters.restart, object_name="restart_clusters")
+        top, bottom = (
+            column(controls, self._legend),
+            row(self._caption, self._bar, self._stop, self._again, grow=self._caption),
+        )
+        top.setContentsMargins(14, 10, 14, 0)
+        bottom.setContentsMargins(14, 0, 14, 0)
+        self.canvas = Canvas(session, session.viewer, display, top, bottom)
+        self._modes.buttons[Mode.VOLUME].setEnabled(Mode.VOLUME in self.canvas.views)
+        self.canvas.show_mode(display.mode)
+        self.setLayout(column(self.canvas))
+        actions.zoom_in.triggered.connect(self._zoom_in)
+        actions.reset_view.triggered.connect(self.canvas.map.refit)
+
+    def refresh(self) -> None:
+        viewer, display, clusters = self.session.viewer, self._display, self.session.analyses.clusters
+        self.canvas.show_mode(display.mode)
+        mode = self.canvas.mode
+        self._modes.show_value(mode)
+        on_clusters = mode is Mode.CLUSTERS
+        for part in (self._bar, self._stop):
+            part.setVisible(on_clusters and clusters.lane.busy)
+        self._again.setVisible(on_clusters and clusters.stopped)
+        self._bar.setValue(round(100 * clusters.lane.progress))
+        if (view := viewer.view) is None:
+            return
+        if self._zoom_wanted and not viewer.stale:
+            self._zoom_wanted = False
+            self.canvas.zoom_to_selection()
+        dataset = view.dataset
+        self._legend.show_classes(
+            dataset.classes, np.bincount(dataset.labels[dataset.labelled], minlength=len(dataset.classes)).tolist()
+        )
+        self._show_axes(view, mode)
+        self._show_tools(view, mode)
+        caption = picture_caption(view, mode)
+        if on_clusters and clusters.lane.busy:
+            caption = f"{tr('Laying out the rows…')} {time_left(clusters.lane)}"
+        elif on_clusters and clusters.result and clusters.result.sampled:
+            caption = f"{tr('A sample of the rows.')} {caption}"
+        self._caption.setText(caption)
+        self._caption.setToolTip(tooltip(model_caption(view)))
+        QTimer.singleShot(0, self, self.canvas.arrange)
+
+    def _show_axes(self, view: View, mode: Mode) -> None:
+        names = {at: feature.name for at, feature in enumerate(view.dataset.features) if feature.content is None}
+        spaces = {Space.FEATURES: tr("Features")} if names else {}
+        spaces |= {Space.COMPONENTS: tr("Components")} | (
+            {Space.LEARNED: tr("Learned space")} if view.settings.learned else {}
+        )
+        projection = view.scene.plane if mode is Mode.MAP else view.scene.volume
+        self._space.offer(spaces)
+        self._space.show_value(projection.space)
+        self._space.setVisible(mode is not Mode.CLUSTERS and len(spaces) > 1)
+        for at, choice in enumerate(self._features):
+            is_shown = mode is not Mode.CLUSTERS and at < len(projection.features) and len(names) > 2
+            choice.setVisible(is_shown)
+            if is_shown:
+                choice.offer(names)
+                choice.show_value(projection.features[at])
+
+    def _show_tools(self, view: View, mode: Mode) -> None:
+        display, classes = self._display, view.dataset.classes
+        can_draw = mode is Mode.MAP and can_draw_on(view.dataset) and bool(view.scene.plane.features)
+        for tool in BRUSHES:
+            self._tools.buttons[tool].setVisible(can_draw)
+        tool = display.tool if can_draw or display.tool not in BRUSHES else Tool.SELECT
+        self._tools.show_value(tool)
+        self._brush.setVisible(tool in BRUSHES and tool is not Tool.ERASE)
+        names = list(dict.fromkeys([*classes, display.brush or classes[0]]))
+        self._brush.offer({name: name for name in names} | {NEW_CLASS: tr("New class…")})
+        for at in range(len(classes)):
+            self._brush.setItemIcon(at, class_icon(at))
+        self._brush.show_value(display.brush or classes[0])
+
+    def _choose_brush(self, name: object) -> None:
+        if name is NEW_CLASS:
+            name = QInputDialog.getText(self, tr("New class"), tr("Name"))[0].strip() or self._display.brush
+        self._display.change(brush=name)
+        self.mark_dirty()
+
+    def _zoom_in(self) -> None:
+        """Once the selection has been explained."""
+        self._zoom_wanted = self.isVisible()
+        self.mark_dirty()
+
+    def _choose_feature(self, axis: int, feature: int) -> None:
+        """Choosing a feature that is on another axis swaps the two."""
+        viewer = self.session.viewer
+        if viewer.view and viewer.view.dataset is self.session.document.dataset:
+            old = viewer.axes.features
+            features = [old[axis] if shown == feature else shown for shown in old]
+            features[axis] = feature
+            viewer.choose_axes(replace(viewer.axes, space=Space.FEATURES, features=tuple(features)))

@@ -1,0 +1,249 @@
+"""Table: which rows? Search, sort, filter and edit."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
+
+from knn_gui.arrays import Ints
+from knn_gui.data.categories import NONE
+from knn_gui.data.edits import Action, Edit
+from knn_gui.data.table import Kind
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.session.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, own_columns
+from knn_gui.session.scorer import Scored
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.thumbnails import thumbnail
+from knn_gui.ui.common.widgets import ActionButton, LinkText, Veil, as_link, described, label
+from knn_gui.ui.common.words import cell_text, percent, row_number, shortened
+
+MOST_COUNTED = 8
+
+
+class TablePage(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, session.selection.changed, session.scorer.changed)
+        self.needs(session.analyses.listing)
+        self._actions = actions
+        self._rows: Ints = np.empty(0, np.intp)
+        self._scored: Scored | None = None
+        self._search = described(QLineEdit(), tr("Search"), "", "search")
+        self._search.setPlaceholderText(tr("Search"))
+        self._search.textEdited.connect(lambda text: self._ask(text=text.strip()))
+        self._filter = Choice(
+            tr("Show"), tr("Which rows to list."), {each: tr(each.value) for each in Filter}, "filter"
+        )
+        self._filter.chosen.connect(self._choose_filter)
+        self._class = Choice(tr("Class"), tr("List only the rows of one class."), object_name="class_filter")
+        self._class.chosen.connect(lambda name: self._ask(actual=name))
+        self._count = label(muted=True, wrap=False, name="row_count")
+        self._predicted = LinkText("predicted_counts", self._choose_predicted)
+        self._copies = ActionButton(actions.drop_copies, tr("Keep one of each"), "drop_copies")
+        self._edits = as_link(ActionButton(actions.edits, tr("List the edits…"), "list_edits"))
+        self._grid = grid = Grid(tr("Rows"), "rows")
+        grid.editable = True
+        grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        grid.setEditTriggers(Grid.EditTrigger.DoubleClicked | Grid.EditTrigger.EditKeyPressed)
+        grid.picked.connect(self._pick)
+        grid.typed.connect(self._write)
+        self._header = header = grid.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(
+            lambda at, order: self._ask(column=at, descending=order == Qt.SortOrder.DescendingOrder)
+        )
+        for part, menu in ((grid, self._offer_rows), (header, self._offer_column)):
+            part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            part.customContextMenuRequested.connect(menu)
+        self._veil = Veil(grid)
+        for choice in (self._filter, self._class):
+            choice.setMinimumWidth(scaled(112))
+        top = row(self._search, self._filter, self._class, self._copies, self._count, grow=self._search)
+        hint = label(tr("Double-click a cell to edit it. Right-click a row or a column's name for more."), muted=True)
+        self.setLayout(column(top, self._predicted, grid, row(hint, self._edits, grow=hint), grow=grid, margin=12))
+
+    def refresh(self) -> None:
+        listing, query, selection = self.session.analyses.listing, self.session.analyses.query, self.session.selection
+        dataset = self.session.document.dataset
+        self._veil.set_stale(self.session.scorer.stale or listing.stale)
+        self._filter.show_value(query.filter)
+        self._class.offer({None: tr("All classes")} | {name: name for name in dataset.classes})
+        self._class.show_value(query.actual if query.actual in dataset.classes else None)
+        if query.text != self._search.text().strip():
+            self._search.setText(query.text)
+        with QSignalBlocker(self._header):
+            self._header.setSortIndicator(
+                query.column, Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
+            )
+        self._edits.setVisible(bool(dataset.table.edits))
+        if listing.input is None or listing.result is None:
+            self._scored = None
+            self._grid.fill([], 0, lambda row, column: Cell())
+            return
+        if listing.result is not self._rows:
+            self._scored, self._rows = listing.input[0], listing.result
+            self._fill(listing.input[0], listing.result)
+        self._copies.setVisible(query.filter is Filter.COPIES and len(self._rows) > 0)
+        places = np.flatnonzero(self._rows == (-1 if selection.row is None else selection.row))
+        if len(places) or selection.rows is None:
+            self._grid.show_current(int(places[0]) if len(places) else None)
+
+    def _fill(self, scored: Scored, rows: Ints) -> None:
+        dataset, own = scored.dataset, own_columns(scored.dataset)
+        written = {
+            (row, at)
+            for edit in dataset.table.edits
+            if edit.action is Action.WRITE
+            for row in edit.rows
+            for at in edit.columns
+        }
+
+        def cell(line: int, at: int) -> Cell:
+            row = int(rows[line])
+            made = _outcome_cell(scored, row, at) if at < FIRST_OWN else _own_cell(scored, row, *own[at - FIRST_OWN])
+            is_written = (
+                row,
+                dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else -1,
+            ) in written
+            return replace(
+                made,
+                struck=not dataset.in_use[row] and at != REMARKS,
+                paper=blend(theme().accent, 0.12) if is_written else None,
+            )
+
+        side = scaled(34 if dataset.has_pictures else 13)
+        self._grid.setIconSize(QSize(side, side))
+        self._grid.verticalHeader().setDefaultSectionSize(max(side + 4, scaled(24)))
+        top = [
+            Cell(tr("Row")),
+            Cell(dataset.label_name, left=True),
+            Cell(tr("Predicted"), left=True),
+            Cell(tr("Vote")),
+            Cell(tr("Remarks"), left=True),
+        ]
+        columns = [dataset.inputs[-in_second].columns[at] for at, in_second in own]
+        self._grid.fill(
+            [*top, *(Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns)], len(rows), cell
+        )
+        self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
+        winners = scored.outcomes.votes.winner[rows]
+        sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
+        largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
+        links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}
+        links |= {"all": tr("any")} if self.session.analyses.query.predicted else {}
+        self._predicted.show_links(
+            tr("Predicted") + ": {links}" + " …" * bool(np.count_nonzero(sizes) > MOST_COUNTED), links, " · "
+        )
+
+    def _ask(self, **changes: Any) -> None:
+        self.session.analyses.ask(replace(self.session.analyses.query, **changes))
+
+    def _choose_filter(self, wanted: Filter) -> None:
+        selection = self.session.selection
+        chosen = (
+            selection.rows.tolist() if selection.rows is not None else [] if selection.row is None else [selection.row]
+        )
+        self._ask(filter=wanted, selected=tuple(chosen) if wanted is Filter.SELECTED else ())
+
+    def _choose_predicted(self, label: str) -> None:
+        self._ask(
+            predicted=None if label == "all" or self._scored is None else self._scored.dataset.classes[int(label)]
+        )
+
+    def _pick(self, line: int) -> None:
+        chosen = self._grid.selectionModel().selection()
+        ranges = [np.arange(chosen.at(at).top(), chosen.at(at).bottom() + 1) for at in range(chosen.count())]
+        lines = np.unique(np.concatenate(ranges)) if ranges else np.array([line])
+        if self._scored and len(lines) == 1:
+            self.session.selection.pick(self._scored.dataset, int(self._rows[lines[0]]))
+        elif self._scored and self._scored.dataset is self.session.document.dataset:
+            self.session.selection.select_rows(self._rows[lines])
+
+    def _write(self, line: int, at: int, text: str) -> None:
+        if self._scored and self._scored.dataset.table.as_read is self.session.document.dataset.table.as_read:
+            row = int(self._rows[line])
+            if at == ACTUAL:
+                self.session.editor.relabel([row], text)
+            else:
+                self.session.editor.apply(Edit.fill([row], own_columns(self._scored.dataset)[at - FIRST_OWN][0], text))
+
+    def _offer_rows(self, at: QPoint) -> None:
+        """A right-click selects the row that it acts on, unless that is one of several selected already."""
+        index, actions = self._grid.indexAt(at), self._actions
+        if not index.isValid():
+            return
+        if not self._grid.selectionModel().isSelected(index):
+            self._grid.show_current(index.row())
+        self._pick(index.row())
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addMenu(actions.relabel_menu)
+        menu.addActions([actions.leave_out, actions.bring_back, actions.neighbors])
+        menu.popup(self._grid.viewport().mapToGlobal(at))
+
+    def _offer_column(self, at: QPoint) -> None:
+        place, dataset = self._header.logicalIndexAt(at), self.session.document.dataset
+        own = {FIRST_OWN + number: at for number, (at, in_second) in enumerate(own_columns(dataset)) if not in_second}
+        if (own := own | {ACTUAL: dataset.roles.label}).get(place) is not None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(tr("Rename…"), lambda: self.rename(own[place]))
+            menu.popup(self._header.mapToGlobal(at))
+
+    def rename(self, at: int) -> None:
+        names = self.session.document.dataset.table.names
+        name = QInputDialog.getText(self, tr("Rename…"), tr("Name"), text=names[at])[0].strip()
+        if name and name not in names:
+            self.session.editor.apply(Edit.rename(at, name))
+
+
+def _outcome_cell(scored: Scored, row: int, at: int) -> Cell:
+    dataset, outcomes = scored.dataset, scored.outcomes
+    winner = int(outcomes.votes.winner[row])
+    if at == ROW:
+        image = thumbnail(dataset, row)
+        side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
+        icon = (
+            QIcon(QPixmap.fromImage(image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode)))
+            if image
+            else None
+        )
+        return Cell(row_number(dataset, row), icon)
+    if at in (ACTUAL, PREDICTED):
+        made = class_cell(dataset, int(dataset.labels[row]) if at == ACTUAL else winner)
+        return replace(made, editable=made.text if at == ACTUAL and not dataset.is_second(row) else None)
+    if winner == NONE:
+        return Cell(
+            (tr("not tested") if dataset.in_use[row] else tr("left out")) * (at == REMARKS),
+            ink=theme().muted,
+            left=True,
+        )
+    if at == VOTE:
+        return Cell(percent(outcomes.votes.share[row], 0))
+    flags = ((outcomes.wrong, tr("wrong")), (outcomes.votes.tied, tr("tie")), (outcomes.far, tr("far")))
+    return Cell(", ".join(word for flag, word in flags if flag[row]), ink=theme().bad, left=True)
+
+
+def _own_cell(scored: Scored, row: int, at: int, in_second: bool) -> Cell:
+    dataset = scored.dataset
+    own = dataset.inputs[-in_second].columns[at]
+    if in_second:
+        text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""
+    else:
+        text = dataset.cell(row, at)
+    is_editable = not (in_second or dataset.is_second(row) or own.kind is Kind.PICTURE)
+    return Cell(
+        cell_text(text),
+        left=own.kind is not Kind.NUMBER,
+        tip=text * (len(text) > 9),
+        editable=text if is_editable else None,
+    )

@@ -1,0 +1,103 @@
+"""What a mistake costs, and how often a sure vote was right."""
+
+from html import escape
+
+from knn_gui.language import tr
+from knn_gui.learning.costs import class_costs
+from knn_gui.learning.curves import sureness
+from knn_gui.session import Session
+from knn_gui.ui.common.fields import Choice, Number
+from knn_gui.ui.common.layouts import clear, column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_html
+from knn_gui.ui.common.theme import Size, font, scaled, theme
+from knn_gui.ui.common.widgets import card, check_box, label, link, section, show_text
+from knn_gui.ui.common.words import percent, shortened
+
+MOST_LISTED = 4
+
+
+class CostsSection(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed)
+        document = session.document
+        self._classes: tuple[str, ...] = ()
+        self._lines = column()
+        self._fields: list[Number] = []
+        self._which: Choice | None = None  # with many classes, one field serves the chosen one
+        tip = tr("A class with a tenth of the rows then costs ten times as much to miss.")
+        self._balanced = check_box(
+            tr("Weigh classes by rarity"), lambda on: document.change_settings(balanced=on, costs=()), tip, "balanced"
+        )
+        self._reset = link(
+            tr("Reset"), lambda: document.change_settings(balanced=False, costs=()), object_name="reset_costs"
+        )
+        self._rule = label(muted=True, name="cost_rule")
+        self.setLayout(
+            section(tr("What a mistake costs"), card(self._lines, self._balanced, self._rule), beside=self._reset)
+        )
+
+    def refresh(self) -> None:
+        dataset, settings = self.session.document.dataset, self.session.document.settings
+        if dataset.classes != self._classes:
+            self._list(dataset.classes)
+        costs = class_costs(dataset, settings)
+        for at, field in enumerate(self._fields):
+            field.show_value(1.0 if costs is None else costs[self._which.value if self._which else at])
+        self._balanced.setChecked(settings.balanced)
+        self._reset.setVisible(costs is not None)
+        text = ""
+        if costs is not None and len(costs) == 2:
+            name, share = shortened(dataset.classes[costs.argmax()], 20), percent(costs.min() / costs.sum(), 0)
+            text = tr("So a row gets {name} once over {share} of its vote says so.", name=name, share=share)
+        elif costs is not None:
+            text = tr("A row gets the class with the largest cost × share of the vote.")
+        show_text(self._rule, text)
+
+    def _list(self, classes: tuple[str, ...]) -> None:
+        clear(self._lines)
+        self._classes, self._fields, self._which = classes, [], None
+        if len(classes) > MOST_LISTED:
+            self._which = Choice(tr("Class"), "", dict(enumerate(classes)), "cost_class")
+            self._which.chosen.connect(self.mark_dirty)
+        for at in range(1 if self._which else len(classes)):
+            name = tr("Missing {name}", name=classes[at])
+            field = Number(
+                name,
+                tr("What it costs to give a row of this class another class."),
+                (0.001, 1e6),
+                decimals=3,
+                object_name=f"cost_{at}",
+            )
+            field.setFixedWidth(scaled(58))
+            field.chosen.connect(lambda cost, at=at: self._set(at, cost))
+            caption = self._which or label(tr("Missing {name}", name=class_html(at, classes[at], 16)), rich=True)
+            self._lines.addLayout(row(caption, field, grow=caption))
+            self._fields.append(field)
+
+    def _set(self, at: int, cost: float) -> None:
+        document = self.session.document
+        costs = dict(document.settings.costs) | {self._classes[self._which.value if self._which else at]: cost}
+        document.change_settings(
+            costs=tuple(pair for pair in costs.items() if pair[1] != 1 or document.settings.balanced)
+        )
+
+
+class SurenessSection(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.scorer.changed)
+        self._table = label(rich=True, name="sureness")
+        self._table.setFont(font(Size.SMALL))
+        self._table.setToolTip(tr("By the predicted class's share of the vote. Check the unsure rows by eye."))
+        self.setLayout(section(tr("When the vote is sure"), card(self._table)))
+
+    def refresh(self) -> None:
+        if scored := self.session.scorer.scored:
+            lines = [
+                f"<tr><td>{name}</td><td align=right style='color:{theme().muted}'>{tr('{rows:,} rows', rows=band.rows)}</td>"
+                f"<td align=right><b>{tr('{share} right', share=escape(percent(band.right / band.rows, 0))) if band.rows else '–'}</b></td></tr>"
+                for name, band in zip(
+                    (tr("90% or more"), tr("70% to 90%"), tr("Less")), sureness(scored.score), strict=True
+                )
+            ]
+            self._table.setText(f"<table width='100%' cellpadding=1>{''.join(lines)}</table>")

@@ -1,0 +1,116 @@
+"""The score beside its baselines, one sentence on it, and whatever puts it in doubt."""
+
+from html import escape
+
+from PySide6.QtWidgets import QLabel
+
+from knn_gui.language import tr
+from knn_gui.learning.caveats import caveats
+from knn_gui.session import Session
+from knn_gui.session.scorer import Scored
+from knn_gui.session.selection import Group, rows_of
+from knn_gui.ui.common.chart import Bar
+from knn_gui.ui.common.layouts import column
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import Size, blend, scaled, theme
+from knn_gui.ui.common.widgets import LinkText, Veil, card, label, progress_bar, show_text
+from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
+from knn_gui.ui.dialogs.notices import NoticeList, all_notices
+from knn_gui.ui.findings import baselines, score_sentence
+from knn_gui.ui.remedies import Remedies
+from knn_gui.ui.results.bars import Bars
+
+
+class ScoreCard(Panel):
+    def __init__(self, session: Session, remedies: Remedies) -> None:
+        super().__init__(
+            session, session.scorer.changed, session.scorer.lane.changed, session.trainer.changed, even_hidden=True
+        )
+        self._scored: Scored | None = None
+        self._score: QLabel = label(rich=True, name="score")
+        self._bars = Bars(tr("The score beside its baselines"), "baselines")
+        self._sentence = label(muted=True, name="score_sentence")
+        self._groups = LinkText("score_rows", lambda name: session.selection.select_group(Group[name]))
+        self._bar = progress_bar(tr("Scoring progress"))
+        self._note = label(name="score_note")
+        self._question = LinkText("label_question", self._predict)
+        self._caveats = NoticeList(remedies, "note", "caveats")
+        figures = card(self._score, self._bars, self._sentence, self._groups)
+        self._veil = Veil(figures)
+        self._noted = card(self._note, role="note", margin=8)
+        self.setLayout(column(self._noted, figures, self._bar, self._question, self._caveats))
+
+    def refresh(self) -> None:
+        scorer, scored = self.session.scorer, self.session.scorer.scored
+        self._veil.set_stale(scorer.stale)
+        self._bar.setVisible(scorer.stale and 0 < scorer.lane.progress < 1 and scorer.lane.busy)
+        self._bar.setValue(round(100 * scorer.lane.progress))
+        show_text(self._note, self._standing_in())
+        self._noted.setVisible(bool(self._note.text()))
+        if scored is None:
+            self._score.setText("" if scorer.refusal else tr("Scoring…"))
+            self._bars.show_bars(())
+            for text in (self._sentence, self._groups, self._question):
+                show_text(text, "")
+            self._caveats.show_notices(())
+        elif scored is not self._scored:
+            self._show(scored)
+        self._scored = scored
+
+    def _standing_in(self) -> str:
+        scorer = self.session.scorer
+        if scorer.refusal:
+            return str(scorer.refusal)
+        if not (scorer.scored and scorer.scored.awaits_training and not scorer.stale):
+            return time_left(scorer.lane) if scorer.stale else ""
+        learner = scorer.scored.project.settings.short_title()
+        if self.session.trainer.lane.busy:
+            return tr("Euclidean result, while {learner} trains.", learner=learner)
+        return tr("Euclidean result. Train to apply {learner}.", learner=learner)
+
+    def _show(self, scored: Scored) -> None:
+        score, by_cost = scored.score, scored.score.costs is not None
+        figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{escape(loss_words(score.cost, by_cost))}</span>"
+        small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
+        count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
+        gap = "<br>" if by_cost else "&nbsp;&nbsp; "
+        self._score.setText(
+            f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}<nobr>{count}</nobr></span>"
+        )
+        self._score.setToolTip(tooltip(scored.project.protocol.title()))
+        colors = (
+            blend(theme().accent, 1),
+            blend(theme().muted, 0.6),
+            blend(theme().muted, 0.3),
+            blend(theme().muted, 0.3),
+        )
+        self._bars.show_bars(
+            [
+                Bar(name, loss, loss_words(loss, by_cost), color)
+                for (name, loss), color in zip(baselines(scored), colors, strict=False)
+            ]
+        )
+        sentence = score_sentence(scored)
+        if old := self.session.scorer.before_reload:
+            sentence += " " + tr(
+                "Before the reload: {loss} ({count}).",
+                loss=loss_words(old.cost, old.costs is not None),
+                count=error_count(old),
+            )
+        show_text(self._sentence, sentence)
+        sizes = {group: len(rows_of(group, scored)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
+        links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
+        self._groups.show_links(tr("Step through: {links}", links="{links}"), links, " · ")
+        names = scored.dataset.table.names
+        question = (
+            tr("Predicting {column}.", column=shortened(scored.dataset.label_name, 24))
+            + " "
+            + tr("Did you mean {links}?", links="{links}")
+        )
+        self._question.show_links(question, {str(at): shortened(names[at], 24) for at in scored.rivals}, tr(" or "))
+        self._caveats.show_notices(caveats(all_notices(self.session)))
+
+    def _predict(self, at: str) -> None:
+        document = self.session.document
+        if self._scored and self._scored.dataset is document.dataset:
+            document.change_roles(document.roles.with_label(int(at)))

@@ -1,0 +1,68 @@
+"""With nothing selected: what is worth a look."""
+
+import numpy as np
+
+from knn_gui.language import tr
+from knn_gui.learning.caveats import ABOUT_COPIES
+from knn_gui.session import Session
+from knn_gui.session.listing import Filter
+from knn_gui.session.selection import Group
+from knn_gui.ui.actions import Actions
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import LinkText, card, label, section
+from knn_gui.ui.common.words import shortened
+from knn_gui.ui.remedies import Remedies
+
+
+class WorthSection(Panel):
+    def __init__(self, session: Session, actions: Actions, remedies: Remedies) -> None:
+        super().__init__(session, session.scorer.changed)
+        self._worst = LinkText("worst_class", self._show_worst)
+        self._doubtful = LinkText("doubtful_rows", lambda _: actions.review_doubtful.trigger())
+        self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.review_unlabelled.trigger())
+        self._copies = LinkText("copy_rows", lambda _: remedies.list_rows(Filter.COPIES))
+        self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
+        hint = label(tr("Click a point or a row to see which neighbors gave it its class."), muted=True)
+        self.setLayout(
+            section(
+                tr("Worth a look"), card(hint, self._worst, self._doubtful, self._unlabelled, self._copies, self._try)
+            )
+        )
+
+    def refresh(self) -> None:
+        if (scored := self.session.scorer.scored) is None:
+            return
+        dataset, confusion = scored.dataset, scored.score.confusion
+        worst = int(np.nan_to_num(1 - scored.score.recall).argmax())
+        missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
+        text = tr(
+            "{name} is missed most: {missed:,} of {count:,}.",
+            name=shortened(dataset.classes[worst], 24),
+            missed=missed,
+            count=count,
+        )
+        self._worst.show_links(text + " {links}", {str(worst): tr("Show them")} if missed else {})
+        text = tr("Rows whose class looks doubtful: {count:,}.", count=len(scored.doubtful))
+        self._doubtful.show_links(text + " {links}", {"review": tr("Review them")} if scored.doubtful else {})
+        count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
+        self._unlabelled.show_links(
+            tr("Rows with no class: {count:,}.", count=count) + " {links}", {"label": tr("Label them")} if count else {}
+        )
+        has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in scored.notices)
+        self._copies.show_links("{links}", {"list": tr("List the copies")} if has_copies else {})
+        has_album = any(feature.content for feature in dataset.features) and not dataset.text_feature
+        invitation = (
+            tr("Type a new text")
+            if dataset.text_feature
+            else tr("Try a new picture")
+            if has_album
+            else tr("Make up a new row")
+        )
+        self._try.show_links("{links}", {"try": invitation})
+
+    def _show_worst(self, label: str) -> None:
+        if scored := self.session.scorer.current:
+            score = scored.score
+            self.session.selection.select_rows(
+                score.tested.rows[score.wrong & (score.actual == int(label))], Group.WRONG
+            )

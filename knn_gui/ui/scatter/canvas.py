@@ -1,0 +1,122 @@
+"""One picture of the rows, in whichever view is chosen, with room for controls to lie over its edges."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QRectF
+from PySide6.QtGui import QHideEvent, QOffscreenSurface, QOpenGLContext, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from knn_gui.learning.settings import Settings
+from knn_gui.session import Session
+from knn_gui.session.viewer import Side, Viewer
+from knn_gui.ui.common.figure import Drawable
+from knn_gui.ui.common.layouts import holding
+from knn_gui.ui.scatter.captions import model_caption, picture_caption
+from knn_gui.ui.scatter.close_up import CloseUp
+from knn_gui.ui.scatter.clusters import ClustersView
+from knn_gui.ui.scatter.display import Display, Mode
+from knn_gui.ui.scatter.map import Map
+from knn_gui.ui.scatter.points import Points
+
+if TYPE_CHECKING:
+    from knn_gui.ui.scatter.volume import Volume
+
+
+@cache
+def has_opengl() -> bool:
+    """A 3D view made without it would turn the whole window black, and raise nothing."""
+    context, surface = QOpenGLContext(), QOffscreenSurface()
+    surface.create()
+    if not (context.create() and context.makeCurrent(surface)):
+        return False
+    context.doneCurrent()
+    return context.isOpenGLES() or (context.format().majorVersion(), context.format().minorVersion()) >= (2, 1)
+
+
+class Canvas(QWidget, Drawable):
+    def __init__(
+        self, session: Session, viewer: Viewer, display: Display, top: QLayout, bottom: QLayout | None
+    ) -> None:
+        super().__init__()
+        self.points = points = Points(self, session, viewer, display)
+        self.mode = Mode.VOLUME
+        suffix = "" if viewer.side is Side.EXPLORE else f"_{viewer.side.name.lower()}"
+        self.map = Map(points, f"map{suffix}")
+        self.views: dict[Mode, Volume | Map | ClustersView | CloseUp] = {Mode.MAP: self.map}
+        if has_opengl():
+            from knn_gui.ui.scatter import volume
+
+            self.views[Mode.VOLUME] = volume.Volume(points, f"scatter{suffix}")
+        if viewer.side is Side.EXPLORE:
+            self.views[Mode.CLUSTERS] = ClustersView(points)
+        else:
+            self.views[Mode.CLOSE_UP] = CloseUp(session, viewer.side is Side.BEFORE)
+        self._stack = QStackedLayout(self)
+        for view in self.views.values():
+            view.saves = False  # The canvas saves it, with a legend.
+            self._stack.addWidget(view)
+        self._strips = [holding(layout) for layout in (top, bottom) if layout]
+        for strip in self._strips:
+            strip.setParent(self)
+        self.show_mode(Mode.VOLUME)
+
+    @property
+    def current(self) -> "Volume | Map | ClustersView | CloseUp":
+        return self.views[self.mode]
+
+    def show_mode(self, mode: Mode) -> None:
+        self.mode = mode if mode in self.views else Mode.MAP
+        self._stack.setCurrentWidget(self.current)
+        self.setAccessibleName(self.current.accessibleName())
+        self.arrange()
+
+    def arrange(self) -> None:
+        """The strips lie over the view, which keeps its rows clear of them."""
+        heights = []
+        for number, strip in enumerate(self._strips):
+            height = strip.heightForWidth(self.width()) if strip.hasHeightForWidth() else strip.sizeHint().height()
+            strip.setGeometry(0, number and self.height() - height, self.width(), height)
+            strip.raise_()
+            heights.append(height)
+        insets = QMarginsF(0, heights[0], 0, sum(heights[1:]))
+        for view in self.views.values():
+            if view.insets != insets:
+                view.insets = insets
+                if not isinstance(view, CloseUp):
+                    view.follow()
+
+    def zoom_to_selection(self) -> None:
+        view, current, chosen = self.points.view, self.current, self.points.session.selection.rows
+        if view and not isinstance(current, CloseUp):
+            if explanation := view.explanation:
+                current.zoom_to(
+                    np.append(explanation.neighbors, [] if explanation.row is None else explanation.row).astype(np.intp)
+                )
+            elif chosen is not None:
+                current.zoom_to(chosen)
+
+    def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
+        self.current.draw_for_file(painter, area)
+
+    def caption(self) -> str:
+        view = self.points.view
+        return f"{model_caption(view)} {picture_caption(view, self.mode)}" if view else ""
+
+    def settings_shown(self) -> Settings | None:
+        return self.points.view.settings if self.points.view else None
+
+    def classes_shown(self) -> list[tuple[int, str]]:
+        classes = self.points.view.dataset.classes if self.points.view else ()
+        return [(label, name) for label, name in enumerate(classes) if name not in self.points.display.hidden]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.points.viewer.set_shown(True)
+        self.arrange()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.points.viewer.set_shown(False)

@@ -1,0 +1,87 @@
+"""What a view draws right now: a viewer's scene, part of the way from the one before, and each row's marker."""
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.session import Session
+from knn_gui.session.viewer import Side, View, Viewer
+from knn_gui.ui.scatter.display import Display
+from knn_gui.ui.scatter.sprites import Sprites, choose_sprites, shown_labels
+
+GLIDE_MS = 450
+MOVING_ROWS = 5000  # how many are drawn while the picture moves
+
+
+class Points(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session, viewer: Viewer, display: Display) -> None:
+        super().__init__(parent)
+        self.session, self.viewer, self.display = session, viewer, display
+        self.camera = display.cameras[viewer.side is not Side.EXPLORE]
+        self.view: View | None = None
+        self.sprites: Sprites | None = None
+        self.labels: Ints = np.empty(0, np.intp)
+        # Each row's place in the box of the 3D view, and of the Map: shape (2, rows, 3).
+        self._start = self._end = np.empty((2, 0, 3), np.float32)
+        self._looks: tuple[object, ...] = ()
+        self._rows: Ints | None = None
+        self._glide = QVariantAnimation(self)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
+        self._glide.setDuration(GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self.changed)
+        self._glide.finished.connect(self.changed)
+        for signal in (viewer.changed, display.changed, session.scorer.changed, session.selection.changed):
+            signal.connect(self._follow)
+        self._follow()
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def in_volume(self, rows: Ints) -> Floats:
+        return self._places(0, rows)
+
+    def in_plane(self, rows: Ints) -> Floats:
+        """In the units of the Map's axes, shape (rows, 2)."""
+        assert self.view is not None
+        return self.view.scene.plane.from_box(self._places(1, rows))[:, :2]
+
+    def pick(self, row: int | None) -> None:
+        if self.view:
+            self.session.selection.pick(self.view.dataset, row)
+
+    def pick_many(self, rows: Ints) -> None:
+        if self.view and self.view.dataset is self.session.document.dataset:
+            self.session.selection.select_rows(np.sort(rows))
+
+    def _places(self, which: int, rows: Ints) -> Floats:
+        end = self._end[which].take(rows, axis=0)
+        return self._on_the_way(self._start[which].take(rows, axis=0), end) if self.gliding else end
+
+    def _on_the_way(self, start: Floats, end: Floats) -> Floats:
+        return end + (1 - float(self._glide.currentValue())) * (start - end) if self.gliding else end
+
+    def _follow(self) -> None:
+        session, old, view, display = self.session, self.view, self.viewer.view, self.display
+        if view is None:
+            return
+        if old is None or old.scene is not view.scene:
+            end = np.stack([view.scene.positions, view.scene.plane.to_box(view.scene.plane.coordinates)])
+            same_rows = old is not None and old.dataset.table is view.dataset.table and end.shape == self._end.shape
+            self._start = self._on_the_way(self._start, self._end) if same_rows else end
+            self._glide.stop()
+            self._end, self.view = end, view
+            if np.abs(self._start - end).max() > 1e-3:
+                self._glide.start()
+        self.view = view
+        scored, rows = session.scorer.scored, session.selection.rows
+        marked = scored if display.mark_errors else None
+        looks = view.dataset, display.hidden, scored and scored.prediction, marked, view.explanation is None, view.fold
+        if looks != self._looks or rows is not self._rows:
+            self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)
+            self.sprites = choose_sprites(session, display, view, self.labels)
+        self.changed.emit()
