@@ -1,4 +1,4 @@
-"""python -m benchmarks [PART ...] prints each part's results as Markdown."""
+"""python -m benchmarks [--quick] [PART ...] prints each part's results as Markdown."""
 
 import os
 import platform
@@ -9,10 +9,14 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import FILES, FOLDER
 
-PARTS = ("lmnn", "memory", "search", "opening", "window", "published", "recommendation", "chance", "soak")
+PARTS = ("lmnn", "memory", "search", "opening", "window", "published", "recommendation", "chance", "media", "soak")
+QUICK_PARTS = ("search", "opening", "recommendation", "soak")
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or PARTS
+    wanted = [word for word in sys.argv[1:] if word != "--quick"]
+    if "--quick" in sys.argv:
+        os.environ["KNN_GUI_QUICK"] = "1"
+    wanted = wanted or list(QUICK_PARTS if "--quick" in sys.argv else PARTS)
     if unknown := [name for name in wanted if name not in PARTS]:
         sys.exit(f"There is no part {unknown[0]}. The parts are: {', '.join(PARTS)}.")
     if missing := [name for name in FILES.values() if not (FOLDER / name).exists()]:

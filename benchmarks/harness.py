@@ -1,5 +1,6 @@
 """Timing, fresh processes and Markdown tables, for every benchmark."""
 
+import io
 import json
 import math
 import os
@@ -7,11 +8,14 @@ import resource
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "5b03f84"
+QUICK = bool(os.environ.get("KNN_GUI_QUICK"))  # fewer tables, splits and actions
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -25,14 +29,35 @@ def best_time(task: Callable[[], object], patience: float = 1.5) -> float:
     return min(times)
 
 
-def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
-    """So that its peak memory is its own. Arguments and result pass as JSON."""
+def release_folder() -> Path:
+    """The last release's package, taken from the history."""
+    folder = ROOT / "benchmarks" / ".peers" / RELEASE
+    if not folder.exists():
+        archive = subprocess.run(
+            ["git", "archive", "--format=zip", RELEASE, "knn_gui", "resources"],
+            cwd=ROOT,
+            stdout=subprocess.PIPE,
+            check=True,
+        )
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    return folder
+
+
+def in_fresh_process(function: Callable[..., Any], *arguments: object, release: bool = False) -> Any:
+    """So that its peak memory is its own. Arguments and result pass as JSON. It may import the `release` instead."""
     code = (
         f"import json, sys; from {function.__module__} import {function.__name__} as function;"
         " print(json.dumps(function(*json.loads(sys.argv[1]))))"
     )
     command = [sys.executable, "-c", code, json.dumps(arguments)]
-    run = subprocess.run(command, cwd=ROOT, env=os.environ | ONE_THREAD, stdout=subprocess.PIPE, text=True, check=True)
+    run = subprocess.run(
+        command,
+        cwd=release_folder() if release else ROOT,
+        env=os.environ | ONE_THREAD | {"PYTHONPATH": str(ROOT)},
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
     return json.loads(run.stdout.splitlines()[-1])
 
 

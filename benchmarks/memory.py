@@ -1,11 +1,11 @@
-"""LMNN's memory, and how it ends on hard inputs. Each case runs in a process of its own."""
+"""The learners' memory, and how LMNN ends on hard inputs. Each case runs in a process of its own."""
 
 import time
 
 import numpy as np
 
 from benchmarks.harness import heading, in_fresh_process, line, peak_megabytes
-from benchmarks.tables import blobs, scaled
+from benchmarks.tables import FILES, FOLDER, blobs, scaled
 from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.lmnn.training import learn
 from knn_gui.learning.settings import Settings
@@ -48,7 +48,21 @@ def train(case: str) -> list[str]:
     ]
 
 
+def train_letter(metric: str) -> tuple[float, float]:
+    """By the command line, which the release has too."""
+    from knn_gui.cli import main
+
+    began = time.perf_counter()
+    main(["train", str(FOLDER / FILES["letter"]), "--metric", metric])
+    return time.perf_counter() - began, peak_megabytes()
+
+
 def run() -> None:
+    heading("Training on letter", "Seconds", "Times the release's LMNN", "Peak MB")
+    released = in_fresh_process(train_letter, "lmnn", release=True)[0]
+    for metric in ("lmnn", "nca", "forest"):
+        seconds, peak = in_fresh_process(train_letter, metric)
+        line([metric, f"{seconds:.1f}", f"{seconds / released:.2f}", f"{peak:.0f}"])
     heading("Input", "Size", "Seconds", "Longest step (s)", "Proven gap", "Peak MB", "Of which training")
     for case in CASES:
         line(in_fresh_process(train, case))

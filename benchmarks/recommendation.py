@@ -1,51 +1,58 @@
-"""Is Compare's recommendation good on rows it never saw? Ten 70/30 splits of seven tables."""
+"""Compare's recommendation on rows it never saw, beside a random forest. Five 70/30 splits of ten tables."""
 
-import warnings
-from concurrent.futures import ProcessPoolExecutor
+import time
 
 import numpy as np
-from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
-from benchmarks.harness import heading, line
-from benchmarks.tables import public, split, without_classes
-from knn_gui.learning.compare.ranking import rank
+from benchmarks.harness import QUICK, heading, in_fresh_process, line
+from benchmarks.tables import distinct, split, without_classes
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.compare.ranking import Ranking, rank
 from knn_gui.learning.compare.trials import Plan
-from knn_gui.learning.lmnn.training import finish, learn_rows
 from knn_gui.learning.model import Model
-from knn_gui.learning.prediction import predict
-from knn_gui.learning.search import Index
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.votes import count_votes
-from knn_gui.pool import use_one_blas_thread
 
-TABLES = ("wine", "seeds", "glass", "segmentation", "sonar", "balance-scale", "wdbc")
-SPLITS = 10
+TABLES = ("wine", "seeds", "glass", "segmentation", "sonar", "wdbc", "credit-g", "winequality", "raisin", "adult")
+SPLITS = 5
+
+
+def compared(table: str, seed: int) -> tuple[Dataset, np.ndarray, np.ndarray, Ranking, float]:
+    """By released names alone. Returns the data without its test classes, those rows and classes, and the seconds."""
+    whole = distinct(table, 1000)
+    test = whole.labelled[split(whole.labels[whole.labelled], seed)[1]]
+    dataset, began = without_classes(whole, test), time.process_time()
+    plan = Plan(dataset)
+    ranking = rank(plan, [trial for batch in plan.trials() for trial in batch])
+    return dataset, test, whole.labels[test], ranking, time.process_time() - began
+
+
+def seconds(table: str) -> float:
+    return compared(table, 0)[-1]
 
 
 def errors(table: str, seed: int) -> list[float]:
-    whole = public(table)
-    train, test = split(whole.labels, seed)
-    dataset = without_classes(whole, test)
-    plan = Plan(dataset)
-    ranking = rank(plan, [trial for batch in plan.trials() for trial in batch])
-    winners = []
-    for settings in (Settings(), Settings(metric="lmnn"), ranking.recommended.settings):
-        learned = finish(learn_rows(dataset, train, settings)) if settings.learned else None
-        winners.append(predict(Model(dataset, train, settings, learned), test, settings).votes.winner)
-    # NCA's map is scikit-learn's. The vote is ours, so that ties are broken alike for all.
-    model = Model(dataset, train, Settings())
-    with warnings.catch_warnings(action="ignore"):
-        nca = NeighborhoodComponentsAnalysis(random_state=0).fit(model.points, whole.labels[train])
-    found = Index(model.points, transform=nca.components_).search(model.encoder.points(dataset, test), 3)
-    winners.insert(2, count_votes(whole.labels[train][found.rows], found.distances, "uniform").winner)
-    return [*(float(np.mean(winner != whole.labels[test])) for winner in winners), ranking.fair_error]
+    from sklearn.ensemble import RandomForestClassifier
+
+    from knn_gui.learning.experiment import Experiment
+
+    dataset, test, actual, ranking, spent = compared(table, seed)
+    winners = [
+        Experiment(dataset, each).trained().predict(test).votes.winner
+        for each in (Settings(), ranking.recommended.settings)
+    ]
+    model = Model(dataset, dataset.labelled, Settings())
+    forest = RandomForestClassifier(300, random_state=0).fit(model.points, dataset.labels[model.rows])
+    winners.append(forest.predict(model.encoder.points(dataset, test)))
+    return [*(float(np.mean(winner != actual)) for winner in winners), ranking.fair_error, spent]
 
 
 def run() -> None:
-    heading("Table", "Euclidean 3-NN", "LMNN", "NCA", "Recommended", "Its fair estimate")
-    means = []
-    with ProcessPoolExecutor(initializer=use_one_blas_thread) as pool:
-        for table in TABLES:
-            means.append(np.mean(list(pool.map(errors, [table] * SPLITS, range(SPLITS))), axis=0))
-            line([table, *(f"{mean:.1%}" for mean in means[-1])])
-    line(["Mean", *(f"{mean:.2%}" for mean in np.mean(means, axis=0))])
+    heading("Table", "Euclidean 3-NN", "Recommended", "Random forest", "Fair estimate", "Time, against the release")
+    means, times = [], []
+    for table in TABLES[:4] if QUICK else TABLES:
+        results = np.array([in_fresh_process(errors, table, seed) for seed in range(1 if QUICK else SPLITS)])
+        means.append(results[:, :-1].mean(axis=0))
+        times.append((results[0, -1], in_fresh_process(seconds, table, release=True)))
+        line([table, *(f"{mean:.1%}" for mean in means[-1]), f"{times[-1][0] / times[-1][1]:.2f}"])
+    ours, released = np.sum(times, axis=0)
+    line(["All", *(f"{mean:.2%}" for mean in np.mean(means, axis=0)), f"{ours / released:.2f}"])

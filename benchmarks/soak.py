@@ -1,4 +1,4 @@
-"""The tests' monkey, for 10,000 actions in the real window."""
+"""The tests' monkey, for 20,000 actions in the real window."""
 
 import gc
 import tempfile
@@ -6,9 +6,10 @@ import traceback
 import warnings
 from pathlib import Path
 
-from benchmarks.harness import heading, in_fresh_process, line, peak_megabytes
+from benchmarks.harness import QUICK, heading, in_fresh_process, line, peak_megabytes
 
-ACTIONS, REPORT_EVERY = 10_000, 1000
+ACTIONS = 1000 if QUICK else 20_000
+REPORT_EVERY = ACTIONS // 10
 
 
 def soak(actions: int, seed: int) -> tuple[list[str], int, dict[int, float]]:

@@ -42,7 +42,7 @@ def _ring(angles: Floats) -> Floats:
 
 def _moons(labels: Ints, along: Floats, jitter: Floats) -> Floats:
     side = 1 - 2 * labels[:, None]
-    return np.asarray(side * (_ring(np.pi * along) - (0.5, 0.25)) + 1.5 * jitter)
+    return np.asarray(side * (_ring(np.pi * along) - (0.5, 0.25)) + 1.25 * jitter)
 
 
 def _circles(labels: Ints, along: Floats, jitter: Floats) -> Floats:

@@ -70,6 +70,8 @@ class Analyses:
 
     def _for_importance(self) -> Setup | None:
         scored = self._scorer.current
+        if scored and len(scored.dataset.features) < 2:
+            return None
         return replace(Setup.of(scored.project), settings=scored.score.settings, metric=None) if scored else None
 
     def _importance(self, setup: Setup, job: Job, _show: Callable[[Importance], None]) -> Importance:

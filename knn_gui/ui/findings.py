@@ -1,7 +1,7 @@
 """What a score and a ranking come to, in words. The window and the report say the same."""
 
 from knn_gui.language import tr
-from knn_gui.learning.compare.ranking import Ranking
+from knn_gui.learning.compare.ranking import Duel, Ranking, Verdict
 from knn_gui.learning.gain import Gain
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.common.words import loss_words, percent, shortened
@@ -47,9 +47,11 @@ def gain_sentence(metric: str, gain: Gain) -> str:
     if not fixed + broken:
         return tr("{metric} gets the same rows right as Euclidean.", metric=metric)
     if gain.is_clear:
-        verdict = tr("a clear gain.") if fixed > broken else tr("a clear loss.")
+        verdict = tr("a clear gain.") if gain.net > 0 else tr("a clear loss.")
     else:
-        verdict = tr("no gain beyond luck.") if fixed >= broken else tr("no loss beyond luck.")
+        verdict = tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
+    if gain.savings is not None:
+        verdict = tr("by cost, {verdict}", verdict=verdict)
     return tr(
         "{metric} fixed {fixed:,} and broke {broken:,}: {verdict}",
         metric=metric,
@@ -71,4 +73,20 @@ def fair_sentence(ranking: Ranking) -> str:
         measure=measure_title(ranking).lower(),
         fair=loss_words(fair, ranking.by_cost),
         own=loss_words(own, ranking.by_cost),
+    )
+
+
+def duel_line(duel: Duel) -> str:
+    words = {
+        Verdict.HELPED: tr("{learner} helped:", learner=duel.title),
+        Verdict.HURT: tr("{learner} hurt:", learner=duel.title),
+        Verdict.UNCLEAR: tr("{learner} made no clear difference:", learner=duel.title),
+    }[duel.verdict]
+    with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.lmnn_error, duel.other_error))
+    measure = tr("cost per row") if duel.by_cost else tr("wrong")
+    return f"{words} " + tr(
+        "{with_it} {measure} with it, and {without} with no learning.",
+        with_it=with_it,
+        without=without,
+        measure=measure,
     )

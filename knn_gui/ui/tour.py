@@ -128,7 +128,7 @@ class Tour(QWidget):
 
 
 def welcome(preferences: Preferences, session: Session, tour: Tour, opening: Opening) -> QWidget:
-    """On the first start, beside the scored sample rather than over it. It goes once anything else is opened."""
+    """On the first start, beside the scored sample rather than over it."""
     made = QWidget()
     if preferences.choice("welcomed") == "yes":
         made.hide()

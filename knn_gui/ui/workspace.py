@@ -85,6 +85,7 @@ class Workspace(QObject):
         center.setSpacing(0)
         self._center = styled(holding(center), "page")
         window.setCentralWidget(self._center)
+        self._center.show()  # now, or the docks would share its room between them
         if presenting:
             window.menuBar().hide()  # Its shortcuts go with it, unless another widget has them.
             self._center.addActions(
@@ -96,6 +97,7 @@ class Workspace(QObject):
             )
             self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
         self._wire()
+        self.explore.canvas.current.setFocus()
         self._follow()
 
     def page(self, name: str) -> QWidget:
@@ -173,7 +175,10 @@ class Workspace(QObject):
 
     def _follow(self) -> None:
         actions, display = self.actions, self._display
-        self._stack.setCurrentWidget(self.page(display.page))
+        if self._stack.currentWidget() is not (page := self.page(display.page)):
+            if self._stack.isAncestorOf(self._window.focusWidget() or self._window):
+                self._stack.setFocus()  # Else the new page's first control would take the keys.
+            self._stack.setCurrentWidget(page)
         self._tabs.show_value(display.page)
         self._strength.setVisible(display.page in ("explore", "learn"))
         for action in (*actions.pages.actions(), *actions.modes.actions()):

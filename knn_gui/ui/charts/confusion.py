@@ -68,8 +68,16 @@ class ConfusionChart(Figure):
                     theme().ink,
                     RIGHT,
                 )
+            if not upright and at % (1 + int((widest - 2) / cell.width())):
+                continue
             if not upright:
-                write(painter, QRectF(cell.left(), area.top() + line, cell.width(), line), name, theme().ink, CENTER)
+                write(
+                    painter,
+                    QRectF(cell.center().x() - widest / 2, area.top() + line, widest, line),
+                    name,
+                    theme().ink,
+                    CENTER,
+                )
             elif at % (1 + int(scaled(10) / cell.width())) == 0:
                 painter.save()
                 painter.translate(cell.left(), self._box.top() - 3)

@@ -63,18 +63,18 @@ class CostChart(_StepChart):
             return
         costs, pulls, bounds = (self.values(name) * self.settings.unit**2 for name in ("objective", "pull", "bound"))
         # The first steps can cost many times the optimum, which would flatten the rest.
-        axes, steps = self.axes(painter, area, max(1e-9, 1.08 * min(costs.max(), 4 * costs[-1])))
-        lines = [(costs, tr("cost"), theme().accent, False, 0.4)]
+        axes, steps = self.axes(painter, area, max(1e-9, 1.08 * min(costs.max(), 2.5 * costs[-1])))
+        lines = [(costs, tr("cost"), theme().accent, False, 0.5)]
         if self.settings.learner.proven:
-            lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.8))
+            lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.9))
         if self.settings.learner.proven and np.isfinite(pulls).all():
             lines += [
-                (pulls, tr("pull"), theme().ink, False, 0.15),
-                (costs - pulls, tr("push"), blend(theme().accent, 0.55).name(), False, 0.6),
+                (pulls, tr("pull"), theme().ink, False, 0.55),
+                (costs - pulls, tr("push"), blend(theme().accent, 0.55).name(), False, 0.8),
             ]
         drawn = [axes.line(steps, values, color, dashed) for values, _, color, dashed, _ in lines]
         for places, (_, name, color, _, along) in zip(drawn, lines, strict=True):
-            axes.name(places, name, color, along)
+            axes.name(places, name, color, along, above=name != tr("pull"))
 
 
 class ImpostorChart(_StepChart):

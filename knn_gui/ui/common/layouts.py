@@ -37,7 +37,7 @@ def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], grow: Part, mar
 
 
 def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

@@ -65,8 +65,9 @@ def blank_image(width: int, height: int, ratio: float) -> QImage:
     return image
 
 
-def class_icon(label: int) -> QIcon:
-    return _icon(label, theme())
+def class_icon(label: int, size: float = 11) -> QIcon:
+    """`size` is the symbol's, in an icon of 16."""
+    return _icon(label, size, theme())
 
 
 def class_html(label: int, name: str, longest: int = 28) -> str:
@@ -83,17 +84,17 @@ def png_address(image: QImage) -> str:
     return "data:image/png;base64," + base64.b64encode(png_bytes(image)).decode()
 
 
-def _symbol_image(label: int, ratio: float = 3) -> QImage:
+def _symbol_image(label: int, ratio: float = 3, size: float = 11) -> QImage:
     image = blank_image(16, 16, ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_symbol(painter, QPointF(8, 8), label, 11)
+        draw_symbol(painter, QPointF(8, 8), label, size)
     return image
 
 
 @lru_cache(maxsize=512)
-def _icon(label: int, _theme: Theme) -> QIcon:
-    pixmap = QPixmap.fromImage(_symbol_image(label))
+def _icon(label: int, size: float, _theme: Theme) -> QIcon:
+    pixmap = QPixmap.fromImage(_symbol_image(label, 5, size))
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

@@ -28,10 +28,9 @@ def described(widget: Widget, name: str, tip: str = "", object_name: str = "") -
 def styled(widget: Widget, role: str) -> Widget:
     """The style sheet knows the roles."""
     if widget.property("role") != role:
-        is_new = widget.property("role") is None
         widget.setProperty("role", role)
         widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        if not is_new:
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
     return widget
@@ -128,7 +127,10 @@ class LinkText(QLabel):
 
     def show_links(self, text: str, links: Mapping[str, str], between: str = "") -> None:
         """They take the place of the last {links} in the text. All of it is plain text."""
-        anchors = (f"<a href='{key}' style='text-decoration:none'>{escape(title)}</a>" for key, title in links.items())
+        anchors = (
+            f"<a href='{key}' style='text-decoration:none; white-space:nowrap'>{escape(title)}</a>"
+            for key, title in links.items()
+        )
         before, _, after = text.rpartition("{links}")
         show_text(self, escape(before) + between.join(anchors) + escape(after) if links else "")
 

@@ -78,7 +78,7 @@ class DataPanel(Panel):
         self._badge.setVisible(count > 0)
         self._label.offer(dict(enumerate(dataset.table.names)))
         self._label.show_value(roles.label)
-        self._from.setText(menu_text(_features(dataset), 19))
+        self._from.setText(" " + menu_text(_features(dataset), 19))
         kinds = {feature.kind for feature in dataset.features}
         for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):
             choice.show_value(getattr(roles, field))

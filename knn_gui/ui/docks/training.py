@@ -1,6 +1,6 @@
 """The Train button, which turns into Stop, and how the training stands."""
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knn_gui.language import tr
 from knn_gui.learning.lmnn.learned import Learned
@@ -19,7 +19,7 @@ class TrainButtons(QWidget):
         self._stack, self._stop = QStackedLayout(self), actions.stop
         self._stack.addWidget(styled(ActionButton(actions.train, tr("Train"), f"{prefix}train"), "primary"))
         self._stack.addWidget(ActionButton(actions.stop, tr("Stop"), f"{prefix}stop"))
-        self.setFixedHeight(self._stack.sizeHint().height())
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         actions.stop.enabledChanged.connect(self._turn)
         self._turn()
 

@@ -17,9 +17,9 @@ from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
-from knn_gui.ui.common.words import in_window_words, time_left
+from knn_gui.ui.common.words import in_window_words, time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
-from knn_gui.ui.findings import fair_sentence
+from knn_gui.ui.findings import duel_line, fair_sentence
 
 
 class ComparePage(Panel):
@@ -89,7 +89,7 @@ class ComparePage(Panel):
             return
         is_complete = bool(comparer.comparison and comparer.comparison.complete)
         self._heading.setText((tr("Recommended") if is_complete else tr("Best so far")).upper())
-        verdicts = [duel.sentence() for duel in ranking.duels]
+        verdicts = [duel_line(duel) for duel in ranking.duels]
         untried = [
             tr(learner.title)
             for name, learner in LEARNERS.items()
@@ -101,6 +101,7 @@ class ComparePage(Panel):
                 tr("Still to try: {names}.", names=names) if busy else tr("Not tried: {names}.", names=names)
             )
         self._verdicts.setText("\n".join(verdicts))
+        self._verdicts.setToolTip(tooltip("\n".join(duel.sentence() for duel in ranking.duels)))
         doubts = [
             each
             for each in caveats(all_notices(self.session))
@@ -134,10 +135,12 @@ class ComparePage(Panel):
         def cell(line: int, at: int) -> Cell:
             entry = ranking.entries[line]
             ink = None if entry.like_best else theme().muted
-            return Cell(ranking_line(ranking, entry)[at], ink=ink, bold=entry == ranking.recommended, left=3 <= at <= 5)
+            texts = ranking_line(ranking, entry)
+            tip = f"{ranking_titles(ranking)[-1]}: {texts[-1]}"
+            return Cell(texts[at], ink=ink, tip=tip, bold=entry == ranking.recommended, left=3 <= at <= 5)
 
         self._grid.fill(
-            [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking))],
+            [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking)[:-1])],
             len(ranking.entries),
             cell,
         )

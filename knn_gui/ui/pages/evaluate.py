@@ -80,8 +80,10 @@ class EvaluatePage(Panel):
         self._importance.waiting = (
             f"{tr('Shuffling the features…')} {time_left(importance.lane)}" if importance.lane.busy else ""
         )
-        self._importance.show_importance(importance.input, importance.result)
-        self._importance_veil.set_stale(importance.stale and importance.result is not None)
+        if is_alone := len(scored.dataset.features) < 2:
+            self._importance.waiting = tr("There is only one feature.")
+        self._importance.show_importance(importance.input, None if is_alone else importance.result)
+        self._importance_veil.set_stale(importance.stale and importance.result is not None and not is_alone)
         self._bar.setValue(round(100 * importance.lane.progress))
         for part in (self._bar, self._stop):
             part.setVisible(importance.lane.busy)

@@ -55,8 +55,11 @@ class LearnPage(Panel):
         self._caption = label(muted=True, name="learn_caption")
         self._scrubber = Scrubber(session)
         self._cost, self._impostors, self._matrix = CostChart(), ImpostorChart(), MatrixChart()
-        self._charts = holding(row(self._cost, self._impostors, self._matrix))
-        self._charts.setFixedHeight(min(scaled(170), 196))
+        charts = row(self._cost, self._impostors, self._matrix)
+        for at, stretch in enumerate((5, 3, 4)):
+            charts.setStretch(at, stretch)
+        self._charts = holding(charts)
+        self._charts.setFixedHeight(min(scaled(190), 215))
         self._purpose = label(name="invitation")
         self._train = styled(ActionButton(actions.train, tr("Train"), "learn_train"), "primary")
         self._invitation = holding(row(self._purpose, self._train, grow=self._purpose, margin=4))

@@ -21,6 +21,7 @@ from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.thumbnails import thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, Veil, as_link, described, label
@@ -219,7 +220,9 @@ def _outcome_cell(scored: Scored, row: int, at: int) -> Cell:
         )
         return Cell(row_number(dataset, row), icon)
     if at in (ACTUAL, PREDICTED):
-        made = class_cell(dataset, int(dataset.labels[row]) if at == ACTUAL else winner)
+        label = int(dataset.labels[row]) if at == ACTUAL else winner
+        made = class_cell(dataset, label)
+        made = replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
         return replace(made, editable=made.text if at == ACTUAL and not dataset.is_second(row) else None)
     if winner == NONE:
         return Cell(

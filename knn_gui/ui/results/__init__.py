@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
-from knn_gui.ui.common.layouts import column, scrolling
+from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.remedies import Remedies
 from knn_gui.ui.results.costs import CostsSection, SurenessSection
@@ -30,8 +30,9 @@ class _Sections(Panel):
         )
         self._costs, self._sureness = CostsSection(session), SurenessSection(session)
         self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
+        self._welcome = holding(column(welcome))
         sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
-        layout = column(ScoreCard(session, remedies), *sections, welcome, None)
+        layout = column(ScoreCard(session, remedies), *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)
@@ -48,6 +49,7 @@ class _Sections(Panel):
         self._sureness.setVisible(page == "evaluate")
         self._learned.setVisible(page == "learn" and bool(after and after.settings.linear))
         self._worth.setVisible(not has_one and selection.rows is None and page in ("explore", "table"))
+        self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 
 
 def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:

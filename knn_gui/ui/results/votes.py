@@ -130,7 +130,10 @@ class VoteBlock(QWidget):
         super().__init__()
         self._session = session
         self._dataset: Dataset | None = None
-        self._title, self._verdict = label(strong=True, name=f"{name}_title"), label(wrap=False, name=f"{name}_verdict")
+        self._title, self._verdict = (
+            label(strong=True, name=f"{name}_title"),
+            styled(label(wrap=False, name=f"{name}_verdict"), "good"),
+        )
         self._verdict.setFont(font(Size.SMALL, strong=True))
         self._bar, self._strip = VoteBar(f"{name}_bar"), RowStrip(f"{name}_neighbors")
         self._texts = label(rich=True, name=f"{name}_texts")

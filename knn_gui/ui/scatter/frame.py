@@ -70,6 +70,8 @@ class Frame:
             painter.setFont(strong)
             painter.setPen(QColor(theme().ink))
             place, _ = _beside(painter, name, (start + end) / 2 + (depth + 7) * outward, outward)
+            if axis == 1 and place.left() < bounds.left():  # No room beside the ticks, so it goes above them.
+                place, _ = _beside(painter, name, min(start, end, key=lambda spot: spot[1]) - (0, 8), np.array([0, -1]))
             place.moveLeft(min(max(place.left(), bounds.left()), bounds.right() - place.width()))
             place.moveTop(min(max(place.top(), bounds.top()), bounds.bottom() - place.height()))
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, name)
