@@ -1,8 +1,10 @@
+import json
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from knn_gui.cli import main
 from knn_gui.language import use_language
 from knn_gui.pool import use_one_blas_thread
 
@@ -27,3 +29,30 @@ def qapp():
     with prepare() as application:
         application.setQuitOnLastWindowClosed(False)
         yield application
+
+
+@pytest.fixture
+def report(capsys):
+    def run(*words):
+        assert main([*map(str, words), "--json"]) == 0, capsys.readouterr().err
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    def run(*words):
+        assert main([*map(str, words)]) == 2
+        return capsys.readouterr().err
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(text, name="table.csv"):
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return tmp_path / name
+
+    return write_file

@@ -1,5 +1,4 @@
 import csv
-import json
 import os
 import shlex
 import subprocess
@@ -26,15 +25,6 @@ def expected(name):
     path = SHARED / f"{name}.toml"
     entries = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {"absent": {}}
     return pytest.mark.parametrize(("name", "known"), entries.items(), ids=list(entries))
-
-
-@pytest.fixture
-def report(capsys):
-    def run(*words):
-        assert main([*map(str, words), "--json"]) == 0, capsys.readouterr().err
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def without_display(*words, **variables):

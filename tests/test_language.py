@@ -4,7 +4,7 @@ import re
 from string import Formatter
 
 from knn_gui.language import use_language
-from knn_gui.messages import Code
+from knn_gui.messages import CODES, Code
 from tests.tables import ROOT
 
 CATALOG = json.loads((ROOT / "resources" / "translations" / "zh_CN.json").read_text(encoding="utf-8"))
@@ -15,7 +15,7 @@ def english_strings():
     calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "later")]
     assert not any(isinstance(call.args[0], ast.JoinedStr) for call in calls)
     return {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)} | {
-        code.value for code in Code
+        code.value for code in CODES.values()
     }
 
 

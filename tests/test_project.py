@@ -1,5 +1,8 @@
 import json
+import subprocess
+import sys
 import zipfile
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,11 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knn_gui.learning.evaluation import run_test
-from knn_gui.learning.lmnn.store import Key, Store
-from knn_gui.learning.lmnn.training import learn_folds
+from knn_gui.learning.lmnn.store import Store
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.settings import Protocol, Settings
-from knn_gui.learning.splits import make_splits
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import Project, load_project, save_project
 from tests.tables import ROOT, as_csv, blobs, dataset_of
@@ -30,7 +31,7 @@ def neighbors_of(project):
     chosen=st.builds(
         Settings,
         st.integers(1, 5),
-        st.sampled_from([*METRICS, "lmnn"]),
+        st.sampled_from([*METRICS, "lmnn", "nca", "forest"]),
         st.sampled_from([1.5, np.inf]),
         strength=st.floats(0, 1),
     ),
@@ -40,10 +41,8 @@ def neighbors_of(project):
 )
 def test_a_project_reopens_to_the_same_results(tmp_path, seed, chosen, protocol):
     dataset, store = dataset_of(as_csv(*blobs(30, 3, seed=seed), ["<é>", "=瓜", "01"])), Store()
-    if chosen.learned:
-        metrics = tuple(learn_folds(dataset, make_splits(dataset, protocol), chosen))
-        store = store.adding(Key.of(dataset.roles, chosen, protocol), metrics)
-    save_project(saved := Project(dataset, chosen, protocol, store), tmp_path / "work.knn")
+    chosen = chosen.changed(trees=10)
+    save_project(saved := Project(dataset, chosen, protocol, store).trained_for_test(), tmp_path / "work.knn")
     opened = load_project(tmp_path / "work.knn")
     assert (opened.settings, opened.protocol, opened.dataset.classes) == (chosen, protocol, dataset.classes)
     np.testing.assert_array_equal(neighbors_of(opened).neighbors.distances, neighbors_of(saved).neighbors.distances)
@@ -79,3 +78,49 @@ def test_a_damaged_file_is_refused_or_unharmed(tmp_path, where, cut):
         assert refusal.message.code in (Code.DAMAGED_PROJECT, Code.TOO_BIG)
     else:
         assert neighbors_of(project).score(project.settings).errors == 2
+
+
+def rewritten(source, target, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        manifest = json.loads(old.read("project.json"))
+        change(manifest)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(manifest) if name == "project.json" else old.read(name))
+    return target
+
+
+@pytest.mark.parametrize("setting", [{"dims": 2.5}, {"k": True}, {"extra": [["nonsense", 1]]}])
+def test_a_setting_of_the_wrong_type_is_damage(tmp_path, setting):
+    edited = rewritten(VERSION_1, tmp_path / "edited.knn", lambda manifest: manifest["settings"].update(setting))
+    with pytest.raises(Refusal, match="DAMAGED_PROJECT"):
+        load_project(edited)
+
+
+def test_a_version_1_file_saves_as_version_2_with_the_same_results(tmp_path):
+    save_project(old := load_project(VERSION_1), tmp_path / "new.knn")
+    new = load_project(tmp_path / "new.knn")
+    np.testing.assert_array_equal(new.score().tested.neighbors.distances, old.score().tested.neighbors.distances)
+    assert new.score().errors == 2
+
+
+def test_a_version_2_file_opens_whole():
+    project = load_project(VERSION_1.with_name("version-2.knn"))
+    assert (project.settings.metric, project.settings.costs, project.notes) == ("forest", (("B", 3.0),), "A note")
+    assert len(project.dataset.table.edits) == 2 and project.dataset.table.left_out == {4}
+    assert project.ranking.duels and not project.awaits_training and project.score().errors == 4
+
+
+def test_a_better_reader_never_changes_a_saved_result(tmp_path):
+    save_project(saved := Project(dataset_of(as_csv(*blobs(30, 2)))), tmp_path / "work.knn")
+    with patch("knn_gui.data.table.read_numbers", side_effect=AssertionError("the cells were read again")):
+        assert load_project(tmp_path / "work.knn").score().errors == saved.score().errors
+
+
+def test_the_folder_of_a_killed_save_is_cleared_by_the_next(tmp_path):
+    code = "import os, sys, pathlib; from knn_gui.data.files import replacing\n"
+    subprocess.run(
+        [sys.executable, "-c", code + "with replacing(pathlib.Path(sys.argv[1])): os._exit(9)", tmp_path / "a"]
+    )
+    assert len(list(tmp_path.iterdir())) == 1
+    save_project(load_project(VERSION_1), tmp_path / "work.knn")
+    assert [path.name for path in tmp_path.iterdir()] == ["work.knn"]

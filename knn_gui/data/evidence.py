@@ -46,8 +46,8 @@ class Candidate:
 
 EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     ("the file declares it", 100, lambda it: it.column.declared.is_class),
-    ("named class, label or target", 24, lambda it: CLASS_NAMES[0].fullmatch(it.column.name)),
-    ("named like species or diagnosis", 19, lambda it: CLASS_NAMES[1].fullmatch(it.column.name)),
+    ("named class, label or target", 54, lambda it: CLASS_NAMES[0].fullmatch(it.column.name)),
+    ("named like species or diagnosis", 49, lambda it: CLASS_NAMES[1].fullmatch(it.column.name)),
     ("named y, with few values", 5, lambda it: it.words == "y" and has_few_values(it.column)),
     ("named like an outcome", 2.5, lambda it: _OUTCOME.search(it.words)),
     ("named like a trait", -2.5, lambda it: _TRAIT.search(it.words)),

@@ -32,7 +32,10 @@ class ModelCode(Wording):
     NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them (--copies-together stops it)."
     COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."
     REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones (--group)."
-    TESTED_ON_TRAINING = "{count:,} of the tested rows are training rows too. Of the other {others:,}, {errors:,} are wrong ({share:.1%})."
+    TESTED_ON_TRAINING = (
+        "{count:,} of the tested rows are training rows too."
+        " Of the other {others:,}, {errors:,} are wrong ({share:.1%})."
+    )
     ALL_TESTED_ON_TRAINING = "All {count:,} tested rows are training rows too, so this score says nothing of new rows."
     RELABELLED = (
         "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."

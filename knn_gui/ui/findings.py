@@ -90,3 +90,8 @@ def duel_line(duel: Duel) -> str:
         without=without,
         measure=measure,
     )
+
+
+def band_titles() -> list[str]:
+    """Of the bands of sureness."""
+    return [tr("90% or more"), tr("70% to 90%"), tr("Under 70%")]

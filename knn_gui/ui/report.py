@@ -31,7 +31,7 @@ from knn_gui.ui.common.files import as_image
 from knn_gui.ui.common.symbols import png_address
 from knn_gui.ui.common.thumbnails import thumbnail_html
 from knn_gui.ui.common.words import cell_text, error_count, in_window_words, loss_words, percent, reading_words
-from knn_gui.ui.findings import baselines, fair_sentence, score_sentence
+from knn_gui.ui.findings import band_titles, baselines, fair_sentence, score_sentence
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -95,7 +95,8 @@ def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
     }
     points = [
         tr(
-            "The model predicts {column} from the most similar of {rows:,} known rows. In a test it got {count} wrong ({share}).",
+            "The model predicts {column} from the most similar of {rows:,} known rows."
+            " In a test it got {count} wrong ({share}).",
             **facts,
         )
     ]
@@ -142,7 +143,7 @@ def _score(findings: ReportFindings) -> list[str]:
         [tr("Class"), tr("Rows"), tr("Precision"), tr("Recall"), "F1"],
         ([name, rows, *map(percent, rest)] for name, rows, *rest in shares),
     )
-    bands = zip((tr("90% or more"), tr("70% to 90%"), tr("Less")), sureness(score), strict=True)
+    bands = zip(band_titles(), sureness(score), strict=True)
     sure = _table(
         [tr("Vote"), tr("Rows"), tr("right")],
         ([name, band.rows, percent(band.right / band.rows)] for name, band in bands if band.rows),

@@ -1,15 +1,18 @@
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 import pytest
 from scipy.stats import t
 from sklearn.metrics import balanced_accuracy_score
 
+from knn_gui.data.dataset import build_dataset
+from knn_gui.data.reader import read_table
+from knn_gui.data.roles import guess_roles
 from knn_gui.learning.compare.ranking import Verdict, corrected_t_test, rank
 from knn_gui.learning.compare.trials import Plan
 from knn_gui.learning.evaluation import run_test
-from knn_gui.learning.settings import Protocol
-from tests.tables import as_csv, blobs, dataset_of, sample
+from knn_gui.learning.settings import Protocol, Settings
+from tests.tables import SHARED, as_csv, blobs, dataset_of, needs_shared, sample
 
 
 def compared(dataset):
@@ -37,7 +40,7 @@ def test_lmnn_helps_on_sheets():
 def test_ranked_errors_equal_separate_cross_validations(lopsided, balanced):
     plan, trials = lopsided
     entries = [entry for entry in rank(plan, trials, balanced).entries if not entry.settings.learned]
-    for entry in entries[::29]:
+    for entry in entries[::61]:
         tests = [run_test(plan.dataset, entry.settings, Protocol(seed=seed)) for seed in range(plan.repeats)]
         scores = [tested.score(entry.settings) for tested in tests]
         errors = [
@@ -75,3 +78,28 @@ def test_the_corrected_t_test_by_arithmetic():
     differences = np.array([[0.01, 0.03, 0.02, 0.00, 0.04]])
     statistic = 0.02 / np.sqrt(0.00025 * (1 / 5 + 1 / 4))
     assert corrected_t_test(differences, 5)[0] == pytest.approx(2 * t.sf(statistic, 4))
+
+
+def test_every_learner_gets_a_verdict_and_large_k_is_tried(lopsided):
+    plan, _ = lopsided
+    assert [duel.learner for duel in rank(*lopsided).duels] == ["lmnn", "nca", "forest"]
+    assert plan.ks[-1] == 25 and Plan(sample("penguins")).ks[-1] == 100
+
+
+def test_jittered_copies_of_random_labels_are_estimated_at_chance():
+    random = np.random.default_rng(0)
+    points = np.repeat(random.random((150, 4)), 3, axis=0) + random.normal(0, 1e-3, (450, 4))
+    dataset = dataset_of(as_csv(points, np.repeat(random.integers(2, size=150), 3)))
+    plan = Plan(dataset)
+    assert run_test(dataset, Settings(k=1), Protocol()).score(Settings(k=1)).wrong.mean() < 0.1
+    assert rank(plan, [trial for [trial] in islice(plan.trials(), 4)]).fair_error > 0.38
+
+
+@needs_shared
+def test_on_credit_the_recommendation_costs_under_0_58_a_row():
+    table = read_table(SHARED / "credit-g.arff")
+    plan = Plan(build_dataset(table, guess_roles(table)), settings=Settings(costs=(("bad", 5),)))
+    # The linear learners come last, and take most of the time.
+    batches = takewhile(lambda batch: batch[0].candidates[0].metric != "nca", plan.trials())
+    ranking = rank(plan, [trial for batch in batches for trial in batch])
+    assert ranking.by_cost and ranking.recommended.cost < 0.58

@@ -42,3 +42,30 @@ def test_patient_jobs_let_the_running_one_finish_and_only_the_latest_follows(lan
         for number in range(4):
             lane.start(lambda _, number=number: number, results.append, patient=True)
     assert results == [0, 3]
+
+
+def test_jobs_that_write_all_run_in_their_turn(lanes, qtbot):
+    lane, results = Lane(lanes), []
+    with qtbot.waitSignal(lanes.settled):
+        for number in range(4):
+            lane.enqueue(lambda _, number=number: number, results.append)
+    assert results == [0, 1, 2, 3]
+
+
+def test_closing_does_not_wait_for_a_stalled_job(lanes, monkeypatch):
+    monkeypatch.setattr("knn_gui.session.lanes.CLOSING_SECONDS", 0.01)
+    release = threading.Event()
+    Lane(lanes).start(lambda _: release.wait(), print)
+    lanes.close()
+    assert lanes.stalled
+    release.set()
+
+
+def test_tasks_that_start_tasks_finish(lanes, qtbot):
+    def nested(job):
+        return sum(job.work.each(lambda one: sum(job.work.each(lambda other: one * other, range(8))), range(8)))
+
+    results = []
+    with qtbot.waitSignal(lanes.settled):
+        Lane(lanes).start(nested, results.append)
+    assert results == [28**2]

@@ -29,15 +29,6 @@ def app(start):
 
 
 @pytest.fixture
-def write(tmp_path):
-    def write_file(text, name="table.csv"):
-        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        return tmp_path / name
-
-    return write_file
-
-
-@pytest.fixture
 def slow_table(write):
     """Its training lasts long enough to be interrupted."""
     return write(as_csv(*blobs(4000, 12, classes=4, spread=0.4)), "slow.csv")

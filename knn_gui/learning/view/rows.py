@@ -65,7 +65,7 @@ def rows_holding(dataset: Dataset, text: str, work: Work = UNWATCHED) -> Bools:
 
 
 def sort_keys(dataset: Dataset, column: int, in_second: bool = False) -> Floats:
-    """For every row: numbers by value, and other cells in natural order. `in_second` for a column of that file alone."""
+    """For every row: numbers by value, other cells by their letters. `in_second` for a column of that file alone."""
     first, second = dataset.table, dataset.second
     match = column if in_second else second.matches[column] if second else None
     own = None if in_second else first.columns[column]

@@ -21,7 +21,8 @@ class ImportanceChart(Figure):
         self.setToolTip(
             tooltip(
                 tr(
-                    "The line is the 95% interval. A pale bar may be luck. Two features that say the same can hide each other."
+                    "The line is the 95% interval. A pale bar may be luck."
+                    " Two features that say the same can hide each other."
                 )
             )
         )

@@ -51,7 +51,8 @@ class CostChart(_StepChart):
         if settings.learner.proven:
             self.title, self.subtitle = tr("Cost = pull + push"), "Σ d(i,j) + c Σ [m + d(i,j) − d(i,l)]₊"
             tip = tr(
-                "d is the squared distance from a row i to a target j or to a row l of another class; m is the margin, and c is Push."
+                "d is the squared distance from a row i to a target j or to a row l of another class;"
+                " m is the margin, and c is Push."
             )
         else:
             self.title, self.subtitle, tip = tr("Cost"), "", tr(settings.learner.purpose)

@@ -77,7 +77,8 @@ def _style_sheet() -> str:
     QLabel[role=bad] {{ color: {t.bad}; background: {blend(t.bad, 0.13).name()} }}
 
     QPushButton, QComboBox, QAbstractSpinBox, QLineEdit {{
-        background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px; padding: 0 {s(7)}px; min-height: {s(24)}px
+        background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px;
+        padding: 0 {s(7)}px; min-height: {s(24)}px
     }}
     QPlainTextEdit {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 6px }}
     QAbstractSpinBox {{ padding: 0 {s(4)}px }}

@@ -4,7 +4,7 @@ from html import escape
 
 from knn_gui.language import tr
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.curves import sureness
+from knn_gui.learning.curves import Band, sureness
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number
 from knn_gui.ui.common.layouts import clear, column, row
@@ -13,6 +13,7 @@ from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import card, check_box, label, link, section, show_text
 from knn_gui.ui.common.words import percent, shortened
+from knn_gui.ui.findings import band_titles
 
 MOST_LISTED = 4
 
@@ -93,11 +94,12 @@ class SurenessSection(Panel):
 
     def refresh(self) -> None:
         if scored := self.session.scorer.scored:
-            lines = [
-                f"<tr><td>{name}</td><td align=right style='color:{theme().muted}'>{tr('{rows:,} rows', rows=band.rows)}</td>"
-                f"<td align=right><b>{tr('{share} right', share=escape(percent(band.right / band.rows, 0))) if band.rows else '–'}</b></td></tr>"
-                for name, band in zip(
-                    (tr("90% or more"), tr("70% to 90%"), tr("Less")), sureness(scored.score), strict=True
-                )
-            ]
+            lines = [_band_html(name, band) for name, band in zip(band_titles(), sureness(scored.score), strict=True)]
             self._table.setText(f"<table width='100%' cellpadding=1>{''.join(lines)}</table>")
+
+
+def _band_html(name: str, band: Band) -> str:
+    rows = tr("{rows:,} rows", rows=band.rows)
+    right = tr("{share} right", share=escape(percent(band.right / band.rows, 0))) if band.rows else "–"
+    count = f"<td align=right style='color:{theme().muted}'>{rows}</td>"
+    return f"<tr><td>{name}</td>{count}<td align=right><b>{right}</b></td></tr>"

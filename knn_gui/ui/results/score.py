@@ -70,7 +70,8 @@ class ScoreCard(Panel):
 
     def _show(self, scored: Scored) -> None:
         score, by_cost = scored.score, scored.score.costs is not None
-        figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{escape(loss_words(score.cost, by_cost))}</span>"
+        loss = escape(loss_words(score.cost, by_cost))
+        figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{loss}</span>"
         small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
         count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
         gap = "<br>" if by_cost else "&nbsp;&nbsp; "

@@ -25,6 +25,7 @@ from knn_gui.ui.common.words import percent, row_title, tooltip
 
 MOST_SHOWN = 5
 MOST_TEXTS, LONGEST_TEXT = 3, 140
+PIECES = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?|.", re.DOTALL)
 
 
 class VoteBar(Figure):
@@ -118,7 +119,8 @@ class RowStrip(Figure):
             return ""
         own = int(dataset.labels[row])
         name = "" if own == NONE else class_html(own, dataset.classes[own], 60)
-        return f"<p style='white-space:pre'>{row_title(dataset, row)} {name}</p>{thumbnail_html(dataset, row, scaled(128))}"
+        picture = thumbnail_html(dataset, row, scaled(128))
+        return f"<p style='white-space:pre'>{row_title(dataset, row)} {name}</p>{picture}"
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (row := self._row_at(event.position())) is not None:
@@ -177,7 +179,8 @@ def _texts_html(dataset: Dataset, explanation: Explanation) -> str:
     shared, lines = set(words_of(subject_text(dataset, explanation))), []
     for row in explanation.neighbors[:MOST_TEXTS].tolist():
         own, text = int(dataset.labels[row]), dataset.cell(row, dataset.text_feature.column)
-        name = f"<a href='{row}' style='text-decoration:none; color:{theme().muted}'>{class_html(own, dataset.classes[own], 30)}</a>"
+        name = class_html(own, dataset.classes[own], 30)
+        name = f"<a href='{row}' style='text-decoration:none; color:{theme().muted}'>{name}</a>"
         lines.append(f"<p style='margin:0 0 4px 0'>{name}<br>{highlighted(text, shared)}</p>")
     return "".join(lines)
 
@@ -190,6 +193,3 @@ def highlighted(text: str, words: set[str]) -> str:
             f"<span style='background:{paper}'>{escape(piece)}</span>" if piece.casefold() in words else escape(piece)
         )
     return "".join(parts) + "…" * (len(text) > LONGEST_TEXT)
-
-
-PIECES = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?|.", re.DOTALL)

@@ -140,4 +140,5 @@ def hover_html(points: Points, row: int | None) -> str:
     ]
     more = tr("and {count:,} more", count=len(order) - MOST_HOVERED) if len(order) > MOST_HOVERED else ""
     text = escape(dataset.cell(row, dataset.text_feature.column)[:400]) if dataset.text_feature else ""
-    return f"<p style='white-space:pre'>{heading}</p>{thumbnail_html(dataset, row, scaled(96))}{text}<table>{''.join(lines)}</table>{more}"
+    picture = thumbnail_html(dataset, row, scaled(96))
+    return f"<p style='white-space:pre'>{heading}</p>{picture}{text}<table>{''.join(lines)}</table>{more}"

@@ -1,0 +1,117 @@
+"""The session by itself, with no window."""
+
+import subprocess
+import sys
+
+import pytest
+
+from knn_gui.data.edits import Action
+from knn_gui.data.matching import match_columns
+from knn_gui.data.shapes import Shape
+from knn_gui.project import load_project
+from knn_gui.session import Session
+from knn_gui.session.origin import Origin
+from tests.tables import as_csv, blobs, table_of
+
+TABLE = as_csv(*blobs(60, 3))
+
+
+@pytest.fixture
+def opened(qtbot, write, tmp_path):
+    sessions = []
+
+    def open_session(origin=None):
+        sessions.append(session := Session(None, tmp_path / "recovery"))
+        session.settle = lambda: qtbot.waitUntil(lambda: not session.lanes.busy, timeout=60_000)
+        session.document.open(origin or Origin.of(write(TABLE)))
+        session.settle()
+        return session
+
+    yield open_session
+    for session in sessions:
+        session.close()
+
+
+def test_ticking_a_feature_keeps_a_second_file_that_is_on_its_way(opened):
+    document = (session := opened()).document
+    document.change_second(match_columns(document.dataset.table, document.roles, table_of(TABLE)))
+    document.change_roles(document.roles.with_use([0], False))
+    session.settle()
+    assert document.dataset.second and len(document.dataset.features) == 2
+
+
+def test_what_counts_as_unsaved_work(opened, tmp_path):
+    document = (session := opened()).document
+    document.change_settings(k=5)
+    assert not session.has_unsaved_work
+    session.trainer.start()
+    assert session.has_unsaved_work
+    session.settle()
+    document.save(tmp_path / "work.knn")
+    session.settle()
+    assert not session.has_unsaved_work
+    document.change_settings(k=7)
+    assert session.has_unsaved_work and opened(Origin("Pasted", TABLE.encode())).has_unsaved_work
+
+
+def test_an_edit_makes_a_metric_stale_and_undo_brings_it_back(opened):
+    document = (session := opened()).document
+    session.trainer.start()
+    session.settle()
+    metric = document.project.metric
+    session.editor.mark(Action.LEAVE_OUT, [3])
+    session.settle()
+    assert (
+        session.scorer.scored.awaits_training
+        and session.trainer.outdated is metric
+        and session.scorer.scored.score.count == 59
+    )
+    document.undo()
+    assert document.project.metric is metric
+
+
+def test_a_drawing_retrains_by_itself_and_one_drag_is_one_edit(opened):
+    document = (session := opened(Origin("stripes", Shape("stripes", 60)))).document
+    session.trainer.start()
+    session.settle()
+    for step in range(5):
+        session.editor.move(0, document.dataset.values([0])[0] + step, "drag")
+    session.settle()
+    assert len(document.dataset.table.edits) == 1 and session.scorer.scored.score.settings.learned
+
+
+def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):
+    session = opened()
+    for number in range(3):
+        session.exporter.rows(tmp_path / f"{number}.csv", None, False)
+        session.document.save(tmp_path / f"{number}.knn")
+    session.settle()
+    assert all((tmp_path / f"{number}{suffix}").exists() for number in range(3) for suffix in (".csv", ".knn"))
+
+
+CRASH = """
+import pathlib, sys
+from PySide6.QtCore import QCoreApplication
+from knn_gui.session import Session
+from knn_gui.session.origin import Origin
+application = QCoreApplication()
+session = Session(None, pathlib.Path(sys.argv[1]))
+session.document.opened.connect(lambda: session.editor.relabel([2], "mine"))
+session.recovery.lane.changed.connect(lambda: session.recovery.lane.busy or print("written", flush=True))
+session.document.open(Origin.of_sample("iris"))
+application.exec()
+"""
+
+
+def test_work_outlives_a_kill_and_only_one_window_gets_it(opened, tmp_path):
+    with subprocess.Popen(
+        [sys.executable, "-c", CRASH, tmp_path / "recovery"], stdout=subprocess.PIPE, text=True
+    ) as process:
+        written, first = process.stdout.readline(), opened()
+        while_alive = first.recovery.find_orphan()
+        process.kill()
+    assert (written, while_alive) == ("written\n", None)
+    assert load_project(first.recovery.find_orphan()).dataset.table.edits and opened().recovery.find_orphan() is None
+    first.recovery.recover()
+    first.settle()
+    assert first.document.dataset.cell(2, 4) == "mine" and first.has_unsaved_work and first.document.path is None
