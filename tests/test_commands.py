@@ -56,7 +56,8 @@ def test_tiny_unscaled_numbers_are_refused_by_name(refusal, write, size, metric)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
 def test_output_to_a_full_disk_is_one_line(write):
-    code = f"import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1); from knn_gui.cli import main; exit(main(['evaluate', '{write(TABLE)}']))"
+    redirect = "import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1)"
+    code = f"{redirect}; from knn_gui.cli import main; exit(main(['evaluate', '{write(TABLE)}']))"
     run = without_display("-c", code)
     assert run.returncode == 2 and "disk is full" in run.stderr and "Traceback" not in run.stderr
 

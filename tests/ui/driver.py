@@ -149,6 +149,9 @@ class Driver:
         label.disconnect(connection)
         self.click_at(label, [spot for key, spot in spots.items() if key][number])
 
+    def show_map(self):
+        self.click("show_map")
+
     def caveats(self):
         return " ".join(self.window.findChild(QWidget, "caveats").texts)
 

@@ -3,6 +3,7 @@
 import random
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, qInstallMessageHandler
@@ -20,12 +21,14 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from knn_gui.data.edits import Action, Edit
 from knn_gui.data.samples import SAMPLES, sample_path
 from knn_gui.learning.evaluation import run_test
 from knn_gui.messages import Refusal
-from knn_gui.session.scorer import effective
-from knn_gui.ui.common.plot import Plot
+from knn_gui.ui.common.figure import Figure
 from knn_gui.ui.common.words import error_count
+from knn_gui.ui.common.playback import PlayButton
+from knn_gui.work import UNWATCHED
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, surface
 
 Key = Qt.Key
@@ -45,6 +48,9 @@ class Monkey:
             self._keys: 14,
             self._pointer: 26,
             self._train: 4,
+            self._edit: 6,
+            self._history: 4,
+            self._draw: 0.7,
             self._open: 3,
             self._reopen: 0.4,
         }
@@ -101,7 +107,7 @@ class Monkey:
             self.app.settle()  # Panels that were just rebuilt show only once the event loop has run.
             button = self._any(QAbstractButton)
         assert button, f"No way out of {self._dialogs()}; the window is visible: {self.app.window.isVisible()}"
-        if not (hasattr(button, "menu") and button.menu()) and button.objectName() != "qt_dockwidget_floatbutton":
+        if not (hasattr(button, "menu") and button.menu()):
             QTest.mouseClick(button, LEFT, pos=point((8, button.height() / 2)))
 
     def _choice(self):
@@ -114,16 +120,17 @@ class Monkey:
 
     def _pointer(self):
         scatter = self.app.scatter
-        view = scatter.map if scatter.flat else scatter.volume
-        target = view if self.random.random() < 0.5 and not self._dialogs() else self._any(QAbstractItemView, Plot)
+        view, sprites = scatter.current, scatter.points.sprites
+        is_offered = view.isVisible() and not self._dialogs()
+        target = view if self.random.random() < 0.5 and is_offered else self._any(QAbstractItemView, Figure)
         if target is None:
             return
         start, end = (np.array([self.random.random(), self.random.random()]) * target.size().toTuple() for _ in "ab")
-        if target is view and scatter.stage.sprites and len(rows := scatter.stage.sprites.rows):
+        if target is view and sprites and len(rows := sprites.rows):
             marker = view.to_screen(rows[[self.random.randrange(len(rows))]])[0]
             start = marker if np.isfinite(marker).all() and view.rect().contains(point(marker)) else start
         gesture = self.random.random()
-        if gesture < 0.2 and target is view:
+        if gesture < 0.2 and not isinstance(target, QAbstractItemView):
             self.app.drag(target, start, end)
         elif gesture < 0.3:
             QTest.mouseDClick(surface(target), LEFT, pos=point(start))
@@ -134,6 +141,27 @@ class Monkey:
     def _train(self):
         if not self._dialogs():
             self.app.actions.train.trigger()
+
+    def _edit(self):
+        if self._dialogs() or not self.app.session.document.is_open:
+            return
+        editor, dataset, choose = self.app.session.editor, self.app.state.dataset, self.random.choice
+        rows = self.random.sample(range(len(dataset.table)), min(3, len(dataset.table)))
+        edits = (
+            lambda: editor.relabel(rows, choose([*dataset.classes, "", "another"])),
+            lambda: editor.mark(choose([Action.LEAVE_OUT, Action.BRING_BACK]), rows),
+            lambda: editor.apply(Edit.fill(rows, choose(dataset.features).column, choose(["0", "2.5", "", "word"]))),
+        )
+        choose(edits)()
+
+    def _history(self):
+        if not self._dialogs():
+            actions = self.app.actions
+            self.random.choice([actions.undo, actions.undo, actions.redo, actions.reload]).trigger()
+
+    def _draw(self):
+        if not self._dialogs():
+            self.app.workspace.opening.open_sample(self.random.choice(["moons", "stripes", "blank"]))
 
     def _open(self):
         if not self._dialogs():
@@ -155,22 +183,26 @@ class Monkey:
             dialog.reject()
         app.session.comparer.lane.stop()
         app.session.trainer.stop()
+        if app.window.presenting:
+            app.actions.present.trigger()
+            app.settle()
         app.actions.reset_layout.trigger()
-        app.actions.results.actions()[0].trigger()
-        for name in ("play", "replay"):
-            app.window.findChild(QAbstractButton, name).setChecked(False)
+        for button in app.window.findChildren(PlayButton):
+            button.setChecked(False)
         app.settle()
         QApplication.processEvents()
-        state = app.state
-        metrics = app.session.document.store.for_test(state.dataset.roles, state.settings, state.protocol)
-        settings = effective(state.settings, metrics)
+        state = app.state.euclidean() if app.state.awaits_training else app.state
         try:
-            tested = run_test(state.dataset, settings, state.protocol, metrics if settings.learned else None)
-            expected, shown = error_count(tested.score(settings)), app.text("score")
+            # With no cache, and from the table as it was read, with its edits applied anew.
+            table = edited(state.dataset.table.as_read, state.dataset.table.edits)
+            fresh = replace(app.session.document.recipe, table=table).build(UNWATCHED)
+            metrics = state.fold_metrics if state.settings.learned else None
+            tested = run_test(fresh, state.settings, state.protocol, metrics)
+            expected, shown = error_count(tested.score(state.settings)), app.text("score")
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
-        if not shown.endswith(" " + expected) and shown != expected:
+        if f" {expected} " not in f" {shown} ":
             self.faults.append(f"The window says {shown!r}, and a fresh computation {expected!r}.")
 
 

@@ -18,7 +18,8 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="these switches be
 
 def run_python(*arguments, **environment):
     environment = {name: value for name, value in (os.environ | environment).items() if value}
-    return subprocess.run([sys.executable, *arguments], cwd=ROOT, env=environment, capture_output=True, text=True)
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=120)
 
 
 def assert_passes(test, **environment):
@@ -41,7 +42,7 @@ def test_without_opengl_the_map_opens_and_says_why(start):
         assert_passes(f"{__file__}::test_without_opengl_the_map_opens_and_says_why", QT_XCB_GL_INTEGRATION="none")
         return
     app = start()
-    assert app.scatter.flat and "OpenGL" in app.message
+    assert app.scatter.current is app.scatter.map and "OpenGL" in app.message
     assert count_color(app.window.screen().grabWindow(app.window.winId()).toImage(), class_color(0)) > 100
 
 
@@ -54,10 +55,34 @@ def test_a_window_that_cannot_open_says_what_to_install(platform, advice):
 
 def test_a_fault_in_a_worker_is_shown_and_logged_and_the_work_can_be_saved(app, tmp_path, caplog):
     score = app.text("score")
-    with patch("knn_gui.session.trainer.learn_rows", side_effect=ZeroDivisionError("planted")):
+    with patch("knn_gui.learning.learners.fit_lmnn", side_effect=ZeroDivisionError("planted")):
         app.click("train")
     assert isinstance(app.faults.pop(), ZeroDivisionError) and "planted" in app.message and app.text("score") == score
     app.click("remedy")
     assert "Traceback" in QApplication.clipboard().text() and "planted" in caplog.text
     app.trigger(app.actions.save, tmp_path / "rescued.knn")
     assert len(load_project(tmp_path / "rescued.knn").dataset) == 178
+
+
+PAINT_FAULT = """
+import os
+from knn_gui.cli import main
+from knn_gui.ui.banner import Banner
+from {module} import {kind} as Painted
+def fail(*_):
+    raise ZeroDivisionError("planted")
+def warn(_banner, text, *_, **__):
+    os._exit(0 if "planted" in text else 3)
+Painted.{method}, Banner.warn = fail, warn
+main([])
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "kind", "method"),
+    [("knn_gui.ui.scatter.legend", "Legend", "draw"), ("pyqtgraph.opengl", "GLLinePlotItem", "paint")],
+)
+def test_a_fault_while_painting_reaches_the_banner(tmp_path, module, kind, method):
+    code = PAINT_FAULT.format(module=module, kind=kind, method=method)
+    run = run_python("-c", code, XDG_CONFIG_HOME=str(tmp_path), XDG_DATA_HOME=str(tmp_path))
+    assert run.returncode == 0, run.stderr

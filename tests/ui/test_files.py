@@ -3,16 +3,21 @@
 import csv
 import json
 import shlex
+import shutil
+import subprocess
+import sys
+from datetime import date
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_gui.cli import main
 from knn_gui.data.samples import sample_path
 from tests.tables import as_csv, blobs, min_max
-from tests.ui.driver import Answer
+from tests.ui.driver import Answer, answering
 
 POINTS, LABELS = blobs(60, 2, classes=2, spread=0.6)
 
@@ -32,14 +37,14 @@ def test_a_second_file_is_matched_by_hand_classified_inspected_and_exported(own,
     expected = KNeighborsClassifier(3).fit(scaled[:40], LABELS[:40]).predict(scaled[40:])
     assert [line[2] for line in own.cells("rows")] == [["好", "=1+1"][label] for label in expected]
     own.click_cell("rows", 4)
-    assert own.text("why").startswith("Row 5 of the second file gets")
+    assert own.text("why") == f"Gets {['好', '=1+1'][expected[4]]}"
 
-    own.trigger(own.actions.export, tmp_path / "out.csv")
+    own.export(tmp_path / "out.csv")
     written = list(csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [";".join(line[:2]) for line in written[1:]] == lines
     assert [line[2] for line in written[1:]] == [["好", "'=1+1"][label] for label in expected]
     before = (tmp_path / "new.csv").read_bytes()
-    own.trigger(own.actions.export, tmp_path / "new.csv")
+    own.export(tmp_path / "new.csv")
     assert "one of the input files" in own.message and (tmp_path / "new.csv").read_bytes() == before
 
 
@@ -47,15 +52,14 @@ def test_a_second_file_can_be_the_test_set(own, write):
     own.trigger(own.actions.classify, write(as_csv(POINTS[40:], LABELS[40:], ["好", "=1+1"]), "test.csv"))
     own.click("as_test")
     own.click("confirm")
-    own.show_results(0)
     scaled = min_max(POINTS, np.arange(40))
     wrong = KNeighborsClassifier(3).fit(scaled[:40], LABELS[:40]).predict(scaled[40:]) != LABELS[40:]
-    assert own.text("score").endswith(f" {wrong.sum()} of 20 rows wrong")
+    assert own.text("score").endswith(f" {wrong.sum()} of 20")
 
 
 def test_a_guess_is_changed_over_the_preview(start, write):
     app = start(write("size;kind\n" + "".join(f"{1 + at % 5},{100 + 7 * at};{'ab'[at % 2]}\n" for at in range(12))))
-    assert "can be read two ways" in app.text("notices")
+    assert "can be read two ways" in app.caveats() + app.notices()
     app.click("reread")
     assert app.cells("preview")[1][0] == "2.107"
     app.choose("decimal", "Decimal point")
@@ -67,14 +71,14 @@ def test_a_guess_is_changed_over_the_preview(start, write):
 def test_pasted_cells_open(app):
     QApplication.clipboard().setText(as_csv(POINTS, LABELS).replace(",", "\t"))
     app.trigger(app.actions.paste)
-    assert app.text("data_title") == "Pasted table · 60 rows · 2 classes"
+    assert (app.text("data_title"), app.text("data_counts")) == ("Pasted table", "60 rows · 2 classes")
 
 
 def test_undo_and_redo_cover_settings_and_column_roles(app):
     scores = [app.text("score")]
     app.choose("scaling", "None")
     scores.append(app.text("score"))
-    app.click_cell("features", app.state.dataset.table.find("proline"), tick=True)
+    app.tick_feature(app.state.dataset.table.find("proline"))
     scores.append(app.text("score"))
     assert len(set(scores)) == 3
     for action, expected in [
@@ -94,11 +98,13 @@ def test_unsaved_training_is_guarded_and_its_project_reopens_without_the_table(o
     own.trigger(own.actions.quit, button=Answer.Cancel)
     own.trigger(own.actions.quit, tmp_path / "absent" / "work.knn", Answer.Save)
     assert "Cannot write" in own.message and own.window.isVisible() and own.text("score") == score
-    own.trigger(own.actions.samples.actions()[1], tmp_path / "work", Answer.Save)
+    own.click("samples")
+    with answering(tmp_path / "work", Answer.Save):
+        own.click("sample_iris")
     assert own.text("data_title").startswith("Iris")
     (tmp_path / "table.csv").unlink()
     own.open(tmp_path / "work.knn")
-    assert own.text("score") == score and own.text("training_status").startswith("Done")
+    assert own.text("score") == score and own.text("training_status").startswith("Trained")
 
 
 def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(start, write, tmp_path, capsys):
@@ -108,9 +114,12 @@ def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(sta
     app.trigger(app.actions.copy_command)
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["errors"] == app.session.scorer.scored.score.errors > 0
-    app.trigger(app.actions.report, tmp_path / "report.html")
+    app.trigger(app.actions.report)
+    app.find("report_notes").setPlainText("For <the board>")
+    app.confirm(tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text("utf-8")
     assert "<script>" not in html and "&lt;script&gt;" in html and "knn-gui evaluate" in html
+    assert "For &lt;the board&gt;" in html and str(date.today().year) in html
     assert html.count("<img") == html.count('src="data:image/png') >= 2
 
 
@@ -119,10 +128,48 @@ def test_rows_with_no_class_can_be_exported_after_a_second_file(start, write, tm
     app.trigger(app.actions.classify, write("x0,x1\n0.1,0.2\n900,900\n", "new.csv"))
     app.click("confirm")
     assert [line[0] for line in app.cells("rows")] == ["new 1", "new 2", "41"]
-    assert "In new.csv: These rows are far from all training rows, so their class is a guess: 2." in app.text("notices")
-    app.trigger(app.actions.export, tmp_path / "second.csv")
-    assert "It holds the second file" in app.message
-    app.click("remedy")
-    app.trigger(app.actions.export, tmp_path / "first.csv")
+    assert "In new.csv: These rows are far from all training rows, so their class is a guess: 2." in app.notices()
+    app.trigger(app.actions.export)
+    app.choose("exported_rows", "All of table.csv (41)")
+    app.confirm(tmp_path / "first.csv")
     written = list(csv.reader((tmp_path / "first.csv").read_text("utf-8-sig").splitlines()))
-    assert [bool(line[3]) for line in written[1:]] == [False] * 40 + [True]
+    assert [bool(line[3]) for line in written[1:]] == [True] * 41
+
+
+def test_an_unclear_class_column_is_asked_about_beside_the_score(start, write):
+    lines = [f"{at * 0.37 % 1:.2f},{'xy'[at % 2]},{'pqr'[at % 3]},{at * 0.11 % 1:.2f}" for at in range(60)]
+    app = start(write("\n".join(["size,shade,shape,weight", *lines])))
+    first = app.state.dataset.label_name
+    assert app.text("label_question").startswith(f"Predicting {first}. Did you mean")
+    app.follow("label_question")
+    assert {first, app.state.dataset.label_name} == {"shade", "shape"}
+
+
+def test_the_notebook_reproduces_the_score_from_another_folder(own, tmp_path):
+    own.type("k", 5)
+    own.click("train")
+    own.trigger(own.actions.notebook, tmp_path / "score.ipynb")
+    moved = shutil.copytree(tmp_path, tmp_path / "moved")
+    (tmp_path / "table.csv").unlink()
+    cells = json.loads((moved / "score.ipynb").read_text("utf-8"))["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    assert str(tmp_path) not in code
+    run = subprocess.run([sys.executable, "-c", code], cwd=moved, capture_output=True, text=True, check=True)
+    assert f"{own.score.errors} of 40" in run.stdout
+
+
+@pytest.mark.parametrize(("kind", "magic"), [("PNG", b"\x89PNG"), ("SVG", b"<?xml"), ("PDF", b"%PDF")])
+def test_a_plot_saves_at_a_chosen_size_with_its_settings(app, tmp_path, kind, magic):
+    app.show("evaluate")
+    menu, path = app.actions.save_image_menu, tmp_path / f"plot.{kind.lower()}"
+    menu.aboutToShow.emit()
+    [action] = [each for each in menu.actions() if each.text() == app.find("error_curve").accessibleName()]
+    app.trigger(action)
+    app.choose("picture_format", kind)
+    app.find("picture_width").setValue(900)
+    app.confirm(path)
+    assert path.read_bytes().startswith(magic)
+    if kind == "PNG":
+        assert QImage(str(path)).width() == 1800
+    if kind == "SVG":
+        assert "k = 3" in path.read_text("utf-8") and "click" not in path.read_text("utf-8").lower()

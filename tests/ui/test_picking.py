@@ -24,7 +24,7 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
     app.type("k", 5)
     if flat:
         app.show_map()
-    view = app.scatter.map if flat else app.scatter.volume
+    view = app.scatter.current
     for row in LONERS:
         app.press("Esc")
         picture = pixels(view.grab().toImage() if flat else view.grabFramebuffer())
@@ -34,14 +34,14 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
         [train] = [split.train for split in make_splits(app.state.dataset, app.state.protocol) if row in split.test]
         scaled = min_max(POINTS, train)
         expected = brute_neighbors(scaled, train, scaled[row], 5)
-        lines = app.cells("neighbors")
+        lines = app.neighbors()
         assert [int(line[0]) - 1 for line in lines] == [row, *expected]
         distances = np.linalg.norm(scaled[expected] - scaled[row], axis=1)
         assert [float(line[2]) for line in lines[1:]] == pytest.approx(distances, rel=1e-3)
 
 
 def test_a_click_on_the_picture_of_the_previous_table_selects_nothing(app, write):
-    volume = app.scatter.volume
+    volume = app.volume
     at = volume.to_screen(np.array([170]))[0]
     app.session.document.changed.connect(lambda: app.click_at(volume, at, wait=False))
     app.open(write(as_csv(POINTS, LABELS)))

@@ -1,0 +1,61 @@
+"""Costs, curves, importance, cuts and the caveats beside the score."""
+
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+
+from tests.tables import as_csv, blobs, min_max
+
+
+def test_a_cost_changes_the_decisions_and_the_headline(start, write):
+    points, labels = blobs(200, 2, classes=2, spread=0.4)
+    app = start(write(as_csv(points, labels)))
+    app.choose("test", "First rows")
+    app.type("k", 9)
+    app.show("evaluate")
+    app.type("cost_1", 5)
+    scaled = min_max(points, np.arange(40, 200))
+    shares = KNeighborsClassifier(9).fit(scaled[40:], labels[40:]).predict_proba(scaled[:40])
+    costs = np.array([1, 5])
+    decided = (shares * costs).argmax(axis=1)
+    assert app.text("score").startswith(f"{(costs[labels[:40]] * (decided != labels[:40])).mean():.3f} cost per row")
+    app.select(int(np.argmax(decided != shares.argmax(axis=1))))
+    assert "the costs overturned it" in app.text("why_details")
+
+
+def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):
+    app = start(write(as_csv(*blobs(200, 2, classes=2, spread=0.4))))
+    app.type("k", 15)
+    app.show("evaluate")
+    curve = app.find("trade_curve")
+    app.drag(curve, curve.rect().center().toTuple(), (curve.width() * 0.8, 30))
+    app.settle()
+    assert app.state.settings.costs[0][1] > 1 and "optimistic" in app.caveats().lower()
+
+
+def test_one_click_unticks_the_features_that_do_nothing(start, write):
+    points, labels = blobs(150, 1, classes=2, spread=4)
+    noise = np.random.default_rng(1).random((150, 2))
+    app = start(write(as_csv(np.hstack([points, noise]), labels)))
+    app.show("evaluate")
+    app.click("untick_idle")
+    assert [feature.name for feature in app.state.dataset.features] == ["x0"]
+    assert "optimistic" in app.caveats().lower()
+
+
+def test_copies_are_warned_of_and_one_click_gives_the_honest_score(start, write):
+    random = np.random.default_rng(0)
+    app = start(write(as_csv(np.tile(random.random((60, 4)), (4, 1)), np.tile(random.integers(2, size=60), 4))))
+    assert app.score.errors < 12
+    app.click("remedy_duplicates")
+    assert app.score.errors > 80
+
+
+def test_a_measurement_is_cut_into_classes(start, write):
+    random = np.random.default_rng(0)
+    grades = random.integers(3, 10, 150)
+    lines = [f"{grade + random.normal():.2f},{random.random():.2f},{grade}" for grade in grades]
+    app = start(write("\n".join(["a,b,quality", *lines])))
+    app.trigger(app.actions.classes)
+    app.type("cuts", "7")
+    dataset = app.state.dataset
+    assert dataset.classes == ("< 7", "≥ 7") and np.array_equal(dataset.labels, grades >= 7)

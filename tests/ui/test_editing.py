@@ -1,0 +1,90 @@
+"""Cleaning a table, drawing one, and reloading it."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from tests.tables import as_csv, blobs
+from tests.ui.driver import Answer
+
+POINTS, LABELS = blobs(90, 2, classes=2, spread=6)
+PLANTED = [11, 40, 71]
+WRONG = np.where(np.isin(np.arange(90), PLANTED), 1 - LABELS, LABELS)
+
+
+@pytest.fixture
+def dirty(start, write):
+    return start(write(as_csv(POINTS, WRONG)))
+
+
+def test_doubtful_rows_are_reviewed_from_the_keyboard_and_the_source_stays(dirty, tmp_path):
+    source, seen = (tmp_path / "table.csv").read_text("utf-8"), []
+    dirty.press("Ctrl+D")
+    for key in "AKL":
+        seen.append(dirty.session.selection.row)
+        dirty.press(key)
+    assert sorted(seen) == PLANTED and dirty.text("score").endswith(" 1 of 89")
+    assert "original" in dirty.caveats() and dirty.window.isWindowModified()
+    dirty.trigger(dirty.actions.export_cleaned, tmp_path / "cleaned.csv")
+    labels = np.where(np.arange(90) == seen[0], LABELS, WRONG)
+    expected = as_csv(np.delete(POINTS, seen[2], axis=0), np.delete(labels, seen[2]))
+    assert (tmp_path / "cleaned.csv").read_text("utf-8-sig").split() == expected.split()
+    assert (tmp_path / "table.csv").read_text("utf-8") == source
+    dirty.trigger(dirty.actions.edits)
+    dirty.click("revert_all")
+    assert dirty.text("score").endswith(" 3 of 90")
+
+
+def test_a_cell_is_typed_over_and_a_reload_finds_its_row_again(dirty, write):
+    dirty.show("table")
+    dirty.click_cell("rows", 11, 1)
+    QTest.keyClick(dirty.find("rows"), Qt.Key.Key_F2)
+    editor = dirty.find("rows").findChild(QLineEdit)
+    editor.selectAll()
+    QTest.keyClicks(editor, "ab"[LABELS[11]])
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    dirty.wait_until(lambda: dirty.score.errors == 2, 10)
+    write(as_csv(POINTS[5:], WRONG[5:]))
+    dirty.press("Ctrl+R")
+    assert dirty.text("score").endswith(" 2 of 85") and "Before the reload" in dirty.text("score_sentence")
+    assert [edit.rows for edit in dirty.state.dataset.table.edits] == [(6,)]
+
+
+def test_edits_are_guarded_and_a_turned_k_is_not(dirty):
+    dirty.type("k", 5)
+    assert not dirty.window.isWindowModified()
+    dirty.select(3)
+    dirty.click("leave_out")
+    dirty.open_sample("iris", Answer.Cancel)
+    dirty.trigger(dirty.actions.tour_menu.actions()[0], button=Answer.Cancel)
+    dirty.trigger(dirty.actions.quit, button=Answer.Cancel)
+    assert dirty.window.isVisible() and dirty.state.dataset.table.left_out == {3}
+
+
+def test_points_are_added_dragged_painted_and_erased_on_the_map(app):
+    app.open_sample("moons")
+    view, rows = app.scatter.map, len(app.state.dataset)
+
+    def values():
+        return np.array([feature.values[rows] for feature in app.state.dataset.features])
+
+    here, there = view.area().topLeft().toTuple() + np.array([[60, 40], [160, 50]])
+    app.click("tool_add")
+    app.click_at(view, here)
+    assert len(app.state.dataset) == rows + 1 and view.project(values()[None])[0] == pytest.approx(here, abs=2)
+    app.click("tool_select")
+    app.drag(view, here, there)
+    app.settle()
+    assert view.project(values()[None])[0] == pytest.approx(there, abs=2)
+    app.click("tool_relabel")
+    app.choose("brush", app.state.dataset.classes[1])
+    app.click_at(view, there)
+    assert app.state.dataset.labels[rows] == 1
+    app.click("tool_erase")
+    app.click_at(view, there)
+    assert app.text("score").endswith(f" of {rows}")
+    for _ in range(4):
+        app.press("Ctrl+Z")
+    assert len(app.state.dataset) == rows
