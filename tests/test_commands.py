@@ -96,5 +96,7 @@ def test_our_own_export_reads_back_as_the_same_classes(report, write, tmp_path):
 
 
 def test_a_cell_that_a_workbook_cannot_hold_is_refused(refusal, write, tmp_path):
-    table = write("x,note,class\n" + "".join(f"{at},{'a' * 40_000 * (at == 3)},{at % 2}\n" for at in range(10)))
+    table = write(
+        "x,note,class\n" + "".join(f"{at * 7 % 10}.5,{'a' * 40_000 * (at == 3)},{at % 2}\n" for at in range(10))
+    )
     assert "Row 4 of note" in refusal("evaluate", table, "-o", tmp_path / "out.xlsx")

@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from knn_gui.data.cells import Cells
+from knn_gui.data.numbers import read_numbers
 from knn_gui.learning.evaluation import run_test
 from knn_gui.learning.lmnn.store import Store
 from knn_gui.learning.metrics import METRICS
@@ -92,7 +94,7 @@ def rewritten(source, target, change):
 @pytest.mark.parametrize("setting", [{"dims": 2.5}, {"k": True}, {"extra": [["nonsense", 1]]}])
 def test_a_setting_of_the_wrong_type_is_damage(tmp_path, setting):
     edited = rewritten(VERSION_1, tmp_path / "edited.knn", lambda manifest: manifest["settings"].update(setting))
-    with pytest.raises(Refusal, match="DAMAGED_PROJECT"):
+    with pytest.raises(Refusal, match="is damaged"):
         load_project(edited)
 
 
@@ -112,8 +114,12 @@ def test_a_version_2_file_opens_whole():
 
 def test_a_better_reader_never_changes_a_saved_result(tmp_path):
     save_project(saved := Project(dataset_of(as_csv(*blobs(30, 2)))), tmp_path / "work.knn")
-    with patch("knn_gui.data.table.read_numbers", side_effect=AssertionError("the cells were read again")):
-        assert load_project(tmp_path / "work.knn").score().errors == saved.score().errors
+    saved_errors = saved.score().errors
+    with patch(
+        "knn_gui.data.table.read_numbers", lambda cells, *rest: read_numbers(Cells(Cells.pack(sorted(cells))), *rest)
+    ):
+        assert Project(dataset_of(as_csv(*blobs(30, 2)))).score().errors != saved_errors
+        assert load_project(tmp_path / "work.knn").score().errors == saved_errors
 
 
 def test_the_folder_of_a_killed_save_is_cleared_by_the_next(tmp_path):

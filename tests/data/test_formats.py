@@ -120,12 +120,12 @@ def test_a_refusal_names_its_cause(content, named):
 
 def test_the_size_limit_holds_for_what_is_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "MEGABYTES", 1)
-    with pytest.raises(Refusal, match="TOO_BIG"):
+    with pytest.raises(Refusal, match="past the limit"):
         table_of(gzip.compress(b"1,a\n" * 2_000_000))
 
 
 def test_a_panic_is_a_refusal():
-    with pytest.raises(Refusal, match="BAD_WORKBOOK"), library_faults(Code.BAD_WORKBOOK):
+    with pytest.raises(Refusal, match="workbook is damaged"), library_faults(Code.BAD_WORKBOOK):
         raise type("PanicException", (BaseException,), {})
 
 
@@ -181,4 +181,5 @@ def test_an_unclear_class_column_has_rivals_and_a_clear_one_none():
         "hours,left,sales,salary\n" + "".join(f"{at}.5,{at % 2},d{at % 5},s{at % 3}\n" for at in range(40))
     )
     assert label_candidates(table) == [3, 1, 2] and label_rivals(table, guess_roles(table)) == [1, 2]
-    assert label_rivals(table := table_of(CLEAN), guess_roles(table)) == []
+    clear = table_of(CLEAN)
+    assert label_rivals(clear, guess_roles(clear)) == []

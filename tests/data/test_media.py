@@ -58,7 +58,7 @@ def test_a_folder_or_zip_skips_the_broken_and_its_project_needs_neither(folder, 
     assert (
         (result["rows"], result["classes"]) == (12, ["a", "b"])
         and skipped.endswith("a/broken.jpg.")
-        and "," not in skipped
+        and "," not in skipped.partition(":")[2]
     )
     assert report("predict", tmp_path / "set.knn", folder / "loose.png")["predictions"][0]["predicted"] == "b"
     shutil.rmtree(folder)
@@ -87,7 +87,7 @@ def test_transparency_16_bits_and_rotation_come_out_right():
 def test_limits_hold_before_decoding(folder, monkeypatch):
     for name, value in (("PIXELS", 30), ("PICTURES", 5)):
         monkeypatch.setattr(limits, name, value)
-        with pytest.raises(Refusal, match=f"TOO_MANY_{name}"):
+        with pytest.raises(Refusal, match=f"limit of {value}"):
             read_table(folder)
 
 
@@ -116,8 +116,8 @@ def test_a_table_of_pixels_is_offered_as_pictures(report):
 
 
 def test_a_slanted_stroke_is_straightened():
-    upright = straightened((np.eye(9)[None, ..., None] * 255).astype(np.uint8))[0, ..., 0]
-    assert upright.argmax(axis=1).tolist() == [4] * 9
+    upright = straightened((np.pad(np.eye(7), 1)[None, ..., None] * 255).astype(np.uint8))[0, ..., 0]
+    assert upright[1:-1].argmax(axis=1).tolist() == [4] * 7
 
 
 def test_words_work_in_chinese_and_an_unknown_text_is_nobodys_neighbor():
@@ -156,7 +156,7 @@ def test_being_offline_gives_a_clear_message(monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
     monkeypatch.setattr(pretrained, "_permitted", set())
-    for code in ("MODEL_ABSENT", "MODEL_UNREACHABLE"):
-        with pytest.raises(Refusal, match=code):
+    for words in ("not here yet", "could not be"):
+        with pytest.raises(Refusal, match=words):
             pretrained.model_files(pretrained.MODELS["photos"], UNWATCHED)
         pretrained.permit_download("photos")

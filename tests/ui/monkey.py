@@ -21,13 +21,14 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from knn_gui.data.editing import edited
 from knn_gui.data.edits import Action, Edit
 from knn_gui.data.samples import SAMPLES, sample_path
 from knn_gui.learning.evaluation import run_test
 from knn_gui.messages import Refusal
 from knn_gui.ui.common.figure import Figure
-from knn_gui.ui.common.words import error_count
 from knn_gui.ui.common.playback import PlayButton
+from knn_gui.ui.common.words import error_count
 from knn_gui.work import UNWATCHED
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, surface
 
@@ -196,7 +197,7 @@ class Monkey:
             # With no cache, and from the table as it was read, with its edits applied anew.
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
             fresh = replace(app.session.document.recipe, table=table).build(UNWATCHED)
-            metrics = state.fold_metrics if state.settings.learned else None
+            metrics = state.test_metrics if state.settings.learned else None
             tested = run_test(fresh, state.settings, state.protocol, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
         except Refusal as refusal:

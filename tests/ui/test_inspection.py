@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 from scipy.spatial import ConvexHull, KDTree
 from sklearn.neighbors import KNeighborsClassifier
 

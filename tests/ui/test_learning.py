@@ -67,7 +67,7 @@ def test_the_close_up_shows_the_impostors_that_brute_force_finds(sheets):
     same = dataset.labels == dataset.labels[row]
     plain = ((points - points[row]) ** 2).sum(axis=1)
     targets = np.flatnonzero(same)[np.argsort(plain[same])[1:4]]
-    learned = (((points - points[row]) @ sheets.state.metric.matrix.T) ** 2).sum(axis=1)
+    learned = (((points - points[row]) @ sheets.state.metric.mapping().T) ** 2).sum(axis=1)
     lesson = sheets.session.after.view.lesson
     assert set(lesson.after.impostors) == set(np.flatnonzero(~same & (learned < learned[targets].max() + 1)))
     assert len(lesson.before.impostors) > len(lesson.after.impostors)
