@@ -78,7 +78,7 @@ class Reader:
         if origin in (UnionType, Union):
             [other] = [part for part in parts if part is not NoneType]
             return None if stored is None and NoneType in parts else self._load(other, stored)
-        if kind in _ARRAY_KINDS or origin in (np.ndarray, NDArray):
+        if kind in _ARRAY_KINDS or (origin or kind) in (np.ndarray, NDArray):
             return self._array(stored, _ARRAY_KINDS.get(kind, "fiub"))
         if origin in (tuple, list, frozenset):
             require(isinstance(stored, list))

@@ -53,7 +53,8 @@ class Selection(QObject):
         self.lane = Lane(lanes)
         self._document, self._scorer = document, scorer
         self._dataset: Dataset | None = None
-        document.changed.connect(self._carry_over)
+        for signal in (document.opened, document.changed):
+            signal.connect(self._carry_over)
         scorer.changed.connect(self._drop_outdated)
 
     @property

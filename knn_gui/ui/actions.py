@@ -82,7 +82,7 @@ class Actions(QObject):
         )
         menu.addSeparator()
         self.relabel_menu = menu.addMenu(tr("Change class"))
-        self.leave_out = _add(menu, tr("Leave out"), Keys.Delete, tr("It no longer votes, and is not tested."))
+        self.leave_out = _add(menu, tr("Leave out"), "Del", tr("It no longer votes, and is not tested."))
         self.bring_back = _add(menu, tr("Bring back"))
         self.drop_copies = _add(menu, tr("Keep one of each set of copies"))
         self.classes = _add(menu, tr("Cut or merge classes…"))

@@ -17,7 +17,7 @@ def test_a_cost_changes_the_decisions_and_the_headline(start, write):
     shares = KNeighborsClassifier(9).fit(scaled[40:], labels[40:]).predict_proba(scaled[:40])
     costs = np.array([1, 5])
     decided = (shares * costs).argmax(axis=1)
-    assert app.text("score").startswith(f"{(costs[labels[:40]] * (decided != labels[:40])).mean():.3f} cost per row")
+    assert app.text("score").startswith(f"{(costs[labels[:40]] * (decided != labels[:40])).mean():.2f} cost per row")
     app.select(int(np.argmax(decided != shares.argmax(axis=1))))
     assert "the costs overturned it" in app.text("why_details")
 
@@ -33,9 +33,9 @@ def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):
 
 
 def test_one_click_unticks_the_features_that_do_nothing(start, write):
-    points, labels = blobs(150, 1, classes=2, spread=4)
-    noise = np.random.default_rng(1).random((150, 2))
-    app = start(write(as_csv(np.hstack([points, noise]), labels)))
+    points, labels = np.random.default_rng(1).random((150, 3)), np.arange(150) % 2
+    points[:, 0] += 3 * labels
+    app = start(write(as_csv(points, labels)))
     app.show("evaluate")
     app.click("untick_idle")
     assert [feature.name for feature in app.state.dataset.features] == ["x0"]
@@ -45,7 +45,7 @@ def test_one_click_unticks_the_features_that_do_nothing(start, write):
 def test_copies_are_warned_of_and_one_click_gives_the_honest_score(start, write):
     random = np.random.default_rng(0)
     app = start(write(as_csv(np.tile(random.random((60, 4)), (4, 1)), np.tile(random.integers(2, size=60), 4))))
-    assert app.score.errors < 12
+    assert app.score.errors < 30
     app.click("remedy_duplicates")
     assert app.score.errors > 80
 

@@ -41,7 +41,7 @@ def test_the_textbook_result(app):
     assert app.text("score") == "8.0% wrong 16 of 200"
     app.choose("scaling", "None")
     assert app.text("score") == "24.0% wrong 48 of 200"
-    assert "alone makes up" in app.caveats() + app.notices()
+    assert "alone makes up" in app.caveats()
 
 
 def test_the_controls_give_the_score_that_scikit_learn_gives(start, write):
@@ -74,10 +74,10 @@ def test_a_click_on_the_error_curve_sets_k_and_marks_the_score(app):
 @pytest.mark.parametrize("features", [1, 2])
 def test_one_or_two_features_are_drawn_in_both_views(start, write, features):
     app = start(write(as_csv(*blobs(60, features, spread=3))))
-    app.select(3)
     pictures = [app.volume.grabFramebuffer()]
     app.show_map()
     pictures.append(app.scatter.map.grab().toImage())
+    app.select(3)
     assert all(count_color(picture, class_color(label)) for picture in pictures for label in range(3))
 
 

@@ -12,7 +12,7 @@ COLORS = {"red": (220, 20, 20), "green": (20, 200, 20)}
 
 def test_a_stroke_drawn_on_the_pad_is_a_one(start):
     app = start("digits")
-    app.click("try_point")
+    app.follow("try_point")
     pad = app.find("pad")
     app.click("clear_pad")
     app.drag(pad, (pad.width() * 0.55, pad.height() * 0.1), (pad.width() * 0.55, pad.height() * 0.9))

@@ -42,7 +42,10 @@ class Projection:
         return len(self.offset)
 
     def place(self, points: Floats) -> Floats:
-        return (points if self.lift is None else self.lift(points)) @ self.matrix + self.offset
+        """From shape (points, coordinates) or (coordinates,)."""
+        if self.lift is not None:
+            points = self.lift(np.atleast_2d(points)).reshape(*points.shape[:-1], -1)
+        return points @ self.matrix + self.offset
 
     def to_box(self, coordinates: Floats) -> Floats:
         """Into a 3D box around the origin, whose half-sides are `sides`. Missing axes are 0."""
