@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from knn_gui.data.samples import sample_path
+from knn_gui.ui.charts.steps import CostChart
 from knn_gui.ui.launch import prepare
 from tests.ui.driver import Driver, pixels
 
 IMAGES = Path(__file__).with_name("images")
-SUMMARY, ROWS, LEARNING, COMPARE = range(4)
 ANIMATION_STEPS = 20
 ORDERS = """Bestellungen 2026
 
@@ -44,14 +44,28 @@ def wine(app: Driver) -> None:
     app.press("Ctrl+N")
     save(app.window, "map")
     app.press("Esc")
-    app.show_results(COMPARE)
-    app.click("compare")
-    save(app.workspace.docks["results"], "compare")
+    app.trigger(app.actions.compare)
+    save(app.workspace.page("compare"), "compare")
 
 
-def ball(app: Driver) -> None:
-    app.trigger(app.actions.tour_menu.actions()[3])
+def costs(app: Driver) -> None:
+    app.type("k", 25)
+    app.show("evaluate")
+    app.type("cost_1", 3)
+    save(app.window, "evaluate")
+
+
+def tour(app: Driver) -> None:
+    app.trigger(app.actions.tour_menu.actions()[0])
     save(app.window, "tour")
+
+
+def margin(app: Driver) -> None:
+    app.click("train")
+    app.show("learn")
+    app.select(73)
+    save(app.window, "margin")
+    save(app.window.findChild(CostChart), "proof")
 
 
 def sheets(app: Driver) -> None:
@@ -67,12 +81,6 @@ def sheets(app: Driver) -> None:
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [1500, *[130] * (ANIMATION_STEPS - 1), 2500]
     first.save(IMAGES / "sheets.gif", save_all=True, append_images=rest, duration=durations, loop=0)
-    app.show_results(LEARNING)
-    save(app.workspace.docks["results"], "proof")
-    app.session.selection.select_row(40)
-    app.workspace.learning.pages.show_page(1)
-    app.settle()
-    save(app.window, "margin")
 
 
 def reading(app: Driver) -> None:
@@ -92,7 +100,7 @@ def chinese(app: Driver) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with prepare():
-        for scene in (wine, ball, sheets, reading, chinese):
+        for scene in (wine, costs, tour, margin, sheets, reading, chinese):
             looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
             with tempfile.TemporaryDirectory() as folder:
                 app = Driver(Path(folder), **looks)

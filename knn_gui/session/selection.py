@@ -53,13 +53,14 @@ class Selection(QObject):
         self.lane = Lane(lanes)
         self._document, self._scorer = document, scorer
         self._dataset: Dataset | None = None
-        for signal in (document.opened, document.changed):
-            signal.connect(self._carry_over)
+        document.changed.connect(self._carry_over)
         scorer.changed.connect(self._drop_outdated)
 
     @property
     def subject(self) -> int | bytes | None:
         """What is to be explained, in a form that can be compared."""
+        if self._dataset is not self._document.dataset:  # Another part heard of the new dataset first.
+            return None
         return self.row if self.point is None else self.point.tobytes()
 
     @property
