@@ -53,5 +53,10 @@ class Work:
             self.progress(done / len(items))
             yield result
 
+    def do(self, task: Callable[[Item], object], items: Sequence[Item]) -> None:
+        """The same for tasks that write their results themselves."""
+        for _ in self.each(task, items):
+            pass
+
 
 UNWATCHED = Work()

@@ -5,11 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knn_gui.learning.evaluation import run_test
+from knn_gui.learning.lmnn.edges import Graph
+from knn_gui.learning.lmnn.fit import fit_lmnn
 from knn_gui.learning.lmnn.training import finish, learn, learn_folds, learn_rows, training_notices
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import make_splits
 from knn_gui.messages import Code
 from knn_gui.pool import pooled
+from knn_gui.work import UNWATCHED
 from tests.tables import as_csv, blobs, brute_neighbors, codes, dataset_of, sample
 
 LMNN = Settings(metric="lmnn")
@@ -121,3 +124,24 @@ def test_a_one_row_class_and_a_reduction_get_notices():
     learned = finish(learn_rows(dataset, dataset.labelled, LMNN))
     assert codes(training_notices(dataset, LMNN, [learned])) == [Code.LONE_CLASSES, Code.REDUCED]
     assert learned.mapping().shape == (29, 210)
+
+
+@pytest.mark.parametrize(("distinct", "features"), [(200, 4), (120, 10)])
+def test_mostly_duplicate_rows_reach_the_proof(distinct, features):
+    points, labels = blobs(distinct, features, spread=0.7)
+    picks = np.random.default_rng(0).integers(distinct, size=20 * distinct)
+    last = finish(fit_lmnn(points[picks], labels[picks])).last
+    assert last.gap <= 1e-3 and last.impostors == 0
+
+
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_a_graph_of_edges_gives_the_sums_of_the_differences(precision, monkeypatch):
+    monkeypatch.setattr("knn_gui.learning.lmnn.edges.CELLS_PER_TASK", 2000)
+    random = np.random.default_rng(0)
+    points, (heads, tails) = random.normal(size=(60, 5)), random.integers(50, size=(2, 900))
+    metric, weights, steps = np.cov(random.normal(size=(5, 9))), random.normal(size=900), points[heads] - points[tails]
+    graph, slack = Graph(points, heads, tails, UNWATCHED), 3000 * np.finfo(precision).eps
+    np.testing.assert_allclose(
+        graph.lengths(metric.astype(precision)), ((steps @ metric) * steps).sum(axis=1), atol=slack
+    )
+    np.testing.assert_allclose(graph.scatter(weights.astype(precision)), (steps.T * weights) @ steps, atol=slack)

@@ -41,6 +41,8 @@ class Lbfgs:
                 trial_value, trial_gradient = objective(trial)
                 if slope < 0 and trial_value <= value + 1e-4 * length * slope:
                     break
+                if 0 < -slope * length < flat * abs(value):  # What is left to gain is lost in rounding.
+                    return point, True
                 excess = trial_value - value - length * slope
                 length *= min(0.5, max(0.1, -slope * length / (2 * excess))) if excess > 0 else 0.1
             else:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, first_copy
+from knn_gui.arrays import Floats, Ints, blocks, first_copy
 from knn_gui.learning.principal import covariance
 from knn_gui.learning.search import Index
 from knn_gui.work import Work
@@ -81,8 +81,10 @@ class Problem:
     def shells(self, mapped: Floats) -> Floats:
         """1 + d(i, j), shape (targets, rows): a row of another class nearer to i than this is an impostor."""
         shells = np.empty(self.targets.shape[::-1])
-        for shell, slot in zip(shells, self.targets.T, strict=True):
-            shell[:] = np.where(slot == NO_TARGET, -np.inf, 1 + squared_lengths(mapped[slot] - mapped))
+        for rows in blocks(len(mapped), 100_000 // (len(shells) * mapped.shape[1])):
+            steps = mapped[self.targets[rows].T] - mapped[rows]
+            shells[:, rows] = 1 + np.einsum("tij,tij->ti", steps, steps)
+        shells[self.targets.T == NO_TARGET] = -np.inf
         return shells
 
 

@@ -11,6 +11,7 @@ from knn_gui.work import Work
 
 ROWS_AT_ONCE = 256
 PAIRS_AT_ONCE = 400_000
+LEAST_ROWS_TO_TRIM, TRIMMED_VARIANCE = 1000, 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Survey:
     share: float  # under 1 if there were too many of those, and `pairs` is a random sample
     pull: float = 0.0  # with the ridge
     crowded_rows: int = 0  # that have an impostor
+    extent: float = 0.0  # about the largest squared distance of a row from the center
 
 
 def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling: float, work: Work) -> Survey | None:
@@ -28,28 +30,33 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
     mapped = problem.points @ transform.T
     count, dimensions = mapped.shape
     shells = problem.shells(mapped)
-    limits = (reach * shells.max(axis=0)).astype(np.float32)
-    # One float32 product gives |a|² − 2a·b + |b|². The squares are shrunk to cover its rounding error.
-    squares = squared_lengths(mapped) * (1 - 2 * (dimensions + 8) * FLOAT32_ERROR)
-    left = np.column_stack([mapped, squares, np.ones(count)]).astype(np.float32)
-    right = np.column_stack([-2 * mapped, np.ones(count), squares]).astype(np.float32)
-
+    outer = shells.max(axis=0)
+    limits = (reach * outer).astype(np.float32)
+    left, right = _factors(mapped)
     crowded = np.zeros(count, bool)
 
     def look(tile: tuple[slice, slice]) -> tuple[float, float, Ints]:
         ours, theirs = tile
         rough = left[ours] @ right[theirs].T
-        row, other = np.divmod(np.flatnonzero(rough < limits[ours, None]), rough.shape[1])
-        back, forth = np.divmod(np.flatnonzero(rough < limits[theirs]), rough.shape[1])
-        rows = np.concatenate([row + ours.start, forth + theirs.start])
-        others = np.concatenate([other + theirs.start, back + ours.start])
+        forth, back = np.flatnonzero(rough < limits[ours, None]), np.flatnonzero(rough < limits[theirs])
+        places = np.concatenate([forth, back])
+        rows, others = np.divmod(places, rough.shape[1])
+        rows += ours.start
+        others += theirs.start
+        rows[len(forth) :], others[len(forth) :] = others[len(forth) :], rows[len(forth) :].copy()
+        pairs = rows * count + others
+
+        inside = rough.take(places) < outer.take(rows)
+        rows, others = rows[inside], others[inside]
         distances = np.empty(len(rows))
-        for part in blocks(len(rows), 100_000 // dimensions):
-            distances[part] = squared_lengths(mapped.take(rows[part], axis=0) - mapped.take(others[part], axis=0))
+        for part in blocks(len(rows), 32_000 // dimensions):
+            steps = mapped.take(rows[part], axis=0)
+            steps -= mapped.take(others[part], axis=0)
+            distances[part] = squared_lengths(steps)
         hinges = np.maximum(shells.take(rows, axis=1) - distances, 0).sum(axis=0)
         crowded[rows[hinges > 0]] = True
         weights = problem.counts[rows] * problem.counts[others]
-        return problem.push * (hinges @ weights), weights @ (hinges > 0), rows * count + others
+        return problem.push * (hinges @ weights), weights @ (hinges > 0), pairs
 
     objective = pull = problem.pull_cost(transform)
     impostors, share, held = 0.0, 1.0, 0
@@ -66,9 +73,24 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
                 held = sum(map(len, found))
         if objective > ceiling:
             return None
-    return Survey(
-        float(objective), round(impostors), np.concatenate(found), share, pull, int(problem.counts[crowded].sum())
-    )
+    crowded_rows, extent = int(problem.counts[crowded].sum()), float(left[:, -2].max())
+    return Survey(float(objective), round(impostors), np.concatenate(found), share, pull, crowded_rows, extent)
+
+
+def _factors(mapped: Floats) -> tuple[Floats, Floats]:
+    """Two float32 matrices whose product |a|² − 2a·b + |b|² is just under each squared distance, never over it."""
+    if len(mapped) >= LEAST_ROWS_TO_TRIM:
+        # A learned map has few directions that count. Leaving out the others only brings rows nearer.
+        sample = mapped[:: len(mapped) // 1000]
+        sizes, axes = np.linalg.eigh(sample.T @ sample)
+        mapped = mapped @ axes[:, np.cumsum(sizes) >= TRIMMED_VARIANCE * sizes.sum()]
+    count, dimensions = mapped.shape
+    left, right = np.ones((2, count, dimensions + 2), np.float32)
+    left[:, :-2] = mapped
+    right[:, :-2] = -2 * left[:, :-2]
+    # The squares are shrunk to cover the product's rounding error.
+    left[:, -2] = right[:, -1] = squared_lengths(mapped) * (1 - 2 * (dimensions + 8) * FLOAT32_ERROR)
+    return left, right
 
 
 def _tiles(class_ends: Ints) -> list[tuple[slice, slice]]:

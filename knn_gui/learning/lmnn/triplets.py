@@ -5,11 +5,13 @@ A pair (i, l) stands for one triplet per target j of i, so arrays over triplets 
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.arrays import Floats, Ints
+from knn_gui.learning.lmnn.edges import edges_between
+from knn_gui.learning.lmnn.lbfgs import Objective
 from knn_gui.learning.lmnn.problem import NO_TARGET, Problem
 from knn_gui.work import Work
 
-EDGE_CELLS_AT_ONCE = 32_000
+EDGE_CELLS_AT_ONCE = 32_000  # Released, and no longer used.
 NEVER_ACTIVE = -1e30  # the hinge of a target that a small class does not have
 
 
@@ -27,30 +29,15 @@ class Triplets:
         involved = np.flatnonzero(sizes)
         targets = problem.targets[involved].T
         self._margins = np.where(targets == NO_TARGET, NEVER_ACTIVE, 1.0)
-        self._heads = np.concatenate([np.tile(involved, slots), rows])
-        self._tails = np.concatenate([np.maximum(targets, 0).ravel(), others])
+        heads = np.concatenate([np.tile(involved, slots), rows])
+        tails = np.concatenate([np.maximum(targets, 0).ravel(), others])
+        self._edges = edges_between(problem.points, heads, tails, work)
         self._sizes = sizes[involved]
         self._starts = np.cumsum(self._sizes) - self._sizes
-        work.check()
-        self._order = np.argsort(self._heads, kind="stable")
-        pointers = np.concatenate([[0], np.cumsum(np.bincount(self._heads, minlength=count))])
-        from scipy.sparse import csr_array  # Not at the top, where it would slow the start by a fifth.
-
-        self._graph = csr_array((np.zeros(len(self._heads)), self._tails[self._order], pointers), (count, count))
 
     def hinges(self, transform: Floats) -> Floats:
         """1 + d(i, j) − d(i, l) for every triplet."""
-        mapped = self.problem.points @ transform.T
-        lengths = np.empty(len(self._heads))
-        for part in blocks(len(lengths), EDGE_CELLS_AT_ONCE // mapped.shape[1]):
-            self._work.check()
-            steps = mapped.take(self._heads[part], axis=0)
-            steps -= mapped.take(self._tails[part], axis=0)
-            np.einsum("ij,ij->i", steps, steps, out=lengths[part])
-        split = self._margins.size
-        hinges = np.repeat(lengths[:split].reshape(self._margins.shape) + self._margins, self._sizes, axis=1)
-        hinges -= lengths[split:]
-        return hinges
+        return self._hinges(transform.T @ transform, self._margins)
 
     def slopes(self, hinges: Floats, width: float) -> Floats:
         """The slope of each smoothed hinge, from 0 to 1. At a hinge of exactly 0 it is the triplet's anchor."""
@@ -58,23 +45,42 @@ class Triplets:
         slopes += self.anchors
         return np.asarray(slopes.clip(0, 1, out=slopes))
 
-    def loss(self, transform: Floats, width: float) -> tuple[float, Floats]:
-        """The augmented Lagrangian over these triplets, and its gradient."""
-        hinges = self.hinges(transform)
-        weights = self.slopes(hinges, width)
-        moved = weights - self.anchors
-        weights *= self.caps
-        pushed = np.vdot(weights, hinges) - width / 2 * (np.square(moved, out=moved) @ self.caps).sum()
-        gradient = 2 * transform @ (self.problem.pull + self.push_matrix(weights))
-        return self.problem.pull_cost(transform) + float(pushed), gradient
-
     def push_matrix(self, weights: Floats) -> Floats:
-        """Σ αA, with A = (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ − (xᵢ − xₗ)(xᵢ − xₗ)ᵀ, through the Laplacian of the graph."""
+        """Σ αA, with A = (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ − (xᵢ − xₗ)(xᵢ − xₗ)ᵀ."""
+        to_targets = np.add.reduceat(weights, self._starts, axis=1).ravel()
+        return self._edges.scatter(np.concatenate([to_targets, -np.add.reduce(weights)]))
+
+    def loss(self, transform: Floats, width: float) -> tuple[float, Floats]:
+        return self.smoothed(width)(transform)
+
+    def smoothed(self, width: float, precision: type[np.floating] = np.float64) -> Objective:
+        """The augmented Lagrangian over these triplets with its gradient.
+
+        Single precision is enough to steer by. The objective and the bound that are reported never come from here.
+        """
+        margins, anchors, caps = (
+            each.astype(precision, copy=False) for each in (self._margins / width, self.anchors, self.caps)
+        )
+        constant = float((np.square(self.anchors) @ self.caps).sum()) / 2
+
+        def loss(transform: Floats) -> tuple[float, Floats]:
+            metric = transform.T @ transform
+            unclipped = self._hinges((metric / width).astype(precision), margins)
+            unclipped += anchors
+            slopes = np.minimum(np.maximum(unclipped, 0), 1)
+            weights = slopes * caps
+            # A hinge smoothed to the slope s = clip(u) costs width · s · (u − s/2).
+            slopes *= 0.5
+            unclipped -= slopes
+            unclipped *= weights
+            value = float(np.vdot(metric, self.problem.pull)) + width * (float(unclipped.sum()) - constant)
+            return value, 2 * transform @ (self.problem.pull + self.push_matrix(weights))
+
+        return loss
+
+    def _hinges(self, metric: Floats, margins: Floats) -> Floats:
         self._work.check()
-        points = self.problem.points
-        edges = np.concatenate([np.add.reduceat(weights, self._starts, axis=1).ravel(), -weights.sum(axis=0)])
-        self._graph.data = edges.take(self._order)
-        degrees = np.bincount(self._heads, edges, len(points)) + np.bincount(self._tails, edges, len(points))
-        self._work.check()
-        half = points.T @ (points * (degrees / 2)[:, None] - self._graph @ points)
-        return np.asarray(half + half.T)
+        lengths, split = self._edges.lengths(metric), margins.size
+        hinges = (lengths[:split].reshape(margins.shape) + margins).repeat(self._sizes, axis=1)
+        hinges -= lengths[split:]
+        return np.asarray(hinges)
