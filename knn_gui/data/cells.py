@@ -47,8 +47,9 @@ class Cells:
 
     def sample(self, size: int) -> list[str]:
         """Up to `size` cells from all over the column, without surrounding spaces."""
-        cells = self if len(self) <= size else map(self.__getitem__, np.linspace(0, len(self) - 1, size, dtype=int))
-        return [cell.strip() for cell in cells]
+        rows = np.linspace(0, len(self) - 1, min(size, len(self)), dtype=int)
+        bounds = zip(self.starts[rows].tolist(), self.starts[rows + 1].tolist(), strict=True)
+        return [self.packed[start : end - 1].decode().strip() for start, end in bounds]
 
     def without(self, marks: Sequence[str]) -> "Cells":
         """With the cells that are one of the marks emptied. The mark -999 also stands for -999.0."""

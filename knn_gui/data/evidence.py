@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from knn_gui.data.layout import CLASS_NAMES
 from knn_gui.data.table import Column, Kind, Table
 
@@ -36,8 +38,8 @@ class Candidate:
         return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", self.column.name).casefold()
 
     @property
-    def values(self) -> int:
-        return count_values(self.column)
+    def has_two_values(self) -> bool:
+        return has_few_values(self.column) and count_values(self.column) == 2
 
     @property
     def is_last(self) -> bool:
@@ -55,12 +57,12 @@ EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     ("the first column", 1.5, lambda it: it.position in it.usable[:1]),
     ("text", 2, lambda it: it.column.kind is Kind.CATEGORY),
     ("the only text with few values", 2.5, lambda it: list(it.few_texts) == [it.position]),
-    ("two values", 1, lambda it: it.values == 2),
-    ("a final 0/1 column", 2.5, lambda it: it.is_last and it.values == 2 and it.column.kind is Kind.NUMBER),
+    ("two values", 1, lambda it: it.has_two_values),
+    ("a final 0/1 column", 2.5, lambda it: it.is_last and it.has_two_values and it.column.kind is Kind.NUMBER),
     ("one of many with few numbers", -1.5, lambda it: len(it.few_numbers) > 5 and it.position in it.few_numbers),
     ("marks a split", 24, lambda it: it.is_split),  # Back from being left out, but only ahead of a measurement.
     ("many values", -12, lambda it: not has_few_values(it.column)),
-    ("one value", -14, lambda it: it.values < 2),
+    ("one value", -14, lambda it: has_few_values(it.column) and count_values(it.column) < 2),
     ("left out", -30, lambda it: it.position not in it.usable),
 )
 
@@ -82,5 +84,7 @@ def count_values(column: Column) -> int:
 
 
 def has_few_values(column: Column) -> bool:
+    if column.kind is Kind.NUMBER and len(set(np.nan_to_num(column.numbers.values[:100]).tolist())) > FEW_VALUES + 1:
+        return False  # which spares sorting the whole column
     most = max(2, len(column.cells) / 2)
     return count_values(column) <= (min(FEW_VALUES, most) if column.kind is Kind.NUMBER else most)

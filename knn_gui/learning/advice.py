@@ -73,8 +73,8 @@ def scaling_advice(dataset: Dataset, settings: Settings) -> list[Message]:
     if settings.scaling != "none" or settings.learned or len(dataset.features) < 2:
         return []
     rows = dataset.labelled
-    encoder = fit_encoder(dataset, rows, "none")
-    spread = encoder.per_feature(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS]).var(axis=0), dataset)
+    encoder = fit_encoder(dataset, rows, "none", compact=True)
+    spread = encoder.per_feature(encoder.variances(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS])), dataset)
     if not spread.any():
         return []
     shares = (spread / spread.max()) ** (min(settings.order, 10) / 2)

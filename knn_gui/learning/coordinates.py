@@ -12,6 +12,8 @@ from knn_gui.data.table import Kind
 from knn_gui.learning.embeddings import VectorEmbedding, WordEmbedding
 
 NUMBER = -1  # in `category`, for a coordinate that is no category's flag
+CODE = -2  # and for one that holds a category's code plus 1, or 0, in place of a flag for each rare value
+MOST_FLAGS, RARE_SHARE = 40, 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,21 @@ def category_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordina
     counts = np.bincount(values[~np.isnan(values)].astype(np.intp))
     codes = np.flatnonzero((counts > 0) & (counts < len(rows)))
     return Coordinates(codes, np.zeros(len(codes)), np.zeros(len(codes)), np.ones(len(codes))) if len(codes) else None
+
+
+def with_rare_as_codes(flags: Coordinates, values: Floats) -> Coordinates:
+    """Of a category with many values, so that it takes a few coordinates. `values` are the training rows'."""
+    counts = np.bincount(values[~np.isnan(values)].astype(np.intp))[flags.category]
+    is_rare = counts <= max(20, RARE_SHARE * len(values))
+    if np.count_nonzero(is_rare) <= MOST_FLAGS:
+        return flags
+    common, rare = flags.category[~is_rare], flags.category[is_rare]
+
+    def embed(values: Floats) -> Floats:
+        return np.column_stack([values[:, None] == common, np.where(np.isin(values, rare), values + 1, 0)])
+
+    count = len(common) + 1
+    return Coordinates(np.append(common, CODE), np.zeros(count), np.zeros(count), np.ones(count), embed=embed)
 
 
 def content_coordinates(feature: Feature, rows: Ints, scaling: str) -> Coordinates | None:

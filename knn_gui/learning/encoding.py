@@ -7,7 +7,7 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.coordinates import COORDINATES, Coordinates
+from knn_gui.learning.coordinates import CODE, COORDINATES, Coordinates, with_rare_as_codes
 from knn_gui.learning.embeddings import WordEmbedding
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -35,6 +35,26 @@ class Encoder:
         for place, _ in self.embedded:
             plain[place] = False
         return plain
+
+    @property
+    def coded(self) -> Bools:
+        """Which coordinates hold a category's code. Only a compact encoder has any."""
+        return np.asarray(self.category == CODE)
+
+    def without_codes(self, points: Floats) -> Floats:
+        """For a picture, where a code would pass for a size."""
+        return points * ~self.coded if self.coded.any() else points
+
+    def variances(self, points: Floats) -> Floats:
+        """Shape (coordinates,). That of a code is about that of all the flags that it stands for."""
+        variances = self.without_codes(points).var(axis=0)
+        variances[self.coded] = (points[:, self.coded] > 0).mean(axis=0)
+        return np.asarray(variances)
+
+    def lack_known_words(self, points: Floats) -> Bools:
+        """Which points have a text of which the training rows know no word."""
+        last = [place.stop - 1 for place, embed in self.embedded if isinstance(embed, WordEmbedding)]
+        return np.asarray(points[:, last].any(axis=1))
 
     def encode(self, values: Floats) -> Floats:
         """From shape (rows, features) to (rows, coordinates)."""
@@ -83,13 +103,17 @@ class Encoder:
         return np.bincount(self.feature, amounts, len(dataset.features)).astype(float)
 
 
-def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED) -> Encoder:
-    """Everything is learned from `rows` alone. A coordinate that is constant on them is dropped."""
+def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED, compact: bool = False) -> Encoder:
+    """Everything is learned from `rows` alone. A coordinate that is constant on them is dropped.
+
+    A `compact` one keeps the rare values of a wide category as codes, which only a `CodedIndex` can search.
+    """
     fitted: dict[int, Coordinates] = {}
     for at, feature in enumerate(dataset.features):
         work.check()
         if coordinates := COORDINATES[feature.kind](feature, rows, scaling):
-            fitted[at] = coordinates
+            is_coded = compact and feature.is_category
+            fitted[at] = with_rare_as_codes(coordinates, feature.values[rows]) if is_coded else coordinates
     if not fitted:
         raise Refusal(Code.ALL_CONSTANT())
     parts = list(fitted.values())

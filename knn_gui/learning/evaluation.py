@@ -139,7 +139,7 @@ class Score:
     def training_cost_by_k(self, metrics: Sequence[Trained] | None, work: Work = UNWATCHED) -> Floats:
         """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
         dataset, train = self.tested.dataset, self.tested.splits[0].train
-        model = Model(dataset, train, self.settings, metrics[0] if metrics else None, work)
+        model = Model(dataset, train, self.settings, metrics[0] if metrics else None, work, compact=True)
         places = np.arange(0, len(train), 1 + len(train) // 1000)
         found = model.neighbors(model.points[places], self.tested.depth, None, work)
         actual = dataset.labels[train[places]]
@@ -175,7 +175,7 @@ def run_test(
     zero_rows: set[int] = set()
     largest_class_errors = 0
     for number, split in enumerate(splits):
-        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, work)
+        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, work, compact=True)
         points = model.encoder.points(dataset, split.test, work)
         part = model.neighbors_in_test(points, split.test, depth, split.groups, work.part(number, len(splits)))
         places = np.searchsorted(rows, split.test)

@@ -126,7 +126,7 @@ class Experiment:
 
     def model(self, work: Work = UNWATCHED) -> Model:
         """Fitted on all rows that have a class."""
-        return Model(self.dataset, self.dataset.labelled, self.settings, self.metric, work)
+        return Model(self.dataset, self.dataset.labelled, self.settings, self.metric, work, compact=True)
 
     def predict(self, rows: Ints | None = None, work: Work = UNWATCHED) -> Prediction:
         """By default, the dataset's new rows."""

@@ -46,7 +46,7 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
     def added_losses(number: int) -> Floats:
         """Shape (features, rows of the split)."""
         split, part = splits[number], work.part(number, len(splits))
-        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, part)
+        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, part, compact=True)
         rows = split.test[np.argsort(scramble(split.test))][::stride]
 
         def mean_losses(values: Floats) -> Floats:

@@ -12,6 +12,7 @@ from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.learners import Space, Trained
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.search import Index, Neighbors
+from knn_gui.learning.search.coded import CodedIndex
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -24,13 +25,20 @@ class Model:
     """k, the vote weights and the margin are not part of it: distances are for margin 1. Safe to share."""
 
     def __init__(
-        self, dataset: Dataset, rows: Ints, settings: Settings, learned: Trained | None = None, work: Work = UNWATCHED
+        self,
+        dataset: Dataset,
+        rows: Ints,
+        settings: Settings,
+        learned: Trained | None = None,
+        work: Work = UNWATCHED,
+        compact: bool = False,
     ) -> None:
+        """A `compact` model gives the same neighbors, and saves the flags of a wide category if its metric is fixed."""
         self.dataset, self.rows, self.settings, self.learned = dataset, rows, settings.for_search(), learned
         if settings.learned and learned is None:
             lmnn = settings.learner.proven
             raise Refusal(Code.UNTRAINED() if lmnn else ModelCode.NOT_TRAINED(learner=settings.learner.title))
-        self.encoder = fit_encoder(dataset, rows, settings.scaling, work)
+        self.encoder = fit_encoder(dataset, rows, settings.scaling, work, compact and not settings.learned)
         self.points = self.encoder.points(dataset, rows, work)
         self.transform = None
         if settings.learned and isinstance(learned, Learned):
@@ -103,6 +111,8 @@ class Model:
         if self.settings.learned and self.transform is None:
             trained: Any = self.learned
             return cast(Space, trained.space(points, work.aside()))
+        if self.encoder.coded.any():
+            return CodedIndex(points, self.encoder.coded, self.settings.order, self.settings.angular)
         return Index(points, self.settings.order, self.settings.angular, self.transform)
 
 

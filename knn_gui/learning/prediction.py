@@ -42,7 +42,8 @@ def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED
     found = model.neighbors(points, settings.k, rows, work)
     votes = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, class_costs(dataset, settings))
     zero = np.asarray(~points.any(axis=1)) if settings.angular else None
-    return Prediction(dataset, rows, found, votes, model.are_far(found.distances[:, 0], work), settings, zero)
+    far = model.are_far(found.distances[:, 0], work) | model.encoder.lack_known_words(points)
+    return Prediction(dataset, rows, found, votes, far, settings, zero)
 
 
 def prediction_sheet(prediction: Prediction) -> Sheet:

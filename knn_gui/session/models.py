@@ -94,9 +94,8 @@ class Models:
         settings = setup.settings.euclidean() if setup.settings.learned and metric is None else setup.settings
 
         def fit() -> Model:
-            return Model(
-                dataset, split.train, settings, metric.up_to(step) if isinstance(metric, Learned) else metric, work
-            )
+            shown = metric.up_to(step) if isinstance(metric, Learned) else metric
+            return Model(dataset, split.train, settings, shown, work, compact=True)
 
         key = dataset, None if fold is None else (setup.protocol, fold), settings.for_search(), metric, step
         width = sum(400 if feature.content else len(feature.categories) or 1 for feature in dataset.features)

@@ -129,6 +129,8 @@ def test_words_work_in_chinese_and_an_unknown_text_is_nobodys_neighbor():
     score = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "!!!,卡\n")).score()
     assert not score.wrong[:20].any() and 20 not in score.tested.neighbors.rows
     assert score.tested.neighbors.distances[20] == pytest.approx(2**0.5)
+    unknown = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "斑马,\n我的银行卡丢了怎么办,\n")).predict()
+    assert unknown.far.tolist() == [True, False]
 
 
 @needs_shared

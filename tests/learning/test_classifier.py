@@ -10,17 +10,23 @@ from sklearn.metrics import confusion_matrix, precision_score, recall_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
+from knn_gui.data.dataset import build_dataset
+from knn_gui.data.roles import guess_roles
 from knn_gui.learning.advice import dataset_advice, scaling_advice
 from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.evaluation import run_test, wilson_interval
 from knn_gui.learning.lmnn.training import learn_folds
 from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.model import Model
 from knn_gui.learning.search import Index
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import deal, make_splits
+from knn_gui.learning.view.explanation import explain_vote
+from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.scene import Axes, build_scene
 from knn_gui.learning.votes import count_votes, winners_by_k
 from knn_gui.messages import Code, Refusal
-from tests.tables import as_csv, blobs, brute_vote, codes, dataset_of, sample
+from tests.tables import as_csv, blobs, brute_vote, codes, dataset_of, sample, table_of
 
 SCALERS = {"minmax": MinMaxScaler, "standard": StandardScaler, "none": FunctionTransformer}
 
@@ -153,3 +159,28 @@ def test_advice_appears_where_it_is_due_and_only_there():
     assert Code.MEASURED_CLASS in codes(dataset_advice(measured))
     assert "proline" in str(scaling_advice(sample("wine"), Settings(scaling="none"))[0])
     assert scaling_advice(sample("wine"), Settings()) == []
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "minkowski", "chebyshev", "cosine"])
+@pytest.mark.parametrize("numbers", [0, 2])
+def test_codes_give_the_neighbors_and_the_explanation_that_flags_do(metric, numbers):
+    random = np.random.default_rng(0)
+    towns = ["", *["big"] * 30, *(f"town{at}" for at in range(150))]
+    lines = [
+        ",".join(
+            [*map(str, random.integers(5, size=numbers)), random.choice(towns), f"job{random.integers(90)}", label]
+        )
+        for label in random.choice(["a", "b"], 400)
+    ]
+    table = table_of("\n".join([",".join([*"xy"[:numbers], "town,job,class"]), *lines]))
+    dataset, rows = build_dataset(table, guess_roles(table).with_use(range(numbers + 2), True)), np.arange(400)
+    settings = Settings(7, metric, 3)
+    flags, codes = (Model(dataset, rows[:300], settings, compact=compact) for compact in (False, True))
+    assert codes.points.shape[1] == numbers + 3 and flags.points.shape[1] > 190
+    expected, found = (model.neighbors_of_rows(rows, 7) for model in (flags, codes))
+    np.testing.assert_array_equal(found.rows, expected.rows)
+    np.testing.assert_allclose(found.distances, expected.distances, atol=1e-12)
+    for row in (0, 350, 399):
+        np.testing.assert_allclose(*(explain_vote(model, settings, row).feature_shares for model in (flags, codes)))
+    scene = build_scene(codes, Axes(Space.COMPONENTS, ()), 1.0, rows[:0])
+    assert np.abs(scene.volume.coordinates).max() < 3 and scene.volume.share < 0.5

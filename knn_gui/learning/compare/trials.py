@@ -136,8 +136,7 @@ class Plan:
         return Trial(candidates, losses, np.zeros((self.repeats, len(self.rows)), np.int16))
 
     def _run(self, trials: list[Trial], fits: list[Fit], work: Work) -> None:
-        for _ in work.sized(len(self.rows)).each(lambda fit: self._fit(trials, fit, work.alone()), fits):
-            pass
+        work.sized(len(self.rows)).do(lambda fit: self._fit(trials, fit, work.alone()), fits)
 
     def _fit(self, trials: list[Trial], fit: Fit, work: Work) -> None:
         """Each fit fills cells of the trials that no other touches, so fits can run side by side."""
@@ -148,7 +147,7 @@ class Plan:
         effort = Effort.FULL if one == other else Effort.ROUGH
         metrics = self._train([trial.candidates[0] for trial in trials], train, effort, work)
         for trial, metric in zip(trials, metrics, strict=True):
-            model = Model(self.dataset, train, trial.candidates[0], metric, work)
+            model = Model(self.dataset, train, trial.candidates[0], metric, work, compact=True)
             found = model.neighbors_of_rows(test, self.ks[-1], work)
             labels, distances = self.dataset.labels[found.rows], found.distances
             winners = [

@@ -46,8 +46,7 @@ class Proximity:
                 apart, found.rows[part][block] = np.divmod(np.sort(keys[:, :k], axis=1), count)
                 found.distances[part][block] = apart / trees
 
-        for _ in work.each(search_part, list(blocks(len(queries), QUERIES_AT_ONCE))):
-            pass
+        work.do(search_part, list(blocks(len(queries), QUERIES_AT_ONCE)))
         return found
 
     def embed(self, points: Floats, work: Work = UNWATCHED) -> Floats:

@@ -1,6 +1,7 @@
 """The exact order of neighbors, ties included."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,10 +56,13 @@ class Index:
             if own is not None:
                 candidates[candidates == own[block, None]] = NOBODY
             candidates.sort(axis=1)
-            found.rows[block], found.distances[block] = self._rank(queries[block], candidates, k, work)
 
-        for _ in work.each(search_block, list(blocks(len(queries), min(nominator.batch, 1 + 200_000 // k)))):
-            pass
+            def distances(places: Ints, rows: Ints) -> Floats:
+                return self._distances(queries[block].take(places, axis=0), self._points.take(rows, axis=0))
+
+            found.rows[block], found.distances[block] = self._rank(candidates, k, distances, work)
+
+        work.do(search_block, list(blocks(len(queries), min(nominator.batch, 1 + 200_000 // k))))
         return found
 
     def _proxy(self, points: Floats) -> Floats:
@@ -83,16 +87,18 @@ class Index:
         copy_number = np.arange(len(first)) - np.searchsorted(first[order], first[order])
         return np.sort(order[copy_number < wanted])
 
-    def _rank(self, queries: Floats, candidates: Ints, k: int, work: Work) -> tuple[Ints, Floats]:
-        """`candidates` holds ascending rows for each query, then NOBODY."""
+    def _rank(
+        self, candidates: Ints, k: int, measure: Callable[[Ints, Ints], Floats], work: Work
+    ) -> tuple[Ints, Floats]:
+        """`candidates` holds ascending rows for each query, then NOBODY. `measure` takes queries and their rows."""
         real = candidates != NOBODY
         width = int(real.sum(axis=1).max())
         candidates, real = candidates[:, :width], real[:, :width]
         query, rows = np.nonzero(real)[0], candidates[real]
         exact = np.empty(len(rows))
-        for part in blocks(len(rows), RANKED_AT_ONCE // queries.shape[1]):
+        for part in blocks(len(rows), RANKED_AT_ONCE // self._points.shape[1]):
             work.check()
-            exact[part] = self._distances(queries.take(query[part], axis=0), self._points.take(rows[part], axis=0))
+            exact[part] = measure(query[part], rows[part])
         distances = np.full(candidates.shape, np.finfo(float).max)
         distances[real] = exact
 

@@ -10,6 +10,7 @@ from knn_gui.data.categories import NONE
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.metrics import on_sphere
 from knn_gui.learning.model import Model, check_k
+from knn_gui.learning.search.coded import as_flags
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.ball import Ball, cone, norm_ball
 from knn_gui.learning.view.projection import Projection
@@ -49,6 +50,7 @@ class Explanation:
     in_plane: Place
     class_shares: Floats | None = None
     majority: int = NONE  # the class that would have won, had the costs no say
+    no_known_word: bool = False  # in its text
 
 
 def explain(scene: Scene, settings: Settings, subject: int | Floats, work: Work = UNWATCHED) -> Explanation:
@@ -90,6 +92,7 @@ def explain_vote(
     repeats = np.r_[False, np.diff(found.distances[0]) == 0, False]
     is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
     points = model.points[np.searchsorted(model.rows, rows)]
+    no_known_word = bool(model.encoder.lack_known_words(point)[0])
     return Explanation(
         settings=settings,
         row=row,
@@ -98,7 +101,7 @@ def explain_vote(
         predicted=int(votes.winner[0]),
         share=float(votes.share[0]),
         rivals=[label for label in leaders if label != votes.winner[0]],
-        far=bool(is_new and model.are_far(distances[:1], work)[0]),
+        far=bool(is_new and model.are_far(distances[:1], work)[0]) or no_known_word,
         neighbors=rows,
         distances=distances * settings.unit,
         vote_shares=weights / weights.sum(),
@@ -109,6 +112,7 @@ def explain_vote(
         in_plane=NOWHERE,
         class_shares=shares[0],
         majority=int(decide(shares, labels[None]).winner[0]),
+        no_known_word=no_known_word,
     )
 
 
@@ -131,6 +135,18 @@ def _coordinate_shares(model: Model, point: Floats, neighbors: Floats) -> Floats
     """Each coordinate's term in the sum behind the distance, as a share of that sum."""
     if model.space is not None:
         return model.space.contributions(point[0], neighbors)
+    coded = model.encoder.coded
+    if coded.any():
+        shared = neighbors[:, coded] == point[:, coded]
+        terms = _term_shares(
+            model, as_flags(point.repeat(len(neighbors), axis=0), coded, shared), as_flags(neighbors, coded, True)
+        )
+        terms[: len(coded)][coded] += terms[len(coded) :]
+        return terms[: len(coded)]
+    return _term_shares(model, point, neighbors)
+
+
+def _term_shares(model: Model, point: Floats, neighbors: Floats) -> Floats:
     steps, p = neighbors - point, model.settings.order
     if model.settings.angular:
         steps = (on_sphere(neighbors, 0) - on_sphere(point, 1))[:, :-2]

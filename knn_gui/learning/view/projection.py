@@ -69,13 +69,14 @@ def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Pr
         own = np.flatnonzero(encoder.feature == feature)
         if not len(own):
             offset[axis] = model.dataset.features[feature].span[0] + model.dataset.features[feature].is_category
-        elif encoder.category[own[0]] >= 0:
-            matrix[own, axis], units[axis] = encoder.category[own] + 1, len(own)
+        elif model.dataset.features[feature].is_category:
+            matrix[own, axis] = np.where(encoder.coded[own], 1, encoder.category[own] + 1)
+            units[axis] = len(model.dataset.features[feature].categories) if encoder.coded[own].any() else len(own)
         else:
             # Ramps add up to the number again, as far as the training rows reach.
             matrix[own, axis], units[axis] = encoder.scale[own], encoder.scale[own].mean()
             offset[axis] = encoder.offset[own[0]]
-    variances = _fitted(model.points).var(axis=0)
+    variances = encoder.variances(_fitted(model.points))
     share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
     coordinates = points @ matrix + offset
     low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
@@ -90,14 +91,17 @@ def onto_components(
 ) -> Projection:
     """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
     transform = model.transform * unit if space is Space.LEARNED and model.transform is not None else None
-    fitted, lift = _fitted(model.points), None
+    encoder, lift = model.encoder, None
+    fitted = encoder.without_codes(_fitted(model.points))
+    unseen = encoder.variances(_fitted(model.points))[encoder.coded].sum() if encoder.coded.any() else 0.0
     if space is Space.LEARNED and model.space is not None:
         lift = model.space.embed
         points = lift(points, work)
         fitted = points[model.rows]
     mapped = fitted if transform is None else fitted @ transform.T
     directions = principal_directions(mapped, count, work)
-    share = float((mapped @ directions.T).var(axis=0).sum() / (mapped.var(axis=0).sum() or 1.0))
+    share = float((mapped @ directions.T).var(axis=0).sum() / (mapped.var(axis=0).sum() + unseen or 1.0))
+    directions = encoder.without_codes(directions)
     matrix = (directions if transform is None else directions @ transform).T
     offset = -fitted.mean(axis=0) @ matrix
     coordinates = points @ matrix + offset

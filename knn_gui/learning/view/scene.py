@@ -62,7 +62,7 @@ def build_scene(
 def way_back(model: Model, projection: Projection) -> Floats | None:
     """If the axes show all that the metric measures, the matrix from its space to theirs. Else None."""
     transform = model.transform
-    if model.space is not None:
+    if model.space is not None or model.encoder.coded.any():
         return None
     if transform is None:
         whole = len(model.encoder) <= projection.dimensions and _rank(projection.matrix) == len(model.encoder)

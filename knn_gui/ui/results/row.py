@@ -119,7 +119,9 @@ def _details(inspection: Inspection, explanation: Explanation) -> list[str]:
         parts.append(tr("The vote went to {name}, but the costs overturned it.", name=name))
     if explanation.rivals:
         parts.append(tr("The vote is tied, so the nearest neighbor decides."))
-    if explanation.far:
+    if explanation.no_known_word:
+        parts.append(tr("No training row has any of its words, so this is a guess."))
+    elif explanation.far:
         parts.append(tr("It is far from all training rows, so this is a guess."))
     shares = explanation.feature_shares
     leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
