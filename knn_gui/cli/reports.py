@@ -14,9 +14,9 @@ from knn_gui.learning.advice import varying_features
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.search import Neighbors
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.training import suggested_sample
+from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.learning.votes import Votes, class_shares
-from knn_gui.messages import Code, Message
+from knn_gui.messages import Code, Message, ModelCode
 
 Report = dict[str, Any]
 
@@ -62,6 +62,10 @@ def prediction_rows(
 
 def warn_if_slow(experiment: Experiment) -> list[Message]:
     """On standard error at once, since the report would come too late."""
+    if wide := too_wide_to_learn(experiment.dataset):
+        notice = ModelCode.TOO_MANY_VALUES(column=wide.name, count=len(wide.categories))
+        print(f"\r{notice} Use --ignore.", file=sys.stderr)
+        return [notice]
     sample = suggested_sample(experiment.dataset, experiment.settings)
     if sample is None:
         return []

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import first_copy
 from knn_gui.learning.evaluation import Score
-from knn_gui.messages import Code, Message, ModelCode
+from knn_gui.messages import Code, MediaCode, Message, ModelCode
 
 RARE_SHARE, MOSTLY_MISSED = 0.35, 0.5
 CAVEATS = frozenset(
@@ -16,7 +16,7 @@ CAVEATS = frozenset(
         *(ModelCode.NEAR_COPIES, ModelCode.REPEATED_SUBJECTS, ModelCode.HAS_SEEN_ROWS, ModelCode.RARE_CLASS),
         *(ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING, ModelCode.RELABELLED),
         *(ModelCode.PICKED_SETTINGS, ModelCode.PICKED_K, ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES),
-        ModelCode.LEFT_OUT_ROWS,
+        *(ModelCode.LEFT_OUT_ROWS, ModelCode.NOT_ALL_EDITS, MediaCode.PIXELS_SUIT_LITTLE),
     }
 )
 ABOUT_COPIES = (Code.DUPLICATES, ModelCode.NEAR_COPIES, ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING)

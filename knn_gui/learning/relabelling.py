@@ -9,6 +9,7 @@ from knn_gui.data.categories import NONE
 from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.evaluation import Score
+from knn_gui.learning.votes import count_votes
 from knn_gui.messages import Message, ModelCode
 
 
@@ -19,6 +20,18 @@ def classes_as_read(dataset: Dataset) -> Ints:
     own = cut_into_classes(column, roles.cuts) if roles.cuts else column.categories.tidied(roles.keep_case)
     present = replace(own, names=dataset.classes)
     return present.extended(merged(own, roles.merges), roles.keep_case).codes
+
+
+def _winners_as_read(score: Score, before: Ints) -> Ints:
+    """The same neighbors vote again with the classes that the file gave them, where it gave them any."""
+    tested, k = score.tested, score.settings.k
+    labels = tested.dataset.labels.copy()
+    labels[: len(before)] = np.where(before == NONE, labels[: len(before)], before)
+    costs = None if score.costs is None else np.append(score.costs, np.ones(labels.max() + 1))
+    neighbors = tested.neighbors
+    return count_votes(
+        labels[neighbors.rows[:, :k]], neighbors.distances[:, :k], score.settings.weighting, costs
+    ).winner
 
 
 def edit_advice(score: Score) -> list[Message]:
@@ -32,7 +45,7 @@ def edit_advice(score: Score) -> list[Message]:
     then = before[rows[judged]]
     changed = np.count_nonzero(then != score.actual[judged]) + np.count_nonzero(~judged & (rows < len(before)))
     if changed and len(then):
-        errors = int(np.count_nonzero(then != score.votes.winner[judged]))
+        errors = int(np.count_nonzero(then != _winners_as_read(score, before)[judged]))
         notices.append(
             ModelCode.RELABELLED(changed=int(changed), errors=errors, count=len(then), share=errors / len(then))
         )

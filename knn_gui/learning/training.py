@@ -8,6 +8,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.features import Feature
 from knn_gui.learning.encoding import Encoder, fit_encoder
 from knn_gui.learning.learners import Effort, Trained
 from knn_gui.learning.lmnn.learned import TOLERANCE, Learned
@@ -19,6 +20,7 @@ from knn_gui.work import UNWATCHED, Work
 
 Result = TypeVar("Result", bound=Trained)
 SLOW_SECONDS = 60
+MOST_VALUES = 1000
 VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.
 LEAST_SPAN = 1e-145  # A linear metric grows with 1 / span², which must stay a number.
 
@@ -82,6 +84,12 @@ def suggested_sample(dataset: Dataset, settings: Settings) -> int | None:
         return None
     sample = next((size for size in (20_000, 10_000, 5_000) if seconds(size) < SLOW_SECONDS / 4), 2_000)
     return sample if sample < rows else None
+
+
+def too_wide_to_learn(dataset: Dataset) -> Feature | None:
+    """A category whose thousands of flags would keep any learner busy for many minutes."""
+    widest = max(dataset.features, key=lambda feature: len(feature.categories))
+    return widest if len(widest.categories) > MOST_VALUES and len(dataset.labelled) > 2 * MOST_VALUES else None
 
 
 def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[Trained]) -> list[Message]:

@@ -46,7 +46,7 @@ class Code(Wording):
     TOO_MANY_CLASSES = "The class column {column} is past the limit of {limit:,} classes. Choose another column."
     TOO_MANY_NEIGHBORS = "Rows times k is past the limit of {limit:,}. Lower k."
     # How a file was read
-    SKIPPED_LINES = "These lines are titles, notes or totals, and were skipped: {lines}."
+    SKIPPED_LINES = "Skipped as a title, a note or a total: line {lines}."
     SUMMARY_ROWS = "These rows sum up the others, and were left out (--keep-totals keeps them): {names}."
     STRAY_CELLS = "These cells lie far from the table, and were skipped: {cells}."
     SWALLOWED_ROWS = "A quoted cell on line {line} holds {count:,} more lines that look like rows. Is a quote stray?"

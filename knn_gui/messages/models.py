@@ -16,6 +16,8 @@ class ModelCode(Wording):
     NO_SOFT_VOTES = "--weights soft cannot go with the metric {metric}. It needs one of: {learners}."
     NO_EFFECT = "{flag} has no effect with the metric {metric}. It needs --metric {needed}."
     # Learners
+    TOO_MANY_VALUES = "{column} has {count:,} values, which makes learning slow and teaches little. Leave it out."
+    NOT_A_NUMBER = "“{text}” is not a number, as the cells of {column} are. The cell was left as it was."
     TOO_FEW_TO_LEARN = "{learner} needs two classes among its training rows, one of them with at least two rows."
     NOT_TRAINED = "{learner} has not been trained for these rows and settings. Train it first."
     UNFINISHED = "{learner} was stopped before it had finished training."
@@ -27,7 +29,7 @@ class ModelCode(Wording):
     )
     GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer (--cut)."
     RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps (--cost)."
-    NOT_ALL_EDITS = "The edits of these rows were dropped, since the new table has no such rows: {rows}."
+    NOT_ALL_EDITS = "Edits were dropped, since their rows are gone or changed in the new file. They were of row {rows}."
     # Scores that flatter
     NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them (--copies-together stops it)."
     COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."

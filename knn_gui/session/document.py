@@ -249,7 +249,7 @@ class Document(QObject):
         try:
             new = change(old)
         except Refusal as refusal:
-            self._refuse(refusal.message)
+            self.refuse(refusal.message)
             return
         if new.dataset is not old.dataset or (new.settings, new.protocol) != (old.settings, old.protocol):
             self.history.record(old, gesture)
@@ -264,9 +264,9 @@ class Document(QObject):
 
     def _refuse_recipe(self, message: Message) -> None:
         self._refused = self._recipe
-        self._refuse(message)
+        self.refuse(message)
 
-    def _refuse(self, message: Message) -> None:
+    def refuse(self, message: Message) -> None:
         # The controls go back to the state that still holds.
         self.changed.emit()
         self._lanes.refused.emit(message)

@@ -1,10 +1,14 @@
 """Turns what the user does to rows into edits of the table."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 from knn_gui.arrays import Floats
 from knn_gui.data.categories import NONE
+from knn_gui.data.cells import Cells
 from knn_gui.data.edits import Action, Edit
+from knn_gui.data.table import NOTHING_SAVED, Kind
+from knn_gui.messages import ModelCode
 from knn_gui.session.document import Document
 from knn_gui.session.scorer import Scorer
 from knn_gui.session.selection import Group, Selection
@@ -29,6 +33,15 @@ class Editor:
 
     def relabel(self, rows: Sequence[int], name: str, gesture: Hashable = None) -> None:
         self.apply(Edit.fill(rows, self._document.roles.label, self._cell_for(name)), gesture)
+
+    def write(self, row: int, at: int, text: str) -> None:
+        """A slip of the finger in a column of numbers is refused, since it would pass for a missing value."""
+        column = self._document.dataset.table.columns[at]
+        typed = replace(column, cells=Cells(Cells.pack([text, *column.cells.sample(20)])), saved=NOTHING_SAVED)
+        if self._document.roles.kinds[at] is Kind.NUMBER and 0 in typed.numbers.stray_rows:
+            self._document.refuse(ModelCode.NOT_A_NUMBER(text=text[:40], column=column.name))
+        else:
+            self.apply(Edit.fill([row], at, text))
 
     def mark(self, action: Action, rows: Sequence[int], gesture: Hashable = None) -> None:
         self.apply(Edit.mark(action, rows), gesture)

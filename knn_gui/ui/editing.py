@@ -113,7 +113,9 @@ class Editing(QObject):
     def _review(self, group: Group) -> None:
         self._session.selection.select_group(group)
         if self._session.selection.rows is None:
-            self._banner.tell(tr("There are no such rows."))
+            self._banner.tell(
+                tr("No row's class looks doubtful.") if group is Group.DOUBTFUL else tr("Every row has a class.")
+            )
 
     def _drop_copies(self) -> None:
         session, dataset = self._session, self._session.document.dataset

@@ -2,6 +2,7 @@
 
 from knn_gui.language import tr
 from knn_gui.learning.compare.ranking import Duel, Ranking, Verdict
+from knn_gui.learning.evaluation import Score
 from knn_gui.learning.gain import Gain
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.common.words import loss_words, percent, shortened
@@ -18,7 +19,7 @@ def baselines(scored: Scored) -> list[tuple[str, float]]:
     constant, cost = score.constant_answer
     return [
         *lines,
-        (tr("Majority vote"), score.majority_cost),
+        (tr("Ignoring costs"), score.majority_cost),
         (tr("Always {name}", name=shortened(classes[constant], 14)), cost),
     ]
 
@@ -40,6 +41,23 @@ def score_sentence(scored: Scored) -> str:
     if scored.gain:
         parts.append(gain_sentence(score.settings.short_title(), scored.gain))
     return " ".join(parts)
+
+
+def cost_sentences(score: Score) -> list[str]:
+    """What the costs are, and what they buy, for the few costliest classes."""
+    if score.costs is None:
+        return []
+    classes, sizes = score.tested.dataset.classes, score.confusion.sum(axis=1)
+    return [
+        tr(
+            "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested rows, {missed:,} got another class.",
+            name=classes[at],
+            cost=score.costs[at],
+            count=int(sizes[at]),
+            missed=int(sizes[at] - score.confusion[at, at]),
+        )
+        for at in sorted(range(len(classes)), key=score.costs.__getitem__, reverse=True)[:4]
+    ]
 
 
 def gain_sentence(metric: str, gain: Gain) -> str:
@@ -69,7 +87,7 @@ def fair_sentence(ranking: Ranking) -> str:
     best = ranking.recommended
     own, fair = (best.cost, ranking.fair_cost) if ranking.by_cost else (best.error, ranking.fair_error)
     return tr(
-        "Fair estimate for new rows: {fair} ({measure}). It scores {own} below, but was picked for that.",
+        "Fair estimate for new rows: {fair} ({measure}). Its {own} in the ranking flatters it, as the pick of many.",
         measure=measure_title(ranking).lower(),
         fair=loss_words(fair, ranking.by_cost),
         own=loss_words(own, ranking.by_cost),

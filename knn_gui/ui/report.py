@@ -31,7 +31,7 @@ from knn_gui.ui.common.files import as_image
 from knn_gui.ui.common.symbols import png_address
 from knn_gui.ui.common.thumbnails import thumbnail_html
 from knn_gui.ui.common.words import cell_text, error_count, in_window_words, loss_words, percent, reading_words
-from knn_gui.ui.findings import band_titles, baselines, fair_sentence, score_sentence
+from knn_gui.ui.findings import band_titles, baselines, cost_sentences, fair_sentence, score_sentence
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -101,10 +101,14 @@ def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
         )
     ]
     if by_cost:
-        points.append(tr("Its mistakes cost {cost} per row.", cost=loss_words(score.cost, True)))
+        cost = tr(
+            "It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.",
+            cost=loss_words(score.cost, True),
+        )
+        points += [cost, *cost_sentences(score)]
     others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(scored)[1:])
     points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(scored)]
-    if importance and len(clear := [at for at in np.argsort(-importance.loss) if importance.is_clear[at]][:3]):
+    if importance and len(clear := [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]]):
         points.append(
             tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))
         )

@@ -22,7 +22,7 @@ from knn_gui.ui.dialogs.gallery import gallery
 from knn_gui.ui.lessons import LESSONS
 from knn_gui.ui.opening import Opening
 from knn_gui.ui.preferences import Preferences
-from knn_gui.ui.scatter.display import Display
+from knn_gui.ui.scatter.display import Display, Tool
 
 
 class Ring(QWidget):
@@ -43,7 +43,8 @@ class Ring(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        control = self.window().findChild(QWidget, self._name) if self._name else None
+        names = (f"presented_{self._name}", self._name) if self._name else ()
+        control = next(filter(None, (self.window().findChild(QWidget, name) for name in names)), None)
         control = control.parentWidget() if isinstance(control, QAbstractSpinBox) else control  # with its slider
         self.setVisible(control is not None and control.isVisible() and control.window() is self.window())
         if control and self.isVisible():
@@ -123,6 +124,8 @@ class Tour(QWidget):
             }
             self._display.change(lesson=number, **views)
             self._session.selection.select_row(lesson.row)
+            if lesson.tool is not Tool.SELECT:  # Each new point would deal the folds anew, and shake the score.
+                self._session.document.change_protocol(kind="loo")
             if lesson.row is not None and lesson.page == "explore":
                 self._actions.zoom_in.trigger()
 

@@ -24,6 +24,7 @@ from knn_gui.ui.docks.settings import SettingsControls
 from knn_gui.ui.docks.training import TrainingControls
 from knn_gui.ui.editing import Editing
 from knn_gui.ui.exporting import Exporting
+from knn_gui.ui.lessons import LESSONS
 from knn_gui.ui.opening import Opening
 from knn_gui.ui.pages.compare import ComparePage
 from knn_gui.ui.pages.evaluate import EvaluatePage
@@ -46,7 +47,7 @@ class Workspace(QObject):
         self, window: QMainWindow, session: Session, display: Display, preferences: Preferences, presenting: bool
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._display = window, session, display
+        self._window, self._session, self._display, self._presenting = window, session, display, presenting
         window.setMenuBar(QMenuBar())
         self.actions = actions = Actions(window.menuBar())
         self.banner = Banner()
@@ -79,8 +80,7 @@ class Workspace(QObject):
         window.addToolBar(self._toolbar)
         self.docks: dict[str, QDockWidget] = {}
         # Widgets join the window in reading order, which is then the order of the Tab key.
-        if not presenting:
-            self._left_docks()
+        self._left_docks()
         center = column(self.banner, Transfers(session), self.tour, self._stack, self._strength, grow=self._stack)
         center.setSpacing(0)
         self._center = styled(holding(center), "page")
@@ -91,11 +91,9 @@ class Workspace(QObject):
             self._center.addActions(
                 [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
             )
-        else:
-            pane = results_pane(
-                session, actions, display, self.remedies, welcome(preferences, session, self.tour, self.opening)
-            )
-            self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
+        greeting = welcome(preferences, session, self.tour, self.opening)
+        pane = results_pane(session, actions, display, self.remedies, greeting)
+        self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
         self._wire()
         self.explore.canvas.current.setFocus()
         self._follow()
@@ -119,9 +117,9 @@ class Workspace(QObject):
                 dock,
             )
             dock.show()
-        if docks:
-            widths = [scaled(LEFT_WIDTH), scaled(RIGHT_WIDTH)]
-            window.resizeDocks([docks["data"], docks["results"]], widths, Qt.Orientation.Horizontal)
+        widths = [scaled(LEFT_WIDTH), scaled(RIGHT_WIDTH)]
+        window.resizeDocks([docks["data"], docks["results"]], widths, Qt.Orientation.Horizontal)
+        self._hide_docks_to_present()
 
     def dismantle(self) -> None:
         for dock in self.docks.values():
@@ -180,11 +178,20 @@ class Workspace(QObject):
                 self._stack.setFocus()  # Else the new page's first control would take the keys.
             self._stack.setCurrentWidget(page)
         self._tabs.show_value(display.page)
+        self._hide_docks_to_present()
         self._strength.setVisible(display.page in ("explore", "learn"))
         for action in (*actions.pages.actions(), *actions.modes.actions()):
             action.setChecked(action.data() in (display.page, display.mode))
         for name in ("mark_errors", "thumbnails", "true_proportions"):
             getattr(actions, name).setChecked(getattr(display, name))
+
+    def _hide_docks_to_present(self) -> None:
+        """All but one that holds a lesson's control, where the presenter's strip lacks it."""
+        lesson = self._display.lesson
+        control = None if lesson is None else LESSONS[lesson].control
+        is_lacking = control and not self._toolbar.findChild(QWidget, f"presented_{control}")
+        for dock in self.docks.values() if self._presenting else ():
+            dock.setVisible(bool(control and is_lacking and dock.findChild(QWidget, control)))
 
     def _choose_page(self, action: QAction) -> None:
         self._display.change(page=action.data())

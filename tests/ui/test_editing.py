@@ -88,3 +88,10 @@ def test_points_are_added_dragged_painted_and_erased_on_the_map(app):
     for _ in range(4):
         app.press("Ctrl+Z")
     assert len(app.state.dataset) == rows
+
+
+def test_a_slip_in_a_number_is_refused_and_a_number_or_a_blank_is_not(app):
+    for text, edits in (("4o.1", 0), ("4o", 0), ("12,5", 1), ("", 2)):
+        app.session.editor.write(3, 0, text)
+        app.settle()
+        assert len(app.state.dataset.table.edits) == edits and ("is not a number" in app.message) == (not edits)

@@ -147,3 +147,11 @@ def test_the_layout_is_remembered_and_can_be_reset(start):
     assert second.workspace.docks["results"].isHidden()
     second.trigger(second.actions.reset_layout)
     assert second.workspace.docks["results"].isVisible()
+
+
+def test_every_lesson_can_be_done_while_presenting(app):
+    app.trigger(app.actions.present)
+    for number in range(len(app.actions.tour_menu.actions())):
+        app.trigger(app.actions.tour_menu.actions()[number])
+        app.wait_until(app.workspace.tour.ring.isVisible, 10)
+        assert sum(dock.isVisible() for dock in app.workspace.docks.values()) == (number in (2, 3, 5))

@@ -14,8 +14,8 @@ from knn_gui.data.media.pretrained import MODELS, digests_of, vectors_for
 from knn_gui.language import later
 from knn_gui.work import UNWATCHED, Work
 
-PICTURE_ENCODERS = {"pixels": later("Pixels"), "photos": later("Photos (pretrained)")}
-TEXT_ENCODERS = {"words": later("Words"), "meaning": later("Meaning (English)")}
+PICTURE_ENCODERS = {"pixels": later("Pixels"), "photos": later("Photo model")}
+TEXT_ENCODERS = {"words": later("Words"), "meaning": later("English model")}
 PIXEL_SIDE = 32
 _WORD = re.compile(r"([぀-ヿ㐀-鿿]+)|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?")
 

@@ -106,7 +106,9 @@ class KChart(Figure):
             lines.append((scored.baseline_by_k, tr("Euclidean"), blend(theme().muted, 0.6).name(), False, 0.75))
         most = max(2, len(scored.cost_by_k))
         ticks = [(k, f"{k:,}") for k in (1, 3, 10, 30, 100, 300, 1000, 10_000) if k <= most]
-        highest = 1.12 * max(0.01, *(float(values.max()) for values, *_ in lines))
+        # Where nearly every row votes the error soars, which would flatten the part that matters.
+        shown = max(30, scored.score.settings.k)
+        highest = 1.12 * max(0.01, *(float(min(values.max(), 2 * values[:shown].max())) for values, *_ in lines))
         up = Scale.up_to(
             highest, (lambda share: f"{100 * share:.3g}%") if scored.score.costs is None else "{:.3g}".format
         )

@@ -15,7 +15,7 @@ from knn_gui.ui.findings import measure_title
 
 
 def ranking_titles(ranking: Ranking) -> list[str]:
-    return ["", measure_title(ranking), "k", tr("Metric"), tr("Votes"), tr("Scaling"), tr("Error, 95% interval")]
+    return ["", measure_title(ranking), "k", tr("Metric"), tr("Votes"), tr("Scaling"), tr("Rows wrong, 95% interval")]
 
 
 def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
@@ -52,7 +52,11 @@ class BestChart(Figure):
                 blend(theme().accent, 1 if entry.like_best else 0.35),
             )
             margin = 0.0 if ranking.by_cost else (entry.interval[1] - entry.interval[0]) / 2
-            self._bars.append(Bar(entry.settings.short_title(), loss, loss_words(loss, ranking.by_cost), color, margin))
+            self._bars.append(
+                Bar(
+                    entry.settings.short_title().split(" p ")[0], loss, loss_words(loss, ranking.by_cost), color, margin
+                )
+            )
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

@@ -65,17 +65,17 @@ class CostChart(_StepChart):
         costs, pulls, bounds = (self.values(name) * self.settings.unit**2 for name in ("objective", "pull", "bound"))
         # The first steps can cost many times the optimum, which would flatten the rest.
         axes, steps = self.axes(painter, area, max(1e-9, 1.08 * min(costs.max(), 2.5 * costs[-1])))
-        lines = [(costs, tr("cost"), theme().accent, False, 0.5)]
+        lines = [(costs, tr("cost"), theme().accent, False, 0.3)]
         if self.settings.learner.proven:
-            lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.9))
+            lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.75))
         if self.settings.learner.proven and np.isfinite(pulls).all():
             lines += [
-                (pulls, tr("pull"), theme().ink, False, 0.55),
+                (pulls, tr("pull"), theme().ink, False, 0.45),
                 (costs - pulls, tr("push"), blend(theme().accent, 0.55).name(), False, 0.8),
             ]
         drawn = [axes.line(steps, values, color, dashed) for values, _, color, dashed, _ in lines]
-        for places, (_, name, color, _, along) in zip(drawn, lines, strict=True):
-            axes.name(places, name, color, along, above=name != tr("pull"))
+        for places, (_, name, color, dashed, along) in zip(drawn, lines, strict=True):
+            axes.name(places, name, color, along, above=not dashed and name != tr("push"))
 
 
 class ImpostorChart(_StepChart):

@@ -57,6 +57,7 @@ class Axes:
         left = max((width_of(painter, text) for _, text in up.ticks), default=0) + 6 + line * bool(up.title)
         box = self.box = area.adjusted(left, line / 2 + 2, -line, -line * (1 + bool(across.title)) - 4)
         self._taken: list[QRectF] = []
+        self._lines: list[Floats] = []
         for value, text in up.ticks:
             y = self.at(across.low, value).y()
             stroke(painter, blend(theme().line, 0.7))
@@ -91,25 +92,27 @@ class Axes:
         stroke(self._painter, color, 1.5 if dashed else 2, dashed)
         self._painter.drawPolyline(QPolygonF([QPointF(*place) for place in places]))
         self._painter.restore()
+        self._lines.append(places)
         return places
 
     def name(self, places: Floats, text: str, color: str | QColor, along: float, above: bool = True) -> None:
-        """On the line, at that share of the width or as near to it as there is room."""
-        painter, box, height = self._painter, self.box, scaled(16)
-        width = min(width_of(painter, text, strong=True), box.width())
-        for shift in (0, 0.2, -0.2, 0.4, -0.4, 0.6, -0.6):
+        """Beside the line, near that share of the width, where the fewest lines and no other name are in the way."""
+        box, height = self.box, scaled(15)
+        width = min(width_of(self._painter, text, strong=True), box.width())
+        spots = []
+        for shift in (0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45, 0.6, -0.6):
             left = min(max(box.left() + (along + shift) * box.width() - width / 2, box.left()), box.right() - width)
-            ys = np.interp(np.linspace(left, left + width, 12), places[:, 0], places[:, 1])
-            fits_above, fits_below = (
-                ys.min() - height - 2 > box.top() - height / 2,
-                ys.max() + height + 2 < box.bottom(),
-            )
-            top = ys.min() - height - 2 if fits_above and (above or not fits_below) else ys.max() + 2
-            place = QRectF(left, min(max(top, box.top() - height / 2), box.bottom() - height), width, height)
-            if not any(place.intersects(other) for other in self._taken):
-                self._taken.append(place)
-                write(painter, place, text, color, CENTER, strong=True)
-                return
+            ys = np.interp(np.linspace(left, left + width, 24), places[:, 0], places[:, 1])
+            for top in (ys.min() - height - 1, ys.max() + 1)[:: 1 if above else -1]:
+                spots.append(QRectF(left, min(max(top, box.top() - height / 2), box.bottom() - height), width, height))
+        if free := [spot for spot in spots if not any(spot.intersects(other) for other in self._taken)]:
+            self._taken.append(min(free, key=self._crossings))
+            write(self._painter, self._taken[-1], text, color, CENTER, strong=True)
+
+    def _crossings(self, spot: QRectF) -> int:
+        xs = np.linspace(spot.left(), spot.right(), 24)
+        heights = (np.interp(xs, places[:, 0], places[:, 1]) for places in self._lines)
+        return sum(bool(ys.min() < spot.bottom() - 2 and ys.max() > spot.top() + 2) for ys in heights)
 
     def mark_x(self, x: float) -> None:
         stroke(self._painter, theme().ink, 1, dashed=True)

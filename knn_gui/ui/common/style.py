@@ -146,6 +146,7 @@ def _style_sheet() -> str:
     QHeaderView::section, QTableCornerButton::section {{
         background: {t.paper}; color: {t.muted}; border: 0; border-bottom: 1px solid {t.line}; padding: 3px 5px
     }}
+    QHeaderView::up-arrow, QHeaderView::down-arrow {{ width: 0 }}
     QScrollBar {{ background: transparent; width: 9px; height: 9px }}
     QScrollBar::handle {{ background: {blend(t.ink, 0.25).name()}; border-radius: 3px; margin: 1px }}
     QScrollBar::handle:vertical {{ min-height: 24px }}

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from knn_gui.data.table import Kind, Table
+from knn_gui.data.table import GUESS, Kind, Table
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice
@@ -51,9 +51,8 @@ class ReadingDialog(Dialog):
         self._totals = check_box(
             tr("Keep total rows"), lambda on: self._ask(keep_totals=on or None), object_name="keep_totals"
         )
-        self.rare = row(
-            label(tr("Marks for missing"), wrap=False), self._missing, self._transpose, self._totals, grow=self._missing
-        )
+        caption = label(tr("Marks for missing"), wrap=False)
+        self.rare = holding(row(caption, self._missing, self._transpose, self._totals, grow=self._missing))
         self.bar = progress_bar(tr("Progress"))
         self.preview = Grid(tr("Preview"), "preview")
         self.status = label()
@@ -70,6 +69,8 @@ class ReadingDialog(Dialog):
             "encoding": ENCODING_TITLES,
             "sheet": {name: name for name in draft.sheets},
         }
+        has_cells = draft.table is None or draft.table.reading != GUESS  # Pictures and arrays have nothing to guess.
+        self.rare.setVisible(has_cells)
         for field, choice in self._guesses.items():
             used, asked = getattr(draft.table.reading, field) if draft.table else None, getattr(draft.reading, field)
             guess = tr("Guess")
@@ -82,7 +83,7 @@ class ReadingDialog(Dialog):
             choice.offer({None: guess, **options[field]})
             choice.show_value(asked)
             is_workbook = bool(draft.sheets or (draft.table and draft.table.reading.sheet))
-            applies = field in ("header", "decimal") or (field == "sheet") == is_workbook
+            applies = has_cells and (field in ("header", "decimal") or (field == "sheet") == is_workbook)
             self._fields[field].setVisible(applies)
             choice.setEnabled(draft.origin is not None)
         self._missing.setText(draft.reading.missing or "")
@@ -113,7 +114,9 @@ class ReadingDialog(Dialog):
                 Cell(f"{value:.15g}", tip=written) if math.isfinite(value) else Cell("?", ink=theme().bad, tip=written)
             )
 
-        self.preview.fill([*map(Cell, table.names)] if table else [], len(table) if table else 0, cell)
+        names = zip(table.names if table else (), kinds, strict=True)
+        titles = [Cell(name, left=kind is not Kind.NUMBER) for name, kind in names]
+        self.preview.fill(titles, len(table) if table else 0, cell)
 
     def can_confirm(self) -> bool:
         return self.draft.table is not None and not self.draft.lane.busy

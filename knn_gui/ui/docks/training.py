@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knn_gui.language import tr
 from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.training import suggested_sample
+from knn_gui.learning.training import suggested_sample, too_wide_to_learn
+from knn_gui.messages import ModelCode
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import ActionButton, label, link, progress_bar, styled
-from knn_gui.ui.common.words import at_most, time_left
+from knn_gui.ui.common.words import at_most, shortened, time_left
 
 
 class TrainButtons(QWidget):
@@ -32,21 +33,24 @@ class TrainingControls(Panel):
         super().__init__(session, session.document.changed, session.trainer.changed, even_hidden=True)
         self._bar = progress_bar(tr("Training progress"))
         self._status = label(muted=True, name="training_status")
-        self._sample = link("", self._use_sample, object_name="use_sample")
-        self.setLayout(column(TrainButtons(session, actions), self._bar, self._status, self._sample))
+        self._remedy = link("", self._shorten, object_name="use_sample")
+        self.setLayout(column(TrainButtons(session, actions), self._bar, self._status, self._remedy))
 
     def refresh(self) -> None:
         trainer, project = self.session.trainer, self.session.document.project
         busy = trainer.lane.busy and not trainer.automatic
-        sample = (
-            None
-            if busy or not (project.awaits_training or not project.settings.learned)
-            else suggested_sample(project.dataset, project.settings)
-        )
-        self._sample.setText(tr("Learn from {sample:,} rows only", sample=sample or 0))
-        self._sample.setAccessibleName(self._sample.text())
-        self._sample.setVisible(sample is not None)
-        self._status.setText(tr("Training on all rows may take many minutes.") if sample else self._words())
+        may_train = not busy and (project.awaits_training or not project.settings.learned)
+        words, remedy = self._words(), ""
+        if may_train and (wide := too_wide_to_learn(project.dataset)):
+            words = str(ModelCode.TOO_MANY_VALUES(column=shortened(wide.name, 20), count=len(wide.categories)))
+            remedy = tr("Leave it out")
+        elif may_train and (sample := suggested_sample(project.dataset, project.settings)):
+            words = tr("Training on all rows may take many minutes.")
+            remedy = tr("Learn from {sample:,} rows only", sample=sample)
+        self._status.setText(words)
+        self._remedy.setText(remedy)
+        self._remedy.setAccessibleName(remedy)
+        self._remedy.setVisible(bool(remedy))
         self._bar.setVisible(busy)
         self._bar.setValue(round(100 * trainer.lane.progress))
 
@@ -75,6 +79,9 @@ class TrainingControls(Panel):
             return tr("Trained: within {gap} of the best possible.", gap=gap)
         return tr("Trained in {seconds:.1f} s.", seconds=trainer.seconds) if trainer.seconds else tr("Trained.")
 
-    def _use_sample(self) -> None:
+    def _shorten(self) -> None:
         document = self.session.document
-        document.change_settings(sample=suggested_sample(document.dataset, document.settings))
+        if wide := too_wide_to_learn(document.dataset):
+            document.change_roles(document.roles.with_use([wide.column], False))
+        else:
+            document.change_settings(sample=suggested_sample(document.dataset, document.settings))

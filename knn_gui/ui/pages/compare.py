@@ -43,11 +43,11 @@ class ComparePage(Panel):
         self._verdicts.setFont(font(Size.SMALL))
         self._chart, self._grid = BestChart(), Grid(tr("Ranking"), "ranking")
         self._chart.clicked.connect(comparer.apply)
-        self._chart.setFixedWidth(min(scaled(230), 240))
+        self._chart.setFixedWidth(min(scaled(200), 210))
         self._grid.clicked.connect(self._apply)
         self._grid.activated.connect(self._apply)
-        key = label(tr("Click a row to use it. ★: recommended. ≈: the data cannot tell it from the best."), muted=True)
-        lists = row(column(self._grid, key, grow=self._grid), self._chart)
+        self._key = label(muted=True)
+        lists = row(column(self._grid, self._key, grow=self._grid), self._chart)
         lists.setSpacing(16)
         self._results = holding(column(self._card, self._verdicts, lists, grow=lists))
         text = tr(
@@ -130,6 +130,12 @@ class ComparePage(Panel):
         self._ranking = ranking
         self._recommended.setText(settings_words(ranking.recommended.settings))
         self._fair.setText(fair_sentence(ranking))
+        shuffles = tr(
+            "Each figure is the mean of {repeats} shuffles of the folds, so the score of one can differ.",
+            repeats=ranking.repeats,
+        )
+        key = tr("Click a row to use it. ★: recommended. ≈: the data cannot tell it from the best.")
+        self._key.setText(f"{key} {shuffles}" if ranking.repeats > 1 else key)
         self._chart.show_ranking(ranking)
 
         def cell(line: int, at: int) -> Cell:

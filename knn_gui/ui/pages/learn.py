@@ -3,6 +3,7 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider
 
 from knn_gui.language import tr
@@ -25,6 +26,7 @@ from knn_gui.ui.scatter.captions import picture_caption
 from knn_gui.ui.scatter.display import Display, Mode
 
 SECONDS_PER_STEP, LONGEST_REPLAY = 0.7, 20.0
+LEAST_HEIGHT_FOR_CHARTS = 2.7  # times their own; on a lower page the pictures need the room
 
 
 class LearnPage(Panel):
@@ -82,6 +84,9 @@ class LearnPage(Panel):
         self._scrubber.catch_up()
         self._scrubber.play.setChecked(True)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.mark_dirty()
+
     def refresh(self) -> None:
         session, view = self.session, self.session.after.view
         settings, pinned = session.document.settings, session.before.pinned
@@ -99,7 +104,7 @@ class LearnPage(Panel):
         seen = tr("Both pictures are of models that have seen every row.")
         self._caption.setText(f"{seen} {picture_caption(view, self.canvases[0].mode)}" if view else "")
         is_linear = isinstance(metric, Learned) and pinned is None
-        self._charts.setVisible(is_linear)
+        self._charts.setVisible(is_linear and self.height() > LEAST_HEIGHT_FOR_CHARTS * self._charts.height())
         self._invitation.setVisible(not is_linear and pinned is None)
         self._purpose.setText(tr(settings.learner.purpose))
         self._train.setVisible(metric is None)

@@ -14,7 +14,7 @@ from knn_gui.data.edits import Action, Edit
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.session.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, own_columns
+from knn_gui.session.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.common.fields import Choice
@@ -92,13 +92,13 @@ class TablePage(Panel):
             return
         if listing.result is not self._rows:
             self._scored, self._rows = listing.input[0], listing.result
-            self._fill(listing.input[0], listing.result)
+            self._fill(*listing.input, listing.result)
         self._copies.setVisible(query.filter is Filter.COPIES and len(self._rows) > 0)
         places = np.flatnonzero(self._rows == (-1 if selection.row is None else selection.row))
         if len(places) or selection.rows is None:
             self._grid.show_current(int(places[0]) if len(places) else None)
 
-    def _fill(self, scored: Scored, rows: Ints) -> None:
+    def _fill(self, scored: Scored, query: Query, rows: Ints) -> None:
         dataset, own = scored.dataset, own_columns(scored.dataset)
         written = {
             (row, at)
@@ -132,9 +132,10 @@ class TablePage(Panel):
             Cell(tr("Remarks"), left=True),
         ]
         columns = [dataset.inputs[-in_second].columns[at] for at, in_second in own]
-        self._grid.fill(
-            [*top, *(Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns)], len(rows), cell
-        )
+        top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
+        if query.column < len(top) and (query.column != ROW or query.descending):
+            top[query.column] = replace(top[query.column], text=f"{top[query.column].text} {'↑↓'[query.descending]}")
+        self._grid.fill(top, len(rows), cell)
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
         winners = scored.outcomes.votes.winner[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
@@ -175,7 +176,7 @@ class TablePage(Panel):
             if at == ACTUAL:
                 self.session.editor.relabel([row], text)
             else:
-                self.session.editor.apply(Edit.fill([row], own_columns(self._scored.dataset)[at - FIRST_OWN][0], text))
+                self.session.editor.write(row, own_columns(self._scored.dataset)[at - FIRST_OWN][0], text)
 
     def _offer_rows(self, at: QPoint) -> None:
         """A right-click selects the row that it acts on, unless that is one of several selected already."""

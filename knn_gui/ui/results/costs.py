@@ -62,7 +62,7 @@ class CostsSection(Panel):
             self._which = Choice(tr("Class"), "", dict(enumerate(classes)), "cost_class")
             self._which.chosen.connect(self.mark_dirty)
         for at in range(1 if self._which else len(classes)):
-            name = tr("Missing {name}", name=classes[at])
+            name = tr("A missed {name}", name=classes[at])
             field = Number(
                 name,
                 tr("What it costs to give a row of this class another class."),
@@ -72,7 +72,7 @@ class CostsSection(Panel):
             )
             field.setFixedWidth(scaled(58))
             field.chosen.connect(lambda cost, at=at: self._set(at, cost))
-            caption = self._which or label(tr("Missing {name}", name=class_html(at, classes[at], 16)), rich=True)
+            caption = self._which or label(tr("A missed {name}", name=class_html(at, classes[at], 16)), rich=True)
             self._lines.addLayout(row(caption, field, grow=caption))
             self._fields.append(field)
 

@@ -1,5 +1,7 @@
 """With nothing selected: what is worth a look."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knn_gui.language import tr
@@ -22,10 +24,12 @@ class WorthSection(Panel):
         self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.review_unlabelled.trigger())
         self._copies = LinkText("copy_rows", lambda _: remedies.list_rows(Filter.COPIES))
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
+        self._meaning = LinkText("try_meaning", self._use_meaning)
         hint = label(tr("Click a point or a row to see which neighbors gave it its class."), muted=True)
         self.setLayout(
             section(
-                tr("Worth a look"), card(hint, self._worst, self._doubtful, self._unlabelled, self._copies, self._try)
+                tr("Worth a look"),
+                card(hint, self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try),
             )
         )
 
@@ -50,6 +54,11 @@ class WorthSection(Panel):
         )
         has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in scored.notices)
         self._copies.show_links("{links}", {"list": tr("List the copies")} if has_copies else {})
+        by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
+        self._meaning.show_links(
+            tr("Texts are matched by their words.") + " {links}",
+            {"use": tr("Match English by meaning")} if by_words else {},
+        )
         has_album = any(feature.content for feature in dataset.features) and not dataset.text_feature
         invitation = (
             tr("Type a new text")
@@ -59,6 +68,9 @@ class WorthSection(Panel):
             else tr("Make up a new row")
         )
         self._try.show_links("{links}", {"try": invitation})
+
+    def _use_meaning(self, _link: str) -> None:
+        self.session.document.change_roles(replace(self.session.document.roles, text_encoder="meaning"))
 
     def _show_worst(self, label: str) -> None:
         if scored := self.session.scorer.current:
