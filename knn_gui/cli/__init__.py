@@ -19,6 +19,8 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if sys.stdout is None:  # On Windows, a program with no console has nowhere to print.
+        sys.stdout = sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write redirected output in a local code page.
@@ -28,10 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words and words[0] in COMMANDS:
             _print(_run(command_parser(words[0]).parse_args(words[1:])))
             return 0
-        file = window_parser().parse_args(words).file
+        arguments = window_parser().parse_args(words)
         from knn_gui.ui.launch import launch
 
-        return launch(file)
+        return launch(arguments.file, arguments.self_test)
     except (Refusal, MemoryError) as fault:
         print(f"knn-gui: {fault.message if isinstance(fault, Refusal) else Code.OUT_OF_MEMORY()}", file=sys.stderr)
         return REFUSED

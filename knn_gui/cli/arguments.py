@@ -28,6 +28,7 @@ def window_parser() -> ArgumentParser:
         epilog=f"These commands need no display, and each has its own --help: {listed}.",
     )
     parser.add_argument("file", nargs="?", type=Path, help="a table, pictures or a .knn project (default: a sample)")
+    parser.add_argument("--self-test", action="store_true", help="check that the window can draw, train and save")
     parser.add_argument("--version", action="version", version=f"knn-gui {__version__}")
     return parser
 

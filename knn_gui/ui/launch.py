@@ -19,16 +19,22 @@ if TYPE_CHECKING:
 SWITCH_SECONDS = 0.0005  # how long a worker may keep Python's lock from the window
 
 
-def launch(path: Path | None) -> int:
+def launch(path: Path | None, only_test: bool = False) -> int:
     with prepare() as application:
         from knn_gui.ui.faults import start_log
-        from knn_gui.ui.main_window import MainWindow
+        from knn_gui.ui.main_window import FinderRequests, MainWindow
 
+        if only_test:
+            from knn_gui.ui.self_test import self_test
+
+            return self_test()
         start_log()
         window = MainWindow(path)
         sys.excepthook = lambda _kind, fault, _trace: window.report_fault(fault)
         # pyqtgraph turns an error in painting into a warning, which nobody would see.
         warnings.showwarning = lambda warning, *_where, **_options: window.report_warning(warning)
+        if sys.platform == "darwin":
+            application.installEventFilter(FinderRequests(window))
         window.show()
         # What is loaded by now stays for good, and a full collection of it would stall the window.
         gc.freeze()

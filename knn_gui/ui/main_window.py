@@ -4,8 +4,8 @@ import threading
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, Qt, QTimer, QTranslator
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtCore import QEvent, QLibraryInfo, QObject, Qt, QTimer, QTranslator
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from knn_gui.data.samples import DEFAULT_SAMPLE, sample_path
@@ -193,3 +193,16 @@ class MainWindow(QMainWindow):
         self.workspace.dismantle()
         self._build()
         self._entitle()
+
+
+class FinderRequests(QObject):
+    """On macOS a double-clicked file arrives as an event of the application, and not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.open(Path(event.file()))
+        return isinstance(event, QFileOpenEvent)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -10,12 +11,13 @@ from datetime import date
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFileOpenEvent, QImage
 from PySide6.QtWidgets import QApplication
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_gui.cli import main
 from knn_gui.data.samples import sample_path
+from knn_gui.ui.main_window import FinderRequests
 from tests.tables import as_csv, blobs, min_max
 from tests.ui.driver import Answer, answering
 
@@ -173,3 +175,24 @@ def test_a_plot_saves_at_a_chosen_size_with_its_settings(app, tmp_path, kind, ma
         assert QImage(str(path)).width() == 1800
     if kind == "SVG":
         assert "k\xa0=\xa03" in path.read_text("utf-8") and "click" not in path.read_text("utf-8").lower()
+
+
+def test_a_file_that_the_finder_sends_opens(app, write):
+    FinderRequests(app.window).eventFilter(app.window, QFileOpenEvent(str(write(as_csv(*blobs(30, 2))))))
+    app.settle()
+    assert app.text("score").endswith(" of 30")
+
+
+@pytest.mark.parametrize("has_3d", [True, False])
+def test_the_self_test_fails_only_without_the_3d_view(has_3d):
+    if not has_3d and sys.platform != "linux":
+        pytest.skip("only X11 can be told to offer no OpenGL")
+    environment = os.environ | ({} if has_3d else {"QT_XCB_GL_INTEGRATION": "none", "QT_QPA_PLATFORM": "xcb"})
+    run = subprocess.run(
+        [sys.executable, "-m", "knn_gui", "--self-test"], env=environment, capture_output=True, text=True
+    )
+    assert (run.returncode, run.stdout.count("ok: "), "FAILED: The 3D" in run.stdout) == (
+        not has_3d,
+        5 + has_3d,
+        not has_3d,
+    )

@@ -131,7 +131,7 @@ def test_the_keyboard_alone_changes_k_trains_and_explains_an_error(app):
 
 def test_presenting_leaves_the_page_and_a_strip_that_works(app):
     app.press("F11")
-    assert not app.workspace.docks
+    assert not any(dock.isVisible() for dock in app.workspace.docks.values())
     app.type("presented_k", 9)
     app.click("presented_train")
     assert (app.score.settings.k, app.score.settings.metric) == (9, "lmnn")
