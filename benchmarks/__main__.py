@@ -9,8 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import FILES, FOLDER
 
-PARTS = ("lmnn", "memory", "search", "opening", "window", "published", "recommendation", "chance", "media", "soak")
-QUICK_PARTS = ("search", "opening", "recommendation", "soak")
+PARTS = ("lmnn", "scale", "memory", "search", "opening", "window")
+PARTS += ("published", "recommendation", "chance", "media", "soak")
+QUICK_PARTS = ("scale", "search", "opening", "window", "recommendation", "soak")
 
 if __name__ == "__main__":
     wanted = [word for word in sys.argv[1:] if word != "--quick"]

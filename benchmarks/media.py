@@ -8,10 +8,9 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from benchmarks.harness import heading, in_fresh_process, line, peak_megabytes
-from benchmarks.tables import FOLDER
+from benchmarks.tables import FASHION, FOLDER
 from knn_gui.cli import main
 
-FASHION = Path("/usr/share/datasets/fashion-mnist")
 TRAIN, TEST = (str(FASHION / f"{part}-images-idx3-ubyte.gz") for part in ("train", "t10k"))
 BANK = [str(FOLDER / "bank-questions.csv"), "--loo"]
 GROCERIES = [str(FOLDER / "groceries-train.zip"), "--test", str(FOLDER / "groceries-test.zip")]

@@ -15,6 +15,7 @@ from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.splits import stratified_sample
 
 FOLDER = Path(os.environ.get("KNN_GUI_TABLES", Path(__file__).resolve().parents[2] / "shared" / "data"))
+FASHION = Path("/usr/share/datasets/fashion-mnist")  # from Debian's dataset-fashion-mnist
 FILES = {
     "wine": "wine.data",
     "dating": "datingTestSet2.txt",

@@ -1,6 +1,5 @@
-"""The real window: event-loop gaps, Stop, rotation, and start-up."""
+"""The real window at 1366 x 730: event-loop gaps on every page, Stop, rotating, dragging, and start-up."""
 
-import gc
 import os
 import statistics
 import subprocess
@@ -8,11 +7,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 
-from benchmarks.harness import heading, in_fresh_process, line
+from benchmarks.harness import QUICK, heading, in_fresh_process, line
+from benchmarks.stopwatch import VIEWS, Stopwatch, opened
 from benchmarks.tables import FILES, FOLDER, blobs, write_csv
 
 BARE_START = """
@@ -33,88 +31,92 @@ from PySide6.QtWidgets import QLabel
 paint = Volume.paintGL
 def paint_and_check(view):
     paint(view)
-    window = view.window()
-    if window.workspace.scatter.stage.sprites:
-        view.frameSwapped.connect(lambda: " of " in window.findChild(QLabel, "score").text() and os._exit(0))
+    if view.points.sprites:
+        score = view.window().findChild(QLabel, "score")
+        view.frameSwapped.connect(lambda: " of " in score.text() and os._exit(0))
 Volume.paintGL = paint_and_check
 main([])
 """
-TRAINING_SECONDS = 8
+WORK = ("Loading", "Scoring", "Saving", "Training", "Comparing", "Encoding")
+ALLOWED_MS = 50
+WATCHED_SECONDS = 5  # of work that goes on for longer
 
 
-def drive(path: str) -> dict[str, float]:
-    """In a process of its own, set up as `knn-gui` sets itself up."""
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
-
-    from knn_gui.ui.launch import prepare
-    from knn_gui.ui.main_window import MainWindow
-
-    with prepare():
-        window = MainWindow()
-        window.resize(1366, 730)
-        window.show()
-        session, scatter = window.session, window.workspace.scatter
-        volume = scatter.volume
-        assert volume is not None
-
-        def longest_gap(begin: Callable[[], object], seconds: float = 600) -> float:
-            """Until the window has had nothing to do for half a second."""
-            loop, timer, ticks, active = QEventLoop(), QTimer(), [time.perf_counter()], [time.perf_counter()]
-
-            def tick() -> None:
-                ticks.append(time.perf_counter())
-                if session.lanes.busy or scatter.stage.gliding:
-                    active[0] = ticks[-1]
-                if ticks[-1] > min(active[0] + 0.5, ticks[0] + seconds):
-                    loop.quit()
-
-            timer.setTimerType(Qt.TimerType.PreciseTimer)
-            timer.timeout.connect(tick)
-            timer.start(2)
-            QTimer.singleShot(0, begin)
-            loop.exec()
-            timer.stop()
-            return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
-
-        def repaint() -> None:
-            """Everything anew, as after a resize."""
-            scatter.map.forget_layers()
-            scatter.map.viewport().update()
-            volume.update()
-            window.update()
-
-        def frame() -> float:
-            loop, began = QEventLoop(), time.perf_counter()
-            volume.frameSwapped.connect(loop.quit)
-            volume.turn(6, 0)
-            loop.exec()
-            return 1000 * (time.perf_counter() - began)
-
-        def stop() -> None:
-            def time_threads(began: float) -> None:
-                for worker in workers:
-                    worker.join()
-                figures["stop"] = 1000 * (time.perf_counter() - began)
-
-            workers = [thread for thread in threading.enumerate() if thread.name.startswith("knn-")]
-            if session.trainer.lane.busy:
-                threading.Thread(target=time_threads, args=[time.perf_counter()]).start()
-                session.trainer.stop()
-
-        gc.freeze()
-        longest_gap(lambda: None)
-        figures = {"loading": longest_gap(lambda: window.open(Path(path)))}
-        figures["idle"] = statistics.median(longest_gap(repaint) for _ in range(5))
-        figures["frame"] = statistics.median(frame() for _ in range(30))
-        longest_gap(lambda: None)
-        figures["scoring"] = longest_gap(lambda: session.document.change_settings(scaling="standard"))
-        figures["map"] = longest_gap(scatter.show_map)
-        figures["idle map"] = statistics.median(longest_gap(repaint) for _ in range(5))
-        longest_gap(scatter.show_3d)
-        figures["training"] = longest_gap(session.trainer.start, TRAINING_SECONDS)
-        longest_gap(stop, 2)
+def gaps(path: str, view: str) -> dict[str, float]:
+    """The idle repaint of one view, and the longest gap in each kind of work while it is shown."""
+    with opened(view) as watch:
+        session, window = watch.app.session, watch.app.window
+        figures = {"Loading": watch.longest_gap(lambda: window.open(Path(path)), 2 * WATCHED_SECONDS)}
+        watch.app.wait_until(lambda: session.scorer.current is not None)
+        figures["Scoring"] = watch.longest_gap(
+            lambda: session.document.change_settings(scaling="standard"), WATCHED_SECONDS
+        )
+        figures["Saving"] = watch.longest_gap(lambda: session.document.save(watch.folder / "a.knn"), WATCHED_SECONDS)
+        figures["Training"] = watch.longest_gap(session.trainer.start, WATCHED_SECONDS)
+        session.trainer.stop()
+        session.document.change_settings(metric="euclidean")
+        watch.longest_gap(lambda: None, WATCHED_SECONDS)
+        figures["Comparing"] = watch.longest_gap(session.comparer.start, WATCHED_SECONDS)
         session.lanes.close()
-    return figures
+        return figures | {"Idle": watch.idle_repaint()}
+
+
+def encoding_gap(view: str) -> dict[str, float]:
+    with opened(view) as watch:
+        gap = watch.longest_gap(lambda: watch.app.window.open(FOLDER / "groceries-train.zip"), 2 * WATCHED_SECONDS)
+        watch.app.session.lanes.close()
+        return {"Encoding": gap, "Idle": watch.idle_repaint()}
+
+
+def frame_and_stop(path: str) -> tuple[float, float]:
+    """Milliseconds for one frame of a rotation, and from Stop until every worker thread has ended."""
+    with opened("3D", Path(path)) as watch:
+        volume, trainer = watch.app.volume, watch.app.session.trainer
+        frame = statistics.median(watch.until(volume.frameSwapped, lambda: volume.turn(6, 0)) for _ in range(30))
+        watch.longest_gap(trainer.start, 0.3)
+        workers = [thread for thread in threading.enumerate() if thread.name.startswith("knn-")]
+        assert trainer.lane.busy
+        began = time.perf_counter()
+        trainer.stop()
+        watch.app.wait_until(lambda: not any(worker.is_alive() for worker in workers))
+        return frame, 1000 * (time.perf_counter() - began)
+
+
+def training_seconds(path: str, view: str) -> float:
+    with opened(view, Path(path)) as watch:
+        trainer = watch.app.session.trainer
+        trainer.start()
+        watch.app.wait_until(lambda: not trainer.lane.busy, 900)
+        return float(trainer.seconds)
+
+
+def drag() -> tuple[float, float]:
+    """Milliseconds from a move of the mouse until the new regions are painted, and for an idle repaint."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    from knn_gui.data.shapes import Shape
+    from tests.ui.driver import point, surface
+
+    def move(watch: Stopwatch, to: tuple[float, float]) -> float:
+        session = watch.app.session
+        mapper, before, began = session.mappers[session.viewer], session.document.dataset, time.perf_counter()
+        QTest.mouseMove(surface(watch.app.scatter.map), point(to))
+        while mapper.drawn_for is None or mapper.drawn_for.dataset is before:
+            watch.until(mapper.changed, lambda: None)
+        surface(watch.app.scatter.map).repaint()
+        spent = 1000 * (time.perf_counter() - began)
+        watch.app.settle()
+        return spent
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "moons.csv")
+        path.write_bytes(Shape("moons", 300).csv())
+        with opened("Map", path) as watch:
+            x, y = watch.app.scatter.map.to_screen(watch.app.state.dataset.labelled[:1])[0]
+            QTest.mousePress(surface(watch.app.scatter.map), Qt.MouseButton.LeftButton, pos=point((x, y)))
+            moves = [move(watch, (x + 8 * step, y)) for step in range(1, 16)]
+            return statistics.median(moves), watch.idle_repaint()
 
 
 def start_time(code: str) -> float:
@@ -123,30 +125,38 @@ def start_time(code: str) -> float:
     return time.perf_counter() - began
 
 
+def report_gaps(paths: dict[str, Path]) -> None:
+    heading("Table", "Page", "Idle repaint (ms)", *WORK[:-1])
+    excesses = []
+    for name, path in paths.items():
+        for view in VIEWS[:2] if QUICK else VIEWS:
+            figures = in_fresh_process(gaps, str(path), view)
+            over = [figures[work] - figures["Idle"] for work in WORK[:-1]]
+            excesses += over
+            line([name, view, f"{figures['Idle']:.0f}", *(f"{each:+.0f}" for each in over)])
+    heading("Pictures", "Page", "Idle repaint (ms)", WORK[-1])
+    for view in VIEWS[:1] if QUICK else VIEWS:
+        figures = in_fresh_process(encoding_gap, view)
+        excesses.append(figures["Encoding"] - figures["Idle"])
+        line(["groceries", view, f"{figures['Idle']:.0f}", f"{excesses[-1]:+.0f}"])
+    print(f"\n{sum(each > ALLOWED_MS for each in excesses)} of {len(excesses)} gaps are over {ALLOWED_MS} ms.")
+
+
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = folder
-        paths = {"letter": FOLDER / FILES["letter"]}
-        paths |= {
-            f"{rows:,} × 10": write_csv(Path(folder, f"{rows}.csv"), *blobs(rows, 10)) for rows in (100_000, 5000)
-        }
-        results = {name: in_fresh_process(drive, str(path)) for name, path in paths.items()}
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        small, large = (write_csv(Path(folder, f"{rows}.csv"), *blobs(rows, 10)) for rows in (5000, 100_000))
+        letter = FOLDER / FILES["letter"]
+        report_gaps({"letter": letter} if QUICK else {"letter": letter, "100,000 × 10": large})
+        (few, _), (many, stop) = (in_fresh_process(frame_and_stop, str(path)) for path in (small, large))
+        print(
+            f"A frame of 100,000 rotating points takes {many / few:.1f} times one of 5,000. Stop takes {stop:.0f} ms."
+        )
+        moved, idle = in_fresh_process(drag)
+        print(f"A drag among 300 points shows new regions in {moved:.0f} ms: {moved / idle:.1f} idle repaints.")
+        wide = str(write_csv(Path(folder, "wide.csv"), *blobs(100, 4999, spread=0.05)))
+        flat, deep = (in_fresh_process(training_seconds, wide, view) for view in ("Map", "3D"))
+        print(f"Training 100 × 4,999 takes {flat:.1f} s on the Map: {flat / deep:.2f} times as long as in 3D.")
         starts = [(start_time(OUR_START), start_time(BARE_START)) for _ in range(7)]
-    heading(
-        "Milliseconds",
-        "Idle repaint",
-        "Loading",
-        "Scoring",
-        "Training",
-        "Idle Map",
-        "Drawing the Map",
-        "Stop",
-        "Rotating",
-    )
-    keys = ("idle", "loading", "scoring", "training", "idle map", "map", "stop", "frame")
-    for name, figures in results.items():
-        line([name, *(f"{figures[key]:.0f}" if key in figures else "–" for key in keys)])
     ours, bare = map(min, zip(*starts, strict=True))
-    print(
-        f"\nStart to a scored sample: {ours:.2f} s, against {bare:.2f} s for the bare script: {ours / bare:.2f} times."
-    )
+    print(f"Start to a scored sample: {ours:.2f} s, against {bare:.2f} s for the bare script: {ours / bare:.2f} times.")

@@ -34,7 +34,9 @@ class Differences:
 
     def __init__(self, points: Floats, heads: Ints, tails: Ints) -> None:
         steps = (points.take(heads, axis=0) - points.take(tails, axis=0)).T
-        self._steps = {np.dtype(kind): steps.astype(kind, order="C") for kind in (np.float32, np.float64)}
+        self._steps: dict[object, Floats] = {
+            np.dtype(kind): steps.astype(kind, order="C") for kind in (np.float32, np.float64)
+        }
 
     def lengths(self, metric: Floats) -> Floats:
         steps = self._steps[metric.dtype]

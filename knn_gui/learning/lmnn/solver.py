@@ -126,7 +126,7 @@ class _Rounds:
     def _minimize(self, triplets: Triplets, width: float, tolerance: float) -> tuple[Floats, bool, Floats]:
         """The map that was reached, whether L-BFGS settled there, and the hinges there."""
         is_coarse = self.softness == 1 and self.surveyed.extent < FARTHEST_IN_SINGLE
-        reached = self.next_start
+        reached: Floats = self.next_start
         for update in range(UPDATES if self.steps > FIRST_STEPS else 1):
             if update:
                 triplets.anchors = triplets.slopes(triplets.hinges(reached), width)

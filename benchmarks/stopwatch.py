@@ -1,0 +1,83 @@
+"""Times the event loop of the real window, in a process that is set up as `knn-gui` sets itself up."""
+
+import gc
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+VIEWS = ("3D", "Map", "Learn", "Evaluate", "Compare", "Table")
+QUIET_SECONDS = 0.6  # longer than a glide
+
+
+@contextmanager
+def opened(view: str, path: Path | None = None) -> Iterator["Stopwatch"]:
+    from knn_gui.ui.launch import prepare
+
+    with prepare(), tempfile.TemporaryDirectory() as folder:
+        from tests.ui.driver import Driver
+
+        app = Driver(Path(folder), path)
+        if view == "Map":
+            app.show_map()
+        elif view != "3D":
+            app.show(view.lower())
+        gc.freeze()
+        yield Stopwatch(app, Path(folder))
+        app.session.close()
+        assert not app.faults
+
+
+class Stopwatch:
+    def __init__(self, app: Any, folder: Path) -> None:
+        self.app, self.folder = app, folder
+
+    def longest_gap(self, begin: Callable[[], object], seconds: float = 600) -> float:
+        """Milliseconds between two ticks of a 2 ms timer, until the window is quiet or the time is up."""
+        from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+        loop, timer, ticks, active = QEventLoop(), QTimer(), [time.perf_counter()], [time.perf_counter()]
+
+        def tick() -> None:
+            ticks.append(time.perf_counter())
+            if self.app.session.lanes.busy:
+                active[0] = ticks[-1]
+            if ticks[-1] > min(active[0] + QUIET_SECONDS, ticks[0] + seconds):
+                loop.quit()
+
+        timer.setTimerType(Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        timer.start(2)
+        QTimer.singleShot(0, begin)
+        loop.exec()
+        timer.stop()
+        return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
+
+    def idle_repaint(self) -> float:
+        """Milliseconds to draw everything anew, with no work running."""
+        from PySide6.QtWidgets import QWidget
+
+        from knn_gui.ui.scatter.flat import FlatView
+
+        def repaint() -> None:
+            for view in self.app.window.findChildren(FlatView):
+                view.forget_layers()
+            for widget in self.app.window.findChildren(QWidget):
+                QWidget.update(widget)
+
+        self.longest_gap(lambda: None)
+        return statistics.median(self.longest_gap(repaint) for _ in range(5))
+
+    def until(self, signal: Any, begin: Callable[[], object]) -> float:
+        """Milliseconds from `begin` to the signal."""
+        from PySide6.QtCore import QEventLoop
+
+        loop, began = QEventLoop(), time.perf_counter()
+        signal.connect(loop.quit)
+        begin()
+        loop.exec()
+        return 1000 * (time.perf_counter() - began)
