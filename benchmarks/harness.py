@@ -29,6 +29,14 @@ def best_time(task: Callable[[], object], patience: float = 1.5) -> float:
     return min(times)
 
 
+def best_times(*tasks: Callable[[], object], patience: float = 3) -> list[float]:
+    """The best of up to fifteen runs of each. They take turns, so that a slow spell of the machine slows them all."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 15 and sum(map(sum, rounds)) < patience:
+        rounds.append([best_time(task, 1e-9) for task in tasks])
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def release_folder() -> Path:
     """The last release's package, taken from the history."""
     folder = ROOT / "benchmarks" / ".peers" / RELEASE

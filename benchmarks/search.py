@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from benchmarks.harness import best_time, geometric_mean, heading, line
+from benchmarks.harness import QUICK, best_time, best_times, heading, line
 from benchmarks.tables import blobs, public, scaled
 from knn_gui.arrays import Floats
 from knn_gui.learning.evaluation import run_test
@@ -26,9 +26,11 @@ METRICS = {
 def race(points: Floats, queries: Floats, metric: str, p: float) -> tuple[float, float]:
     """Both build their index and search. Their distances must agree."""
     found = {}
-    ours = best_time(lambda: found.update(ours=Index(points, p, metric == "cosine").search(queries, K).distances))
     peer = NearestNeighbors(n_neighbors=K, metric=metric, p=p)
-    theirs = best_time(lambda: found.update(theirs=peer.fit(points).kneighbors(queries)[0]))
+    ours, theirs = best_times(
+        lambda: found.update(ours=Index(points, p, metric == "cosine").search(queries, K).distances),
+        lambda: found.update(theirs=peer.fit(points).kneighbors(queries)[0]),
+    )
     np.testing.assert_allclose(found["ours"], found["theirs"], rtol=1e-6, atol=1e-6)
     return ours, theirs
 
@@ -37,13 +39,10 @@ def run() -> None:
     tables = {"100,000 × 3": (blobs(100_000, 3)[0], 10_000), "letter": (scaled("letter")[0], 2000)}
     tables["20,000 × 100"] = blobs(20_000, 100, spread=0.3)[0], 500
     heading("Table", "Queries", "Metric", "Ours (s)", "scikit-learn (s)", "Times faster")
-    ratios = []
     for table, (points, count) in tables.items():
-        for title, (metric, p) in METRICS.items():
+        for title, (metric, p) in list(METRICS.items())[: 1 if QUICK else None]:
             ours, theirs = race(points[count:], points[:count], metric, p)
-            ratios.append(theirs / ours)
             line([table, f"{count:,}", title, f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"])
-    print(f"\nGeometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
 
     dataset, settings, began = public("letter"), Settings(), time.perf_counter()
     tested = run_test(dataset, settings, Protocol(), depth=25)
@@ -56,5 +55,5 @@ def run() -> None:
     new_k = best_time(lambda: tested.score(replace(settings, k=15)))
     faster = [math.floor(first / seconds) for seconds in (new_k, votes)]
     print(
-        f"On letter the first scoring takes {first:.2f} s. A new k is {faster[0]} times faster, new votes {faster[1]}."
+        f"\nOn letter the first scoring takes {first:.2f} s. A new k is {faster[0]} times faster, new votes {faster[1]}."
     )

@@ -1,5 +1,6 @@
 """The real window at 1366 x 730: event-loop gaps on every page, Stop, rotating, dragging, and start-up."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -9,7 +10,7 @@ import threading
 import time
 from pathlib import Path
 
-from benchmarks.harness import QUICK, heading, in_fresh_process, line
+from benchmarks.harness import QUICK, ROOT, heading, in_fresh_process, line
 from benchmarks.stopwatch import VIEWS, Stopwatch, opened
 from benchmarks.tables import FILES, FOLDER, blobs, write_csv
 
@@ -157,6 +158,7 @@ def run() -> None:
         wide = str(write_csv(Path(folder, "wide.csv"), *blobs(100, 4999, spread=0.05)))
         flat, deep = (in_fresh_process(training_seconds, wide, view) for view in ("Map", "3D"))
         print(f"Training 100 × 4,999 takes {flat:.1f} s on the Map: {flat / deep:.2f} times as long as in 3D.")
+        compileall.compile_dir(ROOT / "knn_gui", quiet=1)  # as pip has done for the libraries
         starts = [(start_time(OUR_START), start_time(BARE_START)) for _ in range(7)]
     ours, bare = map(min, zip(*starts, strict=True))
     print(f"Start to a scored sample: {ours:.2f} s, against {bare:.2f} s for the bare script: {ours / bare:.2f} times.")

@@ -15,6 +15,7 @@ TIE = 2e-12  # Distances closer than this share of their size are equal.
 COSINE_TIE = 1e-12  # For cosine it is an amount, not a share.
 RANKED_AT_ONCE = 150_000
 FARTHEST_FOR_FLOAT32 = 1e12
+HARMLESS_COPIES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,8 @@ class Index:
         self._size = 1.0
         mapped = self._proxy(self._points)
         self._size = float(max(mapped.max(), -mapped.min())) or 1.0
+        mapped /= self._size
+        self._first_proxies: Floats | None = mapped  # kept only until the first search
         # Rounding in the map grows with the size of its input, even where its output is small.
         self._gain = 1.0 if transform is None else float(np.linalg.norm(transform))
         self._prepared: dict[tuple[int, bool], tuple[Ints, Nominator]] = {}
@@ -68,20 +71,26 @@ class Index:
     def _proxy(self, points: Floats) -> Floats:
         centered = points - self._center
         mapped = centered if self._transform is None else centered @ self._transform.T
-        mapped /= self._size
+        if self._size != 1:
+            mapped /= self._size
         return mapped
 
     def _prepare(self, wanted: int, query_count: int) -> tuple[Ints, Nominator]:
         key = (wanted, query_count > 200)
         if (prepared := self._prepared.get(key)) is None:
             kept = self._without_spare_copies(wanted) if query_count > 200 else np.arange(len(self._points))
-            proxies = self._proxy(self._points if len(kept) == len(self._points) else self._points[kept])
+            proxies, self._first_proxies = self._first_proxies, None
+            if proxies is None or len(kept) < len(proxies):
+                proxies = self._proxy(self._points if len(kept) == len(self._points) else self._points[kept])
             prepared = kept, choose_nominator(proxies, self._p, query_count)
             self._prepared = {key: prepared}
         return prepared
 
     def _without_spare_copies(self, wanted: int) -> Ints:
         """Only the first few copies of a point can be anyone's neighbors. The rest would only flood the ties."""
+        sums = np.sort(self._points @ np.sqrt(np.arange(self._points.shape[1]) + np.pi))  # Copies have equal sums.
+        if not (sums[HARMLESS_COPIES:] == sums[:-HARMLESS_COPIES]).any():
+            return np.arange(len(sums))
         first = first_copy(self._points)
         order = np.argsort(first, kind="stable")
         copy_number = np.arange(len(first)) - np.searchsorted(first[order], first[order])

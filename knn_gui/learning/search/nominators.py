@@ -52,7 +52,7 @@ class Tree:
     def __init__(self, points: Floats, p: float) -> None:
         from scipy.spatial import KDTree
 
-        self._tree = KDTree(points, leafsize=24, balanced_tree=False)
+        self._tree = KDTree(points, leafsize=24, balanced_tree=False, compact_nodes=False)
         self._p, self._reach = _stand_in(p, points.shape[1])
         self._underflow = 0.0 if math.isinf(self._p) else 1e-300 ** (1 / self._p)
 
@@ -77,16 +77,17 @@ class ProductScan:
     """Euclidean distances to every row from one float32 matrix product."""
 
     def __init__(self, points: Floats) -> None:
-        self.batch = max(16, SCAN_BLOCK // len(points))
+        # Each product first repacks all the rows, which on a wide table pays only for more queries.
+        self.batch = max(16, min(3, 1 + points.shape[1] // 32) * SCAN_BLOCK // len(points))
         self._error = (points.shape[1] + 8) * FLOAT32_ERROR
         self._columns = np.empty((points.shape[1] + 1, len(points)), np.float32)
-        self._columns[:-1] = points.T
-        self._columns[:-1] *= -2
+        for block in blocks(len(points), max(64, 30_000 // points.shape[1])):  # transposed within the cache
+            self._columns[:-1, block] = points[block].T
         self._columns[-1] = np.einsum("ij,ij->i", points, points)
 
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
         extended = np.ones((len(queries), queries.shape[1] + 1), np.float32)
-        extended[:, :-1] = queries
+        extended[:, :-1] = -2 * queries
         squares = np.einsum("ij,ij->i", queries, queries)
 
         def limit(kth: Floats) -> Floats:

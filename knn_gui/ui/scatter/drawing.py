@@ -38,6 +38,10 @@ class Drawing:
     def has_brush(self) -> bool:
         return self._is_possible() and self._points.display.tool in BRUSHES
 
+    @property
+    def is_under_way(self) -> bool:
+        return self._stroke is not None
+
     def begin(self, at: QPointF) -> None:
         self.end()
         self._last_at, selection = at, self._map.selection_at()

@@ -75,7 +75,9 @@ class Map(FlatView):
 
     def follow(self) -> None:
         super().follow()
-        if self.isVisible() and not self._ask_soon.isActive():
+        if self._drawing.is_under_way:
+            self._ask()  # before the repaint, so that the regions keep up with the mouse
+        elif self.isVisible() and not self._ask_soon.isActive():
             self._ask_soon.start()
 
     def draw(self, painter: QPainter, _area: QRectF) -> None:
