@@ -55,5 +55,5 @@ def run() -> None:
     new_k = best_time(lambda: tested.score(replace(settings, k=15)))
     faster = [math.floor(first / seconds) for seconds in (new_k, votes)]
     print(
-        f"\nOn letter the first scoring takes {first:.2f} s. A new k is {faster[0]} times faster, new votes {faster[1]}."
+        f"\nOn letter the first score takes {first:.2f} s. A new k is {faster[0]} times faster, new votes {faster[1]}."
     )
