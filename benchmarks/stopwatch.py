@@ -76,8 +76,14 @@ class Stopwatch:
         """Milliseconds from `begin` to the signal."""
         from PySide6.QtCore import QEventLoop
 
-        loop, began = QEventLoop(), time.perf_counter()
-        signal.connect(loop.quit)
+        loop, times = QEventLoop(), [time.perf_counter()]
+
+        def note() -> None:
+            times.append(time.perf_counter())
+            loop.quit()
+
+        signal.connect(note)
         begin()
         loop.exec()
-        return 1000 * (time.perf_counter() - began)
+        signal.disconnect(note)
+        return 1000 * (times[1] - times[0])

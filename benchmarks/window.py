@@ -8,10 +8,11 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import QUICK, ROOT, heading, in_fresh_process, line
-from benchmarks.stopwatch import VIEWS, Stopwatch, opened
+from benchmarks.stopwatch import VIEWS, opened
 from benchmarks.tables import FILES, FOLDER, blobs, write_csv
 
 BARE_START = """
@@ -92,31 +93,35 @@ def training_seconds(path: str, view: str) -> float:
 
 
 def drag() -> tuple[float, float]:
-    """Milliseconds from a move of the mouse until the new regions are painted, and for an idle repaint."""
-    from PySide6.QtCore import Qt
+    """Milliseconds from a move of the mouse until the new regions are on the screen, and for an idle repaint."""
+    from PySide6.QtCore import QEvent, QObject, Qt, Signal
     from PySide6.QtTest import QTest
 
     from knn_gui.data.shapes import Shape
-    from tests.ui.driver import point, surface
+    from tests.ui.driver import point
 
-    def move(watch: Stopwatch, to: tuple[float, float]) -> float:
-        session = watch.app.session
-        mapper, before, began = session.mappers[session.viewer], session.document.dataset, time.perf_counter()
-        QTest.mouseMove(surface(watch.app.scatter.map), point(to))
-        while mapper.drawn_for is None or mapper.drawn_for.dataset is before:
-            watch.until(mapper.changed, lambda: None)
-        surface(watch.app.scatter.map).repaint()
-        spent = 1000 * (time.perf_counter() - began)
-        watch.app.settle()
-        return spent
+    class Watcher(QObject):
+        painting, painted = Signal(), Signal()
+
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            if event.type() == QEvent.Type.Paint and mapper.drawn_for.dataset is not before:
+                self.painting.emit()
+            return False
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "moons.csv")
         path.write_bytes(Shape("moons", 300).csv())
         with opened("Map", path) as watch:
-            x, y = watch.app.scatter.map.to_screen(watch.app.state.dataset.labelled[:1])[0]
-            QTest.mousePress(surface(watch.app.scatter.map), Qt.MouseButton.LeftButton, pos=point((x, y)))
-            moves = [move(watch, (x + 8 * step, y)) for step in range(1, 16)]
+            session, flat, watcher, moves = watch.app.session, watch.app.scatter.map, Watcher(), []
+            mapper, before = session.mappers[session.viewer], session.document.dataset
+            watcher.painting.connect(watcher.painted, Qt.ConnectionType.QueuedConnection)
+            flat.installEventFilter(watcher)
+            x, y = flat.to_screen(before.labelled[:1])[0]
+            QTest.mousePress(flat, Qt.MouseButton.LeftButton, pos=point((x, y)))
+            for step in range(1, 16):
+                watch.app.settle()
+                before = session.document.dataset
+                moves.append(watch.until(watcher.painted, partial(QTest.mouseMove, flat, point((x + 8 * step, y)))))
             return statistics.median(moves), watch.idle_repaint()
 
 

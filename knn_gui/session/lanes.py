@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 Post = Callable[[Callable[[Any], None], Any], None]
 PROGRESS_SECONDS = 0.1
 CLOSING_SECONDS = 3.0
+HEAD_START_SECONDS = 0.05  # before a job gives way to painting, so that a quick answer makes the very next picture
 
 
 @dataclass(frozen=True)
@@ -124,14 +125,15 @@ class Lane(QObject):
     def _run(self, ticket: int, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
         """On the worker thread."""
         lower_priority()
-        reported = 0.0
+        reported, began = 0.0, time.monotonic()
 
         def post(receiver: Callable[[Any], None], value: object) -> None:
             self._posted.emit(ticket, partial(receiver, value))
 
         def progress(share: float | None) -> None:
             nonlocal reported
-            self._lanes.priority.give_way()
+            if time.monotonic() > began + HEAD_START_SECONDS:
+                self._lanes.priority.give_way()
             if ticket != self._ticket:
                 raise Stopped
             if share is not None and time.monotonic() > reported + PROGRESS_SECONDS:

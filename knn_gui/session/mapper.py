@@ -1,6 +1,7 @@
 """Classifies the part of a Map that is on screen, coarsely first and then finely."""
 
 import math
+import time
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -8,11 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from knn_gui.learning.view.regions import Regions, Window, classify_window
 from knn_gui.messages import Message
 from knn_gui.session.lanes import Job, Lane
+from knn_gui.session.trainer import MOST_SELF_TRAINING, can_draw_on
 from knn_gui.session.viewer import View, Viewer
 
 COARSE_CELLS, FINE_CELLS = 2_500, 90_000
 # Cells times numbers per cell, which keep the coarse pass to a moment and the fine one to a few seconds.
 COARSE_PRODUCTS, FINE_PRODUCTS = 1e8, 2e10
+REST_SECONDS = 0.06
 
 
 class Mapper(QObject):
@@ -28,6 +31,8 @@ class Mapper(QObject):
         self._viewer = viewer
         self._asked: tuple[View, Window, float] | None = None
         self._refined: object = None
+        self._ahead: tuple[tuple[View, Window, float], Regions] | None = None
+        viewer.anticipate = self._anticipate
         viewer.trainer.lane.changed.connect(self._refine)
 
     def show(self, window: Window | None, aspect: float = 1.0) -> None:
@@ -42,15 +47,26 @@ class Mapper(QObject):
             asked = self._asked = view, window, aspect
             self.stale = self.drawn_for is None or not _same_regions(self.drawn_for, view)
             self._refining.stop()
-            self.lane.start(lambda job: _classify(*asked, fine=False, job=job), self._accept, patient=True)
-            self.changed.emit()
+            ahead, self._ahead = self._ahead, None
+            if ahead and ahead[0] == asked and not self.lane.busy:
+                self._accept((view, ahead[1]))
+            else:
+                self.lane.start(lambda job: _classify(*asked, fine=False, job=job), self._accept, patient=True)
+                self.changed.emit()
+
+    def _anticipate(self, view: View, job: Job) -> None:
+        """On the viewer's thread, so that in a small drawing a dragged point and its regions arrive together."""
+        asked = self._asked
+        is_small = can_draw_on(view.dataset) and len(view.dataset) <= MOST_SELF_TRAINING and view.section.exists
+        if asked and is_small and not _same_regions(asked[0], view):
+            self._ahead = (view, *asked[1:]), _classify(view, *asked[1:], fine=False, job=job)[1]
 
     def _refine(self) -> None:
         """Only once the picture is at rest: during a training it would take the cores from it."""
         asked, trainer = self._asked, self._viewer.trainer
         if asked and asked is not self._refined and not (self.lane.busy or trainer.lane.busy):
             self._refined = asked
-            self._refining.start(lambda job: _classify(*asked, fine=True, job=job), self._accept)
+            self._refining.start(lambda job: _refined(*asked, job), self._accept)
 
     def _accept(self, result: tuple[View, Regions]) -> None:
         (self.drawn_for, self.regions), self.stale = result, False
@@ -60,6 +76,12 @@ class Mapper(QObject):
     def _clear(self, _why: Message | None = None) -> None:
         self.drawn_for, self.regions, self.stale, self._refined = None, None, True, self._asked
         self.changed.emit()
+
+
+def _refined(view: View, window: Window, aspect: float, job: Job) -> tuple[View, Regions]:
+    time.sleep(REST_SECONDS)  # The coarse picture is painted first, and in a drag the next move ends this job.
+    job.work.check()
+    return _classify(view, window, aspect, True, job)
 
 
 def _classify(view: View, window: Window, aspect: float, fine: bool, job: Job) -> tuple[View, Regions]:

@@ -27,12 +27,12 @@ class MainThreadPriority(QObject):
         self._main_is_idle.set()
         self._busy_since = self._free_until = 0.0
         dispatcher = QAbstractEventDispatcher.instance()
-        self._connections = [dispatcher.awake.connect(self._wake), dispatcher.aboutToBlock.connect(self._rest)]
+        self._connections = [dispatcher.awake.connect(self.wake), dispatcher.aboutToBlock.connect(self._rest)]
 
     def give_way(self) -> None:
         """On a worker thread."""
         now = time.monotonic()
-        if not self._main_is_idle.is_set() and self._free_until < now < self._busy_since + LONGEST_WAIT:
+        if self.is_claimed and self._free_until < now < self._busy_since + LONGEST_WAIT:
             self._main_is_idle.wait(self._busy_since + LONGEST_WAIT - now)
             self._free_until = time.monotonic() + WORKERS_TURN
 
@@ -41,8 +41,13 @@ class MainThreadPriority(QObject):
             QObject.disconnect(self._connections.pop())
         self._rest()
 
+    @property
+    def is_claimed(self) -> bool:
+        return not self._main_is_idle.is_set()
+
     @Slot()
-    def _wake(self) -> None:
+    def wake(self) -> None:
+        """GLib's event loop says that it is awake only after the events, so the window calls this before it paints."""
         if self._main_is_idle.is_set():
             self._busy_since = time.monotonic()
             self._main_is_idle.clear()

@@ -1,5 +1,6 @@
 """Keeps one picture's scene, and the selection's place in it, up to date for as long as the picture is shown."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -74,6 +75,7 @@ class Viewer(QObject):
         self.step: int | None = None  # in the training's history; None for the latest
         self.pinned: Settings | None = None
         self.lane = Lane(lanes, lambda _message: None)  # The score says why.
+        self.anticipate: Callable[[View, Job], None] = lambda _view, _job: None  # the last step of each job
         self.lanes, self.trainer = lanes, trainer
         self._document, self._selection, self._models = document, selection, models
         self._request: Request | None = None
@@ -179,4 +181,6 @@ class Viewer(QObject):
         if self.side is Side.AFTER and row is not None and is_current and isinstance(metric, Learned):
             lesson = row_lesson(model, metric, row, settings)
         anchor = explanation.values if explanation else typical_values(setup.dataset)
-        return View(request, settings, fitted.fold, scene, Slice(scene, anchor), explanation, lesson)
+        view = View(request, settings, fitted.fold, scene, Slice(scene, anchor), explanation, lesson)
+        self.anticipate(view, job)
+        return view

@@ -17,6 +17,7 @@ from knn_gui.ui.common.style import use_theme
 from knn_gui.ui.common.theme import LARGE_TEXT, PRESENTED_TEXT, choose_theme, scaled, theme
 from knn_gui.ui.faults import log, show_fault
 from knn_gui.ui.help import show_about, show_controls
+from knn_gui.ui.painting import BeforePainting
 from knn_gui.ui.preferences import Preferences
 from knn_gui.ui.scatter.canvas import has_opengl
 from knn_gui.ui.scatter.display import Display
@@ -31,6 +32,7 @@ class MainWindow(QMainWindow):
         self._preferences = preferences or Preferences()
         self.session, self.display = Session(self, self._preferences.recovery_folder), Display(self)
         self.presenting = False
+        self.installEventFilter(BeforePainting(self, self.session))
         self._translator = QTranslator(self)
         self._rebuild_soon = QTimer(self, singleShot=True, interval=0)  # The menu that asks is still on the stack.
         self._rebuild_soon.timeout.connect(self._rebuild)

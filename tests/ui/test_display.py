@@ -6,6 +6,7 @@ import sys
 from unittest.mock import patch
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from knn_gui.project import load_project
@@ -86,3 +87,12 @@ def test_a_fault_while_painting_reaches_the_banner(tmp_path, module, kind, metho
     code = PAINT_FAULT.format(module=module, kind=kind, method=method)
     run = run_python("-c", code, XDG_CONFIG_HOME=str(tmp_path), XDG_DATA_HOME=str(tmp_path))
     assert run.returncode == 0, run.stderr
+
+
+def test_workers_give_way_while_the_window_paints(app, monkeypatch):
+    app.show_map()
+    claimed, priority = [], app.session.lanes.priority
+    monkeypatch.setattr(type(app.scatter.map), "draw", lambda *_: claimed.append(priority.is_claimed))
+    QTimer.singleShot(20, app.scatter.map.update)
+    app.wait_until(lambda: claimed, 10)
+    assert all(claimed)

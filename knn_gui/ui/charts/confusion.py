@@ -91,17 +91,16 @@ class ConfusionChart(Figure):
         first = self.cell(0, 0)
         gap, roomy = min(3.0, first.height() / 14), first.height() > scaled(44)
         fill(painter, self._box, blend(theme().muted, 0.04), 4)
+        stroke(painter, theme().ink)
+        digit = width_of(painter, "0") - 1
         for line, at in np.argwhere(counts + roomy).tolist():
             cell, rows = self.cell(line, at).adjusted(0, 0, -gap, -gap), int(counts[line, at])
             share = rows / max(1, sizes[line])
             tint = 0.1 + 0.2 * share if line == at else 0.14 + 0.4 * share**0.5
-            fill(
-                painter,
-                cell,
-                blend(theme().accent if line == at else theme().bad if rows else theme().muted, tint if rows else 0.05),
-                2 * gap,
-            )
+            hue = theme().accent if line == at else theme().bad if rows else theme().muted
+            color = blend(hue, tint if rows else 0.05)
             if roomy:
+                fill(painter, cell, color, 2 * gap)
                 write(
                     painter,
                     cell.adjusted(0, 0, 0, -scaled(16)),
@@ -112,8 +111,10 @@ class ConfusionChart(Figure):
                     True,
                 )
                 write(painter, cell.adjusted(0, scaled(18), 0, 0), percent(share, 0), theme().muted, CENTER)
-            elif cell.height() >= scaled(10) and width_of(painter, str(rows)) <= cell.width() + 1:
-                write(painter, cell, str(rows), theme().ink, CENTER)
+            else:  # There may be a thousand, so these take the fewest calls.
+                painter.fillRect(cell, color)
+                if cell.height() >= scaled(10) and digit * len(str(rows)) <= cell.width():
+                    painter.drawText(cell, CENTER | Qt.TextFlag.TextDontClip, str(rows))
         if self.hasFocus():
             stroke(painter, theme().ink, 1.5)
             painter.drawRect(self.cell(*self._current))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer, SignalInstance
+from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,17 +13,18 @@ from knn_gui.session.analysis import Analysis
 class Panel(QWidget):
     """Signals only mark it dirty. One `refresh` follows, and only once the panel can be seen."""
 
+    _dirtied = Signal()
+
     def __init__(self, session: Session, *signals: SignalInstance, even_hidden: bool = False) -> None:
         super().__init__()
         self.session = session
         self._dirty, self._even_hidden = True, even_hidden
         self._analyses: list[Analysis[Any, Any]] = []
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self.catch_up)
+        self._dirtied.connect(self.catch_up, Qt.ConnectionType.QueuedConnection)  # ahead of the next repaint
         for signal in signals:
             signal.connect(self.mark_dirty)
         if even_hidden:
-            self._soon.start()
+            self._dirtied.emit()
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -38,7 +39,7 @@ class Panel(QWidget):
     def mark_dirty(self) -> None:
         self._dirty = True
         if self.isVisible() or self._even_hidden:
-            self._soon.start()
+            self._dirtied.emit()
 
     def catch_up(self) -> None:
         if self._dirty and self.session.document.is_open:

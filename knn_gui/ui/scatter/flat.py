@@ -67,7 +67,9 @@ class FlatView(Figure):
 
     def project(self, places: Floats) -> Floats:
         area, (low, size) = self.area(), self.window_shown()
-        shares = (np.pad(places, ((0, 0), (0, 2 - places.shape[1]))) - low) / size
+        if places.shape[1] < 2:
+            places = np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
+        shares = (places - low) / size
         return np.asarray((shares * (area.width(), -area.height()) + (area.left(), area.bottom())).clip(-1e6, 1e6))
 
     def place_at(self, position: QPointF) -> Floats:
