@@ -1,6 +1,7 @@
 """The tests' monkey, for 20,000 actions in the real window."""
 
 import gc
+import sys
 import tempfile
 import traceback
 import warnings
@@ -12,23 +13,41 @@ ACTIONS = 1000 if QUICK else 20_000
 REPORT_EVERY = ACTIONS // 10
 
 
-def soak(actions: int, seed: int) -> tuple[list[str], int, dict[int, float]]:
+def census() -> dict[str, float]:
+    """A leak would show in what is alive. The peak alone also rises with what the allocator keeps."""
+    from PySide6.QtWidgets import QApplication
+
+    gc.collect()
+    return {
+        "Peak MB": peak_megabytes(),
+        "Python objects, in thousands": sys.getallocatedblocks() / 1000,
+        "Widgets": len(QApplication.allWidgets()),
+    }
+
+
+def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]]]:
     from knn_gui.ui.launch import prepare
     from tests.ui.monkey import Monkey
 
-    peaks: dict[int, float] = {}
+    counts: list[dict[str, float]] = []
+
+    def count(done: int) -> None:
+        if done % REPORT_EVERY == 0:
+            counts.append(census())
+            print(done, counts[-1], len(monkey.faults), file=sys.stderr, flush=True)
+
     with prepare(), tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as warned:
         monkey = Monkey(Path(folder), seed)
         gc.freeze()
-        faults = monkey.run(actions, lambda done: peaks.update({done: peak_megabytes()}))
+        faults = monkey.run(actions, count)
     faults += [warning.message for warning in warned]
     words = ["".join(traceback.format_exception(each)) if isinstance(each, Exception) else str(each) for each in faults]
-    return words, monkey.checks, peaks
+    return words, monkey.checks, counts
 
 
 def run() -> None:
-    faults, checks, peaks = in_fresh_process(soak, ACTIONS, 0)
-    marks = range(REPORT_EVERY, ACTIONS + 1, REPORT_EVERY)
-    heading("Actions", *(f"{mark:,}" for mark in marks))
-    line(["Peak MB", *(f"{peaks[str(mark)]:.0f}" for mark in marks)])
+    faults, checks, counts = in_fresh_process(soak, ACTIONS, 0)
+    heading("Actions", *(f"{mark:,}" for mark in range(REPORT_EVERY, ACTIONS + 1, REPORT_EVERY)))
+    for name in counts[0]:
+        line([name, *(f"{count[name]:,.0f}" for count in counts)])
     print(f"\n{len(faults)} faults. The score was held against a fresh computation {checks} times.", *faults, sep="\n")

@@ -15,7 +15,7 @@ class BeforePainting(QObject):
 
     def __init__(self, window: QObject, session: Session) -> None:
         super().__init__(window)
-        self._session = session
+        self._window, self._session = window, session
         self._held_since: float | None = None
         self._again = QTimer(self, singleShot=True, interval=3)
         self._again.timeout.connect(self._ask_again)
@@ -42,4 +42,4 @@ class BeforePainting(QObject):
         return now < self._held_since + LONGEST_HOLD
 
     def _ask_again(self) -> None:
-        QCoreApplication.postEvent(self.parent(), QEvent(QEvent.Type.UpdateRequest))
+        QCoreApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest))

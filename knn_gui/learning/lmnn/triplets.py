@@ -22,7 +22,7 @@ class Triplets:
         count, slots = problem.targets.shape
         rows, others = np.divmod(pairs, count)
         self.caps = problem.push / share * problem.counts[rows] * problem.counts[others]
-        self.anchors = np.zeros((slots, len(pairs)))
+        self.anchors: Floats = np.zeros((slots, len(pairs)))
 
         # Every distance needed is an edge of one graph: first the edges to targets, then the pairs.
         sizes = np.bincount(rows, minlength=count)
