@@ -1,6 +1,7 @@
 """A seeded monkey that works the real window, mostly without waiting for it."""
 
 import random
+import re
 import sys
 import threading
 from dataclasses import replace
@@ -203,7 +204,7 @@ class Monkey:
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
-        if f" {expected} " not in f" {shown} ":
+        if not re.search(rf"(?<![\d,]){re.escape(expected)}(?![\d,])", shown):
             self.faults.append(f"The window says {shown!r}, and a fresh computation {expected!r}.")
 
 
