@@ -6,10 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
+from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.learners import Trained
 from knn_gui.learning.store import Key
-from knn_gui.messages import Message
+from knn_gui.messages import Message, Refusal
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 
@@ -29,6 +30,7 @@ class Trainer(QObject):
         self._lanes, self._document = lanes, document
         self._live: Trained | None = None
         self._training: Experiment | None = None
+        self._last_trained: Experiment | None = None
         self._tried: Key | None = None
         self.lane.changed.connect(self._note_end)
         document.opened.connect(self._abandon)
@@ -37,7 +39,7 @@ class Trainer(QObject):
     @property
     def metric(self) -> Trained | None:
         """The metric of all rows for the present settings, as far as it has been learned."""
-        return self._live or self._document.project.metric or (self.outdated if self.automatic else None)
+        return self._live or self._document.project.metric or (self._stand_in() if self.automatic else None)
 
     @property
     def outdated(self) -> Trained | None:
@@ -55,6 +57,13 @@ class Trainer(QObject):
     def stop(self) -> None:
         self._tried = self._document.project.key(for_test=True)
         self.lane.stop()
+
+    def _stand_in(self) -> Trained | None:
+        """A drawing's last metric, unless an edit changed the coordinates, as by making a column constant."""
+        last, project = self._last_trained, self._document.project
+        if last is None or last.key().on_any_rows() != project.key().on_any_rows():
+            return None
+        return last.metric if _coordinates(last) == _coordinates(project) else None
 
     def _begin(self, automatic: bool) -> None:
         project = self._document.project
@@ -105,6 +114,7 @@ class Trainer(QObject):
         if metric and experiment:
             known = self._document.project.store.find(experiment.key())
             if not (known and known[0].finished):
+                self._last_trained = experiment.keeping(experiment.key(), (metric,))
                 self._keep(experiment.key(), (metric,))
 
     def _note_end(self) -> None:
@@ -121,7 +131,7 @@ class Trainer(QObject):
             self._lanes.refused.emit(message)
 
     def _abandon(self) -> None:
-        self._live = self._tried = self.seconds = None
+        self._live = self._last_trained = self._tried = self.seconds = None
         self.lane.stop()
 
     def _is_outdated(self) -> bool:
@@ -129,6 +139,8 @@ class Trainer(QObject):
 
     def _follow(self) -> None:
         project = self._document.project
+        if project.metric:
+            self._last_trained = project
         if self._training and self._is_outdated():
             only_rows = self._training.key(True).on_any_rows() == project.key(True).on_any_rows()
             if not (self.automatic and only_rows):
@@ -137,6 +149,15 @@ class Trainer(QObject):
             was_trained = self.outdated is not None and project.metric is None
             if was_trained and can_draw_on(project.dataset) and len(project.dataset) <= MOST_SELF_TRAINING:
                 self._begin(automatic=True)
+
+
+def _coordinates(experiment: Experiment) -> list[int]:
+    """The feature that each one comes from."""
+    dataset = experiment.dataset
+    try:
+        return list(fit_encoder(dataset, dataset.labelled, experiment.settings.scaling).feature)
+    except Refusal:
+        return []
 
 
 def can_draw_on(dataset: Dataset) -> bool:

@@ -80,6 +80,22 @@ def test_a_drawing_retrains_by_itself_and_one_drag_is_one_edit(opened):
     assert len(document.dataset.table.edits) == 1 and session.scorer.scored.score.settings.learned
 
 
+@pytest.mark.parametrize("learner", ["lmnn", "forest"])
+def test_a_drawing_whose_constant_columns_change_is_not_shown_in_its_old_metric(opened, write, learner):
+    rows = "".join(f"{at}.5,1.5,{'ab'[at > 9]}\n" for at in range(20))
+    session = opened(Origin.of(write("x,y,class\n0.25,2.5,a\n" + rows)))
+    session.document.change_settings(metric=learner)
+    session.trainer.start()
+    session.settle()
+    trainer, stood_in = session.trainer, []
+    session.document.changed.connect(lambda: session.document.project.metric or stood_in.append(bool(trainer.metric)))
+    for y in ("3.5", "1.5", "2.75"):
+        session.editor.write(0, 1, y)
+        session.settle()
+        assert session.scorer.scored.score.settings.learned
+    assert stood_in == [True, False, False]
+
+
 def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):
     session = opened()
     for number in range(3):
