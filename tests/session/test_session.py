@@ -84,7 +84,7 @@ def test_a_drawing_retrains_by_itself_and_one_drag_is_one_edit(opened):
 def test_a_drawing_whose_constant_columns_change_is_not_shown_in_its_old_metric(opened, write, learner):
     rows = "".join(f"{at}.5,1.5,{'ab'[at > 9]}\n" for at in range(20))
     session = opened(Origin.of(write("x,y,class\n0.25,2.5,a\n" + rows)))
-    session.document.change_settings(metric=learner)
+    session.document.change_settings(metric=learner, trees=10)
     session.trainer.start()
     session.settle()
     trainer, stood_in = session.trainer, []

@@ -100,9 +100,10 @@ class Monkey:
         for menu in (actions.recent_menu, actions.save_image_menu, actions.copy_image_menu):
             menu.aboutToShow.emit()
         # The help boxes would wait for a reader, and quitting is a move of its own.
-        barred = actions.about, actions.controls, actions.quit
-        offered = [action for menu in bar.findChildren(QMenu) for action in menu.actions()]
-        return self.random.choice([each for each in offered if not (each.menu() or each in barred)]).trigger()
+        menus = bar.findChildren(QMenu)
+        barred = actions.about, actions.controls, actions.quit, *(menu.menuAction() for menu in menus)
+        offered = [action for menu in menus for action in menu.actions() if action not in barred]
+        return self.random.choice(offered).trigger()
 
     def _button(self):
         if (button := self._any(QAbstractButton)) is None:
