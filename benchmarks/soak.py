@@ -1,6 +1,8 @@
 """The tests' monkey, for 20,000 actions in the real window."""
 
+import ctypes
 import gc
+import platform
 import sys
 import tempfile
 import traceback
@@ -13,6 +15,24 @@ ACTIONS = 1000 if QUICK else 20_000
 REPORT_EVERY = ACTIONS // 10
 
 
+class Heap(ctypes.Structure):
+    """glibc's `mallinfo2`."""
+
+    _fields_ = tuple(
+        (name, ctypes.c_size_t)
+        for name in "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost".split()  # noqa: SIM905
+    )
+
+
+def heap_megabytes() -> dict[str, float]:
+    if platform.libc_ver()[0] != "glibc":
+        return {}
+    measure = ctypes.CDLL(None).mallinfo2
+    measure.restype = Heap
+    heap = measure()
+    return {"Heap in use, MB": (heap.uordblks + heap.hblkhd) / 1e6, "Freed but kept, MB": heap.fordblks / 1e6}
+
+
 def census() -> dict[str, float]:
     """A leak would show in what is alive. The peak alone also rises with what the allocator keeps."""
     from PySide6.QtWidgets import QApplication
@@ -20,6 +40,7 @@ def census() -> dict[str, float]:
     gc.collect()
     return {
         "Peak MB": peak_megabytes(),
+        **heap_megabytes(),
         "Python objects, in thousands": sys.getallocatedblocks() / 1000,
         "Widgets": len(QApplication.allWidgets()),
     }
@@ -34,7 +55,7 @@ def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]
     def count(done: int) -> None:
         if done % REPORT_EVERY == 0:
             counts.append(census())
-            print(done, counts[-1], len(monkey.faults), file=sys.stderr, flush=True)
+            print(f"{done:,} actions, {len(monkey.faults)} faults", file=sys.stderr, flush=True)
 
     with prepare(), tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as warned:
         monkey = Monkey(Path(folder), seed)
