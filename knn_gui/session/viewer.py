@@ -101,6 +101,8 @@ class Viewer(QObject):
         self._follow()
 
     def choose_axes(self, axes: Axes) -> None:
+        if not axes.exist_in(self._document.dataset):  # They were chosen on a picture of the columns before.
+            return
         if axes.space is not Space.LEARNED:
             self.axes = axes
         if self.view and self.view.settings.learned:

@@ -8,6 +8,8 @@ import pytest
 from knn_gui.data.edits import Action
 from knn_gui.data.matching import match_columns
 from knn_gui.data.shapes import Shape
+from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.scene import Axes
 from knn_gui.project import load_project
 from knn_gui.session import Session
 from knn_gui.session.origin import Origin
@@ -94,6 +96,14 @@ def test_a_drawing_whose_constant_columns_change_is_not_shown_in_its_old_metric(
         session.settle()
         assert session.scorer.scored.score.settings.learned
     assert stood_in == [True, False, False]
+
+
+@pytest.mark.parametrize("features", [(), (0, 1, 7)])
+def test_axes_that_the_table_does_not_have_are_not_taken(opened, features):
+    viewer = opened().viewer
+    viewer.choose_axes(Axes(Space.FEATURES, (2, 1, 0)))
+    viewer.choose_axes(Axes(Space.FEATURES, features))
+    assert viewer.axes.features == (2, 1, 0)
 
 
 def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):

@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
+from knn_gui.ui.pages.evaluate import EvaluatePage
 from tests.tables import as_csv, blobs, min_max
 
 
@@ -30,6 +31,17 @@ def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):
     app.drag(curve, curve.rect().center().toTuple(), (curve.width() * 0.8, 30))
     app.settle()
     assert app.state.settings.costs[0][1] > 1 and "optimistic" in app.caveats().lower()
+
+
+def test_a_curve_from_before_an_edit_sets_no_cost(start, write):
+    app = start(write(as_csv(*blobs(200, 2, classes=2, spread=0.4))))
+    app.show("evaluate")
+    curve = app.find("trade_curve")
+    app.session.analyses.curves.watch(id(app.window.findChild(EvaluatePage)), False)  # as if the new one were slow
+    app.session.editor.relabel([0, 1], "another")
+    app.settle()
+    app.drag(curve, curve.rect().center().toTuple(), (curve.width() * 0.8, 30))
+    assert app.state.settings.costs == ()
 
 
 def test_one_click_unticks_the_features_that_do_nothing(start, write):

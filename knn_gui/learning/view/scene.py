@@ -22,6 +22,10 @@ class Axes:
         by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
         return Axes(Space.FEATURES if len(plain) == len(dataset.features) <= 3 else Space.COMPONENTS, tuple(by_use[:3]))
 
+    def exist_in(self, dataset: Dataset) -> bool:
+        plain = {at for at, feature in enumerate(dataset.features) if feature.content is None}
+        return set(self.features) <= plain and (bool(self.features) or self.space is not Space.FEATURES)
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:

@@ -18,7 +18,7 @@ _SHARES = [(0.0, "0%"), (0.5, "50%"), (1.0, "100%")]
 
 
 class TradeChart(Figure):
-    traded = Signal(int, float)  # a class, and its cost
+    traded = Signal(object, int, float)  # the dataset of the curve, which may be an old one; a class; its cost
 
     def __init__(self) -> None:
         super().__init__(tr("Catching a class"), "trade_curve")
@@ -74,10 +74,10 @@ class TradeChart(Figure):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        curve = self._curve
-        if curve and len(self._places) == len(curve.caught) and event.buttons() == Qt.MouseButton.LeftButton:
+        score, curve, is_dragged = self._score, self._curve, event.buttons() == Qt.MouseButton.LeftButton
+        if score and curve and is_dragged and len(self._places) == len(curve.caught):
             nearest = int(np.hypot(*(self._places - event.position().toTuple()).T).argmin())
-            self.traded.emit(curve.label, curve.cost_for(nearest))
+            self.traded.emit(score.tested.dataset, curve.label, curve.cost_for(nearest))
 
 
 class KChart(Figure):

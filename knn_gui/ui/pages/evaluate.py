@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
+from knn_gui.data.dataset import Dataset
 from knn_gui.language import tr
 from knn_gui.learning.picks import Picked
 from knn_gui.session import Session
@@ -117,10 +118,10 @@ class EvaluatePage(Panel):
         if self._scored and self._scored is self.session.scorer.current:
             self.session.selection.select_rows(self._scored.score.rows_in_cell(actual, predicted), Group.CELL)
 
-    def _set_cost(self, label: int, cost: float) -> None:
+    def _set_cost(self, dataset: Dataset, label: int, cost: float) -> None:
         document = self.session.document
-        if self._scored and self._scored.dataset is document.dataset:
-            costs = ((document.dataset.classes[label], cost),) if cost != 1 else ()
+        if dataset is document.dataset:
+            costs = ((dataset.classes[label], cost),) if cost != 1 else ()
             document.change_settings(Picked.COST, costs=costs, balanced=False)
 
     def _untick_idle(self) -> None:
