@@ -3,6 +3,7 @@
 Each round surveys all pairs, runs L-BFGS on the triplets near their margins with the hinge smoothed, and turns the
 slopes of those hinges into a lower bound. The slopes also anchor the next round's smoothing (the method of
 multipliers), so the exact optimum is reached without the hinge ever becoming sharp enough to slow L-BFGS down.
+Once only the bound still moves, rounds skip the survey and keep to the triplets that were active.
 """
 
 from collections.abc import Iterator
@@ -67,7 +68,7 @@ class _Rounds:
         self.transform, self.surveyed = self._survey_toward(start, start, np.inf)
         self.best_transform, self.best = self.transform, self.surveyed
         self.next_start = self.transform
-        self.bound = 0.0
+        self.bound, self.only_proving = 0.0, False
         self.width, self.softness, self.steps = FIRST_WIDTH, 1.0, FIRST_STEPS
         self.minimizer = Lbfgs(start.size)
         self.kept: Ints = np.empty(0, np.int64)
@@ -76,14 +77,11 @@ class _Rounds:
 
     def advance(self, tolerance: float) -> None:
         proposal = self._propose(tolerance)
-        self.transform, self.surveyed = self._survey_toward(
-            proposal.goal, self.transform, 1.2 * self.surveyed.objective
-        )
-        if self.surveyed.objective < self.best.objective:
-            self.best_transform, self.best = self.transform, self.surveyed
-        self.bound = min(max(self.bound, proposal.certificate.bound), self.best.objective)
+        self.bound = max(self.bound, proposal.certificate.bound)
+        self.only_proving = self._needs_no_survey(proposal, tolerance)
+        accepted = self.only_proving or self._move_toward(proposal.goal)
+        self.bound = min(self.bound, self.best.objective)
 
-        accepted = self.transform is proposal.goal
         self.next_start = proposal.restart if accepted else self.transform
         # The slopes mean something only if the working set held every triplet that mattered.
         complete = accepted and self.surveyed.objective <= 1.02 * proposal.expected
@@ -96,6 +94,20 @@ class _Rounds:
                 self.width = max(self.width / 2, LEAST_WIDTH)
             elif excess > 100 * max(smoothing, tolerance / 3):
                 self.width = min(2 * self.width, MOST_WIDTH)
+
+    def _needs_no_survey(self, proposal: _Proposal, tolerance: float) -> bool:
+        """The bound lags behind the map. While a survey could neither gain much nor close the gap, it can wait."""
+        best, expected = self.best.objective, proposal.expected
+        is_level = abs(best - expected) < tolerance * best and self.surveyed is self.best and self.best.share == 1
+        would_close = expected * (1 - tolerance) <= self.bound < best * (1 - tolerance)
+        return is_level and not would_close
+
+    def _move_toward(self, goal: Floats) -> bool:
+        """Whether the survey let it go all the way."""
+        self.transform, self.surveyed = self._survey_toward(goal, self.transform, 1.2 * self.surveyed.objective)
+        if self.surveyed.objective < self.best.objective:
+            self.best_transform, self.best = self.transform, self.surveyed
+        return self.transform is goal
 
     def _propose(self, tolerance: float) -> _Proposal:
         triplets, ages = self._working_set()
@@ -145,7 +157,7 @@ class _Rounds:
     def _working_set(self) -> tuple[Triplets, Ints]:
         # Old pairs would bias a random sample.
         remembered = self.kept[: self.most_pairs if self.surveyed.share == 1 else 0]
-        pairs = np.sort(np.concatenate([self.surveyed.pairs, remembered]))
+        pairs = remembered if self.only_proving else np.sort(np.concatenate([self.surveyed.pairs, remembered]))
         triplets = Triplets(self.problem, pairs[np.diff(pairs, prepend=-1) > 0], self.surveyed.share, self.work)
         ages = np.full(len(triplets.pairs), REMEMBERED_ROUNDS, np.int8)
         if len(triplets.pairs):
