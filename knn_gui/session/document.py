@@ -165,7 +165,9 @@ class Document(QObject):
         self._change(lambda project: replace(project, protocol=replace(project.protocol, **changes)), tuple(changes))
 
     def change_roles(self, roles: Roles, pick: Picked | None = None, gesture: Hashable = None) -> None:
-        self.rebuild(replace(self.recipe, roles=roles, pick=pick), gesture)
+        # A control may still show the columns of the table before.
+        if max(roles.label, roles.group or 0, *roles.used) < len(roles.kinds) == len(self.recipe.table.columns):
+            self.rebuild(replace(self.recipe, roles=roles, pick=pick), gesture)
 
     def change_second(self, second: SecondFile | None, as_test: bool = False) -> None:
         self.rebuild(replace(self.recipe, second=second, as_test=as_test))

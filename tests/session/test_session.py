@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -104,6 +105,15 @@ def test_axes_that_the_table_does_not_have_are_not_taken(opened, features):
     viewer.choose_axes(Axes(Space.FEATURES, (2, 1, 0)))
     viewer.choose_axes(Axes(Space.FEATURES, features))
     assert viewer.axes.features == (2, 1, 0)
+
+
+def test_roles_for_columns_that_the_table_does_not_have_are_not_taken(opened):
+    document = (session := opened()).document
+    dataset, roles = document.dataset, document.roles
+    for other in (roles.with_label(9), replace(roles, group=9), roles.with_use([9], True)):
+        document.change_roles(other)
+        session.settle()
+        assert document.dataset is dataset and document.roles == roles
 
 
 def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):
