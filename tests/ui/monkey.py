@@ -74,6 +74,7 @@ class Monkey:
         return self.faults
 
     def _act(self):
+        QApplication.sendPostedEvents()  # as the event loop does before it takes a person's next click
         [move] = self.random.choices(list(self.moves), list(self.moves.values()))
         button = self.random.choice([Answer.Save, Answer.Discard, Answer.Discard, Answer.Cancel])
         with answering(self.random.choice(self.files), button, self.folder / "saved"):
@@ -186,6 +187,8 @@ class Monkey:
             dialog.reject()
         app.session.comparer.lane.stop()
         app.session.trainer.stop()
+        app.wait_until(lambda: not app.session.document.rebuilding.busy, 5, insist=False)
+        app.session.document.rebuilding.stop()  # Encoding every digit as a photo takes minutes.
         if app.window.presenting:
             app.actions.present.trigger()
             app.settle()

@@ -96,7 +96,7 @@ class DataPanel(Panel):
 
     def _reshape(self) -> None:
         document = self.session.document
-        if origin := document.origin:
+        if (origin := document.origin) and isinstance(origin.source, Shape):
             document.reload(Origin(origin.name, Shape(origin.name, self._rows.spin.value(), self._noise.spin.value())))
 
 
