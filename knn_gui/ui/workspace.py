@@ -122,6 +122,8 @@ class Workspace(QObject):
         self._hide_docks_to_present()
 
     def dismantle(self) -> None:
+        self._display.changed.disconnect(self._follow)
+        self._session.document.opened.disconnect(self._start_afresh)
         for dock in self.docks.values():
             self._window.removeDockWidget(dock)
         self._window.removeToolBar(self._toolbar)

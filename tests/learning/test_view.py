@@ -9,7 +9,7 @@ from knn_gui.learning.view.explanation import explain
 from knn_gui.learning.view.lesson import metric_lesson, row_lesson
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.regions import Slice
-from knn_gui.learning.view.scene import Axes, build_scene
+from knn_gui.learning.view.scene import Axes, build_scene, way_back
 from tests.tables import brute_neighbors, dataset_of, min_max, sample
 
 NOBODY = np.empty(0, int)
@@ -35,6 +35,12 @@ def test_no_ball_is_drawn_in_a_projection_but_three_learned_dimensions_are_exact
     explanation, places = explain(scene, exact, 5), scene.volume.coordinates
     assert explanation.in_volume.ball is not None and explanation.in_plane.ball is None
     np.testing.assert_allclose(np.linalg.norm(places[explanation.neighbors] - places[5], axis=1), explanation.distances)
+
+
+def test_a_map_that_has_collapsed_to_a_point_has_no_ball():
+    scene = scene_of(sample("wine"), Settings(metric="lmnn", dims=3), Space.LEARNED)
+    scene.model.transform = 0 * scene.model.transform
+    assert way_back(scene.model, scene.volume) is None
 
 
 def test_the_picture_never_flips_between_strengths():

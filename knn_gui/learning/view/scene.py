@@ -78,6 +78,8 @@ def way_back(model: Model, projection: Projection) -> Floats | None:
     # A direction that LMNN has all but dropped makes the ball very long, but it must stay finite.
     spread = model.points[:1000].std(axis=0) + 1e-300
     left, sizes, right = np.linalg.svd(transform * spread, full_matrices=False)
+    if not sizes[0]:  # The map sends every row to one point.
+        return None
     return np.asarray((left / np.maximum(sizes, 1e-5 * sizes[0])) @ (right * spread) @ projection.matrix)
 
 
