@@ -15,6 +15,7 @@ from knn_gui.data.matching import SecondFile
 from knn_gui.data.missing import with_missing
 from knn_gui.data.reloading import as_asked
 from knn_gui.data.roles import Roles
+from knn_gui.data.shapes import Shape
 from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
@@ -98,6 +99,11 @@ class Document(QObject):
     @property
     def is_sample(self) -> bool:
         return self.path is None and self.origin is not None and self.origin.is_sample
+
+    @property
+    def shape(self) -> Shape | None:
+        """The made-up shape that the table came from, if it did."""
+        return self.origin.source if self.origin and isinstance(self.origin.source, Shape) else None
 
     @property
     def title(self) -> str:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QToolBar, QWidget
 
-from knn_gui.data.shapes import Shape
 from knn_gui.language import tr
 from knn_gui.messages import Message
 from knn_gui.session import Session
@@ -122,6 +121,7 @@ class Workspace(QObject):
         self._hide_docks_to_present()
 
     def dismantle(self) -> None:
+        # Deletion waits for the event loop, and a signal may come before it.
         self._display.changed.disconnect(self._follow)
         self._session.document.opened.disconnect(self._start_afresh)
         for dock in self.docks.values():
@@ -204,7 +204,7 @@ class Workspace(QObject):
     def _start_afresh(self) -> None:
         """A made-up shape opens on the Map, where it can be drawn on."""
         document, display = self._session.document, self._display
-        shape = document.origin.source if document.origin and isinstance(document.origin.source, Shape) else None
+        shape = document.shape
         tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
         learn_mode = Mode.MAP if can_draw_on(document.dataset) else Mode.VOLUME
         mode = (

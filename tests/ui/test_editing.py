@@ -90,6 +90,18 @@ def test_points_are_added_dragged_painted_and_erased_on_the_map(app):
     assert len(app.state.dataset) == rows
 
 
+def test_the_rows_box_remakes_a_shape_and_leaves_the_next_table_alone(app):
+    app.open_sample("moons")
+    app.type("shape_rows", 60)
+    assert len(app.state.dataset) == 60
+    box = app.find("shape_rows")
+    app.open_sample("iris")
+    iris = app.state.dataset
+    box.setValue(80)  # as a key would that arrives before the dock has caught up
+    app.settle()
+    assert app.state.dataset is iris
+
+
 def test_a_slip_in_a_number_is_refused_and_a_number_or_a_blank_is_not(app):
     for text, edits in (("4o.1", 0), ("4o", 0), ("12,5", 1), ("", 2)):
         app.session.editor.write(3, 0, text)

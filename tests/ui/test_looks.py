@@ -70,6 +70,17 @@ def test_a_change_of_looks_keeps_the_work_the_layout_the_page_and_the_selection(
     assert pixels(app.volume.grabFramebuffer()).mean() < 80
 
 
+def test_a_workspace_that_awaits_deletion_follows_nothing(app):
+    old, display = app.workspace, app.scatter.points.display
+    app.window._rebuild()  # directly, so that no turn of the event loop deletes the old one
+    display.change(page="table")
+    assert "table" in app.workspace.pages and "table" not in old.pages
+    resets = []
+    display.camera_moved.connect(lambda: resets.append(True))
+    app.session.document.opened.emit()
+    assert len(resets) == 1
+
+
 def test_in_chinese_no_english_word_is_left_on_screen(start, write):
     text = as_csv(*blobs(30, 2, classes=2), "甲乙").replace("x0,x1,class", "长,宽,类别")
     app = start(write(text, "表"))

@@ -68,7 +68,7 @@ class DataPanel(Panel):
 
     def refresh(self) -> None:
         document = self.session.document
-        dataset, roles, origin = document.dataset, document.roles, document.origin
+        dataset, roles = document.dataset, document.roles
         self._title.setText(shortened(document.title, 20))
         self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table.reading)}"))
         self._counts.setText(_counts(dataset))
@@ -85,7 +85,7 @@ class DataPanel(Panel):
             self._form.setRowVisible(choice, kind in kinds)
         self._straighten.setChecked(roles.straighten)
         self._form.setRowVisible(self._straighten, Kind.PICTURE in kinds and roles.picture_encoder == "pixels")
-        shape = origin.source if origin and isinstance(origin.source, Shape) and origin.name != "blank" else None
+        shape = document.shape if document.shape and document.shape.name != "blank" else None
         for control, value in ((self._rows, shape and shape.rows), (self._noise, shape and shape.noise)):
             self._form.setRowVisible(control, shape is not None)
             if isinstance(value, int | float) and not document.loading.busy:
@@ -96,8 +96,8 @@ class DataPanel(Panel):
 
     def _reshape(self) -> None:
         document = self.session.document
-        if (origin := document.origin) and isinstance(origin.source, Shape):
-            document.reload(Origin(origin.name, Shape(origin.name, self._rows.spin.value(), self._noise.spin.value())))
+        if shape := document.shape:  # The sliders may still be those of the table before.
+            document.reload(Origin(shape.name, Shape(shape.name, self._rows.spin.value(), self._noise.spin.value())))
 
 
 def _counts(dataset: Dataset) -> str:
