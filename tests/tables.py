@@ -14,6 +14,7 @@ from knn_gui.data.table import Reading
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared" / "data"
+FORMAT_2 = ROOT / "tests" / "fixtures" / "format-2"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public tables in ../shared/data are absent")
 
 
