@@ -11,17 +11,29 @@ from knn_gui.data.matching import match_columns
 from knn_gui.learning.settings import Protocol, Settings
 
 
-def evaluate_command(dataset: Dataset, settings: Settings, protocol: Protocol, project: Path | None) -> str | None:
-    """On the original file if flags can say all that was done to it, else on the project. None if neither will do."""
+def evaluate_command(
+    dataset: Dataset, settings: Settings, protocol: Protocol, project: Path | None, with_folders: bool = True
+) -> str | None:
+    """On the original file if flags can say all that was done to it, else on the project. None if neither will do.
+
+    A command for other people's eyes names its files without their folders.
+    """
+
+    def named(path: Path | None) -> str:
+        assert path is not None
+        if with_folders:
+            return str(path)
+        return f"./{path.name}" if path.name.startswith("-") else path.name
+
     if _flags_suffice(dataset, protocol):
         test = _test_flags(protocol)
         if protocol.kind == "file" and dataset.second:
-            test.insert(1, str(dataset.second.table.path))
-        words = [*data_flags(dataset), *settings.flags(), *test]
+            test.insert(1, named(dataset.second.table.path))
+        words = [named(dataset.table.path), *data_flags(dataset), *settings.flags(), *test]
     elif project:
         # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
         test = _test_flags(protocol) + ["--no-copies-together"] * (not protocol.copies_together)
-        words = [str(project), *settings.flags(complete=True), *test]
+        words = [named(project), *settings.flags(complete=True), *test]
     else:
         return None
     return command_line(["knn-gui", "evaluate", *words])

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from knn_gui.cli import main
+from knn_gui.data.media.pretrained import download_if
 from knn_gui.language import use_language
 from knn_gui.pool import use_one_blas_thread
 
@@ -17,9 +18,10 @@ os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture(autouse=True)
-def _english_afterwards():
+def _defaults_afterwards():
     yield
     use_language("en")
+    download_if(None)
 
 
 @pytest.fixture(scope="session")
@@ -56,3 +58,11 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    from tests.hub import small_hub
+
+    with small_hub(monkeypatch, tmp_path / "cache") as running:
+        yield running

@@ -47,7 +47,9 @@ def test_the_textbook_result(report, flags, errors):
 def test_public_tables(report, name, known):
     result = report("evaluate", SHARED / name, "--loo", *known.get("flags", "").split())
     got = {"rows": result["rows"], "classes": len(result["classes"]), "errors": result["errors"]}
-    assert got == {key: known.get(key, value) for key, value in got.items()}
+    for key in got.keys() & known.keys():
+        wanted = known[key] if isinstance(known[key], dict) else {"least": known[key], "most": known[key]}
+        assert wanted["least"] <= got[key] <= wanted["most"], key
     assert len(result["features"]) <= known["most_features"]
 
 

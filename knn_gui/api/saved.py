@@ -12,16 +12,26 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.matching import match_columns
+from knn_gui.data.media.pretrained import MODELS, model_files
 from knn_gui.data.reader import parse_table, read_table
 from knn_gui.data.table import Reading
 from knn_gui.learning.prediction import Prediction
 from knn_gui.learning.votes import class_shares
+from knn_gui.messages import MediaCode, Refusal
 from knn_gui.project import Project, load_project
+from knn_gui.work import UNWATCHED
 
 
-def load(path: str | PathLike[str]) -> "SavedModel":
-    """Open a .knn project. Bad input raises `knn_gui.Refusal`, here and in the model's methods."""
-    return SavedModel(load_project(Path(path)))
+def load(path: str | PathLike[str], download: bool = False) -> "SavedModel":
+    """Open a .knn project. Bad input raises `knn_gui.Refusal`, here and in the model's methods.
+
+    With `download`, a pretrained model that the project needs for new rows is fetched now, unless it is at hand.
+    """
+    project = load_project(Path(path))
+    if download:
+        for content in project.dataset.pretrained_contents:
+            model_files(MODELS[content.encoder], UNWATCHED, agreed=True)
+    return SavedModel(project)
 
 
 class SavedModel:
@@ -87,5 +97,10 @@ class SavedModel:
             table = table if first.reading.header else replace(table, reading=replace(table.reading, header=False))
         else:
             table = read_table(Path(rows), first=first)
-        dataset = build_dataset(first, roles, match_columns(first, roles, table))
+        try:
+            dataset = build_dataset(first, roles, match_columns(first, roles, table))
+        except Refusal as refusal:
+            if refusal.message.code in (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED):  # Those name flags.
+                raise Refusal(MediaCode.MODEL_NOT_LOADED(**refusal.message.values)) from None
+            raise
         return replace(self._project, dataset=dataset).predict()

@@ -4,10 +4,8 @@ import math
 import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
-from pathlib import Path
 
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
-from knn_gui.data.media.pretrained import MODELS, permit_download, use_folder
 from knn_gui.data.roles import Roles, guess_roles
 from knn_gui.data.table import Kind, Reading, Table
 from knn_gui.messages import MediaCode, ModelCode, Refusal
@@ -25,20 +23,6 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--keep-totals", action="store_true", default=None, help="keep rows such as Total below the data")
 
 
-def add_model_folder(parser: ArgumentParser) -> None:
-    parser.add_argument("--model-folder", type=Path, metavar="DIR", help="a copy of the encoder's model, not the hub's")
-
-
-def use_model_folder(arguments: Namespace) -> None:
-    """Naming an encoder is the consent to download its model."""
-    permit_download(*MODELS)
-    if folder := arguments.model_folder:
-        fitting = [name for name, model in MODELS.items() if (folder / model.files[-1]).is_file()]
-        named = [name for name in getattr(arguments, "encoder", []) if name in MODELS]
-        for encoder in fitting or named or list(MODELS):
-            use_folder(encoder, folder)
-
-
 def add_roles(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("columns (COL is a name, else a number from 1)").add_argument
     add("--label", metavar="COL", help="the class column (default: guess)")
@@ -54,7 +38,6 @@ def add_roles(parser: ArgumentParser) -> None:
     encoders = [*PICTURE_ENCODERS, *TEXT_ENCODERS]
     add("--encoder", type=str.lower, choices=encoders, action="append", default=[], help="(default: pixels, words)")
     add("--straighten", action="store_true", help="straighten slanted handwriting, with the encoder pixels")
-    add_model_folder(parser)
 
 
 def reading_of(arguments: Namespace) -> Reading:

@@ -8,6 +8,7 @@ import numpy as np
 from knn_gui.cli.exports import add_export, export
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, add_test, idle_flags
+from knn_gui.cli.outputs import check_sheet_output
 from knn_gui.cli.reports import Report, overview, prediction_rows, warn_if_slow
 from knn_gui.cli.text import overview_lines, table_lines, with_notices
 from knn_gui.learning.curves import class_curve, sureness
@@ -28,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, work: Work) -> Report:
     experiment = open_input(arguments, work.between(0, 0.1))
+    check_sheet_output(arguments, experiment)
     dataset, settings, protocol = experiment.dataset, experiment.settings, experiment.protocol
     notices = idle_flags(arguments, settings)
     if experiment.awaits_training:

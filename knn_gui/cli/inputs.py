@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of, use_model_folder
+from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
+from knn_gui.cli.downloads import add_model_source, use_model_source
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, protocol_of, settings_of
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.matching import match_columns
@@ -14,6 +15,8 @@ from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import Project, is_project, load_project
+from knn_gui.project.revising import on_table
+from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work
 
 
@@ -22,11 +25,12 @@ def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("--data", type=Path, metavar="FILE", help="run a project's settings on this table instead")
     add_reading(parser)
     add_roles(parser)
+    add_model_source(parser)
 
 
 def open_input(arguments: Namespace, work: Work) -> Project:
     """A project's own roles and settings are the defaults for it, and flags change them."""
-    use_model_folder(arguments)
+    use_model_source(arguments)
     if arguments.data and not is_project(arguments.file):
         raise Refusal(Code.PROJECT_TYPE(file=arguments.file.name))
     saved = _saved_project(arguments, work) if is_project(arguments.file) else None
@@ -52,4 +56,5 @@ def _saved_project(arguments: Namespace, work: Work) -> Project:
     if not arguments.data:
         return project
     reading = replace(as_asked(project.dataset.table), **given)
-    return project.on_table(read_table(arguments.data, reading, work), work)
+    source = SourceFile.of(arguments.data)
+    return on_table(project, read_table(arguments.data, reading, work), source, work)

@@ -4,8 +4,10 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.cli.data_flags import add_model_folder, add_reading, reading_of, use_model_folder
+from knn_gui.cli.data_flags import add_reading, reading_of
+from knn_gui.cli.downloads import add_model_source, use_model_source
 from knn_gui.cli.exports import add_export, export
+from knn_gui.cli.outputs import check_sheet_output
 from knn_gui.cli.reports import Report, prediction_rows
 from knn_gui.cli.text import table_lines, with_notices
 from knn_gui.data.dataset import build_dataset
@@ -22,13 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, help="a .knn project")
     parser.add_argument("file", type=Path, help="the rows to classify")
     add_reading(parser)
-    add_model_folder(parser)
+    add_model_source(parser)
     add_export(parser)
 
 
 def run(arguments: Namespace, work: Work) -> Report:
-    use_model_folder(arguments)
+    use_model_source(arguments)
     saved = load_project(arguments.project, work.aside())
+    check_sheet_output(arguments, saved)
     first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
     dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside())

@@ -1,10 +1,11 @@
 """knn-gui train"""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from dataclasses import replace
 
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, idle_flags
+from knn_gui.cli.outputs import add_output, replaceable_project
 from knn_gui.cli.reports import Report, overview, warn_if_slow
 from knn_gui.cli.text import overview_lines, with_notices
 from knn_gui.learning.encoding import fit_encoder
@@ -12,20 +13,29 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import is_project, save_project
+from knn_gui.project.archive import Maker, ProjectFile, open_project
+from knn_gui.project.handing_on import handed_on
+from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     add_model(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="X.knn", help="save a project")
+    add_output(parser, "X.knn", "save a project")
 
 
 def run(arguments: Namespace, work: Work) -> Report:
     if arguments.output and not is_project(arguments.output):
         same = arguments.output.resolve() == arguments.file.resolve()
         raise Refusal((Code.OVERWRITES_INPUT if same else Code.PROJECT_TYPE)(file=arguments.output.name))
+    own = _own_file(arguments, work.aside())
+    source = SourceFile.of(arguments.file) if arguments.output and not is_project(arguments.file) else None
     project = open_input(arguments, work.between(0, 0.1))
+    project = replace(project, source=project.source or source)
+    over = None
+    if arguments.output and not arguments.overwrite:  # Refuse before the training, rather than after it.
+        over = own.digest if own else replaceable_project(arguments.output, project, work.aside())
     notices = idle_flags(arguments, project.settings)
     if project.settings.learned and not (project.metric and project.metric.finished):
         notices += warn_if_slow(project)
@@ -34,9 +44,19 @@ def run(arguments: Namespace, work: Work) -> Report:
     if isinstance(metric := project.metric, Learned):
         report[project.settings.metric] = _linear_details(project, metric)
     if arguments.output:
-        save_project(project, arguments.output, work)
+        made_by = own.made_by if own else Maker.TRAIN
+        if made_by is Maker.TRAIN and (arguments.data or not is_project(arguments.file)):
+            project = handed_on(project, work.aside())
+        save_project(project, arguments.output, work, made_by=made_by, over=over)
         report["output"] = str(arguments.output)
+        report["withheld"] = [column.name for column in project.dataset.table.columns if column.withheld]
     return report
+
+
+def _own_file(arguments: Namespace, work: Work) -> ProjectFile | None:
+    """The project, if it is trained in place. It then keeps all that it holds, and stays its maker's."""
+    in_place = arguments.output and arguments.output.resolve() == arguments.file.resolve()
+    return open_project(arguments.file, work) if in_place else None
 
 
 def describe(report: Report) -> str:
@@ -45,6 +65,8 @@ def describe(report: Report) -> str:
         figures = f"objective {lmnn['objective']:.6g}, proven lower bound {lmnn['lower_bound']:.6g}"
         lines.append(f"LMNN: {figures}, within {lmnn['gap']:.3%} of the optimum.")
     lines.append(f"Saved {report['output']}." if "output" in report else "Nothing was saved: add -o NAME.knn for that.")
+    if withheld := report.get("withheld"):
+        lines.append(str(Code.LEFT_OUT_WITHHELD(columns=withheld)))
     return with_notices(lines, report)
 
 

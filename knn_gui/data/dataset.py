@@ -12,7 +12,7 @@ from knn_gui.data.categories import NONE, Categories
 from knn_gui.data.classes import check_cut, cut_into_classes, merged
 from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
 from knn_gui.data.matching import SecondFile
-from knn_gui.data.media.content import Album
+from knn_gui.data.media.content import Album, Content
 from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
 from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.missing import far_out_code
@@ -111,6 +111,10 @@ class Dataset:
     def text_feature(self) -> Feature | None:
         return next((feature for feature in self.features if feature.kind is Kind.TEXT), None)
 
+    @property
+    def pretrained_contents(self) -> list[Content]:
+        return [feature.content for feature in self.features if feature.content and feature.content.is_pretrained]
+
     def is_second(self, row: int) -> bool:
         return row >= len(self.table)
 
@@ -135,6 +139,8 @@ def about_rows(dataset: Dataset, wording: Wording, rows: Ints) -> list[Message]:
 
 
 def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED) -> Dataset:
+    if withheld := [table.columns[at].name for at in roles.needed if table.columns[at].withheld]:
+        raise Refusal(Code.WITHHELD(columns=withheld))
     builder = _Builder(table, roles, second, work)
     classes, labels = builder.classes()
     groups = builder.groups()

@@ -1,6 +1,6 @@
 """One step of changing a table. The table as it was read, with its steps in order, is the table in use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -40,3 +40,29 @@ class Edit:
     @staticmethod
     def rename(column: int, name: str) -> "Edit":
         return Edit(Action.RENAME, (), (column,), ((name,),))
+
+    def sparing(self, cells: Collection[tuple[int, int]]) -> list["Edit"]:
+        """Edits that do the same, but write none of these cells, each a row and a column."""
+        spared = {row for row in self.rows if any((row, column) in cells for column in self.columns)}
+        if self.action is not Action.WRITE or not spared:
+            return [self]
+        columns = {column: column for column in self.columns}
+        parts = [self.moved({row: row for row in self.rows if row not in spared}, columns)]
+        parts += [
+            self.moved({row: row}, {at: at for at in columns if (row, at) not in cells}) for row in sorted(spared)
+        ]
+        return [part for part in parts if part]
+
+    def moved(self, rows: Mapping[int, int], columns: Mapping[int, int]) -> "Edit | None":
+        """To the positions that these give, without the rows and columns that they lack. None if nothing is left."""
+        kept_rows = [at for at, row in enumerate(self.rows) if row in rows]
+        kept_columns = [at for at, column in enumerate(self.columns) if column in columns]
+        if (self.rows and not kept_rows) or (self.columns and not kept_columns):
+            return None
+        lines = [self.cells[at] for at in kept_rows] if self.rows and self.cells else self.cells
+        return Edit(
+            self.action,
+            tuple(rows[self.rows[at]] for at in kept_rows),
+            tuple(columns[self.columns[at]] for at in kept_columns),
+            tuple(tuple(line[at] for at in kept_columns) for line in lines),
+        )

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
@@ -73,6 +74,20 @@ def write_sheet(path: Path, sheet: Sheet, inputs: Iterable[Path] = (), work: Wor
 
     with replacing(path, inputs) as draft:
         write(draft, rows(), sheet)
+
+
+def is_own_workbook(path: Path) -> bool:
+    """Whether it is an export of predictions that no other program has saved since, and so holds nobody's work.
+
+    Ours names this program on its second sheet, keeps its texts in their cells, and has XlsxWriter's version stamp.
+    """
+    try:
+        with zipfile.ZipFile(path) as book:
+            is_as_written = "xl/sharedStrings.xml" not in book.namelist()
+            is_as_written &= b"<AppVersion>12.0000<" in book.read("docProps/app.xml")
+            return is_as_written and b"<t>knn-gui " in book.read("xl/worksheets/sheet2.xml")
+    except (OSError, KeyError, zipfile.BadZipFile):
+        return False
 
 
 def as_pasted(rows: Iterable[Iterable[str]]) -> str:

@@ -13,6 +13,7 @@ from knn_gui.data import limits
 from knn_gui.messages import Code, Message, Refusal
 
 DRAFTS = ".knn-gui-"
+IN_USE = ".knn-gui-in-use"
 REASONS = {
     errno.ENOENT: Code.NO_SUCH_FILE,
     errno.EACCES: Code.NOT_ALLOWED,
@@ -30,34 +31,45 @@ def read_bytes(path: Path) -> bytes:
             # A pipe has no size to check beforehand.
             content = file.read(-1 if path.is_file() else limits.MEGABYTES * 1_000_000 + 1)
     except OSError as fault:
-        raise Refusal(Code.UNREADABLE(file=path.name, reason=_reason(fault))) from fault
+        raise Refusal(Code.UNREADABLE(file=path.name, reason=reason_of(fault))) from fault
     limits.check_bytes(len(content))
     return content
 
 
 @contextmanager
-def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
-    """Yield a draft to write, which takes the place of `path` only once it is whole and on the disk."""
+def replacing(path: Path, inputs: Iterable[Path] = (), private: bool = False) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only once it is whole and on the disk.
+
+    It keeps the rights of the file that it replaces, unless it is `private`: for its owner alone.
+    """
     try:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-            raise Refusal(Code.OVERWRITES_INPUT(file=path.name))
+        check_not_input(path, inputs)
         target = path.resolve()
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         with _draft_folder(target.parent) as folder:
             draft = folder / target.name
+            if private or target.is_file():
+                draft.touch(0o600)
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            if target.is_file():
+            if target.is_file() and not private:
                 shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as fault:
         raise refusal_to_write(path.name, fault) from fault
 
 
+def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
+    for source in inputs:
+        with suppress(OSError):  # One of the two is not there.
+            if path.samefile(source):
+                raise Refusal(Code.OVERWRITES_INPUT(file=path.name))
+
+
 def refusal_to_write(name: str, fault: OSError) -> Refusal:
-    return Refusal(Code.UNWRITABLE(file=name, reason=_reason(fault)))
+    return Refusal(Code.UNWRITABLE(file=name, reason=reason_of(fault)))
 
 
 @contextmanager
@@ -67,7 +79,7 @@ def _draft_folder(parent: Path) -> Iterator[Path]:
 
     for old in parent.glob(f"{DRAFTS}*/"):
         with suppress(OSError):  # Timeout is one: the folder is in use.
-            if (old / DRAFTS).exists() or old.stat().st_mtime < time.time() - 3600:
+            if (old / IN_USE).exists() or old.stat().st_mtime < time.time() - 3600:
                 with FileLock(old / DRAFTS, timeout=0):
                     pass
                 shutil.rmtree(old)
@@ -76,10 +88,11 @@ def _draft_folder(parent: Path) -> Iterator[Path]:
     folder.mkdir()
     try:
         with FileLock(folder / DRAFTS):
+            (folder / IN_USE).touch()  # Only now: the lock's own file is there a moment before it is held.
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _reason(fault: OSError) -> Message | str:
+def reason_of(fault: OSError) -> Message | str:
     return REASONS[fault.errno]() if fault.errno in REASONS else fault.strerror or str(fault)

@@ -10,7 +10,7 @@ from knn_gui.data.table import Table
 def data_flags(dataset: Dataset) -> list[str]:
     table, roles = dataset.table, dataset.roles
     guessed = guess_roles(table, roles.label)
-    flags = [str(table.path), "--header" if table.reading.header else "--no-header"]
+    flags = ["--header" if table.reading.header else "--no-header"]
     reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
     flags += [
         f"--{name}={getattr(reading, name)}"

@@ -24,6 +24,8 @@ _FLAG = re.compile(r"[01](\.0)?|true|false|t|f|yes|no", re.IGNORECASE)
 
 def reason_to_leave_out(table: Table, at: int) -> Wording | None:
     column = table.columns[at]
+    if column.withheld:
+        return Code.LEFT_OUT_WITHHELD
     if column.kind is Kind.PICTURE:
         return MediaCode.THUMBNAILS_ONLY
     if column.declared.ignored:

@@ -1,23 +1,19 @@
-"""Carries the columns' roles and the edits over to next week's table."""
+"""Carries the columns' roles, the edits and a second file over to next week's table."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from knn_gui.data.editing import edited
 from knn_gui.data.edits import Action, Edit
-from knn_gui.data.leaving_out import reason_to_leave_out
-from knn_gui.data.matching import match_columns
+from knn_gui.data.matching import SecondFile, match_columns
+from knn_gui.data.recognizing import meanings, recognize_rows
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Reading, Table
 from knn_gui.messages import Code, Refusal
+from knn_gui.work import UNWATCHED, Work
 
-
-@dataclass(frozen=True, eq=False)
-class Reloaded:
-    table: Table
-    roles: Roles
-    lost_rows: list[int]  # of the old table: those with edits that could not be carried over
+Place = tuple[int, int]  # of a cell: its row and its column
 
 
 def as_asked(table: Table) -> Reading:
@@ -25,67 +21,86 @@ def as_asked(table: Table) -> Reading:
     return Reading(**{name: getattr(table.reading, name) for name in table.overruled})
 
 
-def carry_over(old: Table, roles: Roles, new: Table) -> Reloaded:
-    """Columns are found by name. A column that is new stays unticked."""
-    before = old.as_read
-    matches = match_columns(before, roles, new).matches
-    needed = [*roles.features, roles.label, *([] if roles.group is None else [roles.group])]
-    if lacking := [before.names[at] for at in needed if matches[at] is None]:
-        raise Refusal(Code.SECOND_LACKS(file=new.name, columns=lacking))
-    place = {at: match for at, match in enumerate(matches) if match is not None}
-    kinds = {match: roles.kinds[at] for at, match in place.items()}
-    moved = replace(
-        roles,
-        label=place[roles.label],
-        used=frozenset(place[at] for at in roles.used if at in place),
-        kinds=tuple(kinds.get(at, column.kind) for at, column in enumerate(new.columns)),
-        group=None if roles.group is None else place[roles.group],
-    )
-    rows = _recognized(old, new, place) if old.edits else {}
-    rows |= {row: row - len(before) + len(new) for row in range(len(before), len(old))}
-    edits = [moved_edit for edit in old.edits if (moved_edit := _moved(edit, rows, place))]
-    lost = sorted({row for edit in old.edits for row in edit.rows if row not in rows})
-    return Reloaded(edited(new, edits), moved, lost)
+def has_same_cells(one: Table, other: Table) -> bool:
+    """Whether both come from one reading of a file, so that a position means the same in each."""
+    return one.as_read.columns[0].cells is other.as_read.columns[0].cells
 
 
-def _recognized(old: Table, new: Table, place: dict[int, int]) -> dict[int, int]:
-    """By an id, else by all their cells, else by the cells that no edit touched. Copies go in order."""
-    before = old.as_read
-    written = {column for edit in old.edits if edit.action is Action.WRITE for column in edit.columns}
-    ids = [at for at in place if reason_to_leave_out(before, at) is Code.LEFT_OUT_ID]
-    # A counter is numbered afresh whenever rows come or go, and so tells nothing.
-    telling = [at for at in place if reason_to_leave_out(before, at) is not Code.LEFT_OUT_COUNTER]
-    ids = [at for at in ids if list(before.columns[at].cells)[:3] not in (["1", "2", "3"], ["0", "1", "2"])]
-    contents = [at for at in telling if reason_to_leave_out(before, at) is not Code.LEFT_OUT_ID]
-    found: dict[int, int] = {}
-    for columns in filter(None, (telling, ids, contents, [at for at in contents if at not in written])):
-        ours = _keys(before, columns, lambda at: at, set(found))
-        theirs = _keys(new, columns, place.__getitem__, set(found.values()))
-        found |= {row: theirs[key] for key, row in ours.items() if key in theirs}
-    return found
+def written_cells(edits: Iterable[Edit]) -> set[Place]:
+    return {(row, at) for edit in edits if edit.action is Action.WRITE for row in edit.rows for at in edit.columns}
 
 
-def _keys(table: Table, columns: list[int], place: Callable[[int], int], taken: set[int]) -> dict[object, int]:
-    """Each row that is not yet taken, under its cells and its number among their copies."""
-    seen: Counter[object] = Counter()
-    keys: dict[object, int] = {}
-    lines = zip(*(map(str.strip, table.columns[place(at)].cells) for at in columns), strict=True)
-    for row, cells in enumerate(lines):
-        if row not in taken:
-            seen[cells] += 1
-            keys[cells, seen[cells]] = row
-    return keys
+def differing_from_file(table: Table, cells: Iterable[Place]) -> list[Place]:
+    """Those of the cells that edits have given another meaning than they have in the file."""
+    return _differing(table, table.as_read, {cell: cell for cell in cells})
 
 
-def _moved(edit: Edit, rows: dict[int, int], place: dict[int, int]) -> Edit | None:
-    columns = [at for at, column in enumerate(edit.columns) if column in place]
-    kept = [at for at, row in enumerate(edit.rows) if row in rows]
-    if (edit.rows and not kept) or (edit.columns and not columns):
-        return None
-    lines = edit.cells if edit.action is Action.RENAME else [edit.cells[at] for at in kept if edit.cells]
-    return Edit(
-        edit.action,
-        tuple(rows[edit.rows[at]] for at in kept),
-        tuple(place[edit.columns[at]] for at in columns),
-        tuple(tuple(line[at] for at in columns) for line in lines),
-    )
+class CarryOver:
+    """From an old table, with its roles and edits, to a new one. Columns are found by name, and rows by their cells."""
+
+    def __init__(self, old: Table, roles: Roles, new: Table, work: Work = UNWATCHED) -> None:
+        self._old, self._roles, self._new = old, roles, new.as_read
+        before = old.as_read
+        matches = match_columns(before, roles, self._new).matches
+        if lacking := [before.names[at] for at in roles.needed if matches[at] is None]:
+            raise Refusal(Code.SECOND_LACKS(file=new.name, columns=lacking))
+        self._columns = {at: match for at, match in enumerate(matches) if match is not None}
+        written = defaultdict(set)
+        for row, at in written_cells(old.edits):
+            written[row].add(at)
+        self._rows = recognize_rows(before, self._new, self._columns, written, work) if old.edits else {}
+        self._rows |= {row: row - len(before) + len(self._new) for row in range(len(before), len(old))}
+
+    def roles(self) -> Roles:
+        """A column that is new stays unticked."""
+        roles, place = self._roles, self._columns
+        kinds = {match: roles.kinds[at] for at, match in place.items()}
+        return replace(
+            roles,
+            label=place[roles.label],
+            used=frozenset(place[at] for at in roles.used if at in place),
+            kinds=tuple(kinds.get(at, column.kind) for at, column in enumerate(self._new.columns)),
+            group=None if roles.group is None else place[roles.group],
+        )
+
+    def edit(self, edit: Edit) -> Edit | None:
+        return edit.moved(self._rows, self._columns)
+
+    def table(self) -> Table:
+        return edited(self._new, [moved for edit in self._old.edits if (moved := self.edit(edit))])
+
+    def second(self, second: SecondFile) -> SecondFile:
+        """Its columns stay matched as they were, perhaps by hand. A new column finds its match by name."""
+        kept = {place: second.matches[at] for at, place in self._columns.items()}
+        by_name = {name: at for at, name in enumerate(second.table.names) if at not in kept.values()}
+        by_name = {} if second.by_position else by_name
+        return replace(
+            second, matches=tuple(kept.get(at, by_name.get(name)) for at, name in enumerate(self._new.names))
+        )
+
+    def lost_rows(self, edits: Sequence[Edit]) -> list[int]:
+        """Of the old table: those for which one of the edits finds no place."""
+        lost = {row for edit in edits for row in edit.rows if row not in self._rows}
+        return sorted(lost | {row for row, at in written_cells(edits) if at not in self._columns})
+
+    def changed_by_file(self, cells: Iterable[Place]) -> list[Place]:
+        """The new places of those of the cells that mean something else in the new file than in the old."""
+        return _differing(self._old.as_read, self._new, self.places(cells))
+
+    def places(self, cells: Iterable[Place]) -> dict[Place, Place]:
+        """The new place of each that has one."""
+        rows, columns = self._rows, self._columns
+        return {(row, at): (rows[row], columns[at]) for row, at in cells if row in rows and at in columns}
+
+
+def _differing(one: Table, other: Table, places: dict[Place, Place]) -> list[Place]:
+    """`places` leads from the one table's cells to the other's. Returns the latter, where the meanings differ."""
+    rows_by_columns = defaultdict(list)
+    for (row, at), (other_row, other_at) in places.items():
+        if row < len(one) and other_row < len(other):
+            rows_by_columns[at, other_at].append((row, other_row))
+    found = []
+    for (at, other_at), rows in rows_by_columns.items():
+        ours, theirs = meanings(one.columns[at], other.columns[other_at])
+        found += [(other_row, other_at) for row, other_row in rows if ours[row] != theirs[other_row]]
+    return sorted(found)

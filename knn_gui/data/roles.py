@@ -33,6 +33,11 @@ class Roles:
     def features(self) -> list[int]:
         return sorted(self.used - {self.label, self.group})
 
+    @property
+    def needed(self) -> list[int]:
+        """Every column that the model or its test reads."""
+        return [*self.features, self.label, *([] if self.group is None else [self.group])]
+
     def with_label(self, column: int) -> "Roles":
         if column == self.label:
             return replace(self, label_guessed=False)

@@ -76,6 +76,7 @@ class Column:
     saved: Saved = NOTHING_SAVED
     missing: tuple[str, ...] = ()  # marks that count as an empty cell
     pictures: Pictures | None = None
+    withheld: bool = False  # Its cells were emptied, to hand its project on without them.
 
     @cached_property
     def known(self) -> Cells:

@@ -16,7 +16,7 @@ CAVEATS = frozenset(
         *(ModelCode.NEAR_COPIES, ModelCode.REPEATED_SUBJECTS, ModelCode.HAS_SEEN_ROWS, ModelCode.RARE_CLASS),
         *(ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING, ModelCode.RELABELLED),
         *(ModelCode.PICKED_SETTINGS, ModelCode.PICKED_K, ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES),
-        *(ModelCode.LEFT_OUT_ROWS, ModelCode.NOT_ALL_EDITS, MediaCode.PIXELS_SUIT_LITTLE),
+        *(ModelCode.LEFT_OUT_ROWS, MediaCode.PIXELS_SUIT_LITTLE),
     }
 )
 ABOUT_COPIES = (Code.DUPLICATES, ModelCode.NEAR_COPIES, ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING)

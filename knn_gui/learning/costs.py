@@ -1,5 +1,7 @@
 """What it costs to miss a row of each class."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knn_gui.arrays import Floats
@@ -36,3 +38,16 @@ def find_class(dataset: Dataset, name: str) -> int:
 
 def _as_typed(name: str) -> str:
     return "".join(name.replace("≥", ">=").casefold().split())
+
+
+def suited(settings: Settings, dataset: Dataset) -> Settings:
+    """Without the costs of classes that the dataset does not have."""
+    return replace(settings, costs=tuple(pair for pair in settings.costs if _has_class(dataset, pair[0])))
+
+
+def _has_class(dataset: Dataset, name: str) -> bool:
+    try:
+        find_class(dataset, name)
+    except Refusal:
+        return False
+    return True

@@ -154,8 +154,7 @@ class Experiment:
             notices += training_notices(dataset, settings, metrics)
         if score is not None:
             notices += [*score.tested.notices, *score_advice(score), *edit_advice(score)]
-            standing = (pick for pick in self.picks if pick == Pick.of(pick.what, dataset, settings, self.protocol))
-            notices += [pick.warning() for pick in standing]
+            notices += [pick.warning() for pick in self.picks if pick.stands(dataset, settings, self.protocol)]
             if self.protocol.copies_together:
                 notices = [notice for notice in notices if notice.code not in ABOUT_COPIES]
         return notices

@@ -26,18 +26,25 @@ _WARNINGS = {
 @dataclass(frozen=True)
 class Pick:
     what: Picked
-    value: str
+    settings: Settings  # as they stood once it was made
+    features: tuple[int, ...]  # likewise
     on_second_file: bool  # rather than on the table's own rows
 
     @staticmethod
     def of(what: Picked, dataset: Dataset, settings: Settings, protocol: Protocol) -> "Pick":
-        value = {
-            Picked.SETTINGS: replace(settings, margin=1.0).flags(),
-            Picked.K: settings.k,
-            Picked.COST: settings.costs,
-            Picked.FEATURES: dataset.roles.features,
-        }[what]
-        return Pick(what, repr(value), protocol.kind == "file")
+        return Pick(what, settings, tuple(dataset.roles.features), protocol.kind == "file")
+
+    def stands(self, dataset: Dataset, settings: Settings, protocol: Protocol) -> bool:
+        now = Pick.of(self.what, dataset, settings, protocol)
+        return now._choice() == self._choice() and now.on_second_file == self.on_second_file
+
+    def _choice(self) -> object:
+        return {
+            Picked.SETTINGS: replace(self.settings, margin=1.0).flags(),
+            Picked.K: self.settings.k,
+            Picked.COST: self.settings.costs,
+            Picked.FEATURES: self.features,
+        }[self.what]
 
     def warning(self) -> Message:
         return _WARNINGS[self.what]()

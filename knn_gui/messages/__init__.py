@@ -5,7 +5,6 @@ from knn_gui.messages.media import MediaCode
 from knn_gui.messages.models import ModelCode
 from knn_gui.messages.wording import LONGEST_QUOTE, MOST_LISTED, Message, Refusal, Wording
 
-# Projects store a notice by its name, which is therefore unique across the subjects.
 CODES: dict[str, Wording] = {code.name: code for subject in (Code, MediaCode, ModelCode) for code in subject}
 
 __all__ = ["CODES", "LONGEST_QUOTE", "MOST_LISTED", "Code", "MediaCode", "Message", "ModelCode", "Refusal", "Wording"]

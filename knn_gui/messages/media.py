@@ -25,7 +25,18 @@ class MediaCode(Wording):
     LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so (--picture {size})."
     PIXELS_SUIT_LITTLE = "Pixels suit only small, aligned pictures. For photographs, choose the encoder “photos”."
     ENGLISH_ONLY = "The encoder “meaning” knows English only, and {column} looks like another language. Use “words”."
-    MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."
+    MODEL_ABSENT = (
+        "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet"
+        " (--download fetches it, and --model-folder names your own copy)."
+    )
+    MODEL_DAMAGED = (
+        "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged"
+        " (--download fetches it again, and --model-folder names your own copy)."
+    )
+    MODEL_NOT_LOADED = "New rows need the model {model} ({megabytes} MB). Give download=True to load, which fetches it."
+    MODEL_ARRIVED_DAMAGED = "{model} arrived damaged, and was not used. Try again, or choose a folder that holds it."
+    CACHE_UNWRITABLE = "The model cannot be kept in {folder}: {reason}. Set HF_HOME to a folder that you can write to."
     MODEL_UNREACHABLE = "{model} could not be downloaded. Check the connection, or choose a folder that holds it."
     BAD_MODEL = "{folder} does not hold a usable copy of {model}. It needs: {files}."
+    OTHER_MODEL = "In {folder}, {files} is damaged, or is not that of {model} at revision {revision}."
     NO_TEXT_RUNTIME = "The encoder “meaning” needs the packages onnxruntime and tokenizers (the extra [text])."

@@ -5,13 +5,13 @@ from knn_gui.project.archive import (
     LARGEST_IN_FILES,
     MANIFEST,
     SUFFIX,
-    VERSION,
     is_project,
     load_project,
     save_project,
 )
-from knn_gui.project.codec import Json
 from knn_gui.project.contents import Project
+from knn_gui.project.forms import Json
+from knn_gui.project.migrations import VERSION
 
 __all__ = [
     "FORMAT",

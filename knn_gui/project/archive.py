@@ -1,9 +1,12 @@
 """Writes and reads the zip."""
 
+import hashlib
 import io
 import json
 import zipfile
 import zlib
+from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from knn_gui import __version__
@@ -12,125 +15,158 @@ from knn_gui.data.dataset import build_dataset
 from knn_gui.data.files import read_bytes, replacing
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
-from knn_gui.data.media.pretrained import MODELS, remember
-from knn_gui.data.roles import Roles
-from knn_gui.learning.picks import Pick
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.data.media.pretrained import MODELS
+from knn_gui.data.media.vectors import remember
 from knn_gui.messages import Code, Refusal
-from knn_gui.project.codec import Json, Reader, Writer, require
-from knn_gui.project.contents import Comparison, Encoded, Project
-from knn_gui.project.metrics import dump_store, load_store
-from knn_gui.project.sources import SourceFile
-from knn_gui.project.tables import dump_table, load_table, used_kinds
+from knn_gui.project.choices import PICK, PROTOCOL, ROLES, SETTINGS
+from knn_gui.project.comparisons import COMPARISON
+from knn_gui.project.contents import Encoded, Project
+from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Json, array, list_of, maybe, one_of, pair, record, require
+from knn_gui.project.metrics import read_store, write_store
+from knn_gui.project.migrations import VERSION, migrated
+from knn_gui.project.sources import SourceFile, digest_of
+from knn_gui.project.tables import read_table, used_kinds, write_table
 from knn_gui.work import UNWATCHED, Work
 
 SUFFIX = ".knn"
 FORMAT = "knn-gui project"
-VERSION = 2
 MANIFEST = "project.json"
 # A project holds up to two files, each within the limit, their values, and metrics besides.
 LARGEST_IN_FILES = 6
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError),
+    *(AttributeError, RuntimeError, SyntaxError, OverflowError),
+)
+
+
+class Maker(Enum):
+    WINDOW = auto()
+    TRAIN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectFile:
+    project: Project
+    made_by: Maker | None  # None for the formats that did not say
+    stands_in_for: SourceFile | None  # of a recovery file: the saved project whose unsaved work it holds
+    digest: str
+
+
+_MAKER = maybe(one_of({"window": Maker.WINDOW, "train": Maker.TRAIN}))
+_MATCHES = list_of(maybe(WHOLE))
+_VECTORS = list_of(record(Encoded, {"encoder": TEXT, "digests": array("i"), "vectors": array("f")}))
+# The parts of a project that can be read without its table.
+_PARTS = record(
+    dict,
+    {
+        "settings": SETTINGS,
+        "protocol": PROTOCOL,
+        "picks": list_of(PICK),
+        "comparison": maybe(COMPARISON),
+        "notes": TEXT,
+        "conflicts": list_of(pair(WHOLE, WHOLE)),
+    },
+)
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(project: Project, path: Path, work: Work = UNWATCHED) -> None:
-    with (
-        replacing(path, project.input_paths()) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        manifest = _manifest(project, path, Writer(archive, work))
-        archive.writestr(MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
+def save_project(
+    project: Project,
+    path: Path,
+    work: Work = UNWATCHED,
+    *,
+    made_by: Maker | None = Maker.WINDOW,
+    stands_in_for: SourceFile | None = None,
+    over: str | None = None,
+    private: bool = False,
+) -> str:
+    """Returns the new file's digest. With `over`, a file that is at the path is replaced only if it has that digest."""
+    with replacing(path, project.input_paths(), private) as draft:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            arrays = Arrays(archive, work)
+            manifest = {
+                "format": FORMAT,
+                "version": VERSION,
+                "written_by": __version__,
+                "made_by": _MAKER.write(made_by, arrays),
+                "stands_in_for": stands_in_for and stands_in_for.to_json(path),
+                **_write(project, path, arrays),
+            }
+            archive.writestr(MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
+        digest = digest_of(draft)
+        if over is not None and digest_of(path) not in ("", over):
+            raise Refusal(Code.CHANGED_ON_DISK(file=path.name))
+    return digest
 
 
 def load_project(path: Path, work: Work = UNWATCHED) -> Project:
+    return open_project(path, work).project
+
+
+def open_project(path: Path, work: Work = UNWATCHED) -> ProjectFile:
+    content = read_bytes(path)
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             limits.check_bytes(sum(entry.file_size for entry in archive.infolist()) // LARGEST_IN_FILES)
             manifest = json.loads(archive.read(MANIFEST))
             require(manifest["format"] == FORMAT and manifest["version"] >= 1)
             if manifest["version"] > VERSION:
                 raise Refusal(Code.NEWER_PROJECT(file=path.name, version=manifest["version"]))
-            return _project(_from_version_1(manifest) if manifest["version"] == 1 else manifest, path, archive, work)
+            manifest, arrays = migrated(manifest), Arrays(archive, work)
+            return ProjectFile(
+                _read(manifest, path, arrays, work),
+                _MAKER.read(manifest["made_by"], arrays),
+                _source(manifest["stands_in_for"], path),
+                hashlib.sha256(content).hexdigest(),
+            )
     except _DAMAGE as fault:
         raise Refusal(Code.DAMAGED_PROJECT(file=path.name)) from fault
 
 
-def _manifest(project: Project, path: Path, writer: Writer) -> Json:
+def _write(project: Project, path: Path, arrays: Arrays) -> Json:
     dataset, kinds = project.dataset, used_kinds(project.dataset)
-    source = project.source or SourceFile.of(dataset.table.path)
+    vectors = [Encoded(content.encoder, content.digests, content.encoded) for content in dataset.pretrained_contents]
     manifest = {
-        "format": FORMAT,
-        "version": VERSION,
-        "written_by": __version__,
-        "table": dump_table(writer, dataset.table, kinds),
-        "source": source and source.to_json(path),
+        "table": write_table(dataset.table, kinds, arrays),
+        "source": project.source and project.source.to_json(path),
         "second": None,
-        "roles": writer.dump(dataset.roles),
-        "settings": writer.dump(project.settings),
-        "protocol": writer.dump(project.protocol),
-        "metrics": dump_store(writer, project.store),
-        "picks": writer.dump(project.picks),
-        "comparison": writer.dump(project.comparison),
-        "notes": project.notes,
-        "vectors": [
-            writer.dump(Encoded(content.encoder, content.digests, content.encoded))
-            for content in (feature.content for feature in dataset.features)
-            if content and content.is_pretrained
-        ],
+        "roles": ROLES.write(dataset.roles, arrays),
+        **_PARTS.write(project, arrays),
+        "metrics": write_store(project.store, arrays),
+        "vectors": _VECTORS.write(vectors, arrays),
     }
     if second := dataset.second:
         matched = {match: kinds[at] for at, match in enumerate(second.matches) if match is not None and at in kinds}
-        source = project.second_source or SourceFile.of(second.table.path)
-        manifest["second"] = writer.dump(second, ["table"]) | {
-            "table": dump_table(writer, second.table, matched),
-            "source": source and source.to_json(path),
+        manifest["second"] = {
+            "table": write_table(second.table, matched, arrays),
+            "source": project.second_source and project.second_source.to_json(path),
+            "matches": _MATCHES.write(second.matches, arrays),
+            "by_position": second.by_position,
         }
     return manifest
 
 
-def _project(manifest: Json, path: Path, archive: zipfile.ZipFile, work: Work) -> Project:
-    reader = Reader(archive, work)
-    table, second, second_source = load_table(reader, manifest["table"]), None, None
+def _read(manifest: Json, path: Path, arrays: Arrays, work: Work) -> Project:
+    table, second, second_source = read_table(manifest["table"], arrays), None, None
     if stored := manifest["second"]:
-        matches = tuple(None if match is None else reader.load(int, match) for match in stored["matches"])
-        second = SecondFile(load_table(reader, stored["table"]), matches, reader.load(bool, stored["by_position"]))
-        second_source = stored["source"] and SourceFile.from_json(stored["source"], path)
-    roles = reader.load(Roles, manifest["roles"])
+        matches, by_position = _MATCHES.read(stored["matches"], arrays), FLAG.read(stored["by_position"], arrays)
+        second = SecondFile(read_table(stored["table"], arrays), matches, by_position)
+        second_source = _source(stored["source"], path)
+    roles = ROLES.read(manifest["roles"], arrays)
     require(len(roles.kinds) == len(table.columns) and min(roles.used | {roles.label, roles.group or 0}) >= 0)
     require(roles.picture_encoder in PICTURE_ENCODERS and roles.text_encoder in TEXT_ENCODERS)
-    for encoded in (Reader(archive, work, finite=True).load(Encoded, each) for each in manifest["vectors"]):
+    parts = _PARTS.read(manifest, arrays)
+    require(all(0 <= row < len(table.as_read) and 0 <= at < len(table.columns) for row, at in parts["conflicts"]))
+    for encoded in _VECTORS.read(manifest["vectors"], arrays):
         require(encoded.vectors.shape == (len(encoded.digests), MODELS[encoded.encoder].dimensions))
         remember(encoded.encoder, encoded.digests, encoded.vectors)
     dataset = build_dataset(table, roles, second, work)
-    return Project(
-        dataset,
-        reader.load(Settings, manifest["settings"]).changed(),  # which knows every option's name
-        reader.load(Protocol, manifest["protocol"]),
-        load_store(Reader(archive, work, finite=True), manifest["metrics"], dataset, work),
-        tuple(reader.load(Pick, pick) for pick in manifest["picks"]),
-        manifest["comparison"] and reader.load(Comparison, manifest["comparison"]),
-        reader.load(str, manifest["notes"]),
-        manifest["source"] and SourceFile.from_json(manifest["source"], path),
-        second_source,
-    )
+    store = read_store(manifest["metrics"], dataset, arrays, work)
+    return Project(dataset, store=store, source=_source(manifest["source"], path), second_source=second_source, **parts)
 
 
-def _from_version_1(manifest: Json) -> Json:
-    """It knew a source by name alone, which is enough to keep an export from overwriting one beside the project."""
-
-    def source(table: Json) -> Json:
-        return {"relative": table["name"], "absolute": table["name"], "digest": ""}
-
-    second = manifest["second"] and manifest["second"] | {"source": source(manifest["second"]["table"])}
-    return manifest | {
-        "second": second,
-        "source": source(manifest["table"]),
-        "picks": [],
-        "comparison": None,
-        "notes": "",
-        "vectors": [],
-    }
+def _source(stored: Json | None, project: Path) -> SourceFile | None:
+    return None if stored is None else SourceFile.from_json(stored, project)

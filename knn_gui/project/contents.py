@@ -1,18 +1,25 @@
 """What a project holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.matching import match_columns
-from knn_gui.data.reloading import carry_over
-from knn_gui.data.table import Table
+from knn_gui.data.reloading import Place
 from knn_gui.learning.compare.ranking import Ranking
-from knn_gui.learning.experiment import Experiment
-from knn_gui.messages import ModelCode
+from knn_gui.learning.evaluation import Score
+from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
+from knn_gui.messages import MOST_LISTED, Message, ModelCode
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whatever Compare's ranking depends on: the rows, their classes and the costs."""
+
+    fingerprint: str
+    costs: tuple[tuple[str, float], ...]
+    balanced: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +27,7 @@ class Comparison:
     """Compare's results, and what they are about."""
 
     ranking: Ranking
-    subject: str  # see `Project.subject`
+    subject: Subject
     balanced: Ranking | None = None  # the same trials, ranked by balanced error
     complete: bool = True
 
@@ -40,28 +47,33 @@ class Project(Experiment):
     notes: str = ""  # the user's, for the report
     source: SourceFile | None = None  # of the table
     second_source: SourceFile | None = None
+    conflicts: tuple[Place, ...] = ()  # edited cells that the source has since changed too, until the user chooses
+    lost_rows: tuple[int, ...] = ()  # of the table before the last reload, whose edits found no place; not saved
 
     @property
-    def subject(self) -> str:
-        """Whatever Compare's ranking depends on: the rows, their classes and the costs."""
-        return repr((self.dataset.fingerprint, self.settings.costs, self.settings.balanced))
+    def subject(self) -> Subject:
+        return Subject(self.dataset.fingerprint, self.settings.costs, self.settings.balanced)
 
     @property
     def ranking(self) -> Ranking | None:
         """Compare's, if it is about the present rows and costs."""
         return self.comparison.ranking if self.comparison and self.comparison.subject == self.subject else None
 
-    def on_table(self, table: Table, work: Work = UNWATCHED) -> "Project":
-        """Next week's table under the same settings and columns, with the edits whose rows can be recognized."""
-        old = self.dataset
-        reloaded = carry_over(old.table, old.roles, table)
-        table, roles = reloaded.table, reloaded.roles
-        second = old.second and match_columns(table, roles, old.second.table)
-        dataset = build_dataset(table, roles, second, work)
-        if reloaded.lost_rows:
-            lost = ModelCode.NOT_ALL_EDITS(rows=[row + 1 for row in reloaded.lost_rows])
-            dataset = replace(dataset, notices=(lost, *dataset.notices))
-        return replace(self, dataset=dataset, source=SourceFile.of(table.path))
+    def lost_edits_notice(self) -> Message | None:
+        return ModelCode.NOT_ALL_EDITS(rows=[row + 1 for row in self.lost_rows]) if self.lost_rows else None
+
+    def conflict_notices(self, most: int = MOST_LISTED) -> list[Message]:
+        table, notices = self.dataset.table, []
+        for row, at in self.conflicts[:most]:
+            mine, theirs = table.columns[at].cells[row], table.as_read.columns[at].cells[row]
+            notices.append(ModelCode.CONFLICT(row=row + 1, column=table.columns[at].name, mine=mine, theirs=theirs))
+        if len(self.conflicts) > most:
+            notices.append(ModelCode.MORE_CONFLICTS(count=len(self.conflicts) - most))
+        return notices
+
+    def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
+        about_reload = [*filter(None, [self.lost_edits_notice()]), *self.conflict_notices()]
+        return about_reload + super().notices(score, work, cache)
 
     def input_paths(self) -> list[Path]:
         """The files that the data came from. Nothing may overwrite them."""

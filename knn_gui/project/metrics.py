@@ -4,27 +4,78 @@ from contextlib import suppress
 from dataclasses import replace
 
 from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.learning.forest.trees import Forest
 from knn_gui.learning.learners import Trained
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.lmnn.learned import Learned, Step
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Refusal
-from knn_gui.project.codec import Json, Reader, Writer, require
+from knn_gui.project.choices import PROTOCOL, ROLES, SETTINGS
+from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, record, require
 from knn_gui.work import Work
 
+_FLOATS, _INTS = array("f"), array("i")
+_STEP = record(
+    Step,
+    {
+        "transform": _FLOATS,
+        "objective": NUMBER,
+        "bound": NUMBER,
+        "impostors": WHOLE,
+        "pass_number": WHOLE,
+        "pull": maybe(NUMBER),
+        "crowded_rows": maybe(WHOLE),
+    },
+)
+# By the type of a learner's result.
+METRIC_FORMS: dict[type, Form] = {
+    Learned: record(
+        Learned,
+        {
+            "rows": _INTS,
+            "finished": FLAG,
+            "steps": list_of(_STEP),
+            "before": maybe(_STEP),
+            "targets": _INTS,
+            "spread": _FLOATS,
+            "reduction": maybe(_FLOATS),
+        },
+    ),
+    Forest: record(
+        Forest,
+        {
+            "rows": _INTS,
+            "finished": FLAG,
+            "roots": _INTS,
+            "coordinate": _INTS,
+            "threshold": _FLOATS,
+            "right": _INTS,
+            "low": _FLOATS,
+            "span": _FLOATS,
+        },
+    ),
+}
+# Through `Key.of`, so that a stored key is found again whatever the defaults of the settings that it ignores.
+_KEY = record(Key.of, {"roles": ROLES, "settings": SETTINGS, "protocol": maybe(PROTOCOL), "fingerprint": maybe(TEXT)})
 
-def dump_store(writer: Writer, store: Store) -> list[Json]:
-    return [writer.dump(key) | {"learned": writer.dump(metrics)} for key, metrics in store.entries]
+
+def write_store(store: Store, arrays: Arrays) -> list[Json]:
+    return [
+        _KEY.write(key, arrays) | {"learned": _learned(key).write(metrics, arrays)} for key, metrics in store.entries
+    ]
 
 
-def load_store(reader: Reader, stored: list[Json], dataset: Dataset, work: Work) -> Store:
-    return _with_fingerprints([_load_entry(reader, dict(entry), dataset) for entry in stored], dataset, work)
+def read_store(stored: list[Json], dataset: Dataset, arrays: Arrays, work: Work) -> Store:
+    return _with_fingerprints([_read_entry(entry, dataset, arrays) for entry in stored], dataset, work)
 
 
-def _load_entry(reader: Reader, stored: Json, dataset: Dataset) -> tuple[Key, tuple[Trained, ...]]:
-    learned = stored.pop("learned")
-    key = reader.load(Key, stored)
-    require(len(learned) == (key.protocol.folds if key.protocol and key.protocol.kind == "folds" else 1))
-    metrics = tuple(reader.load(key.settings.learner.result, metric) for metric in learned)
+def _learned(key: Key) -> Form:
+    return list_of(METRIC_FORMS[key.settings.learner.result])
+
+
+def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tuple[Trained, ...]]:
+    key = _KEY.read(stored, arrays)
+    metrics = _learned(key).read(stored["learned"], arrays)
+    require(len(metrics) == (key.protocol.folds if key.protocol and key.protocol.kind == "folds" else 1))
     for metric in metrics:
         is_of_other_rows = key.fingerprint not in (None, dataset.fingerprint)
         require(metric.rows.min() >= 0 and (is_of_other_rows or metric.rows.max() < len(dataset.table)))

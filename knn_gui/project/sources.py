@@ -6,38 +6,48 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from knn_gui.project.codec import Json
+from knn_gui.project.forms import Json
 
 
 @dataclass(frozen=True)
 class SourceFile:
     path: Path  # absolute
     digest: str = ""  # of what was read from it; empty where that is unknown
+    private: bool = False  # a project names no folder above its own on the way to it
 
     @staticmethod
     def of(path: Path | None) -> "SourceFile | None":
-        return None if path is None else SourceFile(path.absolute(), _digest(path))
+        return None if path is None else SourceFile(path.absolute(), digest_of(path))
 
     def has_changed(self) -> bool:
         """A file that is gone has not: there is nothing to reload."""
-        return bool(self.digest) and _digest(self.path) not in ("", self.digest)
+        return bool(self.digest) and digest_of(self.path) not in ("", self.digest)
+
+    def is_found_at(self, path: Path) -> bool:
+        """By name and contents, which is how a private source is known outside its project's folder."""
+        return self.private and path.name == self.path.name and digest_of(path) == self.digest != ""
 
     def to_json(self, project: Path) -> Json:
         relative = None
         with suppress(ValueError):  # On Windows no relative path leads to another drive.
             relative = Path(os.path.relpath(self.path, project.absolute().parent)).as_posix()
-        return {"relative": relative, "absolute": str(self.path), "digest": self.digest}
+        if self.private and (relative is None or relative.split("/")[0] == ".."):
+            relative = Path(os.path.normpath(self.path)).name
+        return {"relative": relative, "absolute": None if self.private else str(self.path), "digest": self.digest}
 
     @staticmethod
     def from_json(stored: Json, project: Path) -> "SourceFile":
         """Beside the project if the two were moved together, else where it was."""
-        places = [Path(stored["absolute"])]
+        places = []
         if stored["relative"] is not None:
-            places.insert(0, Path(os.path.normpath(project.absolute().parent / stored["relative"])))
-        return SourceFile(next(filter(os.path.exists, places), places[0]), str(stored["digest"]))
+            places.append(Path(os.path.normpath(project.absolute().parent / stored["relative"])))
+        if stored["absolute"] is not None:
+            places.append(Path(stored["absolute"]))
+        path = next(filter(os.path.exists, places), places[0])
+        return SourceFile(path, str(stored["digest"]), private=stored["absolute"] is None)
 
 
-def _digest(path: Path) -> str:
+def digest_of(path: Path) -> str:
     """Of a file's bytes, or of the names and sizes of a folder's files. A pipe cannot be read twice, and has none."""
     with suppress(OSError):
         if path.is_file():

@@ -6,15 +6,94 @@ from dataclasses import replace
 import numpy as np
 
 from knn_gui.data import limits
-from knn_gui.data.categories import NONE
+from knn_gui.data.categories import NONE, Categories
+from knn_gui.data.cells import END, Cells
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.editing import edited
-from knn_gui.data.edits import Edit
+from knn_gui.data.edits import Action, Edit
 from knn_gui.data.features import read_values
-from knn_gui.data.table import NOTHING_SAVED, Column, Kind, Saved, Table
-from knn_gui.project.codec import Json, Reader, Writer, require
+from knn_gui.data.media.pictures import Pictures
+from knn_gui.data.numbers import Numbers
+from knn_gui.data.table import NOTHING_SAVED, Column, Declared, Kind, Reading, Saved, Table
+from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, one_of, record, require
+from knn_gui.project.notices import NOTICE
 
-_DERIVED = ("columns", "path", "original", "left_out")
+KIND = one_of(
+    {"number": Kind.NUMBER, "category": Kind.CATEGORY, "date": Kind.DATE, "text": Kind.TEXT, "picture": Kind.PICTURE}
+)
+_BYTES = array("u")
+
+
+def _read_cells(name: str, arrays: Arrays) -> Cells:
+    packed = _BYTES.read(name, arrays).tobytes()
+    require(packed.decode().endswith(END))
+    return Cells(packed)
+
+
+_COLUMN = record(
+    Column,
+    {
+        "name": TEXT,
+        "cells": Form(lambda cells, arrays: arrays.add(np.frombuffer(cells.packed, np.uint8)), _read_cells),
+        "withheld": FLAG,
+        "decimal": TEXT,
+        "missing": list_of(TEXT),
+        "declared": record(
+            Declared, {"kind": maybe(KIND), "is_class": FLAG, "ignored": FLAG, "date_format": maybe(TEXT)}
+        ),
+        "pictures": maybe(record(Pictures, {"content": _BYTES, "ends": maybe(array("i"))})),
+    },
+)
+_READING = {
+    "header": maybe(FLAG),
+    "delimiter": maybe(TEXT),
+    "decimal": maybe(TEXT),
+    "encoding": maybe(TEXT),
+    "sheet": maybe(TEXT),
+    "missing": maybe(TEXT),
+    "transpose": maybe(FLAG),
+    "keep_totals": maybe(FLAG),
+}
+_AS_READ = record(
+    Table,
+    {
+        "name": TEXT,
+        "sheets": list_of(TEXT),
+        "reading": record(Reading, _READING),
+        "overruled": list_of(one_of({key: key for key in _READING}), frozenset),
+        "notices": list_of(NOTICE),
+        "columns": list_of(_COLUMN),
+    },
+)
+_ACTION = one_of(
+    {
+        "write": Action.WRITE,
+        "add": Action.ADD,
+        "leave out": Action.LEAVE_OUT,
+        "bring back": Action.BRING_BACK,
+        "keep": Action.KEEP,
+        "rename": Action.RENAME,
+    }
+)
+_EDITS = list_of(
+    record(
+        Edit, {"action": _ACTION, "rows": list_of(WHOLE), "columns": list_of(WHOLE), "cells": list_of(list_of(TEXT))}
+    )
+)
+_NUMBERS = record(
+    Numbers,
+    {
+        "values": array("f", finite=False),
+        "stray_rows": list_of(WHOLE, list),
+        "units": list_of(TEXT, frozenset),
+        "percents_divided": FLAG,
+    },
+)
+_CATEGORIES = record(Categories, {"names": list_of(TEXT), "codes": array("i"), "merged": list_of(TEXT)})
+_MEANING = record(
+    Saved, {"numbers": maybe(_NUMBERS), "categories": maybe(_CATEGORIES), "days": maybe(array("f", finite=False))}
+)
+_MEANINGS = list_of(maybe(_MEANING))
 
 
 def used_kinds(dataset: Dataset) -> dict[int, Kind]:
@@ -25,28 +104,27 @@ def used_kinds(dataset: Dataset) -> dict[int, Kind]:
     return kinds if roles.group is None else kinds | {roles.group: Kind.CATEGORY}
 
 
-def dump_table(writer: Writer, table: Table, kinds: Mapping[int, Kind]) -> Json:
+def write_table(table: Table, kinds: Mapping[int, Kind], arrays: Arrays) -> Json:
     """The meaning of the columns in `kinds` is kept, so that a better reader never changes a saved result."""
     meanings = [_meaning(column, kinds.get(at)) for at, column in enumerate(table.columns)]
-    return writer.dump(table, _DERIVED) | {  # type: ignore[no-any-return]
-        "columns": [writer.dump(column, ["saved"]) for column in table.as_read.columns],
-        "meanings": [None if meaning is NOTHING_SAVED else writer.dump(meaning) for meaning in meanings],
+    return {
+        **_AS_READ.write(table.as_read, arrays),
+        "edits": _EDITS.write(table.edits, arrays),
+        "meanings": _MEANINGS.write([None if meaning is NOTHING_SAVED else meaning for meaning in meanings], arrays),
     }
 
 
-def load_table(reader: Reader, stored: Json) -> Table:
-    stored = dict(stored)
-    edits = [reader.load(Edit, edit) for edit in stored.pop("edits", [])]
-    meanings = stored.pop("meanings", [None] * len(stored["columns"]))
-    original = reader.load(Table, stored)
+def read_table(stored: Json, arrays: Arrays) -> Table:
+    original: Table = _AS_READ.read(stored, arrays)
+    edits = _EDITS.read(stored["edits"], arrays)
     require(len({len(column.cells) for column in original.columns}) == 1)
     limits.check_shape(len(original), len(original.columns))
     for edit in edits:
         require(min(edit.rows + edit.columns, default=0) >= 0 and max(edit.columns, default=0) < len(original.columns))
     table = edited(original, edits)
     columns = [
-        column if meaning is None else replace(column, saved=_checked(reader.load(Saved, meaning), len(table)))
-        for column, meaning in zip(table.columns, meanings, strict=True)
+        column if meaning is None else replace(column, saved=_checked(meaning, len(table)))
+        for column, meaning in zip(table.columns, _MEANINGS.read(stored["meanings"], arrays), strict=True)
     ]
     # Where no edit touched a column, its meaning holds for the table as read too, and so outlasts further edits.
     pairs = zip(original.columns, columns, strict=True)

@@ -13,12 +13,15 @@ from knn_gui.session.inspector import Inspector
 from knn_gui.session.lanes import Lane, Lanes
 from knn_gui.session.mapper import Mapper
 from knn_gui.session.models import Models
+from knn_gui.session.paster import Paster
 from knn_gui.session.preview import ReadingPreview
 from knn_gui.session.recovery import Recovery
+from knn_gui.session.saver import Saver
 from knn_gui.session.scorer import Scorer
 from knn_gui.session.selection import Selection
 from knn_gui.session.trainer import Trainer
 from knn_gui.session.viewer import Side, Viewer
+from knn_gui.session.watcher import SourceWatcher
 
 
 class Session(QObject):
@@ -27,6 +30,8 @@ class Session(QObject):
         # Signals reach the parts in this order, so each may rely on those above it being up to date.
         self.lanes = lanes = Lanes(self)
         self.document = document = Document(lanes)
+        self.saver = Saver(lanes, document)
+        self.watcher = SourceWatcher(lanes, document)
         self.trainer = trainer = Trainer(lanes, document)
         self.models = models = Models(document, trainer)
         self.scorer = scorer = Scorer(lanes, document, trainer, models.cache)
@@ -41,8 +46,9 @@ class Session(QObject):
         self.analyses = Analyses(lanes, document, scorer, models, self.before, self.after)
         self.exporter = Exporter(lanes, document)
         self.chores = Lane(lanes)  # for small jobs of the window's own
+        self.paster = Paster(lanes, document)
         self.preview = ReadingPreview(lanes)
-        self.recovery = Recovery(lanes, document, recovery_folder)
+        self.recovery = Recovery(lanes, document, self.saver, recovery_folder)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -50,6 +56,11 @@ class Session(QObject):
         document = self.document
         is_running = self.trainer.lane.busy or self.comparer.lane.busy
         return document.is_open and (document.modified or (is_running and not document.is_sample))
+
+    def try_again(self) -> None:
+        """What was refused for want of a pretrained model, now that it can be had."""
+        self.document.try_again()
+        self.selection.try_again()
 
     def close(self) -> None:
         self.lanes.close()

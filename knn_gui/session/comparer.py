@@ -9,7 +9,7 @@ from knn_gui.learning.compare.trials import Plan
 from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
 from knn_gui.project import Project
-from knn_gui.project.contents import Comparison
+from knn_gui.project.contents import Comparison, Subject
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.trainer import Trainer
@@ -23,7 +23,7 @@ class Comparer(QObject):
         self.balanced = False
         self.lane = Lane(lanes)
         self._document, self._trainer = document, trainer
-        self._subject = ""
+        self._subject: Subject | None = None
         self._growing: Comparison | None = None
         self.lane.changed.connect(self._keep)
         document.opened.connect(self._abandon)
@@ -41,6 +41,9 @@ class Comparer(QObject):
         return None if comparison is None else comparison.balanced if self.balanced else comparison.ranking
 
     def start(self) -> None:
+        self._document.when_settled(self._start)
+
+    def _start(self) -> None:
         project = self._document.project
         self._subject, self._growing = project.subject, None
         self.lane.start(lambda job: self._compare(project, job), self._finish)

@@ -1,72 +1,60 @@
-"""The open project: opening, changing, undoing, reloading and saving it."""
+"""The open project: opening it, changing it, and telling whether it holds unsaved work."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.data.dataset import Dataset, build_dataset
-from knn_gui.data.editing import edited
-from knn_gui.data.edits import Edit
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.matching import SecondFile
-from knn_gui.data.missing import with_missing
-from knn_gui.data.reloading import as_asked
+from knn_gui.data.reloading import as_asked, has_same_cells
 from knn_gui.data.roles import Roles
 from knn_gui.data.shapes import Shape
-from knn_gui.data.table import GUESS, Reading, Table
+from knn_gui.data.table import Table
+from knn_gui.learning.costs import suited
 from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Message, Refusal
-from knn_gui.project import Project, load_project, save_project
+from knn_gui.project import Project, revising
 from knn_gui.project.sources import SourceFile
-from knn_gui.session.history import History
+from knn_gui.session.history import Change, History, State, Step
 from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.origin import Origin, new_project, suited
-from knn_gui.work import Work
+from knn_gui.session.origin import Opened, Origin, new_project
+from knn_gui.work import UNWATCHED, Work
 
-
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    """What the next dataset is made of. Changes add up here while the last one is still being built."""
-
-    table: Table
-    edits: tuple[Edit, ...]
-    roles: Roles
-    second: SecondFile | None
-    marks: tuple[str, ...] = ()  # further ones for a missing value
-    as_test: bool | None = None  # whether the second file becomes the test, if it has changed
-    pick: Picked | None = None
-
-    def build(self, work: Work) -> Dataset:
-        table = self.table if self.edits == self.table.edits else edited(self.table, self.edits)
-        second = self.second and replace(self.second, table=with_missing(self.second.table, self.marks))
-        return build_dataset(with_missing(table, self.marks), self.roles, second if self.marks else self.second, work)
+ONE_GESTURE_SECONDS = 1.0
+Revision = Callable[[Project, Work], Project]
 
 
 class Document(QObject):
     opened = Signal()
     changed = Signal()
-    saved = Signal()
+    touched = Signal()  # The user has changed something, which a worker may still be working out.
     reloaded = Signal()
+    second_added = Signal()
+    typing_ends = Signal()  # Widgets hand over whatever is being typed.
     open_refused = Signal(object, object)  # the Message and the Origin
+    open_held = Signal(object, object)  # the Origin, and a function that puts it in the place of the newer work
 
     def __init__(self, lanes: Lanes) -> None:
         super().__init__(lanes)
-        self.origin: Origin | None = None
-        self.path: Path | None = None
-        self.history = History()
-        self._refused: Recipe | None = None
+        self.file: SourceFile | None = None  # the saved project, as this window last read or wrote it
+        self.opened_from: Origin | None = None  # unlike `origin`, also a project, and never changed by a reload
+        self.revision = 0  # counts the user's changes
+        self.history = History(lanes)
+        self.history.changed.connect(self._follow)
+        self.history.refused.connect(lanes.refused)
         self.loading = Lane(lanes, lambda message: self.open_refused.emit(message, self._opening))
-        self.rebuilding = Lane(lanes, self._refuse_recipe)
-        self.saving = Lane(lanes)
         self._lanes = lanes
         self._project: Project | None = None
         self._kept: Project | None = None  # as it was opened or last saved
         self._opening: Origin | None = None
-        self._recipe: Recipe | None = None
+        self._awaiting: list[tuple[list[Step], Callable[[], object]]] = []  # each act, after these steps
+        self._burst: tuple[Hashable, object, float] = None, None, 0.0
 
     @property
     def is_open(self) -> bool:
@@ -74,6 +62,7 @@ class Document(QObject):
 
     @property
     def project(self) -> Project:
+        """Without the changes that are still on their way: `when_settled` waits for those."""
         assert self._project is not None
         return self._project
 
@@ -86,15 +75,19 @@ class Document(QObject):
         return self.project.settings
 
     @property
-    def recipe(self) -> Recipe:
+    def roles(self) -> Roles:
         """With the changes that are still on their way."""
-        if self._recipe and self.rebuilding.busy:
-            return self._recipe
-        return Recipe(self.dataset.table, self.dataset.table.edits, self.dataset.roles, self.dataset.second)
+        asked = [step.roles for step in self.history.waiting if step.roles]
+        fitting = [roles for roles, shown in asked if has_same_cells(shown.table, self.dataset.table)]
+        return fitting[-1] if fitting else self.dataset.roles
 
     @property
-    def roles(self) -> Roles:
-        return self.recipe.roles
+    def origin(self) -> Origin | None:
+        return self.history.present.origin if self.history.present else None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @property
     def is_sample(self) -> bool:
@@ -110,107 +103,116 @@ class Document(QObject):
         return self.origin.title if self.origin else self.dataset.table.name
 
     @property
+    def is_settled(self) -> bool:
+        return not self.history.waiting
+
+    @property
     def modified(self) -> bool:
         """Whether closing would lose work. Turning k on a table that is no project yet is none."""
         now, kept = self.project, self._kept
-        if kept is None:
+        if kept is None or any(step.by_hand or not self.is_sample for step in self.history.waiting):
             return True
-        own_work = now.comparison is not kept.comparison or now.notes != kept.notes
+        if now.comparison is not kept.comparison or now.notes != kept.notes:
+            return True
         if self.path:
-            same = now.dataset is kept.dataset and (now.settings, now.protocol) == (kept.settings, kept.protocol)
-            return own_work or not same or now.store is not kept.store
-        if own_work or now.dataset.table.edits or now.dataset.second:
+            parts = ("dataset", "settings", "protocol", "store", "conflicts")
+            return any(getattr(now, part) != getattr(kept, part) for part in parts)
+        if now.dataset.table.edits or now.dataset.second:
             return True
-        chosen = now.dataset.roles != kept.dataset.roles or now.settings.costs or now.store.entries
-        return bool(chosen) and not self.is_sample
+        has_new_roles = now.dataset.roles != kept.dataset.roles
+        has_new_marks = now.dataset.table.reading.missing != kept.dataset.table.reading.missing
+        has_costs = bool(now.settings.costs) or now.settings.balanced
+        return not self.is_sample and (has_new_roles or has_new_marks or has_costs or bool(now.store.entries))
 
     @property
     def matching_project(self) -> Path | None:
         """The saved project, if it holds the data as it is now."""
         return self.path if self._kept and self._kept.dataset is self.dataset else None
 
-    def open(self, origin: Origin) -> None:
-        def read(job: Job) -> Project:
-            if origin.project_path:
-                return load_project(origin.project_path, job.work)
-            table = origin.read(GUESS, job.work.between(0, 0.8))
-            return new_project(table, origin.first_roles(table), Settings(), job.work.between(0.8, 1))
+    def when_settled(self, act: Callable[[], object]) -> None:
+        """For what must include every change so far, even one that is being typed: a save, an export, a training."""
+        self.typing_ends.emit()
+        self._awaiting.append((self.history.waiting, act))
+        self._act_if_settled()
 
-        self._load(read, origin)
+    # Opening
+
+    def open(self, origin: Origin) -> None:
+        self._load(origin.open, origin)
 
     def open_as(self, origin: Origin, read: Callable[[Job], tuple[Table, Roles]], settings: Settings) -> None:
         """Open a table with roles and settings that the caller has chosen."""
-        self._load(lambda job: new_project(*read(job), settings, job.work), origin)
 
-    def reload(self, origin: Origin, reading: Reading | None = None) -> None:
-        """The same settings, columns and edits on a table that is read afresh. It can be undone."""
-        project = self.project
+        def opened(job: Job) -> Opened:
+            project = new_project(*read(job), settings, origin.source_file(), job.work)
+            return Opened(project, unsaved=not origin.is_sample)
 
-        def read(job: Job) -> Project:
-            table = origin.read(reading or as_asked(project.dataset.table), job.work.between(0, 0.8))
-            return project.on_table(table, job.work.between(0.8, 1))
+        self._load(opened, origin)
 
-        def adopt(new: Project) -> None:
-            self.rebuilding.stop()
-            self.origin = origin
-            if not origin.is_sample:
-                self.reloaded.emit()
-            self._change(lambda now: self._with_dataset(new.dataset, replace(now, source=new.source)))
+    def note_saved(self, project: Project, file: SourceFile) -> None:
+        self._kept, self.file = project, file
 
-        self._opening = None
-        self.loading.start(read, adopt)
+    # Changing
 
     def change_settings(self, pick: Picked | None = None, /, **changes: Any) -> None:
-        def change(project: Project) -> Project:
-            changed = replace(project, settings=project.settings.changed(**changes))
+        def revise(project: Project, _: Work) -> Project:
+            changed = replace(project, settings=suited(project.settings.changed(**changes), project.dataset))
             return changed.picking(pick) if pick else changed
 
-        self._change(change, tuple(changes))
+        self._choose(revise, tuple(changes))
 
     def change_protocol(self, **changes: Any) -> None:
-        self._change(lambda project: replace(project, protocol=replace(project.protocol, **changes)), tuple(changes))
+        self._choose(lambda project, _: replace(project, protocol=replace(project.protocol, **changes)), tuple(changes))
 
-    def change_roles(self, roles: Roles, pick: Picked | None = None, gesture: Hashable = None) -> None:
-        # A control may still show the columns of the table before.
-        if max(roles.label, roles.group or 0, *roles.used) < len(roles.kinds) == len(self.recipe.table.columns):
-            self.rebuild(replace(self.recipe, roles=roles, pick=pick), gesture)
+    def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
+        shown = self.dataset
+        if not max(roles.label, roles.group or 0, *roles.used) < len(roles.kinds) == len(shown.table.columns):
+            return  # A control still showed the columns of the table before.
 
-    def change_second(self, second: SecondFile | None, as_test: bool = False) -> None:
-        self.rebuild(replace(self.recipe, second=second, as_test=as_test))
+        def revise(project: Project, work: Work) -> Project:
+            changed = revising.with_roles(project, roles, shown, work)
+            return changed.picking(pick) if pick else changed
 
-    def change_edits(self, edits: Sequence[Edit], gesture: Hashable = None) -> None:
-        self.rebuild(replace(self.recipe, edits=tuple(edits)), gesture)
+        waiting = [step for step in self.history.waiting if step.roles]
+        if len(waiting) == 1 and roles == shown.roles:  # Going back need not wait, as for an encoder's minutes.
+            self.history.give_up(waiting[0])
+        else:
+            self._add(Step(_of_project(revise), roles=(roles, shown)))
+
+    def change_second(self, second: SecondFile | None, as_test: bool = False, shown: Dataset | None = None) -> None:
+        """`shown` is the dataset that its columns were matched to."""
+        matched_to = shown or self.dataset
+        change = _of_project(lambda project, work: revising.with_second(project, second, as_test, matched_to, work))
+        self._add(Step(change, by_hand=True, landed=self.second_added.emit) if second else Step(change))
+
+    def change_rows(self, revise: Revision, gesture: Hashable = None) -> None:
+        """For the `Editor`."""
+        self._add(Step(_of_project(revise), gesture=gesture, by_hand=True))
 
     def declare_missing(self, mark: str) -> None:
-        self.rebuild(replace(self.recipe, marks=(*self.recipe.marks, mark)))
+        self._add(Step(_of_project(lambda project, work: revising.with_missing_mark(project, mark, work))))
 
-    def rebuild(self, recipe: Recipe, gesture: Hashable = None) -> None:
-        def build(job: Job) -> tuple[Dataset, SourceFile | None]:
-            dataset = recipe.build(job.work)
-            _ = dataset.fingerprint  # here, rather than on the main thread
-            return dataset, SourceFile.of(
-                recipe.second.table.path
-            ) if recipe.as_test is not None and recipe.second else None
+    def reload(self, origin: Origin, **reading: Any) -> None:
+        """The same settings, columns and edits on a table that is read afresh, perhaps with more of its `Reading`."""
 
-        def apply(built: tuple[Dataset, SourceFile | None], project: Project) -> Project:
-            if recipe.as_test is not None:
-                kind = (
-                    "file" if recipe.as_test else "folds" if project.protocol.kind == "file" else project.protocol.kind
-                )
-                project = replace(project, protocol=replace(project.protocol, kind=kind), second_source=built[1])
-            project = self._with_dataset(built[0], project)
-            return project.picking(recipe.pick) if recipe.pick else project
+        def change(state: State, work: Work) -> State:
+            source, asked = origin.source_file(), replace(as_asked(state.project.dataset.table), **reading)
+            table = origin.read(asked, work.between(0, 0.8))
+            return State(revising.on_table(state.project, table, source, work.between(0.8, 1)), origin)
 
-        self._recipe = recipe
-        self.rebuilding.start(build, lambda built: self._change(partial(apply, built), gesture), gesture is not None)
+        if origin.is_sample:  # A slider remakes a shape many times over.
+            self._add(Step(change, gesture=self._gesture("reshape")))
+        else:
+            self._add(Step(change, landed=self.reloaded.emit))
 
     def try_again(self) -> None:
         """The change that was refused last, as once its model may be downloaded."""
-        if self._refused and self._refused.table.as_read is self.dataset.table.as_read:
-            self.rebuild(self._refused)
+        if step := self.history.last_refused:
+            self._add(replace(step, gesture=None, result=None, is_done=False))
 
     def attach(self, **results: Any) -> None:
         """Learned metrics, Compare's results or notes. Undo leaves these alone."""
+        self.revision += "notes" in results
         self._project = replace(self.project, **results)
         self.changed.emit()
 
@@ -220,61 +222,80 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(back=False)
 
-    def save(self, path: Path) -> None:
-        project, history = self.project, self.history
-
-        def note(_: None) -> None:
-            if history is self.history:
-                self.path, self._kept = path.absolute(), project
-                self.saved.emit()
-
-        self.saving.enqueue(lambda job: save_project(project, path, job.work), note)
-
-    def _load(self, read: Callable[[Job], Project], origin: Origin) -> None:
-        def prepare(job: Job) -> Project:
-            project = read(job)
-            _ = project.dataset.fingerprint
-            return project
-
-        def adopt(project: Project) -> None:
-            is_only_here = origin.recovered or isinstance(origin.source, bytes)
-            self._project, self._kept, self.history = project, None if is_only_here else project, History()
-            self.origin = None if origin.project_path else origin
-            self.path = origin.project_path.absolute() if origin.project_path and not origin.recovered else None
-            self.rebuilding.stop()
-            self.opened.emit()
-            self.changed.emit()
-
-        self._opening = origin
-        self.loading.start(prepare, adopt)
-
-    def _with_dataset(self, dataset: Dataset, project: Project) -> Project:
-        return replace(project, dataset=dataset, settings=suited(project.settings, dataset))
-
-    def _change(self, change: Callable[[Project], Project], gesture: Hashable = None) -> None:
-        if (old := self._project) is None:
-            return
-        try:
-            new = change(old)
-        except Refusal as refusal:
-            self.refuse(refusal.message)
-            return
-        if new.dataset is not old.dataset or (new.settings, new.protocol) != (old.settings, old.protocol):
-            self.history.record(old, gesture)
-            self._project = new
-            self.changed.emit()
-
-    def _travel(self, back: bool) -> None:
-        if now := self._project:
-            self.rebuilding.stop()
-            self._project = self.history.move(now, back)
-            self.attach(store=now.store, comparison=now.comparison, notes=now.notes)
-
-    def _refuse_recipe(self, message: Message) -> None:
-        self._refused = self._recipe
-        self.refuse(message)
-
     def refuse(self, message: Message) -> None:
         # The controls go back to the state that still holds.
         self.changed.emit()
         self._lanes.refused.emit(message)
+
+    def _load(self, read: Callable[[Job], Opened], origin: Origin) -> None:
+        revision = self.revision
+
+        def prepare(job: Job) -> Opened:
+            opened = read(job)
+            _ = opened.project.dataset.fingerprint  # here, rather than on the main thread
+            return opened
+
+        def arrive(opened: Opened) -> None:
+            """The caller has asked about the work that there was then, but not about any done since."""
+            self.typing_ends.emit()
+            if self._awaiting or (self.revision != revision and self.modified):
+                self.open_held.emit(origin, partial(self._adopt, opened, origin))
+            else:
+                self._adopt(opened, origin)
+
+        self._opening = origin
+        self.loading.start(prepare, arrive)
+
+    def _adopt(self, opened: Opened, origin: Origin) -> None:
+        self._project, self._kept = opened.project, None if opened.unsaved else opened.project
+        self.file, self.opened_from, self._awaiting = opened.file, origin, []
+        self.history.begin(State(opened.project, None if origin.project_path else origin))
+        self.opened.emit()
+        self.changed.emit()
+
+    def _choose(self, revise: Revision, names: Hashable) -> None:
+        if (old := self._project) is None:
+            return
+        try:
+            new = revise(old, UNWATCHED)
+        except Refusal as refusal:
+            self.refuse(refusal.message)
+            return
+        if (new.settings, new.protocol) != (old.settings, old.protocol):
+            self._add(Step(_of_project(revise), slow=False, gesture=self._gesture(names)))
+
+    def _gesture(self, name: Hashable) -> object:
+        """The same while changes of that name follow each other quickly, as from a slider."""
+        (last_name, gesture, when), now = self._burst, time.monotonic()
+        gesture = gesture if name == last_name and now < when + ONE_GESTURE_SECONDS else object()
+        self._burst = name, gesture, now
+        return gesture
+
+    def _add(self, step: Step) -> None:
+        self.revision += 1
+        self.history.add(step)
+        self.touched.emit()
+
+    def _travel(self, back: bool) -> None:
+        self.revision += 1
+        self.history.move(back)
+        self.touched.emit()
+
+    def _follow(self) -> None:
+        assert self.history.present is not None
+        now = self.project
+        self._project = replace(
+            self.history.present.project, store=now.store, comparison=now.comparison, notes=now.notes
+        )
+        self.changed.emit()
+        self._act_if_settled()
+
+    def _act_if_settled(self) -> None:
+        """Later changes are not waited for, or a busy user's save might never come."""
+        while self._awaiting and set(self._awaiting[0][0]).isdisjoint(self.history.waiting):
+            _, act = self._awaiting.pop(0)
+            act()
+
+
+def _of_project(revise: Revision) -> Change:
+    return lambda state, work: State(revise(state.project, work), state.origin)

@@ -1,14 +1,18 @@
 """Turns what the user does to rows into edits of the table."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
 from knn_gui.arrays import Floats
 from knn_gui.data.categories import NONE
 from knn_gui.data.cells import Cells
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits import Action, Edit
+from knn_gui.data.reloading import Place
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import NOTHING_SAVED, Kind
 from knn_gui.messages import ModelCode
+from knn_gui.project import revising
 from knn_gui.session.document import Document
 from knn_gui.session.scorer import Scorer
 from knn_gui.session.selection import Group, Selection
@@ -17,31 +21,42 @@ from knn_gui.session.selection import Group, Selection
 class Editor:
     def __init__(self, document: Document, scorer: Scorer, selection: Selection) -> None:
         self._document, self._scorer, self._selection = document, scorer, selection
-        self._gesture: Hashable = None
-        self._before_gesture: tuple[Edit, ...] = ()
 
-    def apply(self, edit: Edit, gesture: Hashable = None) -> None:
-        """An edit with the same `gesture` as the last takes its place, so that one drag is one edit."""
-        if gesture is None or gesture != self._gesture:
-            self._gesture, self._before_gesture = gesture, self._document.recipe.edits
+    def apply(self, edit: Edit, gesture: Hashable = None, shown: Dataset | None = None) -> None:
+        """An edit with the same `gesture` as the last takes its place, so that one drag is one edit.
+
+        Its rows and columns are those of the dataset that is `shown`, which may lag behind the document's.
+        """
+        made_on = shown or self._document.dataset
         if edit.rows or edit.action is Action.RENAME:
-            self._document.change_edits((*self._before_gesture, edit), gesture)
+            self._document.change_rows(lambda project, work: revising.with_edit(project, edit, made_on, work), gesture)
 
-    def revert(self, place: int) -> None:
-        edits = self._document.recipe.edits
-        self._document.change_edits((*edits[:place], *edits[place + 1 :]))
+    def revert(self, edit: Edit) -> None:
+        shown = self._document.dataset
+        self._document.change_rows(lambda project, work: revising.without_edit(project, edit, shown, work))
 
-    def relabel(self, rows: Sequence[int], name: str, gesture: Hashable = None) -> None:
-        self.apply(Edit.fill(rows, self._document.roles.label, self._cell_for(name)), gesture)
+    def revert_all(self) -> None:
+        self._document.change_rows(revising.without_edits)
 
-    def write(self, row: int, at: int, text: str) -> None:
+    def settle(self, conflicts: Collection[Place], keep_edits: bool) -> None:
+        shown = self._document.dataset
+        self._document.change_rows(
+            lambda project, work: revising.with_conflicts_settled(project, conflicts, keep_edits, shown, work)
+        )
+
+    def relabel(self, rows: Sequence[int], name: str, gesture: Hashable = None, shown: Dataset | None = None) -> None:
+        roles = (shown or self._document.dataset).roles
+        self.apply(Edit.fill(rows, roles.label, _cell_for(name, roles)), gesture, shown)
+
+    def write(self, row: int, at: int, text: str, shown: Dataset | None = None) -> None:
         """A slip of the finger in a column of numbers is refused, since it would pass for a missing value."""
-        column = self._document.dataset.table.columns[at]
+        dataset = shown or self._document.dataset
+        column = dataset.table.columns[at]
         typed = replace(column, cells=Cells(Cells.pack([text, *column.cells.sample(20)])), saved=NOTHING_SAVED)
-        if self._document.roles.kinds[at] is Kind.NUMBER and 0 in typed.numbers.stray_rows:
+        if dataset.roles.kinds[at] is Kind.NUMBER and 0 in typed.numbers.stray_rows:
             self._document.refuse(ModelCode.NOT_A_NUMBER(text=text[:40], column=column.name))
         else:
-            self.apply(Edit.fill([row], at, text))
+            self.apply(Edit.fill([row], at, text), shown=dataset)
 
     def mark(self, action: Action, rows: Sequence[int], gesture: Hashable = None) -> None:
         self.apply(Edit.mark(action, rows), gesture)
@@ -51,12 +66,10 @@ class Editor:
         self.apply(Edit(Action.WRITE, (row,), columns, (self._cells(values),)), gesture)
 
     def add_points(self, points: Sequence[Floats], name: str, gesture: Hashable = None) -> None:
-        document = self._document
-        earlier = self._before_gesture if gesture is not None and gesture == self._gesture else document.recipe.edits
-        added = [row for edit in earlier if edit.action is Action.ADD for row in edit.rows]
-        first = max(len(document.dataset.table.as_read), max(added, default=0) + 1)
-        columns = [*(feature.column for feature in document.dataset.features), document.roles.label]
-        self.apply(Edit.add(first, columns, [[*self._cells(each), self._cell_for(name)] for each in points]), gesture)
+        dataset = self._document.dataset
+        columns = [*(feature.column for feature in dataset.features), dataset.roles.label]
+        lines = [[*self._cells(point), _cell_for(name, dataset.roles)] for point in points]
+        self.apply(Edit.add(len(dataset.table), columns, lines), gesture)
 
     @property
     def suggestion(self) -> int:
@@ -82,10 +95,6 @@ class Editor:
         else:
             selection.step(True)
 
-    def _cell_for(self, name: str) -> str:
-        """A merged class is written as one of its members, so that it outlasts the merging."""
-        return next((member for member, merged in self._document.roles.merges if merged == name), name)
-
     def _cells(self, values: Floats) -> tuple[str, ...]:
         """To a ten-thousandth of each feature's range, with its column's decimal mark."""
         dataset, cells = self._document.dataset, []
@@ -94,3 +103,8 @@ class Editor:
             text = f"{round(value / step) * step:.12g}"
             cells.append(text.replace(".", dataset.table.columns[feature.column].decimal))
         return tuple(cells)
+
+
+def _cell_for(name: str, roles: Roles) -> str:
+    """A merged class is written as one of its members, so that it outlasts the merging."""
+    return next((member for member, merged in roles.merges if merged == name), name)

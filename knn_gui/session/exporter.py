@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Ints
 from knn_gui.data.export import Sheet, cleaned_sheet, write_sheet
-from knn_gui.data.files import replacing
+from knn_gui.data.files import check_not_input, replacing
 from knn_gui.learning.description import model_facts
 from knn_gui.learning.model import Model
 from knn_gui.learning.outcomes import Outcomes, outcome_sheet
 from knn_gui.project import SUFFIX, save_project
+from knn_gui.project.handing_on import handed_on
 from knn_gui.project.notebook import notebook
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
@@ -52,11 +53,12 @@ class Exporter(QObject):
 
     def notebook(self, path: Path, scored: Scored) -> None:
         """With a project beside it, which it opens by its name alone."""
-        inputs, beside = self._inputs(), path.with_name(f"{path.stem}-data{SUFFIX}")
+        inputs, beside = self._inputs(), project_beside(path)
         project = scored.project.euclidean() if scored.awaits_training else scored.project
 
         def write(job: Job) -> Path:
-            save_project(project, beside, job.work)
+            check_not_input(beside, inputs)
+            save_project(handed_on(project, job.work), beside, job.work)
             return _write(path, notebook(project, scored.score, beside.name), inputs)
 
         self.lane.enqueue(write, self.written.emit)
@@ -72,6 +74,10 @@ class Exporter(QObject):
 
     def _inputs(self) -> list[Path]:
         return [*filter(None, [self._document.path]), *self._document.project.input_paths()]
+
+
+def project_beside(notebook_path: Path) -> Path:
+    return notebook_path.with_name(f"{notebook_path.stem}-data{SUFFIX}")
 
 
 def _write(path: Path, content: bytes, inputs: list[Path]) -> Path:

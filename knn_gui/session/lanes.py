@@ -76,7 +76,7 @@ class Lane(QObject):
         self.progress = 0.0
         self._lanes, self._on_refusal = lanes, on_refusal or lanes.refused.emit
         self._ticket = 0
-        self._closed = False
+        self.is_closed = False
         self._began = 0.0
         self._waiting: list[Callable[[], None]] = []
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -89,7 +89,7 @@ class Lane(QObject):
 
     def start(self, task: Callable[[Job], Result], done: Callable[[Result], None], patient: bool = False) -> None:
         """A patient job lets the running one finish first, so that a stream of requests still shows results."""
-        if self._closed:
+        if self.is_closed:
             return
         if patient and self.busy:
             self._waiting = [partial(self._launch, task, done)]
@@ -119,7 +119,7 @@ class Lane(QObject):
             self._announce()
 
     def close(self) -> None:
-        self._closed = True
+        self.is_closed = True
         self.stop()
 
     def _run(self, ticket: int, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:

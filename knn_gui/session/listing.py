@@ -44,10 +44,9 @@ class Query:
 def own_columns(dataset: Dataset) -> list[tuple[int, bool]]:
     """The user's columns, each with whether only the second file has it."""
     own = [(at, False) for at in range(len(dataset.table.columns)) if at != dataset.roles.label or dataset.roles.cuts]
-    second = dataset.second
-    return own + [
-        (at, True) for at in range(len(second.table.columns) if second else 0) if second and at not in second.matches
-    ]
+    if second := dataset.second:
+        own += [(at, True) for at in range(len(second.table.columns)) if at not in second.matches]
+    return [(at, in_second) for at, in_second in own if not dataset.inputs[-in_second].columns[at].withheld]
 
 
 def list_rows(scored: Scored, query: Query, work: Work) -> Ints:

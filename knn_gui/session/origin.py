@@ -3,21 +3,29 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.data.dataset import build_dataset
 from knn_gui.data.files import read_bytes
 from knn_gui.data.formats.workbook import sheet_names
 from knn_gui.data.reader import parse_table, read_table
 from knn_gui.data.roles import Roles, guess_roles
 from knn_gui.data.samples import GRIDS, SAMPLES, is_sample, sample_path
 from knn_gui.data.shapes import SHAPES, Shape
-from knn_gui.data.table import Reading, Table
+from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.language import tr
-from knn_gui.learning.costs import find_class
+from knn_gui.learning.costs import suited
 from knn_gui.learning.settings import Protocol, Settings
-from knn_gui.messages import Refusal
 from knn_gui.project import Project, is_project
+from knn_gui.project.archive import open_project
 from knn_gui.project.sources import SourceFile
+from knn_gui.session.lanes import Job
 from knn_gui.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    project: Project
+    file: SourceFile | None = None  # where it is saved
+    unsaved: bool = False  # It holds work that is nowhere else.
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,20 @@ class Origin:
     def title(self) -> str:
         return tr((SAMPLES | SHAPES)[Path(self.name).stem]) if self.is_sample else self.name
 
+    def source_file(self) -> SourceFile | None:
+        """Take it before reading, so that a change in between is noticed later."""
+        return SourceFile.of(self.source) if isinstance(self.source, Path) and not self.is_sample else None
+
+    def open(self, job: Job) -> Opened:
+        if path := self.project_path:
+            stored = open_project(path, job.work)
+            if self.recovered:
+                return Opened(stored.project, stored.stands_in_for, unsaved=True)
+            return Opened(stored.project, SourceFile(path.absolute(), stored.digest))
+        source, table = self.source_file(), self.read(GUESS, job.work.between(0, 0.8))
+        project = new_project(table, self.first_roles(table), Settings(), source, job.work.between(0.8, 1))
+        return Opened(project, unsaved=isinstance(self.source, bytes))
+
     def sheets(self) -> tuple[str, ...]:
         return sheet_names(read_bytes(self.source)) if isinstance(self.source, Path) and self.source.is_file() else ()
 
@@ -62,7 +84,7 @@ class Origin:
         return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
 
 
-def new_project(table: Table, roles: Roles, settings: Settings, work: Work) -> Project:
+def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
     """Even a tiny table gets a score with no further click."""
     dataset = build_dataset(table, roles, None, work)
     rows, protocol = len(dataset.labelled), Protocol()
@@ -70,17 +92,4 @@ def new_project(table: Table, roles: Roles, settings: Settings, work: Work) -> P
         protocol = replace(protocol, kind="loo")
     voters = rows - -(-rows // protocol.folds)
     settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
-    return Project(dataset, settings, protocol, source=None if is_sample(table.path) else SourceFile.of(table.path))
-
-
-def suited(settings: Settings, dataset: Dataset) -> Settings:
-    """Without the costs of classes that the dataset does not have."""
-    return replace(settings, costs=tuple(pair for pair in settings.costs if has_class(dataset, pair[0])))
-
-
-def has_class(dataset: Dataset, name: str) -> bool:
-    try:
-        find_class(dataset, name)
-    except Refusal:
-        return False
-    return True
+    return Project(dataset, settings, protocol, source=source)

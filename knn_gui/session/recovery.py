@@ -1,7 +1,7 @@
 """Keeps unsaved work in a file, so that it outlives a crash.
 
 Each window holds a lock beside its own file. The system frees the lock of a process that was killed, and only a
-file whose lock is free is offered back.
+file whose lock is free is offered back. The files hold whole tables, so only their owner can read them.
 """
 
 import uuid
@@ -15,6 +15,7 @@ from knn_gui.project import SUFFIX, save_project
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.origin import Origin
+from knn_gui.session.saver import Saver
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -23,17 +24,17 @@ QUIET_MS = 1500  # after a change, before it is written
 
 
 class Recovery(QObject):
-    def __init__(self, lanes: Lanes, document: Document, folder: Path | None) -> None:
+    def __init__(self, lanes: Lanes, document: Document, saver: Saver, folder: Path | None) -> None:
         super().__init__(lanes)
         self.lane = Lane(lanes, lambda _message: None)  # A full disk must not interrupt the work.
         self.offered: Path | None = None
         self._document, self._folder = document, folder
         self._file = folder and folder / f"{uuid.uuid4().hex}{SUFFIX}"
         self._locks: dict[Path, BaseFileLock] = {}
-        self._recovering: Path | None = None
         self._soon = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._soon.timeout.connect(self._write)
-        for signal in (document.changed, document.saved):
+        document.opened.connect(self._take_over)
+        for signal in (document.changed, saver.saved):
             signal.connect(self._follow)
 
     def find_orphan(self) -> Path | None:
@@ -46,9 +47,7 @@ class Recovery(QObject):
         return self.offered
 
     def recover(self) -> None:
-        """The old file goes only once this window has written its own."""
         if self.offered:
-            self._recovering = self.offered
             self._document.open(Origin(self.offered.name, self.offered, recovered=True))
 
     def discard_offer(self) -> None:
@@ -61,6 +60,13 @@ class Recovery(QObject):
         for lock in self._locks.values():
             lock.release()
 
+    def _take_over(self) -> None:
+        """Once opened, the recovered file is this window's own, and stays until its work is saved or given up."""
+        if (origin := self._document.opened_from) and self.offered and origin.source == self.offered:
+            self.lane.stop()
+            self._remove(self._file)
+            self._file, self.offered = self.offered, None
+
     def _follow(self) -> None:
         if not self._soon.isActive():
             self._soon.start()
@@ -70,19 +76,15 @@ class Recovery(QObject):
         if file is None or (not modified and file not in self._locks) or not self._lock(file):
             return
 
-        def write(job: Job) -> bool:
+        saved = self._document.file
+
+        def write(job: Job) -> None:
             if modified:
-                save_project(project, file, job.work)
+                save_project(project, file, job.work, stands_in_for=saved, private=True)
             else:
                 file.unlink(missing_ok=True)
-            return modified
 
-        self.lane.start(write, self._note_written, patient=True)
-
-    def _note_written(self, holds_work: bool) -> None:
-        if self._recovering and self._document.origin is None and (holds_work or self._document.path):
-            self._recovering = None
-            self.discard_offer()
+        self.lane.start(write, lambda _: None, patient=True)
 
     def _lock(self, file: Path) -> bool:
         from filelock import FileLock
@@ -90,6 +92,7 @@ class Recovery(QObject):
         with suppress(OSError):  # Timeout is one.
             if file not in self._locks:
                 file.parent.mkdir(parents=True, exist_ok=True)
+                file.parent.chmod(0o700)  # which also hides any file that an earlier release left there
                 lock = FileLock(file.with_suffix(".lock"), timeout=0)
                 lock.acquire()
                 self._locks[file] = lock

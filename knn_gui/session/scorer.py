@@ -81,7 +81,7 @@ class Scorer(QObject):
         project = self._document.project
         # While a drawing retrains by itself, the old score pales rather than give way to the Euclidean one.
         waits = project.awaits_training and self._trainer.automatic and self._trainer.lane.busy
-        request = None if waits else (Setup.of(project), project.picks, project.comparison)
+        request = None if waits else (Setup.of(project), project.picks, project.comparison, project.conflicts)
         if request == self._request:
             return
         self._request, self.stale, self.refusal = request, True, None

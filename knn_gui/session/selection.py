@@ -51,6 +51,7 @@ class Selection(QObject):
         self.group = Group.CHOSEN
         self.suggestions: dict[int, int] = {}  # for doubtful rows, as they stood when the review began
         self.lane = Lane(lanes)
+        self._unencoded: tuple[int, str | Pixels] | None = None  # what the new point was given last, until it has it
         self._document, self._scorer = document, scorer
         self._dataset: Dataset | None = None
         document.changed.connect(self._carry_over)
@@ -146,14 +147,23 @@ class Selection(QObject):
             assert isinstance(content, Album)
             return content.add(item, job.work)
 
-        self.lane.start(add, lambda number: self.set_value(at, number), patient=True)
+        def use(number: int) -> None:
+            self._unencoded = None
+            self.set_value(at, number)
+
+        self._unencoded = at, item
+        self.lane.start(add, use, patient=True)
+
+    def try_again(self) -> None:
+        if self._unencoded and self.point is not None:
+            self.set_content(*self._unencoded)
 
     def _carry_over(self) -> None:
         """To another dataset, in which only a row of the same file still means the same."""
         old, new = self._dataset, self._document.dataset
         if new is old:
             return
-        self._dataset = new
+        self._dataset, self._unencoded = new, None
         same_file = old is not None and old.table.as_read is new.table.as_read
         same_rows = same_file and old is not None and old.second is new.second and len(old) == len(new)
         if not (same_rows and old and old.classes == new.classes):

@@ -48,6 +48,9 @@ class Trainer(QObject):
         return project.store.for_all_rows(project.dataset.roles, project.settings) if project.settings.learned else None
 
     def start(self) -> None:
+        self._document.when_settled(self._start)
+
+    def _start(self) -> None:
         settings = self._document.settings
         self._document.change_settings(metric=settings.learner.name, strength=settings.strength or 1.0)
         self._begin(automatic=False)

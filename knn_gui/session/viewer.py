@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.learning.costs import suited
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.explanation import Explanation, explain_vote, placed
@@ -21,7 +22,6 @@ from knn_gui.session.document import Document
 from knn_gui.session.inspector import subject_of
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.models import Models, Setup
-from knn_gui.session.origin import suited
 from knn_gui.session.selection import Selection
 from knn_gui.session.trainer import Trainer, can_draw_on
 

@@ -42,6 +42,7 @@ class Actions(QObject):
         self.reload = _add(
             menu, tr("Reload the source"), "Ctrl+R", tr("Read the file again, keeping settings and edits.")
         )
+        self.conflicts = _add(menu, tr("Choose between edits and the source…"))
         self.replace_data = _add(menu, tr("Use these settings on another table…"))
         menu.addSeparator()
         tip = tr("Give a class to every row of another file, or test the model on it.")

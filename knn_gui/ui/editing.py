@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from knn_gui.data.edits import Action
+from knn_gui.data.edits import Action, Edit
 from knn_gui.language import tr
 from knn_gui.learning.view.rows import copy_rows
 from knn_gui.session import Session
@@ -52,8 +52,9 @@ class Editing(QObject):
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if document.is_open else None)
         actions.relabel_menu.aboutToShow.connect(self._list_classes)
-        for signal in (document.changed, selection.changed, session.trainer.changed, session.comparer.changed):
-            signal.connect(self._enable)
+        for part in (document, selection, session.trainer, session.comparer):
+            part.changed.connect(self._enable)
+        document.touched.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
@@ -93,6 +94,7 @@ class Editing(QObject):
         for condition, governed in conditions:
             for action in governed:
                 action.setEnabled(bool(condition))
+        actions.conflicts.setVisible(bool(project and project.conflicts))
 
     def _list_classes(self) -> None:
         menu, session = self._actions.relabel_menu, self._session
@@ -118,11 +120,12 @@ class Editing(QObject):
             )
 
     def _drop_copies(self) -> None:
-        session, dataset = self._session, self._session.document.dataset
+        session = self._session
+        dataset, opened_from = session.document.dataset, session.document.opened_from
 
         def leave_out(rows: list[int]) -> None:
-            if dataset is session.document.dataset:
-                session.editor.mark(Action.LEAVE_OUT, rows)
+            if session.document.opened_from is opened_from:
+                session.editor.apply(Edit.mark(Action.LEAVE_OUT, rows), shown=dataset)
                 self._banner.tell(tr("Copies left out: {count:,}.", count=len(rows)))
 
         session.chores.start(lambda job: copy_rows(dataset, job.work)[1].tolist(), leave_out)

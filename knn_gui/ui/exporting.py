@@ -18,13 +18,15 @@ from knn_gui.learning.model import Model
 from knn_gui.learning.prediction import matrix_sheet, transformed_sheet
 from knn_gui.messages import ModelCode
 from knn_gui.session import Session
+from knn_gui.session.exporter import project_beside
 from knn_gui.session.listing import Query
 from knn_gui.session.scorer import Scored
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner
+from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.figure import Drawable
 from knn_gui.ui.common.files import as_file, as_image
-from knn_gui.ui.common.saving import ask_where_to_save
+from knn_gui.ui.common.saving import ask_where_to_save, may_replace
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.exports import PictureDialog, ReportDialog, RowsDialog
 from knn_gui.ui.report import ReportFindings, report_html
@@ -36,14 +38,14 @@ class Exporting(QObject):
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
         self._scatter = scatter
         carried_out = {
-            actions.export: self._rows,
+            actions.export: partial(session.document.when_settled, self._rows),
             actions.export_cleaned: self._cleaned,
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
             actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
             actions.export_table: partial(self._learned, "learned", transformed_sheet),
             actions.report: lambda: ReportDialog(window, session.document.project.notes, self._report).open(),
             actions.notebook: self._notebook,
-            actions.copy_command: self._copy_command,
+            actions.copy_command: partial(session.document.when_settled, self._copy_command),
         }
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
@@ -61,7 +63,9 @@ class Exporting(QObject):
         return ask_where_to_save(self._window, self._session.document, title, ending, kinds)
 
     def _scored(self) -> Scored | None:
-        if (scored := self._session.scorer.current) is None:
+        finish_typing()
+        scored = self._session.scorer.current if self._session.document.is_settled else None
+        if scored is None:
             self._banner.warn(tr("There is no score for the present settings yet, so nothing was saved."))
         return scored
 
@@ -96,20 +100,26 @@ class Exporting(QObject):
 
     def _cleaned(self) -> None:
         if path := self._ask(tr("Save the cleaned table"), "cleaned"):
-            self._session.exporter.cleaned_table(path)
+            self._session.document.when_settled(partial(self._session.exporter.cleaned_table, path))
 
     def _learned(self, ending: str, sheet: Callable[[Model, float], Sheet]) -> None:
         if path := self._ask(tr("The learned metric"), ending):
-            self._session.exporter.learned(path, sheet)
+            self._session.document.when_settled(partial(self._session.exporter.learned, path, sheet))
 
     def _notebook(self) -> None:
         if (scored := self._scored()) and (path := self._ask(tr("Save a notebook"), "", {".ipynb": "Jupyter"})):
-            self._session.exporter.notebook(path, scored)
+            beside = project_beside(path)
+            question = tr(
+                "The notebook needs its data beside it, in {file}. That file exists. Replace it?", file=beside.name
+            )
+            if may_replace(self._window, tr("Save a notebook"), beside, question):
+                self._session.exporter.notebook(path, scored)
 
-    def _command(self) -> str | None:
+    def _command(self, with_folders: bool = True) -> str | None:
         document = self._session.document
         project = document.project.euclidean() if document.project.awaits_training else document.project
-        return evaluate_command(project.dataset, project.settings, project.protocol, document.matching_project)
+        saved = document.matching_project
+        return evaluate_command(project.dataset, project.settings, project.protocol, saved, with_folders)
 
     def _copy_command(self) -> None:
         if command := self._command():
@@ -127,7 +137,7 @@ class Exporting(QObject):
             path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
         ) is None:
             return
-        command, known = self._command(), session.analyses.importance
+        command, known = self._command(with_folders=False), session.analyses.importance
 
         def write(findings: ReportFindings) -> None:
             html = report_html(session, findings, self._scatter, command)

@@ -33,4 +33,5 @@ def show_fault(banner: Banner, fault: BaseException) -> None:
     details = f"{versions}\n{''.join(traceback.format_exception(fault))}"
     log.error("%s", details)
     message = Code.FAILURE(reason=f"{type(fault).__name__}: {fault}")
-    banner.warn(str(message), (tr("Copy details"), lambda: QApplication.clipboard().setText(details)), lasting=True)
+    banner.withdraw("fault")
+    banner.stand("fault", str(message), (tr("Copy details"), lambda: QApplication.clipboard().setText(details)))

@@ -13,6 +13,7 @@ from knn_gui.language import tr, use_language
 from knn_gui.messages import Message
 from knn_gui.session import Session
 from knn_gui.session.origin import Origin
+from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.style import use_theme
 from knn_gui.ui.common.theme import LARGE_TEXT, PRESENTED_TEXT, choose_theme, scaled, theme
 from knn_gui.ui.faults import log, show_fault
@@ -36,9 +37,9 @@ class MainWindow(QMainWindow):
         self._translator = QTranslator(self)
         self._rebuild_soon = QTimer(self, singleShot=True, interval=0)  # The menu that asks is still on the stack.
         self._rebuild_soon.timeout.connect(self._rebuild)
-        self._may_close = False
-        self._closer = QTimer(self, interval=30)
-        self._closer.timeout.connect(self._close_when_written)
+        self._may_close_at: int | None = None  # the document's revision when the user agreed to close
+        for lane in (self.session.saver.lane, self.session.exporter.lane):
+            lane.changed.connect(self._close_when_written, Qt.ConnectionType.QueuedConnection)
         document = self.session.document
         document.open(Origin.of(path or sample_path(DEFAULT_SAMPLE)))
         self.setWindowIcon(QIcon(str(files("knn_gui.resources") / "icons" / "knn-gui.svg")))
@@ -47,17 +48,17 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(self._preferences.layout("geometry")):
             room = self.screen().availableGeometry()
             self.resize(min(1500, room.width()), min(900, room.height() - 38))
+        self.session.recovery.find_orphan()
         self._build()
-        self.workspace.opening.offer_recovery()
         if not has_opengl():
-            self.workspace.banner.warn(
+            self.workspace.banner.stand(
+                "opengl",
                 tr("The 3D view needs OpenGL 2.1, which this display does not offer. The Map shows the same rows."),
-                lasting=True,
             )
         self.session.lanes.refused.connect(self._refuse)
         self.session.lanes.faulted.connect(self.report_fault)
         document.open_refused.connect(self._never_empty)
-        for signal in (document.changed, document.saved, self.session.trainer.lane.changed):
+        for signal in (document.changed, document.touched, self.session.saver.saved, self.session.trainer.lane.changed):
             signal.connect(self._entitle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -83,9 +84,11 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close:
-            self.workspace.opening.guarded(self._allow_closing)
-        if not self._may_close or self._is_writing():
+        finish_typing()
+        if self._may_close_at != self.session.document.revision:
+            self._may_close_at = None
+            self.workspace.saving.guarded(self._allow_closing)
+        if self._may_close_at is None or self._is_writing():
             event.ignore()
             return
         self._keep_layout()
@@ -93,27 +96,23 @@ class MainWindow(QMainWindow):
         super().closeEvent(event)
 
     def _is_writing(self) -> bool:
-        return self.session.document.saving.busy or self.session.exporter.lane.busy
+        return self.session.saver.busy or self.session.exporter.lane.busy
 
     def _allow_closing(self) -> None:
         """A file that is being written is finished first."""
-        self._may_close = True
-        self._closer.start()
+        self._may_close_at = self.session.document.revision
 
     def _close_when_written(self) -> None:
-        if not self._may_close or not self._is_writing():
-            self._closer.stop()
-            if self._may_close and self.isVisible():
-                self.close()
+        if self._may_close_at is not None and not self._is_writing() and self.isVisible():
+            self.close()
 
     def _refuse(self, message: Message) -> None:
-        self._may_close = False
+        self._may_close_at = None
         self.workspace.refuse(message)
 
-    def _never_empty(self, _why: Message, origin: Origin | None) -> None:
+    def _never_empty(self, _why: Message, origin: Origin) -> None:
         sample = Origin.of(sample_path(DEFAULT_SAMPLE))
         if not self.session.document.is_open and origin != sample:
-            self.workspace.banner.lasting = True
             self.session.document.open(sample)
 
     def _entitle(self) -> None:
@@ -190,6 +189,7 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         """The session and the display stay, and with them the page, the view and the selection."""
+        finish_typing()
         for dialog in self.findChildren(QDialog):
             dialog.close()
         self.workspace.dismantle()

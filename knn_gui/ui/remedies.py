@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from knn_gui.data.media.pretrained import permit_download
-from knn_gui.data.reloading import as_asked
+from knn_gui.data.media.pretrained import download_if
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.messages import Code, MediaCode, Message, ModelCode, Wording
@@ -66,8 +65,16 @@ class Remedies:
                 (tr("Use the encoder for photos"), lambda: self._roles(picture_encoder="photos")),
             ),
             ((MediaCode.ENGLISH_ONLY,), (tr("Use words"), lambda: self._roles(text_encoder="words"))),
-            ((MediaCode.MODEL_ABSENT,), (tr("Download it"), lambda: self._download(str(values["encoder"])))),
-            ((MediaCode.MODEL_UNREACHABLE,), (tr("Choose a folder…"), actions.model_folder.trigger)),
+            (
+                (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED),
+                (tr("Download it"), lambda: self._download(str(values["encoder"]))),
+            ),
+            ((ModelCode.CONFLICT, ModelCode.MORE_CONFLICTS), (tr("Choose…"), actions.conflicts.trigger)),
+            ((Code.WITHHELD, Code.LEFT_OUT_WITHHELD), (tr("Choose the table…"), actions.replace_data.trigger)),
+            (
+                (MediaCode.MODEL_UNREACHABLE, MediaCode.MODEL_ARRIVED_DAMAGED, MediaCode.CACHE_UNWRITABLE),
+                (tr("Choose a folder…"), actions.model_folder.trigger),
+            ),
             (
                 (
                     Code.UNSURE_HEADER,
@@ -81,8 +88,7 @@ class Remedies:
             ),
         ]
         if origin := document.origin:
-            with_totals = replace(as_asked(document.dataset.table), keep_totals=True)
-            table.append(((Code.SUMMARY_ROWS,), (tr("Keep them"), lambda: document.reload(origin, with_totals))))
+            table.append(((Code.SUMMARY_ROWS,), (tr("Keep them"), lambda: document.reload(origin, keep_totals=True))))
         if at is not None:
             table += [
                 (
@@ -111,5 +117,5 @@ class Remedies:
         self._document.change_roles(self._document.roles.with_kind(at, kind).with_use([at], True))
 
     def _download(self, encoder: str) -> None:
-        permit_download(encoder)
-        self._document.try_again()
+        download_if(lambda model: model.encoder == encoder)
+        self._session.try_again()

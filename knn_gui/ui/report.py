@@ -76,7 +76,10 @@ def report_html(session: Session, findings: ReportFindings, scatter: Drawable, c
     if isinstance(scatter, QWidget) and not session.viewer.stale:
         body.append(_image(scatter, tr("The rows"), 520))
     body.append(_heading(tr("The command that reproduces the score")))
-    body.append(f"<pre>{escape(command)}</pre>" if command else _line(tr("Save the project to get a command.")))
+    if command:
+        body += [f"<pre>{escape(command)}</pre>", _line(tr("Run it in a folder that holds the files that it names."))]
+    else:
+        body.append(_line(tr("Save the project to get a command.")))
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}</style>'
     language = current_language().replace("_", "-")
     return (

@@ -61,7 +61,7 @@ def _checks(window: MainWindow, project: Path) -> dict[str, bool]:
     assert train is not None
     errors = after(train.click)
     checks["LMNN trains"] = errors is not None
-    after(lambda: session.document.save(project))
+    after(lambda: session.saver.save(project))
     trained = session.document.dataset
     reopened = after(lambda: window.open(project)) if not session.has_unsaved_work else None
     checks["A project saves and reopens with its score"] = (

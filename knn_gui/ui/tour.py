@@ -93,10 +93,10 @@ class Tour(QWidget):
             self._session.document.open_as(origin, read, lesson.settings)
 
         # What was drawn because a lesson asked for it is not worth a question.
-        guard: Callable[[Callable[[], object]], object] = (
-            self._opening.guarded if self._display.lesson is None else lambda go: go()
-        )
-        guard(start)
+        if self._display.lesson is not None and self._session.document.is_sample:
+            start()
+        else:
+            self._opening.guarded(start)
 
     def _follow(self) -> None:
         number = self._display.lesson

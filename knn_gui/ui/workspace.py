@@ -31,8 +31,10 @@ from knn_gui.ui.pages.explore import ExplorePage
 from knn_gui.ui.pages.learn import LearnPage
 from knn_gui.ui.pages.table import TablePage
 from knn_gui.ui.preferences import Preferences
+from knn_gui.ui.reloading import Reloading
 from knn_gui.ui.remedies import Remedies
 from knn_gui.ui.results import results_pane
+from knn_gui.ui.saving import Saving
 from knn_gui.ui.scatter.display import Display, Mode, Tool
 from knn_gui.ui.scatter.strength import StrengthBar
 from knn_gui.ui.toolbar import PresenterStrip, page_tabs, toolbar_content
@@ -51,7 +53,9 @@ class Workspace(QObject):
         self.actions = actions = Actions(window.menuBar())
         self.banner = Banner()
         self.remedies = Remedies(session, actions, display)
-        self.opening = Opening(window, session, actions, self.banner, preferences)
+        self.saving = Saving(window, session, actions, self.banner, preferences)
+        self.opening = Opening(window, session, actions, self.banner, preferences, self.saving.guarded)
+        Reloading(window, session, actions, self.banner)
         Editing(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.opening)
         self.explore = ExplorePage(session, actions, display)
@@ -124,6 +128,7 @@ class Workspace(QObject):
         # Deletion waits for the event loop, and a signal may come before it.
         self._display.changed.disconnect(self._follow)
         self._session.document.opened.disconnect(self._start_afresh)
+        self._session.document.second_added.disconnect(self._list_new_rows)
         for dock in self.docks.values():
             self._window.removeDockWidget(dock)
         self._window.removeToolBar(self._toolbar)
@@ -168,7 +173,7 @@ class Workspace(QObject):
         actions.reset_layout.triggered.connect(self.reset_layout)
         actions.compare.triggered.connect(lambda: display.change(page="compare"))
         actions.replay.triggered.connect(self._replay)
-        self.opening.classified.connect(lambda: self.remedies.list_rows(Filter.NEW))
+        document.second_added.connect(self._list_new_rows)
         display.changed.connect(self._follow)
         document.changed.connect(self.banner.move_on)
         document.opened.connect(self._start_afresh)
@@ -194,6 +199,9 @@ class Workspace(QObject):
         is_lacking = control and not self._toolbar.findChild(QWidget, f"presented_{control}")
         for dock in self.docks.values() if self._presenting else ():
             dock.setVisible(bool(control and is_lacking and dock.findChild(QWidget, control)))
+
+    def _list_new_rows(self) -> None:
+        self.remedies.list_rows(Filter.NEW)
 
     def _choose_page(self, action: QAction) -> None:
         self._display.change(page=action.data())

@@ -4,8 +4,6 @@ from hypothesis import strategies as st
 from knn_gui.data.editing import edited
 from knn_gui.data.edits import Action, Edit
 from knn_gui.data.export import cleaned_sheet, write_sheet
-from knn_gui.data.reloading import carry_over
-from knn_gui.data.roles import guess_roles
 from tests.tables import table_of
 
 LINES = [f"{at}.50,0{at},{'ab'[at % 2]}\n" for at in range(8)]
@@ -41,13 +39,3 @@ def test_the_cleaned_table_keeps_untouched_cells_as_written(tmp_path):
         tmp_path / "clean.csv", cleaned_sheet(edited(TABLE, [Edit.fill([0], 2, "b"), Edit.mark(Action.LEAVE_OUT, [1])]))
     )
     assert (tmp_path / "clean.csv").read_text("utf-8-sig") == "x,y,class\n0.50,00,b\n" + "".join(LINES[2:])
-
-
-def test_a_reload_finds_the_edited_rows_wherever_they_went_and_lists_the_lost():
-    old = edited(
-        TABLE, [Edit.fill([1, 2], 2, "c"), Edit.mark(Action.LEAVE_OUT, [7]), Edit.add(8, [0, 2], [["9", "a"]])]
-    )
-    new = table_of("new,x,y,class\n" + "".join(f"1,{line}" for line in reversed(LINES) if line != LINES[2]))
-    reloaded = carry_over(old, guess_roles(old), new)
-    assert reloaded.lost_rows == [2] and reloaded.table.left_out == {0} and reloaded.roles.label == 3
-    assert cells(reloaded.table)[5:] == [["1", "1.50", "01", "c"], ["1", "0.50", "00", "a"], ["", "9", "", "a"]]

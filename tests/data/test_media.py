@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from knn_gui.data import limits
-from knn_gui.data.media import pretrained
+from knn_gui.data.media import pretrained, vectors
 from knn_gui.data.media.content import straightened
 from knn_gui.data.media.photos import encode_photo
 from knn_gui.data.media.pictures import Pictures, shrunk
@@ -25,9 +25,8 @@ STACK = np.array([np.roll(np.tri(6), at % 2 * 3, axis=0) * (200 + at) for at in 
 
 
 def model_files(encoder):
-    pretrained.permit_download(encoder)
     try:
-        return pretrained.model_files(pretrained.MODELS[encoder], UNWATCHED)
+        return pretrained.model_files(pretrained.MODELS[encoder], UNWATCHED, agreed=True)
     except Refusal:
         pytest.skip(f"the model for {encoder} cannot be downloaded here")
 
@@ -139,8 +138,8 @@ def test_the_bank_questions(report, tmp_path, monkeypatch, encoder, most):
     if encoder == "meaning":
         model_files(encoder)
     report("train", SHARED / "bank-questions.csv", "--encoder", encoder, "-o", tmp_path / "bank.knn")
-    monkeypatch.setattr(pretrained, "_vectors", {})
-    monkeypatch.setattr(pretrained, "model_files", lambda *_: pytest.fail("the project needed the model"))
+    monkeypatch.setattr(vectors, "_vectors", {})
+    monkeypatch.setattr(vectors, "model_files", lambda *_: pytest.fail("the project needed the model"))
     assert report("evaluate", tmp_path / "bank.knn", "--loo")["errors"] <= most * 800
 
 
@@ -149,16 +148,3 @@ def test_the_photo_model_gives_what_transformers_gave():
     pixels = (np.indices((168, 168, 3)).prod(axis=0) // 40 % 256).astype(np.uint8)
     reference = np.loadtxt(ROOT / "tests" / "fixtures" / "dinov2-reference.txt")
     assert encode_photo(model_files("photos")[0], pixels)[: len(reference)] == pytest.approx(reference, abs=0.02)
-
-
-def test_being_offline_gives_a_clear_message(monkeypatch):
-    def offline(*_, **__):
-        raise ConnectionError
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr(pretrained, "_permitted", set())
-    for words in ("not here yet", "could not be"):
-        with pytest.raises(Refusal, match=words):
-            pretrained.model_files(pretrained.MODELS["photos"], UNWATCHED)
-        pretrained.permit_download("photos")

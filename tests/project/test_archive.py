@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knn_gui.data.cells import Cells
+from knn_gui.data.files import DRAFTS
 from knn_gui.data.numbers import read_numbers
 from knn_gui.learning.evaluation import run_test
 from knn_gui.learning.lmnn.store import Store
@@ -20,6 +21,7 @@ from knn_gui.project import Project, load_project, save_project
 from tests.tables import ROOT, as_csv, blobs, dataset_of
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.knn"
+VERSION_2 = ROOT / "tests" / "fixtures" / "version-2.knn"
 
 
 def neighbors_of(project):
@@ -93,12 +95,12 @@ def rewritten(source, target, change):
 
 @pytest.mark.parametrize("setting", [{"dims": 2.5}, {"k": True}, {"extra": [["nonsense", 1]]}])
 def test_a_setting_of_the_wrong_type_is_damage(tmp_path, setting):
-    edited = rewritten(VERSION_1, tmp_path / "edited.knn", lambda manifest: manifest["settings"].update(setting))
+    edited = rewritten(VERSION_2, tmp_path / "edited.knn", lambda manifest: manifest["settings"].update(setting))
     with pytest.raises(Refusal, match="is damaged"):
         load_project(edited)
 
 
-def test_a_version_1_file_saves_as_version_2_with_the_same_results(tmp_path):
+def test_a_version_1_file_saves_in_the_present_format_with_the_same_results(tmp_path):
     save_project(old := load_project(VERSION_1), tmp_path / "new.knn")
     new = load_project(tmp_path / "new.knn")
     np.testing.assert_array_equal(new.score().tested.neighbors.distances, old.score().tested.neighbors.distances)
@@ -106,7 +108,7 @@ def test_a_version_1_file_saves_as_version_2_with_the_same_results(tmp_path):
 
 
 def test_a_version_2_file_opens_whole():
-    project = load_project(VERSION_1.with_name("version-2.knn"))
+    project = load_project(VERSION_2)
     assert (project.settings.metric, project.settings.costs, project.notes) == ("forest", (("B", 3.0),), "A note")
     assert len(project.dataset.table.edits) == 2 and project.dataset.table.left_out == {4}
     assert project.ranking.duels and not project.awaits_training and project.score().errors == 4
@@ -130,3 +132,10 @@ def test_the_folder_of_a_killed_save_is_cleared_by_the_next(tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
     save_project(load_project(VERSION_1), tmp_path / "work.knn")
     assert [path.name for path in tmp_path.iterdir()] == ["work.knn"]
+
+
+def test_a_writer_that_is_about_to_lock_its_folder_is_not_taken_for_a_killed_one(tmp_path):
+    (folder := tmp_path / f"{DRAFTS}new").mkdir()
+    (folder / DRAFTS).touch()
+    save_project(load_project(VERSION_1), tmp_path / "work.knn")
+    assert folder.exists()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from knn_gui.data.edits import Action, Edit
-from knn_gui.data.media import pretrained
+from knn_gui.data.media import vectors
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import ModelCode
@@ -20,8 +20,8 @@ ANSWERS = json.loads((FORMAT_2 / "answers.json").read_text(encoding="utf-8"))
 
 @pytest.fixture(autouse=True)
 def _no_pretrained_model(monkeypatch):
-    monkeypatch.setattr(pretrained, "_vectors", {})
-    monkeypatch.setattr(pretrained, "model_files", lambda *_: pytest.fail("the project needed its model"))
+    monkeypatch.setattr(vectors, "_vectors", {})
+    monkeypatch.setattr(vectors, "model_files", lambda *_: pytest.fail("the project needed its model"))
 
 
 @pytest.fixture(params=["as released", "saved again"])
@@ -30,7 +30,7 @@ def path_of(request, tmp_path):
         if request.param == "as released":
             return FORMAT_2 / name
         save_project(load_project(FORMAT_2 / name), tmp_path / name)
-        pretrained._vectors.clear()
+        vectors._vectors.clear()
         return tmp_path / name
 
     return path

@@ -50,7 +50,7 @@ def test_what_counts_as_unsaved_work(opened, tmp_path):
     session.trainer.start()
     assert session.has_unsaved_work
     session.settle()
-    document.save(tmp_path / "work.knn")
+    session.saver.save(tmp_path / "work.knn")
     session.settle()
     assert not session.has_unsaved_work
     document.change_settings(k=7)
@@ -120,7 +120,7 @@ def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):
     session = opened()
     for number in range(3):
         session.exporter.rows(tmp_path / f"{number}.csv", None, False)
-        session.document.save(tmp_path / f"{number}.knn")
+        session.saver.save(tmp_path / f"{number}.knn")
     session.settle()
     assert all((tmp_path / f"{number}{suffix}").exists() for number in range(3) for suffix in (".csv", ".knn"))
 

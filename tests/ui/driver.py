@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
-from PySide6.QtGui import QImage, QMouseEvent, QTextDocumentFragment
+from PySide6.QtGui import QContextMenuEvent, QImage, QMouseEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
 from knn_gui.ui.main_window import MainWindow
 from knn_gui.ui.preferences import Preferences
@@ -188,6 +188,20 @@ class Driver:
         if wait:
             self.settle()
 
+    def type_in_cell(self, row, column, text, key=Qt.Key.Key_Return):
+        """On Table, without waiting for the result. With no `key`, the cell stays open."""
+        grid = self.find("rows")
+        grid.setFocus()
+        grid.setCurrentIndex(grid.model().index(row, column))
+        QTest.keyClick(grid, Qt.Key.Key_F2)
+        [editor] = filter(QLineEdit.isVisible, grid.findChildren(QLineEdit))
+        editor.selectAll()
+        QTest.keyClicks(editor, text)
+        if key:
+            QTest.keyClick(editor, key)
+            QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        return editor
+
     def choose(self, name, title):
         box = self.find(name)
         assert box.findText(title) >= 0, title
@@ -240,6 +254,14 @@ def answering(file="", button=Answer.Cancel, save_as="", typed=""):
 
 def surface(widget):
     return widget.viewport() if hasattr(widget, "viewport") else widget
+
+
+def right_click(widget, at):
+    """QTest sends only the mouse's own events, and the menu is asked for by another."""
+    QTest.mouseClick(widget, Qt.MouseButton.RightButton, pos=point(at))
+    QApplication.sendEvent(
+        widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point(at), widget.mapToGlobal(point(at)))
+    )
 
 
 def point(at):

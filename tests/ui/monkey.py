@@ -4,7 +4,6 @@ import random
 import re
 import sys
 import threading
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, qInstallMessageHandler
@@ -17,21 +16,25 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QHeaderView,
+    QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QSlider,
     QTabBar,
+    QWidget,
 )
 
+from knn_gui.data.dataset import build_dataset
 from knn_gui.data.editing import edited
 from knn_gui.data.edits import Action, Edit
+from knn_gui.data.export import as_pasted
 from knn_gui.data.samples import SAMPLES, sample_path
 from knn_gui.learning.evaluation import run_test
 from knn_gui.messages import Refusal
 from knn_gui.ui.common.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.words import error_count
-from knn_gui.work import UNWATCHED
-from tests.ui.driver import LEFT, Answer, Driver, answering, point, surface
+from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface
 
 Key = Qt.Key
 KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Home)
@@ -51,6 +54,11 @@ class Monkey:
             self._pointer: 26,
             self._train: 4,
             self._edit: 6,
+            self._type_in_cell: 5,
+            self._context_menu: 5,
+            self._escape: 4,
+            self._dialog: 4,
+            self._paste: 1,
             self._history: 4,
             self._draw: 0.7,
             self._open: 3,
@@ -62,11 +70,12 @@ class Monkey:
         hook, sys.excepthook = sys.excepthook, lambda _kind, fault, _trace: self.faults.append(fault)
         handler = qInstallMessageHandler(lambda _kind, _context, text: self.faults.append(text))
         try:
-            for done in range(1, actions + 1):
-                self._act()
-                if done % CHECK_EVERY == 0:
-                    self._check_score()
-                    after_check(done)
+            with answering():  # A question may come once a job has ended, long after the move that led to it.
+                for done in range(1, actions + 1):
+                    self._act()
+                    if done % CHECK_EVERY == 0:
+                        self._check_score()
+                        after_check(done)
             self._close()
         finally:
             sys.excepthook = hook
@@ -76,8 +85,9 @@ class Monkey:
     def _act(self):
         QApplication.sendPostedEvents()  # as the event loop does before it takes a person's next click
         [move] = self.random.choices(list(self.moves), list(self.moves.values()))
-        button = self.random.choice([Answer.Save, Answer.Discard, Answer.Discard, Answer.Cancel])
-        with answering(self.random.choice(self.files), button, self.folder / "saved"):
+        button = self.random.choice([Answer.Save, Answer.Discard, Answer.Discard, Answer.Cancel, Answer.Yes])
+        typed = self.random.choice(["", "other", "<b>&"])
+        with answering(self.random.choice(self.files), button, self.folder / "saved", typed):
             move()
             self._pause(self.random.choice([0, 0, 0.01, 0.08]))
 
@@ -158,9 +168,71 @@ class Monkey:
         )
         choose(edits)()
 
+    def _type_in_cell(self):
+        """It ends with Enter or Esc, or is left open for whatever comes next."""
+        if self._dialogs():
+            return
+        self.app.window.display.change(page="table")
+        self._pause(0.08)
+        grid = self.app.workspace.page("table").findChild(QAbstractItemView, "rows")
+        if model := grid.model().rowCount() and grid.model():
+            grid.setFocus()
+            grid.setCurrentIndex(model.index(*map(self.random.randrange, (model.rowCount(), model.columnCount()))))
+            QTest.keyClick(grid, Key.Key_F2)
+        for editor in filter(QLineEdit.isVisible, grid.findChildren(QLineEdit)):
+            QTest.keyClicks(editor, self.random.choice(["7", "2.5", "word", " "]))
+            if key := self.random.choice([Key.Key_Return, Key.Key_Return, Key.Key_Escape, None]):
+                QTest.keyClick(editor, key)
+
+    def _context_menu(self):
+        """It is left by Esc or by one of its entries, which may be in a submenu."""
+        offering = [
+            widget
+            for widget in self.app.window.findChildren(QWidget)
+            if widget.isVisible() and widget.contextMenuPolicy() == Qt.ContextMenuPolicy.CustomContextMenu
+        ]
+        if self._dialogs() or not offering:
+            return
+        target = surface(self.random.choice(offering))
+        right_click(target, np.array([self.random.random(), self.random.random()]) * target.size().toTuple())
+        for _ in range(4):
+            if (menu := QApplication.activePopupWidget()) is None:
+                return
+            usable = [action for action in menu.actions() if action.isEnabled() and not action.isSeparator()]
+            if usable and self.random.random() < 0.6:
+                menu.setActiveAction(self.random.choice(usable))
+                QTest.keyClick(QApplication.activePopupWidget(), Key.Key_Return)
+            else:
+                QTest.keyClick(menu, Key.Key_Escape)
+        while menu := QApplication.activePopupWidget():
+            menu.close()
+
+    def _escape(self):
+        top = (self._dialogs() or [self.app.window])[-1]
+        QTest.keyClick(top.focusWidget() or top, Key.Key_Escape)
+
+    def _dialog(self):
+        """Opens one, or types into the one that is open."""
+        if not self._dialogs():
+            actions = self.app.actions
+            offered = actions.reread, actions.classify, actions.edits, actions.classes, actions.report, actions.export
+            self.random.choice([*offered, actions.neighbors, actions.conflicts]).trigger()
+        elif field := self._any(QLineEdit, QPlainTextEdit):
+            field.setFocus()
+            QTest.keyClicks(field, self.random.choice(["5", "2, 4", "-999", "a note"]))
+
+    def _paste(self):
+        if self._dialogs() or not self.app.session.document.is_open:
+            return
+        table = self.app.state.dataset.table
+        lines = [table.names, *([column.cells[row] for column in table.columns] for row in range(min(3, len(table))))]
+        QApplication.clipboard().setText(self.random.choice([as_pasted(lines), as_pasted(lines[1:]), "one word"]))
+        self.app.actions.paste.trigger()
+
     def _history(self):
         if not self._dialogs():
             actions = self.app.actions
+            _write_tables(self.folder, shift=self.random.choice([0, 0, 1]))
             self.random.choice([actions.undo, actions.undo, actions.redo, actions.reload]).trigger()
 
     def _draw(self):
@@ -187,8 +259,9 @@ class Monkey:
             dialog.reject()
         app.session.comparer.lane.stop()
         app.session.trainer.stop()
-        app.wait_until(lambda: not app.session.document.rebuilding.busy, 5, insist=False)
-        app.session.document.rebuilding.stop()  # Encoding every digit as a photo takes minutes.
+        app.wait_until(lambda: not app.session.document.history.lane.busy, 5, insist=False)
+        while not app.session.document.is_settled:  # Encoding every digit as a photo takes minutes.
+            app.session.document.history.lane.stop()
         if app.window.presenting:
             app.actions.present.trigger()
             app.settle()
@@ -201,7 +274,7 @@ class Monkey:
         try:
             # With no cache, and from the table as it was read, with its edits applied anew.
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
-            fresh = replace(app.session.document.recipe, table=table).build(UNWATCHED)
+            fresh = build_dataset(table, state.dataset.roles, state.dataset.second)
             metrics = state.test_metrics if state.settings.learned else None
             tested = run_test(fresh, state.settings, state.protocol, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
@@ -212,8 +285,10 @@ class Monkey:
             self.faults.append(f"The window says {shown!r}, and a fresh computation {expected!r}.")
 
 
-def _write_tables(folder):
+def _write_tables(folder, shift=0):
+    """A `shift` changes some of their cells, for a reload to find."""
     numbers = np.random.default_rng(0).normal(size=(90, 3)).round(2)
+    numbers[::3, 0] += shift
     messy = [
         f"{x};{y if at % 9 else ''};{'ab'[z > 0]};2024-01-{1 + at % 28:02};{['<=5', 'R&D', '好', ''][at % 4]}"
         for at, (x, y, z) in enumerate(numbers.tolist())

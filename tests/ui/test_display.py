@@ -72,9 +72,9 @@ from knn_gui.ui.banner import Banner
 from {module} import {kind} as Painted
 def fail(*_):
     raise ZeroDivisionError("planted")
-def warn(_banner, text, *_, **__):
+def stand(_banner, _subject, text, *_, **__):
     os._exit(0 if "planted" in text else 3)
-Painted.{method}, Banner.warn = fail, warn
+Painted.{method}, Banner.stand = fail, stand
 main([])
 """
 

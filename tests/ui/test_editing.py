@@ -2,9 +2,6 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
 
 from tests.tables import as_csv, blobs
 from tests.ui.driver import Answer
@@ -40,11 +37,7 @@ def test_doubtful_rows_are_reviewed_from_the_keyboard_and_the_source_stays(dirty
 def test_a_cell_is_typed_over_and_a_reload_finds_its_row_again(dirty, write):
     dirty.show("table")
     dirty.click_cell("rows", 11, 1)
-    QTest.keyClick(dirty.find("rows"), Qt.Key.Key_F2)
-    editor = dirty.find("rows").findChild(QLineEdit)
-    editor.selectAll()
-    QTest.keyClicks(editor, "ab"[LABELS[11]])
-    QTest.keyClick(editor, Qt.Key.Key_Return)
+    dirty.type_in_cell(11, 1, "ab"[LABELS[11]])
     dirty.wait_until(lambda: dirty.score.errors == 2, 10)
     write(as_csv(POINTS[5:], WRONG[5:]))
     dirty.press("Ctrl+R")

@@ -11,6 +11,8 @@ from knn_gui.cli import main
 from knn_gui.learning.learners import LEARNERS, Learner, Option, register
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.search import Index
+from knn_gui.project.forms import FLAG, WHOLE, array, record
+from knn_gui.project.metrics import METRIC_FORMS
 from tests.tables import as_csv
 
 
@@ -46,7 +48,8 @@ def toy():
     def fit(points, labels, options, work, effort):
         yield Leading(np.arange(len(points)), int(options["leading"]))
 
-    with patch.dict(LEARNERS), patch.dict(METRICS):
+    form = record(Leading, {"rows": array("i"), "columns": WHOLE, "finished": FLAG})
+    with patch.dict(LEARNERS), patch.dict(METRICS), patch.dict(METRIC_FORMS, {Leading: form}):
         option = Option("leading", "Leading", "How many columns count.", 1, (1, 9), whole=True)
         register(Learner("toy", "Toy", "It heeds the first columns.", (option,), fit, Leading))
         yield

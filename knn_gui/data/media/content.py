@@ -10,7 +10,8 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.media.pictures import Pictures, Pixels, resized
-from knn_gui.data.media.pretrained import MODELS, digests_of, vectors_for
+from knn_gui.data.media.pretrained import MODELS
+from knn_gui.data.media.vectors import digests_of, vectors_for
 from knn_gui.language import later
 from knn_gui.work import UNWATCHED, Work
 

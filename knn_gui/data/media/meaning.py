@@ -1,5 +1,6 @@
 """Sentence vectors from all-MiniLM-L6-v2: the mean of a text's tokens."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.data.media.pretrained import MODELS
 from knn_gui.messages import MediaCode, Refusal
 
 MOST_TOKENS = 256
@@ -24,15 +24,13 @@ def encode_text(files: list[Path], text: str) -> Floats:
 
 @lru_cache(maxsize=1)
 def _loaded(words: Path, network: Path) -> tuple[Any, Any]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The import itself would otherwise record a device id.
     try:
         import onnxruntime
         from tokenizers import Tokenizer
     except ImportError as fault:
         raise Refusal(MediaCode.NO_TEXT_RUNTIME()) from fault
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # for Windows, and for a program that has imported it already
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    try:
-        return Tokenizer.from_file(str(words)).compile(), onnxruntime.InferenceSession(str(network), options)
-    except Exception as fault:  # Both libraries raise plain exceptions.
-        raise MODELS["meaning"].misfit(words.parent) from fault
+    return Tokenizer.from_file(str(words)).compile(), onnxruntime.InferenceSession(str(network), options)

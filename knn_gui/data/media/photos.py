@@ -7,7 +7,6 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.media.pictures import Pixels, resized
-from knn_gui.data.media.pretrained import MODELS
 
 SIDE, PATCH, HEADS, LAYERS, WIDTH = 168, 14, 6, 12, 384
 GRID = SIDE // PATCH
@@ -54,17 +53,13 @@ def _gelu(values: Floats) -> Floats:
 
 @lru_cache(maxsize=1)
 def _weights(file: Path) -> dict[str, Floats]:
-    from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
-    try:
-        weights: dict[str, Floats] = load_file(file)
-        stored = weights["embeddings.position_embeddings"][0]
-        side = round((len(stored) - 1) ** 0.5)
-        mix = _bicubic(side, GRID)
-        grid = np.einsum("ai,bj,ijc->abc", mix, mix, stored[1:].reshape(side, side, WIDTH), optimize=True)
-    except (SafetensorError, OSError, KeyError, ValueError) as fault:
-        raise MODELS["photos"].misfit(file.parent) from fault
+    weights: dict[str, Floats] = load_file(file)
+    stored = weights["embeddings.position_embeddings"][0]
+    side = round((len(stored) - 1) ** 0.5)
+    mix = _bicubic(side, GRID)
+    grid = np.einsum("ai,bj,ijc->abc", mix, mix, stored[1:].reshape(side, side, WIDTH), optimize=True)
     return weights | {"positions": np.vstack([stored[:1], grid.reshape(-1, WIDTH)])}
 
 

@@ -7,9 +7,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
+    QLineEdit,
     QSizePolicy,
     QSlider,
     QSpinBox,
@@ -153,6 +156,15 @@ class Number(QWidget):
 
     def _report(self) -> None:
         self.chosen.emit(self.spin.value())
+
+
+def finish_typing() -> None:
+    """A value that is still being typed counts as entered, as it would if the user clicked elsewhere."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QAbstractSpinBox | QLineEdit):
+        around = field.parentWidget()
+        field.clearFocus()
+        (field if field.isVisible() or around is None else around).setFocus()  # A cell's editor has closed.
 
 
 def form(*fields: QWidget) -> QFormLayout:

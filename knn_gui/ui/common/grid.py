@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
 from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
@@ -103,6 +103,7 @@ class _Model(QAbstractTableModel):
 class Grid(QTableView):
     picked = Signal(int, int)  # by a click or the keyboard
     typed = Signal(int, int, str)
+    typing_ended = Signal()
 
     def __init__(self, name: str, object_name: str = "") -> None:
         super().__init__()
@@ -145,6 +146,24 @@ class Grid(QTableView):
         for column in range(min(len(top), MEASURED_COLUMNS)):
             width = self._width(column)
             self.setColumnWidth(column, width if new_columns else max(width, self.columnWidth(column)))
+
+    def redraw(self, cell: Callable[[int, int], Cell]) -> None:
+        """Other cells in the same rows and columns. Unlike `fill`, it disturbs neither the selection nor a click."""
+        self._model.cell = lru_cache(4000)(cell)
+        self.viewport().update()
+
+    @property
+    def top(self) -> Sequence[Cell]:
+        return self._model.top
+
+    @property
+    def is_typed_in(self) -> bool:
+        """Filling it now would throw the typed text away."""
+        return self.state() == QAbstractItemView.State.EditingState
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        self.typing_ended.emit()
 
     def cell(self, row: int, column: int) -> Cell:
         return self._model.cell(row, column)

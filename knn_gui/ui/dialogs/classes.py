@@ -102,7 +102,8 @@ class _Classes(Panel):
             self._histogram.values = own.numbers.values[~np.isnan(own.numbers.values)]
             self._histogram.cuts = list(dataset.roles.cuts)
             self._histogram.update()
-            self._typed.setText(", ".join(f"{cut:.12g}" for cut in dataset.roles.cuts))
+            if not self._typed.isModified():
+                self._typed.setText(", ".join(f"{cut:.12g}" for cut in dataset.roles.cuts))
         self._list.clear()
         sizes = np.bincount(dataset.labels[dataset.labelled], minlength=len(dataset.classes))
         for at, name in enumerate(dataset.classes):
@@ -120,6 +121,7 @@ class _Classes(Panel):
             self._change(cuts=wanted, merges=())
 
     def _read_typed(self) -> None:
+        self._typed.setModified(False)
         try:
             self._cut(
                 [number for cell in self._typed.text().replace(",", " ").split() if np.isfinite(number := float(cell))]

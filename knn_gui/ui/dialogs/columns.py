@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from knn_gui.data.reloading import has_same_cells
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
@@ -74,7 +75,7 @@ class ColumnsDialog(ReadingDialog):
         document, table, roles, origin = self.session.document, self.draft.table, self._roles(), self.draft.origin
         if table is None or roles is None:
             return
-        if document.is_open and table is document.dataset.table:
+        if document.is_open and has_same_cells(table, document.dataset.table):
             if roles != document.roles:
                 document.change_roles(roles)
         elif origin:

@@ -34,16 +34,18 @@ def edit_words(table: Table, edit: Edit) -> list[str]:
 class _Edits(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.document.changed)
+        self._listed: tuple[Edit, ...] = ()
         self._grid = Grid(tr("Edits"), "edits")
         self._grid.picked.connect(self._enable)
         self._grid.horizontalHeader().setStretchLastSection(True)
         self._revert = button(tr("Revert this edit"), self._revert_current, object_name="revert")
-        self._revert_all = button(tr("Revert all"), lambda: session.document.change_edits(()), object_name="revert_all")
+        self._revert_all = button(tr("Revert all"), session.editor.revert_all, object_name="revert_all")
         note = label(tr("Edits are kept in the project. The source file is never written."), muted=True)
         self.setLayout(column(note, self._grid, row(self._revert, self._revert_all, None), grow=self._grid))
 
     def refresh(self) -> None:
         table = self.session.document.dataset.table
+        self._listed = table.edits
         top = [Cell(title, left=True) for title in (tr("Edit"), tr("Rows"), tr("Cells"))]
         self._grid.fill(
             top, len(table.edits), lambda line, at: Cell(edit_words(table, table.edits[line])[at], left=True)
@@ -55,7 +57,7 @@ class _Edits(Panel):
         self._revert.setEnabled(self._grid.currentIndex().isValid())
 
     def _revert_current(self) -> None:
-        self.session.editor.revert(self._grid.currentIndex().row())
+        self.session.editor.revert(self._listed[self._grid.currentIndex().row()])
 
 
 class EditsDialog(Dialog):

@@ -16,6 +16,7 @@ class MatchingDialog(ReadingDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, tr("Classify a file"), tr("Classify"))
         self._dataset = dataset = session.document.dataset
+        self._opened_from = session.document.opened_from
         self._wanted = [*dataset.roles.features, dataset.roles.label]
         self._guess: SecondFile | None = None
         self._matches = ColumnList((tr("The model's column"), tr("In the new file")), "matches")
@@ -52,8 +53,8 @@ class MatchingDialog(ReadingDialog):
 
     def accept(self) -> None:
         second, document = self._second(), self.session.document
-        if second and self.can_confirm() and document.dataset.table is self._dataset.table:
-            document.change_second(second, self._as_test.isEnabled() and self._as_test.isChecked())
+        if second and self.can_confirm() and document.opened_from is self._opened_from:
+            document.change_second(second, self._as_test.isEnabled() and self._as_test.isChecked(), self._dataset)
             super().accept()
 
     def _second(self) -> SecondFile | None:

@@ -54,7 +54,7 @@ class FeatureList(Panel):
                 if ranges is not None:
                     item.setText(1, ranges.get(at, "" if at in dataset.roles.used else tr("not used")))
                     item.setToolTip(0, tooltip(dataset.table.names[at]))
-                    item.setHidden(at in (roles.label, roles.group))
+                    item.setHidden(at in (roles.label, roles.group) or dataset.table.columns[at].withheld)
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         document, at = self.session.document, self._list.indexOfTopLevelItem(item)
@@ -64,8 +64,9 @@ class FeatureList(Panel):
         document.change_roles(roles)
 
     def _tick_all(self) -> None:
-        roles = self.session.document.roles
-        self.session.document.change_roles(roles.with_use(range(len(roles.kinds)), True))
+        document = self.session.document
+        offered = [at for at, each in enumerate(document.dataset.table.columns) if not each.withheld]
+        document.change_roles(document.roles.with_use(offered, True))
 
     def _tick_current(self) -> None:
         roles, current = self.session.document.roles, self._list.currentIndex().row()

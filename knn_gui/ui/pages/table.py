@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
 
 from knn_gui.arrays import Ints
 from knn_gui.data.categories import NONE
-from knn_gui.data.edits import Action, Edit
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits import Edit
+from knn_gui.data.reloading import has_same_cells, written_cells
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.session import Session
@@ -32,11 +34,11 @@ MOST_COUNTED = 8
 
 class TablePage(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.selection.changed, session.scorer.changed)
+        super().__init__(session, session.selection.changed, session.scorer.changed, session.document.changed)
         self.needs(session.analyses.listing)
-        self._actions = actions
         self._rows: Ints = np.empty(0, np.intp)
         self._scored: Scored | None = None
+        self._typed: dict[tuple[int, int], str] = {}  # by row and by column here, until the listing has caught up
         self._search = described(QLineEdit(), tr("Search"), "", "search")
         self._search.setPlaceholderText(tr("Search"))
         self._search.textEdited.connect(lambda text: self._ask(text=text.strip()))
@@ -56,6 +58,11 @@ class TablePage(Panel):
         grid.setEditTriggers(Grid.EditTrigger.DoubleClicked | Grid.EditTrigger.EditKeyPressed)
         grid.picked.connect(self._pick)
         grid.typed.connect(self._write)
+        grid.typing_ended.connect(self.mark_dirty)
+        self._row_menu = QMenu(self)
+        self._row_menu.addActions(
+            [actions.relabel_menu.menuAction(), actions.leave_out, actions.bring_back, actions.neighbors]
+        )
         self._header = header = grid.horizontalHeader()
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
@@ -74,8 +81,10 @@ class TablePage(Panel):
 
     def refresh(self) -> None:
         listing, query, selection = self.session.analyses.listing, self.session.analyses.query, self.session.selection
-        dataset = self.session.document.dataset
-        self._veil.set_stale(self.session.scorer.stale or listing.stale)
+        dataset, is_settled = self.session.document.dataset, self.session.document.is_settled
+        if self._grid.is_typed_in:
+            return
+        self._veil.set_stale(self.session.scorer.stale or listing.stale or not is_settled)
         self._filter.show_value(query.filter)
         self._class.offer({None: tr("All classes")} | {name: name for name in dataset.classes})
         self._class.show_value(query.actual if query.actual in dataset.classes else None)
@@ -90,8 +99,10 @@ class TablePage(Panel):
             self._scored = None
             self._grid.fill([], 0, lambda row, column: Cell())
             return
-        if listing.result is not self._rows:
-            self._scored, self._rows = listing.input[0], listing.result
+        listed, had_typed = listing.input[0].dataset, bool(self._typed)
+        if (is_settled and listed is dataset) or not (self._scored and _has_same_layout(listed, self._scored.dataset)):
+            self._typed = {}
+        if listing.result is not self._rows or had_typed:
             self._fill(*listing.input, listing.result)
         self._copies.setVisible(query.filter is Filter.COPIES and len(self._rows) > 0)
         places = np.flatnonzero(self._rows == (-1 if selection.row is None else selection.row))
@@ -100,21 +111,15 @@ class TablePage(Panel):
 
     def _fill(self, scored: Scored, query: Query, rows: Ints) -> None:
         dataset, own = scored.dataset, own_columns(scored.dataset)
-        written = {
-            (row, at)
-            for edit in dataset.table.edits
-            if edit.action is Action.WRITE
-            for row in edit.rows
-            for at in edit.columns
-        }
+        written = written_cells(dataset.table.edits)
 
         def cell(line: int, at: int) -> Cell:
             row = int(rows[line])
             made = _outcome_cell(scored, row, at) if at < FIRST_OWN else _own_cell(scored, row, *own[at - FIRST_OWN])
-            is_written = (
-                row,
-                dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else -1,
-            ) in written
+            place = dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else None
+            is_written = (row, place) in written
+            if (typed := self._typed.get((row, at))) is not None:
+                made, is_written = Cell(typed, left=made.left, editable=typed), True
             return replace(
                 made,
                 struck=not dataset.in_use[row] and at != REMARKS,
@@ -135,7 +140,11 @@ class TablePage(Panel):
         top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
         if query.column < len(top) and (query.column != ROW or query.descending):
             top[query.column] = replace(top[query.column], text=f"{top[query.column].text} {'↑↓'[query.descending]}")
-        self._grid.fill(top, len(rows), cell)
+        if top == self._grid.top and np.array_equal(rows, self._rows):
+            self._grid.redraw(cell)
+        else:
+            self._grid.fill(top, len(rows), cell)
+        self._scored, self._rows = scored, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
         winners = scored.outcomes.votes.winner[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
@@ -171,26 +180,24 @@ class TablePage(Panel):
             self.session.selection.select_rows(self._rows[lines])
 
     def _write(self, line: int, at: int, text: str) -> None:
-        if self._scored and self._scored.dataset.table.as_read is self.session.document.dataset.table.as_read:
-            row = int(self._rows[line])
-            if at == ACTUAL:
-                self.session.editor.relabel([row], text)
-            else:
-                self.session.editor.write(row, own_columns(self._scored.dataset)[at - FIRST_OWN][0], text)
+        if self._scored is None:
+            return
+        row, shown = int(self._rows[line]), self._scored.dataset
+        self._typed[row, at] = text
+        if at == ACTUAL:
+            self.session.editor.relabel([row], text, shown=shown)
+        else:
+            self.session.editor.write(row, own_columns(shown)[at - FIRST_OWN][0], text, shown)
 
     def _offer_rows(self, at: QPoint) -> None:
         """A right-click selects the row that it acts on, unless that is one of several selected already."""
-        index, actions = self._grid.indexAt(at), self._actions
+        index = self._grid.indexAt(at)
         if not index.isValid():
             return
         if not self._grid.selectionModel().isSelected(index):
             self._grid.show_current(index.row())
         self._pick(index.row())
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addMenu(actions.relabel_menu)
-        menu.addActions([actions.leave_out, actions.bring_back, actions.neighbors])
-        menu.popup(self._grid.viewport().mapToGlobal(at))
+        self._row_menu.popup(self._grid.viewport().mapToGlobal(at))
 
     def _offer_column(self, at: QPoint) -> None:
         place, dataset = self._header.logicalIndexAt(at), self.session.document.dataset
@@ -202,10 +209,17 @@ class TablePage(Panel):
             menu.popup(self._header.mapToGlobal(at))
 
     def rename(self, at: int) -> None:
-        names = self.session.document.dataset.table.names
+        shown = self.session.document.dataset
+        names = shown.table.names
         name = QInputDialog.getText(self, tr("Rename…"), tr("Name"), text=names[at])[0].strip()
         if name and name not in names:
-            self.session.editor.apply(Edit.rename(at, name))
+            self.session.editor.apply(Edit.rename(at, name), shown=shown)
+
+
+def _has_same_layout(one: Dataset, other: Dataset) -> bool:
+    """Whether a row and a column of the grid mean the same cell in both."""
+    same_columns = one.roles.label == other.roles.label and own_columns(one) == own_columns(other)
+    return same_columns and has_same_cells(one.table, other.table)
 
 
 def _outcome_cell(scored: Scored, row: int, at: int) -> Cell:

@@ -1,0 +1,50 @@
+"""What -o may replace: only a file that the same command could have written, unless --overwrite is given."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from knn_gui.data.export import is_own_workbook
+from knn_gui.data.files import check_not_input
+from knn_gui.messages import Code, Refusal
+from knn_gui.project import Project
+from knn_gui.project.archive import Maker, ProjectFile, open_project
+from knn_gui.work import Work
+
+
+def add_output(parser: ArgumentParser, metavar: str, purpose: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar=metavar, help=purpose)
+    parser.add_argument("--overwrite", action="store_true", help="even if that file holds other work")
+
+
+def check_sheet_output(arguments: Namespace, project: Project) -> None:
+    """Called before the long work, to refuse early, and again before writing."""
+    path = arguments.output
+    if path is None:
+        return
+    named = [getattr(arguments, name, None) for name in ("project", "file", "data")]
+    check_not_input(path, [*filter(None, named), *project.input_paths()])
+    if any(source and source.is_found_at(path) for source in (project.source, project.second_source)):
+        raise Refusal(Code.OVERWRITES_INPUT(file=path.name))
+    if path.suffix.lower() == ".xlsx" and path.is_file() and not (arguments.overwrite or is_own_workbook(path)):
+        raise Refusal(Code.OTHERS_WORKBOOK(file=path.name))
+
+
+def replaceable_project(path: Path, new: Project, work: Work) -> str:
+    """The digest of the project that `new` may replace at the path, which is empty if there is none."""
+    if not path.is_file() or not path.stat().st_size:
+        return ""
+    try:
+        old = open_project(path, work)
+    except Refusal as refusal:
+        raise Refusal(Code.OTHERS_PROJECT(file=path.name)) from refusal
+    if old.made_by is not Maker.TRAIN and not _is_same_training(old, new):
+        raise Refusal(Code.OTHERS_PROJECT(file=path.name))
+    return old.digest
+
+
+def _is_same_training(file: ProjectFile, new: Project) -> bool:
+    """The earlier formats do not say who wrote them. Such a project counts as train's if it holds no other work."""
+    old = file.project
+    added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
+    same_choices = (old.dataset.roles, old.settings, old.protocol) == (new.dataset.roles, new.settings, new.protocol)
+    return file.made_by is None and same_choices and not added and old.dataset.table.name == new.dataset.table.name

@@ -1,0 +1,56 @@
+"""Compare's results in a project."""
+
+from typing import Any
+
+from knn_gui.learning.compare.ranking import Duel, Entry, Ranking, Suspect, Verdict
+from knn_gui.project.choices import COSTS, SETTINGS
+from knn_gui.project.contents import Comparison, Subject
+from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, list_of, maybe, one_of, pair, record
+
+_ENTRY = record(
+    Entry, {"settings": SETTINGS, "error": NUMBER, "cost": NUMBER, "interval": pair(NUMBER, NUMBER), "like_best": FLAG}
+)
+_DUEL = record(
+    Duel,
+    {
+        "learner": TEXT,
+        "verdict": one_of({"helped": Verdict.HELPED, "hurt": Verdict.HURT, "unclear": Verdict.UNCLEAR}),
+        "loss_with": NUMBER,
+        "loss_without": NUMBER,
+        "p_value": NUMBER,
+        "by_cost": FLAG,
+    },
+    lmnn_error="loss_with",
+    other_error="loss_without",
+)
+
+
+def _ranking(duels: list[Duel], **fields: Any) -> Ranking:
+    return Ranking(duel=next((duel for duel in duels if duel.learner == "lmnn"), None), duels=duels, **fields)
+
+
+_RANKING = record(
+    _ranking,
+    {
+        "balanced": FLAG,
+        "by_cost": FLAG,
+        "repeats": WHOLE,
+        "dropped": WHOLE,
+        "entries": list_of(_ENTRY, list),
+        "recommended": _ENTRY,
+        "fair_error": NUMBER,
+        "fair_cost": NUMBER,
+        "duels": list_of(_DUEL, list),
+        "suspects": list_of(record(Suspect, {"row": WHOLE, "predicted": WHOLE, "share": NUMBER}), list),
+        "lopsided": FLAG,
+    },
+)
+COMPARISON = record(
+    Comparison,
+    {
+        "subject": record(Subject, {"fingerprint": TEXT, "costs": COSTS, "balanced": FLAG}),
+        "complete": FLAG,
+        "ranking": _RANKING,
+        "balanced": maybe(_RANKING),
+    },
+)

@@ -1,0 +1,77 @@
+"""Cuts a project down to what its model and its score need, for one that is made to be given to others."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from knn_gui.data.cells import END, Cells
+from knn_gui.data.dataset import build_dataset
+from knn_gui.data.table import Column, Table
+from knn_gui.learning.costs import suited
+from knn_gui.learning.store import Store
+from knn_gui.messages import Message
+from knn_gui.project.contents import Project
+from knn_gui.work import UNWATCHED, Work
+
+
+def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
+    """It gives the same answers, with no cell of an unused column, no folder's name, and no notes."""
+    roles, second, protocol = project.dataset.roles, project.dataset.second, project.protocol
+    # Its copies can also join two groups, and so shape the folds.
+    if second and (protocol.kind == "file" or (protocol.copies_together and roles.group is not None)):
+        matched = {second.matches[at] for at in roles.needed}
+        second = replace(second, table=_keeping(second.table, {at for at in matched if at is not None}))
+    else:
+        second = None
+    dataset = build_dataset(_keeping(project.dataset.table, roles.needed), roles, second, work)
+    # A metric of other roles has learned from other columns.
+    keys = project.key(), project.key(for_test=True)
+    entries = tuple(
+        (replace(key, fingerprint=dataset.fingerprint), metrics)  # Without a second file, groups may be renumbered.
+        for key, metrics in project.store.entries
+        if project.settings.learned and key in keys
+    )
+    source, second_source = project.source, project.second_source if second else None
+    return Project(
+        dataset,
+        suited(project.settings, dataset),
+        protocol,
+        Store(entries),
+        project.picks,
+        source=source and replace(source, private=True),
+        second_source=second_source and replace(second_source, private=True),
+        conflicts=tuple((row, at) for row, at in project.conflicts if at in roles.needed),
+    )
+
+
+def _keeping(table: Table, kept: Collection[int]) -> Table:
+    """The other columns keep their names and places, so that a file with no header still matches."""
+    names = [table.as_read.names[at] for at in kept]
+
+    def cut_down(version: Table) -> Table:
+        empty = Cells(END.encode() * len(version))
+        columns = [
+            _without_folders(column) if at in kept else Column(column.name, empty, withheld=True)
+            for at, column in enumerate(version.columns)
+        ]
+        notices = tuple(notice for notice in version.notices if _quotes_only(names, notice))
+        return replace(version, columns=tuple(columns), notices=notices, sheets=(), path=None)
+
+    rows, columns = {row: row for edit in table.edits for row in edit.rows}, {at: at for at in kept}
+    edits = tuple(moved for edit in table.edits if (moved := edit.moved(rows, columns)))
+    original = cut_down(table.as_read)
+    return replace(cut_down(table), original=original, edits=edits) if edits else original
+
+
+def _without_folders(column: Column) -> Column:
+    """The project holds the pictures themselves, so an absolute path to one can give way to its name."""
+    if column.pictures is None:
+        return column
+    paths = ((cell, PureWindowsPath(cell.strip())) for cell in column.cells)  # which reads either kind of slash
+    return replace(column, cells=Cells(Cells.pack(path.name if path.anchor else cell for cell, path in paths)))
+
+
+def _quotes_only(columns: Collection[str], notice: Message) -> bool:
+    """Whether the notice is about one of these columns, or repeats no text of the file at all."""
+    values = [item for value in notice.values.values() for item in (value if isinstance(value, list) else [value])]
+    return notice.values.get("column") in columns or not any(isinstance(item, str) for item in values)

@@ -1,0 +1,111 @@
+"""A project with other data: edits, roles, a second file, or its table read again.
+
+The user makes a change on the table that is `shown`. If that has been read again by the time the change is applied,
+the change follows its rows and columns as an earlier one would have.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from knn_gui.data.dataset import Dataset, build_dataset
+from knn_gui.data.editing import edited
+from knn_gui.data.edits import Action, Edit
+from knn_gui.data.matching import SecondFile
+from knn_gui.data.missing import with_missing
+from knn_gui.data.reloading import CarryOver, Place, differing_from_file, has_same_cells, written_cells
+from knn_gui.data.roles import Roles
+from knn_gui.data.table import Table
+from knn_gui.learning.costs import suited
+from knn_gui.project.contents import Project
+from knn_gui.project.sources import SourceFile
+from knn_gui.work import Work
+
+
+def on_table(project: Project, table: Table, source: SourceFile | None, work: Work) -> Project:
+    """Next week's table under the same settings and columns, with the edits whose rows can be recognized."""
+    old, edits = project.dataset, project.dataset.table.edits
+    carry = CarryOver(old.table, old.roles, table, work)
+    dataset = build_dataset(carry.table(), carry.roles(), old.second and carry.second(old.second), work)
+    contested = [*carry.changed_by_file(written_cells(edits)), *carry.places(project.conflicts).values()]
+    conflicts = tuple(differing_from_file(dataset.table, contested))
+    lost_rows = tuple(carry.lost_rows(edits))
+    return replace(_with_dataset(project, dataset), source=source, conflicts=conflicts, lost_rows=lost_rows)
+
+
+def with_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Project:
+    """Writing over a cell that is in conflict settles it."""
+    table = project.dataset.table
+    placed: Edit | None = edit
+    contested: list[Place] = []
+    if not has_same_cells(shown.table, table):
+        carry = CarryOver(edited(shown.table, (*shown.table.edits, edit)), shown.roles, table, work)
+        placed, contested = carry.edit(edit), carry.changed_by_file(written_cells([edit]))
+        project = replace(project, lost_rows=tuple(sorted({*project.lost_rows, *carry.lost_rows([edit])})))
+    if placed is None:
+        return project
+    if placed.action is Action.ADD:  # after any rows that were still on their way
+        placed = Edit.add(len(table), placed.columns, placed.cells)
+    unsettled = set(project.conflicts) - written_cells([placed])
+    return _with_edits(project, (*table.edits, placed), [*unsettled, *contested], work)
+
+
+def without_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Project:
+    table = project.dataset.table
+    if has_same_cells(shown.table, table):
+        # The very one, since the same edit may have been made twice.
+        kept = [other for other in table.edits if other is not edit]
+    else:
+        placed = CarryOver(shown.table, shown.roles, table, work).edit(edit)
+        kept = [other for other in table.edits if other != placed]
+    return _with_edits(project, kept, project.conflicts, work)
+
+
+def without_edits(project: Project, work: Work) -> Project:
+    return _with_edits(project, (), (), work)
+
+
+def with_conflicts_settled(
+    project: Project, cells: Collection[Place], keep_edits: bool, shown: Dataset, work: Work
+) -> Project:
+    """The user's values stay in these cells, or else give way to the file's."""
+    table = project.dataset.table
+    if not has_same_cells(shown.table, table):
+        cells = CarryOver(shown.table, shown.roles, table, work).places(cells).values()
+    settled = set(cells)
+    conflicts = tuple(cell for cell in project.conflicts if cell not in settled)
+    if keep_edits:
+        return replace(project, conflicts=conflicts)
+    return _with_edits(project, [part for edit in table.edits for part in edit.sparing(settled)], conflicts, work)
+
+
+def with_roles(project: Project, roles: Roles, shown: Dataset, work: Work) -> Project:
+    dataset = project.dataset
+    if not has_same_cells(shown.table, dataset.table):
+        roles = CarryOver(shown.table.as_read, roles, dataset.table, work).roles()
+    return _with_dataset(project, build_dataset(dataset.table, roles, dataset.second, work))
+
+
+def with_second(project: Project, second: SecondFile | None, as_test: bool, shown: Dataset, work: Work) -> Project:
+    dataset, protocol = project.dataset, project.protocol
+    if second and not has_same_cells(shown.table, dataset.table):
+        second = CarryOver(shown.table.as_read, shown.roles, dataset.table, work).second(second)
+    if as_test or protocol.kind == "file":
+        protocol = replace(protocol, kind="file" if as_test else "folds")
+    project = replace(project, protocol=protocol, second_source=SourceFile.of(second.table.path) if second else None)
+    return _with_dataset(project, build_dataset(dataset.table, dataset.roles, second, work))
+
+
+def with_missing_mark(project: Project, mark: str, work: Work) -> Project:
+    dataset = project.dataset
+    second = dataset.second and replace(dataset.second, table=with_missing(dataset.second.table, [mark]))
+    return _with_dataset(project, build_dataset(with_missing(dataset.table, [mark]), dataset.roles, second, work))
+
+
+def _with_edits(project: Project, edits: Sequence[Edit], contested: Collection[Place], work: Work) -> Project:
+    old = project.dataset
+    dataset = build_dataset(edited(old.table, edits), old.roles, old.second, work)
+    return replace(_with_dataset(project, dataset), conflicts=tuple(differing_from_file(dataset.table, contested)))
+
+
+def _with_dataset(project: Project, dataset: Dataset) -> Project:
+    return replace(project, dataset=dataset, settings=suited(project.settings, dataset))

@@ -1,0 +1,69 @@
+"""The cells that both the user and the source have changed, with both values to choose from."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from knn_gui.data.reloading import Place
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.ui.common.grid import Cell, Grid
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import button, label
+from knn_gui.ui.dialogs.base import Dialog
+
+
+class _Conflicts(Panel):
+    all_settled = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.document.changed)
+        self._listed: tuple[Place, ...] = ()
+        self._grid = Grid(tr("Your edits and the file"), "conflicts")
+        self._grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self._grid.selectionModel().selectionChanged.connect(self._word_buttons)
+        self._mine = button("", lambda: self._settle(True), object_name="keep_mine")
+        self._theirs = button("", lambda: self._settle(False), object_name="take_theirs")
+        note = label(tr("Choose for all these cells at once, or click some of them first."), muted=True)
+        self.setLayout(column(note, self._grid, row(self._mine, self._theirs, None), grow=self._grid))
+
+    def refresh(self) -> None:
+        project = self.session.document.project
+        table, conflicts = project.dataset.table, project.conflicts
+        if not conflicts:
+            self.all_settled.emit()
+            return
+
+        def cell(line: int, at: int) -> Cell:
+            row, place = conflicts[line]
+            mine, theirs = (version.columns[place].cells[row] for version in (table, table.as_read))
+            return Cell((str(row + 1), table.columns[place].name, mine, theirs)[at], left=True)
+
+        self._listed = conflicts
+        titles = tr("Row"), tr("Column"), tr("Yours"), tr("The file's")
+        self._grid.fill([Cell(title, left=True) for title in titles], len(conflicts), cell)
+        self._grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self._word_buttons()
+
+    def _chosen(self) -> list[Place]:
+        return [self._listed[index.row()] for index in self._grid.selectionModel().selectedRows()]
+
+    def _word_buttons(self) -> None:
+        for_all = len(self._listed) > 1 and not self._chosen()
+        self._mine.setText(tr("Keep all of mine") if for_all else tr("Keep mine"))
+        self._theirs.setText(tr("Take all the file's") if for_all else tr("Take the file's"))
+        for each in (self._mine, self._theirs):
+            each.setAccessibleName(each.text())
+
+    def _settle(self, keep_edits: bool) -> None:
+        self.session.editor.settle(self._chosen() or self._listed, keep_edits)
+
+
+class ConflictsDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Your edits and the file"))
+        content = _Conflicts(session)
+        content.all_settled.connect(
+            self.close, Qt.ConnectionType.QueuedConnection
+        )  # It may be in the midst of showing.
+        self.lay_out(content, grow=content, size=(560, 340))
