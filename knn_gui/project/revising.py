@@ -71,7 +71,7 @@ def with_conflicts_settled(
     table = project.dataset.table
     if not has_same_cells(shown.table, table):
         cells = CarryOver(shown.table, shown.roles, table, work).places(cells).values()
-    settled = set(cells)
+    settled = set(cells) & set(project.conflicts)
     conflicts = tuple(cell for cell in project.conflicts if cell not in settled)
     if keep_edits:
         return replace(project, conflicts=conflicts)

@@ -32,6 +32,8 @@ class _Strip(QWidget):
         self._buttons = [
             button("", partial(self._apply, at), object_name=name) for at, name in enumerate(("remedy", "other_remedy"))
         ]
+        for each in self._buttons:  # A click leaves the keys where they are, since the button is about to go.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self.words, *self._buttons, link(tr("Close"), self.hide), grow=self.words, margin=8))
         self.hide()
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from knn_gui.data.reloading import Place
+from knn_gui.data.table import Table
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.grid import Cell, Grid
@@ -18,6 +19,7 @@ class _Conflicts(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.document.changed)
+        self._table: Table | None = None
         self._listed: tuple[Place, ...] = ()
         self._grid = Grid(tr("Your edits and the file"), "conflicts")
         self._grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
@@ -33,13 +35,15 @@ class _Conflicts(Panel):
         if not conflicts:
             self.all_settled.emit()
             return
+        if (table, conflicts) == (self._table, self._listed):  # Filling it again would undo the user's selection.
+            return
 
         def cell(line: int, at: int) -> Cell:
             row, place = conflicts[line]
             mine, theirs = (version.columns[place].cells[row] for version in (table, table.as_read))
             return Cell((str(row + 1), table.columns[place].name, mine, theirs)[at], left=True)
 
-        self._listed = conflicts
+        self._table, self._listed = table, conflicts
         titles = tr("Row"), tr("Column"), tr("Yours"), tr("The file's")
         self._grid.fill([Cell(title, left=True) for title in titles], len(conflicts), cell)
         self._grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -67,3 +71,4 @@ class ConflictsDialog(Dialog):
             self.close, Qt.ConnectionType.QueuedConnection
         )  # It may be in the midst of showing.
         self.lay_out(content, grow=content, size=(560, 340))
+        self.buttons.setFocus()  # With the keys, the first line would look chosen.
