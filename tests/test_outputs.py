@@ -67,6 +67,13 @@ def test_a_withheld_column_is_refused_by_name_until_the_table_is_given(report, r
             assert b"98,7" not in bytes_in(output) and tmp_path.name.encode() not in bytes_in(output)
 
 
+def test_a_model_that_is_trained_again_on_less_holds_less(report, staff, tmp_path):
+    report("train", staff, "-o", model := tmp_path / "model.knn")
+    assert b"98,7" in bytes_in(model)
+    report("train", model, "--ignore", "salary", "-o", model)
+    assert b"98,7" not in bytes_in(model)
+
+
 def test_a_models_source_is_not_overwritten_though_its_folder_is_unknown(report, refusal, staff, write, tmp_path):
     report("train", staff, "-o", tmp_path / "model.knn")
     new = write(staff.read_text(), "new.csv")

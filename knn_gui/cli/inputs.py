@@ -28,12 +28,12 @@ def add_input(parser: ArgumentParser) -> None:
     add_model_source(parser)
 
 
-def open_input(arguments: Namespace, work: Work) -> Project:
-    """A project's own roles and settings are the defaults for it, and flags change them."""
+def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) -> Project:
+    """A project's own roles and settings are the defaults for it, and flags change them. It may be `loaded` already."""
     use_model_source(arguments)
     if arguments.data and not is_project(arguments.file):
         raise Refusal(Code.PROJECT_TYPE(file=arguments.file.name))
-    saved = _saved_project(arguments, work) if is_project(arguments.file) else None
+    saved = _saved_project(arguments, loaded, work) if is_project(arguments.file) else None
     settings = settings_of(arguments, saved.settings if saved else Settings())
     protocol = protocol_of(arguments, saved.protocol if saved else Protocol())
     table = saved.dataset.table if saved else read_table(arguments.file, reading_of(arguments), work)
@@ -48,11 +48,11 @@ def open_input(arguments: Namespace, work: Work) -> Project:
     return replace(saved or Project(dataset), dataset=dataset, settings=settings, protocol=protocol)
 
 
-def _saved_project(arguments: Namespace, work: Work) -> Project:
+def _saved_project(arguments: Namespace, loaded: Project | None, work: Work) -> Project:
     given = {name: value for name, value in vars(reading_of(arguments)).items() if value is not None}
     if given and not arguments.data:
         raise Refusal(Code.PROJECT_IS_READ(flags=[f"--{name.replace('_', '-')}" for name in given]))
-    project = load_project(arguments.file, work)
+    project = loaded or load_project(arguments.file, work)
     if not arguments.data:
         return project
     reading = replace(as_asked(project.dataset.table), **given)

@@ -29,10 +29,12 @@ def run(arguments: Namespace, work: Work) -> Report:
     if arguments.output and not is_project(arguments.output):
         same = arguments.output.resolve() == arguments.file.resolve()
         raise Refusal((Code.OVERWRITES_INPUT if same else Code.PROJECT_TYPE)(file=arguments.output.name))
-    own = _own_file(arguments, work.aside())
-    source = SourceFile.of(arguments.file) if arguments.output and not is_project(arguments.file) else None
-    project = open_input(arguments, work.between(0, 0.1))
+    stored = open_project(arguments.file, work.aside()) if is_project(arguments.file) else None
+    source = SourceFile.of(arguments.file) if arguments.output and not stored else None
+    project = open_input(arguments, work.between(0, 0.1), stored.project if stored else None)
     project = replace(project, source=project.source or source)
+    # A project that is trained in place keeps all that it holds, and stays its maker's.
+    own = stored if arguments.output and arguments.output.resolve() == arguments.file.resolve() else None
     over = None
     if arguments.output and not arguments.overwrite:  # Refuse before the training, rather than after it.
         over = own.digest if own else replaceable_project(arguments.output, project, work.aside())
@@ -44,19 +46,19 @@ def run(arguments: Namespace, work: Work) -> Report:
     if isinstance(metric := project.metric, Learned):
         report[project.settings.metric] = _linear_details(project, metric)
     if arguments.output:
-        made_by = own.made_by if own else Maker.TRAIN
-        if made_by is Maker.TRAIN and (arguments.data or not is_project(arguments.file)):
+        if stored is None or _is_bare_model(stored) or (arguments.data and not own):
             project = handed_on(project, work.aside())
-        save_project(project, arguments.output, work, made_by=made_by, over=over)
+        save_project(project, arguments.output, work, made_by=own.made_by if own else Maker.TRAIN, over=over)
         report["output"] = str(arguments.output)
         report["withheld"] = [column.name for column in project.dataset.table.columns if column.withheld]
     return report
 
 
-def _own_file(arguments: Namespace, work: Work) -> ProjectFile | None:
-    """The project, if it is trained in place. It then keeps all that it holds, and stays its maker's."""
-    in_place = arguments.output and arguments.output.resolve() == arguments.file.resolve()
-    return open_project(arguments.file, work) if in_place else None
+def _is_bare_model(stored: ProjectFile) -> bool:
+    """Whether train made it from a table, so that what is trained from it is to be handed on as well."""
+    project = stored.project
+    is_bare = bool(project.source and project.source.private) and not (project.notes or project.comparison)
+    return stored.made_by is Maker.TRAIN and is_bare
 
 
 def describe(report: Report) -> str:
