@@ -168,13 +168,16 @@ class Monkey:
         )
         choose(edits)()
 
+    def _show_table(self):
+        self.app.window.display.change(page="table")
+        self._pause(0.08)
+        return self.app.workspace.page("table").findChild(QAbstractItemView, "rows")
+
     def _type_in_cell(self):
         """It ends with Enter or Esc, or is left open for whatever comes next."""
         if self._dialogs():
             return
-        self.app.window.display.change(page="table")
-        self._pause(0.08)
-        grid = self.app.workspace.page("table").findChild(QAbstractItemView, "rows")
+        grid = self._show_table()
         if model := grid.model().rowCount() and grid.model():
             grid.setFocus()
             grid.setCurrentIndex(model.index(*map(self.random.randrange, (model.rowCount(), model.columnCount()))))
@@ -186,6 +189,8 @@ class Monkey:
 
     def _context_menu(self):
         """It is left by Esc or by one of its entries, which may be in a submenu."""
+        if self.random.random() < 0.5 and not self._dialogs():  # Few other pages have a menu.
+            self._show_table()
         offering = [
             widget
             for widget in self.app.window.findChildren(QWidget)

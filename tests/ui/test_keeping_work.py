@@ -136,6 +136,17 @@ def test_an_edit_made_while_reload_runs_follows_its_row(table, write):
     assert table.cells("rows")[26][X:] == ["77", "9.5", "secret 3"]
 
 
+def test_a_reload_that_ends_in_the_midst_of_typing_leaves_the_cell_open(table, write):
+    write(as_text(LINES[:1:-1]))
+    with held(origin, "read_table"):
+        table.actions.reload.trigger()
+        editor = table.type_in_cell(3, X, "7", key=None)
+    table.settle()
+    QTest.keyClicks(editor, "8\r")
+    table.settle()
+    assert table.cells("rows")[26][X:] == ["78", "9.5", "secret 3"]
+
+
 def test_a_file_that_arrives_after_new_work_waits_for_it(table, write):
     with held(origin, "read_table"):
         table.window.open(write(as_text(LINES[:20]), "other.csv"))

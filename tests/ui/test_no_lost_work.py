@@ -82,7 +82,6 @@ class Analyst:
             self.save()
             self.finish_jobs()
         assert saved_in(self.project) == self.past[-1].plain()
-        self.dispose()
 
     def turn(self):
         for _ in range(3):
@@ -236,6 +235,7 @@ class Analyst:
 
     def dispose(self):
         self.jobs.clear()
+        self.app.session.lanes.close()  # or closing would wait for a save that is held
         self.app.close()
         assert self.app.faults == []
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -248,6 +248,9 @@ def test_every_change_is_in_the_next_save(qtbot, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(lanes, "lower_priority", lambda: None)
     monkeypatch.setattr(lanes, "HEAD_START_SECONDS", 1e9)
     analyst = Analyst(tmp_path, seed)
-    with patch.object(QMessageBox, "question", analyst.answer):
-        analyst.run(200)
+    try:
+        with patch.object(QMessageBox, "question", analyst.answer):
+            analyst.run(200)
+    finally:
+        analyst.dispose()
     assert min(analyst.counts.values()) > 0, analyst.counts
