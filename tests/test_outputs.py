@@ -34,8 +34,7 @@ def bytes_in(path):
 
 
 def test_a_model_holds_no_unused_cell_and_no_folder_and_answers_alike(report, staff, tmp_path):
-    flags, model = ("--ignore", "salary", "--metric", "lmnn"), tmp_path / "models" / "model.knn"
-    model.parent.mkdir()
+    flags, model = ("--ignore", "salary", "--metric", "lmnn"), tmp_path / "model.knn"
     result = report("train", staff, *flags, "-o", model)
     assert result["withheld"] == ["email", "salary"]
     content = bytes_in(model)
@@ -117,6 +116,12 @@ def test_a_project_trained_in_place_keeps_all_and_stays_guarded(report, refusal,
         project = load_project(tmp_path / "lmnn.knn")
         assert project.notes and len(project.dataset.table.edits) == 7 and project.dataset.cell(0, 0) == "P000"
     assert "--overwrite" in refusal("train", staff, "-o", path)
+
+
+def test_a_project_trained_into_another_file_is_copied_whole_and_says_so(report, tmp_path):
+    for _ in range(2):
+        notices = report("train", FORMAT_2 / "lmnn.knn", "-o", tmp_path / "copy.knn")["notices"]
+    assert "unused columns too" in notices[-1] and load_project(tmp_path / "copy.knn").notes
 
 
 def test_of_the_releases_projects_only_the_same_training_is_replaced(report, refusal, tmp_path):

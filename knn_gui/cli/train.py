@@ -48,6 +48,8 @@ def run(arguments: Namespace, work: Work) -> Report:
     if arguments.output:
         if stored is None or _is_bare_model(stored) or (arguments.data and not own):
             project = handed_on(project, work.aside())
+        elif not own:
+            report["notices"].append(str(Code.WHOLE_COPY(file=arguments.output.name, original=arguments.file.name)))
         save_project(project, arguments.output, work, made_by=own.made_by if own else Maker.TRAIN, over=over)
         report["output"] = str(arguments.output)
         report["withheld"] = [column.name for column in project.dataset.table.columns if column.withheld]

@@ -147,6 +147,9 @@ class Code(Wording):
     # Projects and faults
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."
     NEWER_PROJECT = "{file} was saved by a newer knn-gui (format {version}). Update knn-gui to open it."
+    WHOLE_COPY = (
+        "{file} holds all that {original} does, unused columns too. To hand less on, add --data with its table."
+    )
     PROJECT_IS_READ = "A project keeps its table as it was read, so {flags} cannot apply."
     NO_DISPLAY = (
         "There is no display to open the window on. Use a desktop session, or install xvfb and use xvfb-run."

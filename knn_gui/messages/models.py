@@ -29,7 +29,9 @@ class ModelCode(Wording):
     )
     GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer (--cut)."
     RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps (--cost)."
-    NOT_ALL_EDITS = "The edits of row {rows} were dropped: in the new file, that row or column is gone or has changed."
+    NOT_ALL_EDITS = (
+        "Edits were dropped, since the new file lacks their row or column. Their rows in the old one: {rows}."
+    )
     CONFLICT = "In row {row}, you set {column} to “{mine}”, and the file has changed it to “{theirs}”. Yours was kept."
     MORE_CONFLICTS = "Other cells that both you and the file have changed: {count:,}."
     # Scores that flatter

@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -124,6 +125,15 @@ def open_project(path: Path, work: Work = UNWATCHED) -> ProjectFile:
             )
     except _DAMAGE as fault:
         raise Refusal(Code.DAMAGED_PROJECT(file=path.name)) from fault
+
+
+def title_of(recovery_file: Path) -> str:
+    """The name of the project or table whose work it holds, found without opening it. Empty if it is damaged."""
+    with suppress(OSError, *_DAMAGE), zipfile.ZipFile(recovery_file) as archive:
+        manifest = json.loads(archive.read(MANIFEST))
+        saved = _source(manifest.get("stands_in_for"), recovery_file)
+        return saved.path.name if saved else str(manifest["table"]["name"])
+    return ""
 
 
 def _write(project: Project, path: Path, arrays: Arrays) -> Json:

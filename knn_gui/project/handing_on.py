@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 
 from knn_gui.data.cells import END, Cells
 from knn_gui.data.dataset import build_dataset
+from knn_gui.data.edits import Action
 from knn_gui.data.table import Column, Table
 from knn_gui.learning.costs import suited
 from knn_gui.learning.store import Store
@@ -15,7 +16,7 @@ from knn_gui.work import UNWATCHED, Work
 
 
 def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
-    """It gives the same answers, with no cell of an unused column, no folder's name, and no notes."""
+    """It gives the same answers, with no cell of an unused column, no absolute path, and no notes."""
     roles, second, protocol = project.dataset.roles, project.dataset.second, project.protocol
     # Its copies can also join two groups, and so shape the folds.
     if second and (protocol.kind == "file" or (protocol.copies_together and roles.group is not None)):
@@ -58,7 +59,9 @@ def _keeping(table: Table, kept: Collection[int]) -> Table:
         return replace(version, columns=tuple(columns), notices=notices, sheets=(), path=None)
 
     rows, columns = {row: row for edit in table.edits for row in edit.rows}, {at: at for at in kept}
-    edits = tuple(moved for edit in table.edits if (moved := edit.moved(rows, columns)))
+    edits = tuple(
+        filter(None, (edit if edit.action is Action.RENAME else edit.moved(rows, columns) for edit in table.edits))
+    )
     original = cut_down(table.as_read)
     return replace(cut_down(table), original=original, edits=edits) if edits else original
 

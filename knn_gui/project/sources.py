@@ -13,7 +13,7 @@ from knn_gui.project.forms import Json
 class SourceFile:
     path: Path  # absolute
     digest: str = ""  # of what was read from it; empty where that is unknown
-    private: bool = False  # a project names no folder above its own on the way to it
+    private: bool = False  # a project stores its name alone, and looks for it beside itself
 
     @staticmethod
     def of(path: Path | None) -> "SourceFile | None":
@@ -28,12 +28,12 @@ class SourceFile:
         return self.private and path.name == self.path.name and digest_of(path) == self.digest != ""
 
     def to_json(self, project: Path) -> Json:
+        if self.private:
+            return {"relative": Path(os.path.normpath(self.path)).name, "absolute": None, "digest": self.digest}
         relative = None
         with suppress(ValueError):  # On Windows no relative path leads to another drive.
             relative = Path(os.path.relpath(self.path, project.absolute().parent)).as_posix()
-        if self.private and (relative is None or relative.split("/")[0] == ".."):
-            relative = Path(os.path.normpath(self.path)).name
-        return {"relative": relative, "absolute": None if self.private else str(self.path), "digest": self.digest}
+        return {"relative": relative, "absolute": str(self.path), "digest": self.digest}
 
     @staticmethod
     def from_json(stored: Json, project: Path) -> "SourceFile":

@@ -42,7 +42,6 @@ class Document(QObject):
 
     def __init__(self, lanes: Lanes) -> None:
         super().__init__(lanes)
-        self.file: SourceFile | None = None  # the saved project, as this window last read or wrote it
         self.opened_from: Origin | None = None  # unlike `origin`, also a project, and never changed by a reload
         self.revision = 0  # counts the user's changes
         self.history = History(lanes)
@@ -52,6 +51,8 @@ class Document(QObject):
         self._lanes = lanes
         self._project: Project | None = None
         self._kept: Project | None = None  # as it was opened or last saved
+        self._file: SourceFile | None = None
+        self._file_source: Path | None = None  # of the table in that file
         self._opening: Origin | None = None
         self._awaiting: list[tuple[list[Step], Callable[[], object]]] = []  # each act, after these steps
         self._burst: tuple[Hashable, object, float] = None, None, 0.0
@@ -86,6 +87,14 @@ class Document(QObject):
         return self.history.present.origin if self.history.present else None
 
     @property
+    def file(self) -> SourceFile | None:
+        """The saved project, as this window last read or wrote it. On another table the work is a new project."""
+        if self._file is None:
+            return None
+        sources = [_source_path(self.project), *(step.reads for step in self.history.waiting if step.reads)]
+        return self._file if sources[-1] == self._file_source else None
+
+    @property
     def path(self) -> Path | None:
         return self.file.path if self.file else None
 
@@ -114,7 +123,7 @@ class Document(QObject):
             return True
         if now.comparison is not kept.comparison or now.notes != kept.notes:
             return True
-        if self.path:
+        if self._file:
             parts = ("dataset", "settings", "protocol", "store", "conflicts")
             return any(getattr(now, part) != getattr(kept, part) for part in parts)
         if now.dataset.table.edits or now.dataset.second:
@@ -150,7 +159,7 @@ class Document(QObject):
         self._load(opened, origin)
 
     def note_saved(self, project: Project, file: SourceFile) -> None:
-        self._kept, self.file = project, file
+        self._kept, self._file, self._file_source = project, file, _source_path(project)
 
     # Changing
 
@@ -203,7 +212,7 @@ class Document(QObject):
         if origin.is_sample:  # A slider remakes a shape many times over.
             self._add(Step(change, gesture=self._gesture("reshape")))
         else:
-            self._add(Step(change, landed=self.reloaded.emit))
+            self._add(Step(change, reads=origin.path, landed=self.reloaded.emit))
 
     def try_again(self) -> None:
         """The change that was refused last, as once its model may be downloaded."""
@@ -248,7 +257,8 @@ class Document(QObject):
 
     def _adopt(self, opened: Opened, origin: Origin) -> None:
         self._project, self._kept = opened.project, None if opened.unsaved else opened.project
-        self.file, self.opened_from, self._awaiting = opened.file, origin, []
+        self._file, self._file_source = opened.file, _source_path(opened.project)
+        self.opened_from, self._awaiting = origin, []
         self.history.begin(State(opened.project, None if origin.project_path else origin))
         self.opened.emit()
         self.changed.emit()
@@ -295,6 +305,10 @@ class Document(QObject):
         while self._awaiting and set(self._awaiting[0][0]).isdisjoint(self.history.waiting):
             _, act = self._awaiting.pop(0)
             act()
+
+
+def _source_path(project: Project) -> Path | None:
+    return project.source.path if project.source else None
 
 
 def _of_project(revise: Revision) -> Change:

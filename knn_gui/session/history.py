@@ -6,6 +6,7 @@ result of the one before it. So a step can be undone, refused or stopped at any 
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -38,6 +39,7 @@ class Step:
     gesture: Hashable = None  # A step with the same gesture as the last takes its place, so that one drag is one step.
     by_hand: bool = False  # It brings cells or rows, which are worth saving even on a sample.
     roles: tuple[Roles, Dataset] | None = None  # that it will set, and the dataset that they were chosen on
+    reads: Path | None = None  # the file that it takes its table from
     landed: Callable[[], None] = lambda: None
     result: State | None = None  # perhaps that of an earlier moment of its gesture
     is_done: bool = False

@@ -46,7 +46,15 @@ def own_columns(dataset: Dataset) -> list[tuple[int, bool]]:
     own = [(at, False) for at in range(len(dataset.table.columns)) if at != dataset.roles.label or dataset.roles.cuts]
     if second := dataset.second:
         own += [(at, True) for at in range(len(second.table.columns)) if at not in second.matches]
-    return [(at, in_second) for at, in_second in own if not dataset.inputs[-in_second].columns[at].withheld]
+    return [(at, in_second) for at, in_second in own if _has_cells(dataset, at, in_second)]
+
+
+def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
+    """A column that was withheld may still have them in the second file."""
+    if not dataset.inputs[-in_second].columns[at].withheld:
+        return True
+    match = dataset.second.matches[at] if dataset.second and not in_second else None
+    return match is not None and _has_cells(dataset, match, True)
 
 
 def list_rows(scored: Scored, query: Query, work: Work) -> Ints:

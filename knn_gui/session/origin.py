@@ -45,8 +45,12 @@ class Origin:
         return Origin(name, Shape(name)) if name in SHAPES else Origin.of(sample_path(name))
 
     @property
+    def path(self) -> Path | None:
+        return self.source.absolute() if isinstance(self.source, Path) else None
+
+    @property
     def project_path(self) -> Path | None:
-        return self.source if isinstance(self.source, Path) and is_project(self.source) else None
+        return self.path if self.path and is_project(self.path) else None
 
     @property
     def is_sample(self) -> bool:
@@ -58,14 +62,14 @@ class Origin:
 
     def source_file(self) -> SourceFile | None:
         """Take it before reading, so that a change in between is noticed later."""
-        return SourceFile.of(self.source) if isinstance(self.source, Path) and not self.is_sample else None
+        return None if self.is_sample else SourceFile.of(self.path)
 
     def open(self, job: Job) -> Opened:
         if path := self.project_path:
             stored = open_project(path, job.work)
             if self.recovered:
                 return Opened(stored.project, stored.stands_in_for, unsaved=True)
-            return Opened(stored.project, SourceFile(path.absolute(), stored.digest))
+            return Opened(stored.project, SourceFile(path, stored.digest))
         source, table = self.source_file(), self.read(GUESS, job.work.between(0, 0.8))
         project = new_project(table, self.first_roles(table), Settings(), source, job.work.between(0.8, 1))
         return Opened(project, unsaved=isinstance(self.source, bytes))

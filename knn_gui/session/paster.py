@@ -19,7 +19,7 @@ class Paster(QObject):
         document.opened.connect(self.lane.stop)
 
     def paste(self, text: str) -> None:
-        name, content = tr("Pasted rows"), text.encode("utf-8-sig", "replace")
+        name, content = tr("Clipboard"), text.encode("utf-8-sig", "replace")
         shown = self._document.dataset if self._document.is_open else None
         self.lane.start(
             lambda job: as_new_rows(name, content, shown, job.work) if shown else None,

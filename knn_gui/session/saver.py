@@ -12,7 +12,7 @@ from knn_gui.session.lanes import Job, Lane, Lanes
 
 
 class Saver(QObject):
-    saved = Signal()
+    saved = Signal(object)  # the Path
     contested = Signal(object, object)  # the Message, and the Path of a file that has changed on disk
 
     def __init__(self, lanes: Lanes, document: Document) -> None:
@@ -52,7 +52,7 @@ class Saver(QObject):
                 self.contested.emit(outcome, path)
             else:
                 self._document.note_saved(project, SourceFile(path, outcome))
-                self.saved.emit()
+                self.saved.emit(path)
 
         self._asked -= 1
         self.lane.enqueue(write, note)

@@ -94,7 +94,8 @@ class Scorer(QObject):
     def _accept(self, scored: Scored) -> None:
         self.scored, self.stale = scored, False
         old = self.before_reload
-        if old and old.settings.euclidean() != scored.score.settings.euclidean():
+        is_undone = old and old.tested.dataset is scored.dataset
+        if is_undone or (old and old.settings.euclidean() != scored.score.settings.euclidean()):
             self.before_reload = None
         self.changed.emit()
 

@@ -43,7 +43,9 @@ class Exporting(QObject):
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
             actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
             actions.export_table: partial(self._learned, "learned", transformed_sheet),
-            actions.report: lambda: ReportDialog(window, session.document.project.notes, self._report).open(),
+            actions.report: lambda: ReportDialog(
+                window, session.document.project.notes, self._keep_notes, self._report
+            ).open(),
             actions.notebook: self._notebook,
             actions.copy_command: partial(session.document.when_settled, self._copy_command),
         }
@@ -112,7 +114,8 @@ class Exporting(QObject):
             question = tr(
                 "The notebook needs its data beside it, in {file}. That file exists. Replace it?", file=beside.name
             )
-            if may_replace(self._window, tr("Save a notebook"), beside, question):
+            is_open = beside == self._session.document.path  # which is refused, so there is nothing to ask
+            if is_open or may_replace(self._window, tr("Save a notebook"), beside, question):
                 self._session.exporter.notebook(path, scored)
 
     def _command(self, with_folders: bool = True) -> str | None:
@@ -129,10 +132,11 @@ class Exporting(QObject):
             text = tr("A command needs a file to read. Save the project, then copy the command.")
             self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))
 
-    def _report(self, notes: str) -> None:
+    def _keep_notes(self, notes: str) -> None:
+        self._session.document.attach(notes=notes)
+
+    def _report(self) -> None:
         session = self._session
-        if notes != session.document.project.notes:
-            session.document.attach(notes=notes)
         if (scored := self._scored()) is None or (
             path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
         ) is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QFileInfo, QLocale, QObject
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -18,6 +18,7 @@ from knn_gui.data.samples import is_sample
 from knn_gui.language import tr
 from knn_gui.messages import Code, MediaCode, Message
 from knn_gui.project import SUFFIX
+from knn_gui.project.archive import title_of
 from knn_gui.session import Session
 from knn_gui.session.lanes import Job
 from knn_gui.session.origin import Origin
@@ -93,7 +94,12 @@ class Opening(QObject):
             recovery.discard_offer()
             self._follow_recovery()
 
-        text = tr("knn-gui did not close properly last time. Your unsaved work is still here.")
+        written = QLocale().toString(QFileInfo(recovery.offered).lastModified(), QLocale.FormatType.ShortFormat)
+        text = tr(
+            "knn-gui did not close properly. Your unsaved work on {file} is still here, as it stood on {time}.",
+            file=shortened(title_of(recovery.offered) or recovery.offered.name, 40),
+            time=written,
+        )
         recover = tr("Recover it"), lambda: self.guarded(recovery.recover)
         self._banner.stand("recovery", text, recover, (tr("Discard it"), discard))
 
@@ -134,7 +140,11 @@ class Opening(QObject):
     def _use_pasted(self, origin: Origin, rows: SecondFile | None, shown: Dataset | None) -> None:
         """Rows that fit the open table are classified, with a way to open them as a table after all."""
         open_as_table = partial(self.guarded, partial(self._document.open, replace(origin, name=tr("Pasted table"))))
-        if rows is None or shown is None:
+        if rows is None and isinstance(origin.source, bytes) and len(origin.source.strip().splitlines()) < 2:
+            self._banner.warn(
+                tr("The clipboard holds no table, nor a row of this one. To paste into a cell, double-click it first.")
+            )
+        elif rows is None or shown is None:
             open_as_table()
         elif any(rows.matches[at] is None for at in shown.roles.features):
             self._classify(origin)
@@ -149,6 +159,8 @@ class Opening(QObject):
                 open_as_table()
 
             text = tr("The pasted rows fit this table, so they were taken as rows to classify.")
+            if shown.second:
+                text += " " + tr("Undo brings back those from {file}.", file=shortened(shown.second.table.name, 40))
             self._banner.stand("pasted", text, (tr("Open them as a table instead"), instead), is_good=True)
 
     def _withdraw_paste(self) -> None:

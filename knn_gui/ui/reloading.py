@@ -43,7 +43,7 @@ class Reloading(QObject):
         else:
             banner.withdraw("source")
         if lost := project.lost_edits_notice():
-            banner.stand("lost_edits", f"{lost} {tr('Undoing the reload brings them back.')}")
+            banner.stand("lost_edits", f"{lost} {tr('Undo brings back the old table, with them.')}")
         else:
             banner.withdraw("lost_edits")
         if project.conflicts:

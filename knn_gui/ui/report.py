@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.arrays import Floats
+from knn_gui.data.dataset import Dataset
 from knn_gui.language import current_language, tr
 from knn_gui.learning.caveats import CAVEATS
 from knn_gui.learning.compare.ranking import Ranking
@@ -17,7 +18,7 @@ from knn_gui.learning.curves import Curve, class_curve, sureness
 from knn_gui.learning.description import model_facts, settings_words
 from knn_gui.learning.importance import Importance, feature_importance
 from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.messages import Code
+from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.session.models import Setup
 from knn_gui.session.scorer import Scored
@@ -207,9 +208,19 @@ def _data(scored: Scored) -> list[str]:
     ]
     facts += model_facts(replace(scored.project, settings=scored.score.settings))
     notices = [
-        notice for notice in (*scored.notices, *dataset.notices) if notice.code not in (*CAVEATS, Code.GUESSED_CLASS)
+        notice
+        for notice in (*scored.notices, *dataset.notices)
+        if notice.code not in (*CAVEATS, Code.GUESSED_CLASS) and not _quotes_unused_column(notice, dataset)
     ]
     return [_heading(tr("Data")), _table((), facts), _list(map(in_window_words, notices))]
+
+
+def _quotes_unused_column(notice: Message, dataset: Dataset) -> bool:
+    """A reader of the report is not to see its cells."""
+    used = [table.names[at] for table in (dataset.table, dataset.table.as_read) for at in dataset.roles.needed]
+    if notice.code is Code.IN_FILE and isinstance(inner := notice.values["notice"], Message):
+        return _quotes_unused_column(inner, dataset)
+    return "column" in notice.values and notice.values["column"] not in used and len(notice.values) > 1
 
 
 def _heading(text: str) -> str:

@@ -78,12 +78,11 @@ class Saving(QObject):
             self._saver.save(path)
         return path is not None
 
-    def _note_saved(self) -> None:
-        assert self._document.path is not None
-        self._preferences.note_recent(self._document.path)
+    def _note_saved(self, path: Path) -> None:
+        self._preferences.note_recent(path)
         self._withdraw_choice()
         # A warning since the save began is about a change that was refused, and so is not in the file.
-        self._banner.tell(tr("Saved {file}.", file=self._document.path.name), keep_warning=True)
+        self._banner.tell(tr("Saved {file}.", file=path.name), keep_warning=True)
         if proceed := self._after_saving:
             self._after_saving = None
             proceed()

@@ -41,7 +41,7 @@ def test_edits_find_their_rows_wherever_they_went_and_the_lost_are_listed():
     new = reloaded(edited(lines, *edits, header="x,y,class"), later, "new,x,y,class")
     assert new.lost_rows == (2,) and new.dataset.table.left_out == {0} and new.dataset.roles.label == 3
     assert cells(new)[5:] == [["1", "1.50", "01", "c"], ["1", "0.50", "00", "a"], ["", "9", "", "a"]]
-    assert "row 3 were dropped" in str(new.notices()[0])
+    assert "in the old one: 3." in str(new.notices()[0])
 
 
 RESPELLINGS = {

@@ -192,6 +192,8 @@ def test_a_changed_source_is_noticed_and_a_cell_that_both_changed_is_the_users_c
     assert table.cells("conflicts") == [["4", "x", "77", "8"], ["5", "x", "77", "9"]]
     table.click_cell("conflicts", 1)
     table.click("take_theirs")
+    assert not table.find("take_theirs").isEnabled()  # so a double click takes no more
+    table.click("select_all")
     table.click("keep_mine")
     assert [line[X] for line in table.cells("rows")[3:6]] == ["77", "9", "77"] and table.message == ""
     table.press("Ctrl+Z")
@@ -201,10 +203,34 @@ def test_a_changed_source_is_noticed_and_a_cell_that_both_changed_is_the_users_c
 def test_undoing_another_table_brings_back_the_title_and_the_dropped_edit(table, write):
     table.type_in_cell(29, X, "77")
     table.trigger(table.actions.replace_data, write(as_text(LINES[:20]), "later.csv"))
-    assert table.text("data_title") == "later.csv" and "edits of row 30 were dropped" in table.message
+    assert table.text("data_title") == "later.csv" and "in the old one: 30." in table.message
     table.press("Ctrl+Z")
     assert table.text("data_title") == "table.csv" and table.window.windowTitle().startswith("table.csv")
     assert table.state.dataset.cell(29, 0) == "77" and table.message == ""
+    assert "Before the reload" not in table.text("score_sentence")
+
+
+def test_on_another_table_save_asks_for_a_name_and_leaves_the_project_alone(saved, write, tmp_path):
+    with held(origin, "read_table"), answering(write(as_text(LINES[:20]), "later.csv"), save_as=tmp_path / "later"):
+        saved.actions.replace_data.trigger()
+        saved.actions.save.trigger()
+    saved.settle()
+    assert [len(x_cells(tmp_path / name)) for name in ("work.knn", "later.knn")] == [30, 20]
+    assert saved.window.windowTitle().startswith("later.knn") and not saved.window.isWindowModified()
+
+
+def test_notes_outlast_esc_and_a_report_quotes_no_unused_cell(table, write, tmp_path):
+    table.type_in_cell(3, X + 2, "secret of mine")
+    write(as_text([*LINES[:3], LINES[3].replace("secret 3", "secret of theirs"), *LINES[4:]]))
+    table.press("Ctrl+R")
+    assert "secret of theirs" in table.message
+    table.trigger(table.actions.report)
+    QTest.keyClicks(table.find("report_notes"), "For the board")
+    QTest.keyClick(table.find("report_notes"), Qt.Key.Key_Escape)
+    table.trigger(table.actions.report)
+    table.confirm(tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "For the board" in html and "secret" not in html
 
 
 def test_a_recovered_project_knows_its_file_and_is_private_meanwhile(saved, start, tmp_path):
@@ -218,6 +244,7 @@ def test_a_recovered_project_knows_its_file_and_is_private_meanwhile(saved, star
     orphan = shutil.copy(file, file.with_stem("killed"))
     app = start()
     app.type("k", 200)  # Another message does not push the offer out.
+    assert "Your unsaved work on work.knn" in app.message
     app.click("remedy")
     assert app.window.windowTitle().startswith("work.knn") and app.window.isWindowModified()
     app.press("Ctrl+S")
@@ -242,6 +269,9 @@ def test_pasted_rows_that_fit_are_classified(saved, text):
 
 
 def test_pasted_rows_can_open_as_a_table_after_all_and_a_missing_column_is_asked_for(table):
+    QApplication.clipboard().setText("5.5\n")
+    table.press("Ctrl+V")
+    assert "double-click it first" in table.message
     QApplication.clipboard().setText("x\tnote\n1\tnew\n2\tother")
     table.press("Ctrl+V")
     assert "no column named y" in table.text("dialog_status")
@@ -279,6 +309,9 @@ def test_a_notebook_asks_before_it_replaces_a_project_and_hands_on_only_what_it_
     assert (
         len(saved.cells("rows")[0]) == FIRST_OWN + 2 and "holds no cells of the unused columns: note" in saved.notices()
     )
+    QApplication.clipboard().setText(as_text(LINES[:2]))
+    saved.press("Ctrl+V")
+    assert saved.cells("rows")[1][-1] == "secret 1"
 
 
 @pytest.mark.parametrize("edits", [0, 1])

@@ -10,7 +10,7 @@ from knn_gui.session import Session
 from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import button, label
+from knn_gui.ui.common.widgets import button, label, link
 from knn_gui.ui.dialogs.base import Dialog
 
 
@@ -23,11 +23,12 @@ class _Conflicts(Panel):
         self._listed: tuple[Place, ...] = ()
         self._grid = Grid(tr("Your edits and the file"), "conflicts")
         self._grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
-        self._grid.selectionModel().selectionChanged.connect(self._word_buttons)
-        self._mine = button("", lambda: self._settle(True), object_name="keep_mine")
-        self._theirs = button("", lambda: self._settle(False), object_name="take_theirs")
-        note = label(tr("Choose for all these cells at once, or click some of them first."), muted=True)
-        self.setLayout(column(note, self._grid, row(self._mine, self._theirs, None), grow=self._grid))
+        self._grid.selectionModel().selectionChanged.connect(self._enable)
+        self._mine = button(tr("Keep mine"), lambda: self._settle(True), object_name="keep_mine")
+        self._theirs = button(tr("Take the file's"), lambda: self._settle(False), object_name="take_theirs")
+        every = link(tr("Select all"), self._grid.selectAll, object_name="select_all")
+        note = label(tr("The buttons act on the selected lines."), muted=True)
+        self.setLayout(column(note, self._grid, row(self._mine, self._theirs, None, every), grow=self._grid))
 
     def refresh(self) -> None:
         project = self.session.document.project
@@ -43,24 +44,25 @@ class _Conflicts(Panel):
             mine, theirs = (version.columns[place].cells[row] for version in (table, table.as_read))
             return Cell((str(row + 1), table.columns[place].name, mine, theirs)[at], left=True)
 
+        is_first = self._table is None
         self._table, self._listed = table, conflicts
         titles = tr("Row"), tr("Column"), tr("Yours"), tr("The file's")
         self._grid.fill([Cell(title, left=True) for title in titles], len(conflicts), cell)
         self._grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self._word_buttons()
+        if is_first:
+            self._grid.selectAll()
+        self._enable()
 
     def _chosen(self) -> list[Place]:
         return [self._listed[index.row()] for index in self._grid.selectionModel().selectedRows()]
 
-    def _word_buttons(self) -> None:
-        for_all = len(self._listed) > 1 and not self._chosen()
-        self._mine.setText(tr("Keep all of mine") if for_all else tr("Keep mine"))
-        self._theirs.setText(tr("Take all the file's") if for_all else tr("Take the file's"))
+    def _enable(self) -> None:
         for each in (self._mine, self._theirs):
-            each.setAccessibleName(each.text())
+            each.setEnabled(self._grid.selectionModel().hasSelection())
 
     def _settle(self, keep_edits: bool) -> None:
-        self.session.editor.settle(self._chosen() or self._listed, keep_edits)
+        self.session.editor.settle(self._chosen(), keep_edits)
+        self._grid.clearSelection()
 
 
 class ConflictsDialog(Dialog):
@@ -71,4 +73,3 @@ class ConflictsDialog(Dialog):
             self.close, Qt.ConnectionType.QueuedConnection
         )  # It may be in the midst of showing.
         self.lay_out(content, grow=content, size=(560, 340))
-        self.buttons.setFocus()  # With the keys, the first line would look chosen.

@@ -36,10 +36,12 @@ class PictureDialog(Dialog):
 
 
 class ReportDialog(Dialog):
-    def __init__(self, parent: QWidget, notes: str, save: Callable[[str], object]) -> None:
+    def __init__(self, parent: QWidget, notes: str, keep: Callable[[str], object], save: Callable[[], object]) -> None:
+        """The notes are kept however it is closed: Cancel is about the report."""
         super().__init__(parent, tr("Save a report"), tr("Save…"))
         text = described(QPlainTextEdit(notes), tr("Your notes"), "", "report_notes")
         text.setTabChangesFocus(True)
-        self.accepted.connect(lambda: save(text.toPlainText()))
+        text.textChanged.connect(lambda: keep(text.toPlainText()))
+        self.accepted.connect(save)
         hint = label(tr("Your notes follow the report's conclusion, and are kept in the project."), muted=True)
         self.lay_out(label(tr("Your notes"), strong=True), text, hint, grow=text, size=(460, 280))

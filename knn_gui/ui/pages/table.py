@@ -258,7 +258,7 @@ def _own_cell(scored: Scored, row: int, at: int, in_second: bool) -> Cell:
         text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""
     else:
         text = dataset.cell(row, at)
-    is_editable = not (in_second or dataset.is_second(row) or own.kind is Kind.PICTURE)
+    is_editable = not (in_second or dataset.is_second(row) or own.kind is Kind.PICTURE or own.withheld)
     return Cell(
         cell_text(text),
         left=own.kind is not Kind.NUMBER,
