@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, QLocale, QObject
+from PySide6.QtCore import QFileInfo, QObject
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -94,7 +94,7 @@ class Opening(QObject):
             recovery.discard_offer()
             self._follow_recovery()
 
-        written = QLocale().toString(QFileInfo(recovery.offered).lastModified(), QLocale.FormatType.ShortFormat)
+        written = QFileInfo(recovery.offered).lastModified().toString("yyyy-MM-dd HH:mm")
         text = tr(
             "knn-gui did not close properly. Your unsaved work on {file} is still here, as it stood on {time}.",
             file=shortened(title_of(recovery.offered) or recovery.offered.name, 40),

@@ -88,6 +88,12 @@ def test_a_value_that_is_still_being_typed_is_in_the_save(saved, tmp_path):
     assert box.hasFocus() and not saved.window.isWindowModified()
 
 
+def test_a_save_straight_after_enter_has_the_edit_once(saved, tmp_path, qtlog):
+    QTest.keyClick(saved.type_in_cell(3, X, "77", key=None), Qt.Key.Key_Return)
+    saved.trigger(saved.actions.save)
+    assert len(load_project(tmp_path / "work.knn").dataset.table.edits) == 1 and qtlog.records == []
+
+
 def test_a_typed_slip_is_not_hidden_behind_saved(saved):
     QTest.keySequence(saved.type_in_cell(3, X, "7o", key=None), "Ctrl+S")
     saved.settle()

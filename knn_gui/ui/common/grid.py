@@ -161,6 +161,10 @@ class Grid(QTableView):
         """Filling it now would throw the typed text away."""
         return self.state() == QAbstractItemView.State.EditingState
 
+    def commitData(self, editor: QWidget) -> None:
+        if self.is_typed_in:  # Enter commits a moment later, by when a save may have done so already.
+            super().commitData(editor)
+
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
         self.typing_ended.emit()
