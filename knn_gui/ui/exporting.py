@@ -33,7 +33,10 @@ from knn_gui.ui.report import ReportFindings, report_html
 
 
 class Exporting(QObject):
-    def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Drawable) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Callable[[], Drawable]
+    ) -> None:
+        """`scatter` gives the present plot: a new theme may replace it while a report is being worked out."""
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
         self._scatter = scatter
@@ -144,7 +147,7 @@ class Exporting(QObject):
         command, known = self._command(with_folders=False), session.analyses.importance
 
         def write(findings: ReportFindings) -> None:
-            html = report_html(session, findings, self._scatter, command)
+            html = report_html(session, findings, self._scatter(), command)
             session.exporter.content(path, html.encode(errors="replace"))
 
         importance = None if known.stale else known.result

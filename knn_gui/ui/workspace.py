@@ -1,6 +1,7 @@
 """All that the main window holds. A new language, theme or text size builds it afresh."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
@@ -13,6 +14,7 @@ from knn_gui.session.listing import Filter
 from knn_gui.session.trainer import can_draw_on
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner, Transfers
+from knn_gui.ui.common.figure import Drawable
 from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, as_link, heading, rule, styled
@@ -59,7 +61,7 @@ class Workspace(QObject):
         Editing(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.opening)
         self.explore = ExplorePage(session, actions, display)
-        self._exporting = Exporting(window, session, actions, self.banner, self.explore.canvas)
+        self._exporting = Exporting(window, session, actions, self.banner, partial(_present_plot, window))
         # A page is built when it is first shown, which keeps the start quick.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "explore": lambda: self.explore,
@@ -229,3 +231,8 @@ class Workspace(QObject):
         self._display.change(page="learn")
         if isinstance(page := self.page("learn"), LearnPage):
             page.replay()
+
+
+def _present_plot(window: QMainWindow) -> Drawable:
+    [workspace] = window.findChildren(Workspace)
+    return workspace.explore.canvas

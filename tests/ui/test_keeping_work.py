@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from knn_gui.project import load_project, revising
 from knn_gui.session import origin
 from knn_gui.session.listing import FIRST_OWN
+from knn_gui.ui import report
 from tests.tables import FORMAT_2, SHARED, needs_shared
 from tests.ui.driver import Answer, answering, right_click
 
@@ -332,6 +333,17 @@ def test_the_report_names_no_folder(table, write, tmp_path, edits):
     table.confirm(tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text("utf-8")
     assert f"knn-gui evaluate {'work.knn' if edits else 'table.csv'} " in html and tmp_path.name not in html
+
+
+def test_a_report_outlasts_a_change_of_looks(app, tmp_path):
+    app.trigger(app.actions.report)
+    with held(report, "class_curve"), answering(tmp_path / "report.html"):
+        app.click("confirm", wait=False)
+        old = app.workspace
+        app.actions.large_text.trigger()
+        app.wait_until(lambda: app.workspace is not old)
+    app.settle()
+    assert 'alt="The rows"' in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_window_downloads_only_after_a_click_and_then_goes_on(hub, start, tmp_path):
