@@ -83,9 +83,11 @@ def is_own_workbook(path: Path) -> bool:
     """
     try:
         with zipfile.ZipFile(path) as book:
-            is_as_written = "xl/sharedStrings.xml" not in book.namelist()
-            is_as_written &= b"<AppVersion>12.0000<" in book.read("docProps/app.xml")
-            return is_as_written and b"<t>knn-gui " in book.read("xl/worksheets/sheet2.xml")
+            return (
+                "xl/sharedStrings.xml" not in book.namelist()
+                and b"<AppVersion>12.0000<" in book.read("docProps/app.xml")
+                and b"<t>knn-gui " in book.read("xl/worksheets/sheet2.xml")
+            )
     except (OSError, KeyError, zipfile.BadZipFile):
         return False
 

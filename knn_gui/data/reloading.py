@@ -72,11 +72,11 @@ class CarryOver:
     def second(self, second: SecondFile) -> SecondFile:
         """Its columns stay matched as they were, perhaps by hand. A new column finds its match by name."""
         kept = {place: second.matches[at] for at, place in self._columns.items()}
-        by_name = {name: at for at, name in enumerate(second.table.names) if at not in kept.values()}
-        by_name = {} if second.by_position else by_name
-        return replace(
-            second, matches=tuple(kept.get(at, by_name.get(name)) for at, name in enumerate(self._new.names))
-        )
+        by_name = {}
+        if not second.by_position:
+            by_name = {name: at for at, name in enumerate(second.table.names) if at not in kept.values()}
+        matches = tuple(kept.get(at, by_name.get(name)) for at, name in enumerate(self._new.names))
+        return replace(second, matches=matches)
 
     def lost_rows(self, edits: Sequence[Edit]) -> list[int]:
         """Of the old table: those for which one of the edits finds no place."""

@@ -221,7 +221,8 @@ class Document(QObject):
 
     def attach(self, **results: Any) -> None:
         """Learned metrics, Compare's results or notes. Undo leaves these alone."""
-        self.revision += "notes" in results
+        if "notes" in results:  # Of these, only they are the user's own change.
+            self.revision += 1
         self._project = replace(self.project, **results)
         self.changed.emit()
 

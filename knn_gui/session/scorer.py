@@ -94,9 +94,10 @@ class Scorer(QObject):
     def _accept(self, scored: Scored) -> None:
         self.scored, self.stale = scored, False
         old = self.before_reload
-        is_undone = old and old.tested.dataset is scored.dataset
-        if is_undone or (old and old.settings.euclidean() != scored.score.settings.euclidean()):
-            self.before_reload = None
+        if old:
+            is_undone = old.tested.dataset is scored.dataset
+            if is_undone or old.settings.euclidean() != scored.score.settings.euclidean():
+                self.before_reload = None
         self.changed.emit()
 
     def _refuse(self, message: Message) -> None:

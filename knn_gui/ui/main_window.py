@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self.session.lanes.refused.connect(self._refuse)
         self.session.lanes.faulted.connect(self.report_fault)
         document.open_refused.connect(self._never_empty)
+        document.typing_ends.connect(finish_typing)
         for signal in (document.changed, document.touched, self.session.saver.saved, self.session.trainer.lane.changed):
             signal.connect(self._entitle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)

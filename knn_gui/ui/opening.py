@@ -51,7 +51,7 @@ class Opening(QObject):
         """`guarded` carries out a step that would discard unsaved work, if the user agrees."""
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
-        self._document, self._preferences, self.guarded = session.document, preferences, guarded
+        self._document, self._preferences, self._guarded = session.document, preferences, guarded
         carried_out = {
             actions.open: lambda: self._ask(tr("Open a table or a project"), False, self.open),
             actions.open_folder: lambda: self._ask(tr("Open a folder of pictures"), True, self.open),
@@ -79,10 +79,10 @@ class Opening(QObject):
     def open(self, path: Path) -> None:
         """A single picture is a new row, if the rows are pictures."""
         if not (path.suffix.lower() in SUFFIXES and self._try_picture(_read_image(path))):
-            self.guarded(partial(self._document.open, Origin.of(path)))
+            self._guarded(partial(self._document.open, Origin.of(path)))
 
     def open_sample(self, name: str) -> None:
-        self.guarded(partial(self._document.open, Origin.of_sample(name)))
+        self._guarded(partial(self._document.open, Origin.of_sample(name)))
 
     def _follow_recovery(self) -> None:
         recovery = self._session.recovery
@@ -100,13 +100,13 @@ class Opening(QObject):
             file=shortened(title_of(recovery.offered) or recovery.offered.name, 40),
             time=written,
         )
-        recover = tr("Recover it"), lambda: self.guarded(recovery.recover)
+        recover = tr("Recover it"), lambda: self._guarded(recovery.recover)
         self._banner.stand("recovery", text, recover, (tr("Discard it"), discard))
 
     def _offer_held(self, origin: Origin, adopt: Callable[[], None]) -> None:
         text = tr("{file} is ready, but you have worked on this table meanwhile.", file=shortened(origin.title, 40))
         self._banner.withdraw("held")
-        self._banner.stand("held", text, (tr("Open it"), lambda: self.guarded(adopt)))
+        self._banner.stand("held", text, (tr("Open it"), lambda: self._guarded(adopt)))
 
     def _ask(self, title: str, folder: bool, use: Callable[[Path], object]) -> None:
         start = str(next((path.parent for path in self._preferences.recent), Path.cwd()))
@@ -139,7 +139,7 @@ class Opening(QObject):
 
     def _use_pasted(self, origin: Origin, rows: SecondFile | None, shown: Dataset | None) -> None:
         """Rows that fit the open table are classified, with a way to open them as a table after all."""
-        open_as_table = partial(self.guarded, partial(self._document.open, replace(origin, name=tr("Pasted table"))))
+        open_as_table = partial(self._guarded, partial(self._document.open, replace(origin, name=tr("Pasted table"))))
         if rows is None and isinstance(origin.source, bytes) and len(origin.source.strip().splitlines()) < 2:
             self._banner.warn(
                 tr("The clipboard holds no table, nor a row of this one. To paste into a cell, double-click it first.")
@@ -176,11 +176,11 @@ class Opening(QObject):
 
     def _reread(self) -> None:
         self._session.preview.begin(self._document.origin, self._document.dataset.table, self._document.roles)
-        ColumnsDialog(self._window, self._session, self.guarded).open()
+        ColumnsDialog(self._window, self._session, self._guarded).open()
 
     def _read_another_way(self, origin: Origin) -> None:
         self._session.preview.begin(origin)
-        ColumnsDialog(self._window, self._session, self.guarded).open()
+        ColumnsDialog(self._window, self._session, self._guarded).open()
 
     def _explain_refusal(self, message: Message, origin: Origin) -> None:
         text, remedies = in_window_words(message), []

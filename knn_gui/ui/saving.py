@@ -31,7 +31,6 @@ class Saving(QObject):
         self._after_saving: Callable[[], object] | None = None
         actions.save.triggered.connect(lambda: self._save(self._document.path))
         actions.save_as.triggered.connect(lambda: self._save(None))
-        self._document.typing_ends.connect(self._finish_typing)
         self._document.opened.connect(self._withdraw_choice)
         self._saver.saved.connect(self._note_saved)
         self._saver.contested.connect(self._offer_choice)
@@ -65,9 +64,6 @@ class Saving(QObject):
             proceed()
         else:
             self.guarded(proceed)
-
-    def _finish_typing(self) -> None:
-        finish_typing()
 
     def _save(self, path: Path | None, ending: str = "") -> bool:
         self._banner.move_on()

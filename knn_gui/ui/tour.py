@@ -22,6 +22,7 @@ from knn_gui.ui.dialogs.gallery import gallery
 from knn_gui.ui.lessons import LESSONS
 from knn_gui.ui.opening import Opening
 from knn_gui.ui.preferences import Preferences
+from knn_gui.ui.saving import Saving
 from knn_gui.ui.scatter.display import Display, Tool
 
 
@@ -59,9 +60,9 @@ class Ring(QWidget):
 
 
 class Tour(QWidget):
-    def __init__(self, window: QWidget, session: Session, actions: Actions, display: Display, opening: Opening) -> None:
+    def __init__(self, window: QWidget, session: Session, actions: Actions, display: Display, saving: Saving) -> None:
         super().__init__()
-        self._session, self._actions, self._display, self._opening = session, actions, display, opening
+        self._session, self._actions, self._display, self._saving = session, actions, display, saving
         self._awaited: tuple[Origin, int] | None = None
         self.ring = Ring(window)
         self._text = label(rich=True, name="lesson")
@@ -96,7 +97,7 @@ class Tour(QWidget):
         if self._display.lesson is not None and self._session.document.is_sample:
             start()
         else:
-            self._opening.guarded(start)
+            self._saving.guarded(start)
 
     def _follow(self) -> None:
         number = self._display.lesson

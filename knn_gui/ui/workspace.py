@@ -59,7 +59,7 @@ class Workspace(QObject):
         self.opening = Opening(window, session, actions, self.banner, preferences, self.saving.guarded)
         Reloading(window, session, actions, self.banner)
         Editing(window, session, actions, self.banner)
-        self.tour = Tour(window, session, actions, display, self.opening)
+        self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
         self._exporting = Exporting(window, session, actions, self.banner, partial(_present_plot, window))
         # A page is built when it is first shown, which keeps the start quick.

@@ -19,10 +19,10 @@ def ask_where_to_save(
     table = document.dataset.inputs[-1] if ending == "predictions" else document.dataset.table
     places = table.path, document.path, document.project.source and document.project.source.path
     folder = next((path.parent for path in places if path and not is_sample(path)), Path.cwd())
-    name = table.name
+    stem = Path(table.name).stem
     if document.path and SUFFIX in kinds:
-        folder, name = document.path.parent, document.path.name
-    suggestion = folder / ("-".join(filter(None, [Path(name).stem, ending])) + next(iter(kinds)))
+        folder, stem = document.path.parent, document.path.stem
+    suggestion = folder / ("-".join(filter(None, [stem, ending])) + next(iter(kinds)))
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     name, chosen = QFileDialog.getSaveFileName(window, title, str(suggestion), ";;".join(filters))
     if not name or Path(name).suffix.lower() in kinds:

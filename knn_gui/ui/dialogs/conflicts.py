@@ -69,7 +69,6 @@ class ConflictsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, tr("Your edits and the file"))
         content = _Conflicts(session)
-        content.all_settled.connect(
-            self.close, Qt.ConnectionType.QueuedConnection
-        )  # It may be in the midst of showing.
+        # Queued, since it may be in the midst of showing.
+        content.all_settled.connect(self.close, Qt.ConnectionType.QueuedConnection)
         self.lay_out(content, grow=content, size=(560, 340))
