@@ -22,8 +22,7 @@ def compare(equal_sizes: bool, seed: int) -> tuple[float, float, bool, bool]:
     table = parse_table("random.csv", "\n".join(lines).encode())
     plan = Plan(build_dataset(table, guess_roles(table)))
     ranking = rank(plan, [trial for batch in plan.trials() for trial in batch])
-    assert ranking.duel is not None
-    verdict = ranking.duel.verdict
+    verdict = next(duel.verdict for duel in ranking.duels if duel.learner == "lmnn")
     return ranking.entries[0].error, ranking.fair_error, verdict is Verdict.HELPED, verdict is Verdict.HURT
 
 

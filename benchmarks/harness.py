@@ -1,6 +1,5 @@
 """Timing, fresh processes and Markdown tables, for every benchmark."""
 
-import io
 import json
 import math
 import os
@@ -8,13 +7,11 @@ import resource
 import subprocess
 import sys
 import time
-import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "5b03f84"
 QUICK = bool(os.environ.get("KNN_GUI_QUICK"))  # fewer tables, splits and actions
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -37,22 +34,8 @@ def best_times(*tasks: Callable[[], object], patience: float = 3) -> list[float]
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def release_folder() -> Path:
-    """The last release's package, taken from the history."""
-    folder = ROOT / "benchmarks" / ".peers" / RELEASE
-    if not folder.exists():
-        archive = subprocess.run(
-            ["git", "archive", "--format=zip", RELEASE, "knn_gui", "resources"],
-            cwd=ROOT,
-            stdout=subprocess.PIPE,
-            check=True,
-        )
-        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-    return folder
-
-
-def in_fresh_process(function: Callable[..., Any], *arguments: object, release: bool = False) -> Any:
-    """So that its peak memory is its own. Arguments and result pass as JSON. It may import the `release` instead."""
+def in_fresh_process(function: Callable[..., Any], *arguments: object) -> Any:
+    """So that its peak memory is its own. Arguments and result pass as JSON."""
     code = (
         f"import json, sys; from {function.__module__} import {function.__name__} as function;"
         " print(json.dumps(function(*json.loads(sys.argv[1]))))"
@@ -60,7 +43,7 @@ def in_fresh_process(function: Callable[..., Any], *arguments: object, release: 
     command = [sys.executable, "-c", code, json.dumps(arguments)]
     run = subprocess.run(
         command,
-        cwd=release_folder() if release else ROOT,
+        cwd=ROOT,
         env=os.environ | ONE_THREAD | {"PYTHONPATH": str(ROOT)},
         stdout=subprocess.PIPE,
         text=True,

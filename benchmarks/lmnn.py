@@ -12,8 +12,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.harness import ONE_THREAD, best_time, geometric_mean, heading, line
 from benchmarks.tables import scaled, split
 from knn_gui.arrays import Floats, Ints, blocks
-from knn_gui.learning.lmnn.training import finish, learn
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.lmnn.fit import fit_lmnn
+from knn_gui.learning.training import finish
 
 HERE = Path(__file__).parent
 TIME_OUT = 120
@@ -67,7 +67,7 @@ def measure(table: str, ratios: dict[str, list[float]]) -> None:
     train, test = split(classes, 0)
     points, labels = everything[train], classes[train]
     fits = []
-    ours = best_time(lambda: fits.append(finish(learn(points, labels, Settings()))))
+    ours = best_time(lambda: fits.append(finish(fit_lmnn(points, labels))))
     results = {"knn-gui": (ours, fits[0].last.transform)} | {name: fit_peer(name, points, labels) for name in PEERS}
     for name, (seconds, transform) in results.items():
         ratios.setdefault(name, []).append(seconds / ours)

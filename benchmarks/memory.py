@@ -7,9 +7,8 @@ import numpy as np
 from benchmarks.harness import heading, in_fresh_process, line, peak_megabytes
 from benchmarks.tables import FILES, FOLDER, blobs, scaled
 from knn_gui.arrays import Floats, Ints
-from knn_gui.learning.lmnn.training import learn
-from knn_gui.learning.settings import Settings
-from knn_gui.work import Work
+from knn_gui.cli import main
+from knn_gui.learning.lmnn.fit import fit_lmnn
 
 CASES = ["letter", "optdigits", "10,000 rows", "100,000 rows"]
 CASES += ["adult", "winequality", "random labels", "a 1% class", "mostly duplicates", "500 × 5,000"]
@@ -35,7 +34,7 @@ def train(case: str) -> list[str]:
     points, labels = make(case)
     idle, began = peak_megabytes(), time.perf_counter()
     steps = [began]
-    for learned in learn(points, labels, Settings(), Work()):
+    for learned in fit_lmnn(points, labels):
         steps.append(time.perf_counter())
         gap = learned.last.gap
     figures = [f"{steps[-1] - began:.1f}", f"{np.diff(steps).max():.1f}", f"{gap:.3%}"]
@@ -49,20 +48,17 @@ def train(case: str) -> list[str]:
 
 
 def train_letter(metric: str) -> tuple[float, float]:
-    """By the command line, which the release has too."""
-    from knn_gui.cli import main
-
+    """The whole command."""
     began = time.perf_counter()
     main(["train", str(FOLDER / FILES["letter"]), "--metric", metric])
     return time.perf_counter() - began, peak_megabytes()
 
 
 def run() -> None:
-    heading("Training on letter", "Seconds", "Times the release's LMNN", "Peak MB")
-    released = in_fresh_process(train_letter, "lmnn", release=True)[0]
-    for metric in ("lmnn", "nca", "forest"):
-        seconds, peak = in_fresh_process(train_letter, metric)
-        line([metric, f"{seconds:.1f}", f"{seconds / released:.2f}", f"{peak:.0f}"])
+    heading("Training on letter", "Seconds", "Times LMNN's", "Peak MB")
+    results = {metric: in_fresh_process(train_letter, metric) for metric in ("lmnn", "nca", "forest")}
+    for metric, (seconds, peak) in results.items():
+        line([metric, f"{seconds:.1f}", f"{seconds / results['lmnn'][0]:.1f}", f"{peak:.0f}"])
     heading("Input", "Size", "Seconds", "Longest step (s)", "Proven gap", "Peak MB", "Of which training")
     for case in CASES:
         line(in_fresh_process(train, case))

@@ -8,16 +8,16 @@ import numpy as np
 from benchmarks.harness import heading, line
 from benchmarks.tables import public, split
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.lmnn.training import learn_rows
 from knn_gui.learning.model import Model
 from knn_gui.learning.prediction import predict
 from knn_gui.learning.settings import Settings
+from knn_gui.learning.training import train_rows
 
 
 def errors(dataset: Dataset, scaling: str, seed: int) -> list[float]:
     train, test = split(dataset.labels, seed)
     settings = Settings(metric="lmnn", scaling=scaling, passes=3)
-    by_pass = {learned.last.pass_number: learned for learned in learn_rows(dataset, train, settings)}
+    by_pass = {learned.last.pass_number: learned for learned in train_rows(dataset, train, settings)}
     models = [Model(dataset, train, settings.euclidean())]
     models += [Model(dataset, train, settings, by_pass[number]) for number in (1, max(by_pass))]
     return [float(np.mean(predict(model, test, settings).votes.winner != dataset.labels[test])) for model in models]

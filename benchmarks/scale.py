@@ -1,8 +1,7 @@
-"""Large tables beside the release, on all cores: LMNN on Fashion-MNIST, and a category of 3,000 values."""
+"""Large tables, on all cores: LMNN on Fashion-MNIST, and a category of 3,000 values."""
 
 import gzip
 import io
-import json
 import tempfile
 import time
 from contextlib import redirect_stderr, redirect_stdout
@@ -12,9 +11,13 @@ import numpy as np
 
 from benchmarks.harness import QUICK, heading, in_fresh_process, line, peak_megabytes
 from benchmarks.tables import FASHION, blobs
+from knn_gui.arrays import blocks
+from knn_gui.cli import main
+from knn_gui.learning.lmnn.fit import fit_lmnn
+from knn_gui.learning.training import finish
+from knn_gui.pool import pooled
 
 COMPONENTS = 164
-TITLES = ("Seconds", "The release's", "Times faster", "Peak MB", "The release's")
 
 
 def write_components(path: Path) -> None:
@@ -37,47 +40,55 @@ def write_wide(path: Path) -> None:
     path.write_text("\n".join(["a,b,c,d,shop,class", *rows]))
 
 
-def train(path: str, rows: int) -> tuple[float, float, float]:
-    """By released names alone. Returns the seconds, the peak and the proven gap."""
-    from knn_gui.learning.lmnn.training import finish, learn
-    from knn_gui.learning.settings import Settings
-    from knn_gui.pool import pooled
-
+def train(path: str, rows: int) -> tuple[float, float, float, float]:
+    """Returns the seconds, the peak and the proven gap, and the seconds of one product of all pairs of rows."""
     data = np.load(path)
     points, labels, began = data["points"][:rows].copy(), data["labels"][:rows], time.perf_counter()
     with pooled(lambda _share: None) as work:
-        gap = finish(learn(points, labels, Settings(), work)).last.gap
-    return time.perf_counter() - began, peak_megabytes(), gap
-
-
-def evaluate(path: str, metric: str) -> tuple[float, float, int]:
-    """Returns the seconds, the peak and the errors."""
-    from knn_gui.cli import main
-
+        gap = finish(fit_lmnn(points, labels, work=work)).last.gap
+    seconds, peak = time.perf_counter() - began, peak_megabytes()
     began = time.perf_counter()
-    with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()):
-        main(["evaluate", path, "--metric", metric, "--json"])
-    return time.perf_counter() - began, peak_megabytes(), json.loads(output.getvalue())["errors"]
+    for block in blocks(rows, 200):
+        points[block] @ points.T
+    return seconds, peak, gap, time.perf_counter() - began
 
 
-def figures(ours: list[float], released: list[float]) -> list[str]:
-    times = [f"{ours[0]:.1f}", f"{released[0]:.1f}", f"{released[0] / ours[0]:.1f}"]
-    return [*times, f"{ours[1]:.0f}", f"{released[1]:.0f}"]
+def evaluate(path: str, metric: str) -> tuple[float, float]:
+    """Returns the seconds and the peak."""
+    began = time.perf_counter()
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        assert main(["evaluate", path, "--metric", metric, "--json"]) == 0
+    return time.perf_counter() - began, peak_megabytes()
+
+
+def evaluate_in_scikit_learn(path: str, metric: str) -> tuple[float, float]:
+    """Five folds of 3-NN, on sparse flags."""
+    import pandas
+    from sklearn.compose import make_column_transformer
+    from sklearn.model_selection import cross_val_predict
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
+
+    began, table = time.perf_counter(), pandas.read_csv(path)
+    encoder = make_column_transformer((MinMaxScaler(), [*"abcd"]), (OneHotEncoder(handle_unknown="ignore"), ["shop"]))
+    cross_val_predict(make_pipeline(encoder, KNeighborsClassifier(3, metric=metric)), table, table["class"], cv=5)
+    return time.perf_counter() - began, peak_megabytes()
 
 
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_wide(wide := Path(folder, "wide.csv"))
-        heading("10,000 rows, 3,000 values", *TITLES)
+        heading("10,000 rows, 3,000 values", "Seconds", "scikit-learn's", "Times faster", "Peak MB", "scikit-learn's")
         for metric in ("euclidean",) if QUICK else ("euclidean", "manhattan"):
-            ours, released = (in_fresh_process(evaluate, str(wide), metric, release=old) for old in (False, True))
-            assert ours[2] == released[2], "the two disagree on the errors"
-            line([metric, *figures(ours, released)])
+            ours, our_peak = in_fresh_process(evaluate, str(wide), metric)
+            theirs, their_peak = in_fresh_process(evaluate_in_scikit_learn, str(wide), metric)
+            line([metric, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}", round(our_peak), round(their_peak)])
         if not FASHION.exists():
             print("\nFashion-MNIST is not installed.")
             return
         write_components(path := Path(folder, "fashion.npz"))
-        heading("LMNN on Fashion-MNIST", *TITLES, "Proven gap")
+        heading("LMNN on Fashion-MNIST", "Seconds", "Times one product of all pairs", "Peak MB", "Proven gap")
         for rows in (15_000,) if QUICK else (15_000, 60_000):
-            ours, released = (in_fresh_process(train, str(path), rows, release=old) for old in (False, True))
-            line([f"{rows:,} × {COMPONENTS}", *figures(ours, released), f"{ours[2]:.3%}"])
+            seconds, peak, gap, product = in_fresh_process(train, str(path), rows)
+            line([f"{rows:,} × {COMPONENTS}", f"{seconds:.1f}", f"{seconds / product:.1f}", round(peak), f"{gap:.3%}"])

@@ -53,7 +53,7 @@ def gaps(path: str, view: str) -> dict[str, float]:
         figures["Scoring"] = watch.longest_gap(
             lambda: session.document.change_settings(scaling="standard"), WATCHED_SECONDS
         )
-        figures["Saving"] = watch.longest_gap(lambda: session.document.save(watch.folder / "a.knn"), WATCHED_SECONDS)
+        figures["Saving"] = watch.longest_gap(lambda: session.saver.save(watch.folder / "a.knn"), WATCHED_SECONDS)
         figures["Training"] = watch.longest_gap(session.trainer.start, WATCHED_SECONDS)
         session.trainer.stop()
         session.document.change_settings(metric="euclidean")

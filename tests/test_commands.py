@@ -11,7 +11,7 @@ import pytest
 from knn_gui.command import command_line, evaluate_command
 from knn_gui.data.samples import sample_path
 from knn_gui.learning.settings import Protocol, Settings
-from knn_gui.project import load_project
+from knn_gui.project.archive import load_project
 from tests.tables import as_csv, blobs
 from tests.test_cli import without_display
 

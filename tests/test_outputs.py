@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from knn_gui.cli import train
-from knn_gui.project import load_project, save_project
+from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.handing_on import handed_on
 from tests.tables import FORMAT_2, blobs
 

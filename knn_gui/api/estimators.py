@@ -13,7 +13,7 @@ from knn_gui.learning.lmnn.fit import fit_lmnn
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.nca.fit import fit_nca, standard_units
-from knn_gui.learning.search import Index, Neighbors
+from knn_gui.learning.search.index import Index, Neighbors
 from knn_gui.learning.settings import WEIGHTS, Settings
 from knn_gui.learning.training import finish
 from knn_gui.learning.votes import class_shares, decide

@@ -18,7 +18,8 @@ from knn_gui.data.table import Reading
 from knn_gui.learning.prediction import Prediction
 from knn_gui.learning.votes import class_shares
 from knn_gui.messages import MediaCode, Refusal
-from knn_gui.project import Project, load_project
+from knn_gui.project.archive import load_project
+from knn_gui.project.contents import Project
 from knn_gui.work import UNWATCHED
 
 

@@ -9,6 +9,7 @@ from knn_gui.cli.text import overview_lines, table_lines, with_notices
 from knn_gui.learning.caveats import ABOUT_COPIES
 from knn_gui.learning.compare.ranking import rank
 from knn_gui.learning.compare.trials import Plan
+from knn_gui.learning.learners import LEARNERS
 from knn_gui.messages import Code, ModelCode
 from knn_gui.work import Work
 
@@ -27,17 +28,23 @@ def run(arguments: Namespace, work: Work) -> Report:
     plan = Plan(project.dataset, project.protocol.seed, project.settings, work)
     ranking = rank(plan, [trial for batch in plan.trials(work) for trial in batch], arguments.balanced)
     notices = project.notices(None, work.aside())
-    notices += [ModelCode.COPIES_TOGETHER()] * any(notice.code in ABOUT_COPIES for notice in notices)
-    notices += [Code.LOPSIDED()] * (ranking.lopsided and not ranking.balanced)
-    notices += [Code.NO_TARGETS()] * (ranking.duel is None)
+    if any(notice.code in ABOUT_COPIES for notice in notices):
+        notices.append(ModelCode.COPIES_TOGETHER())
+    if ranking.lopsided and not ranking.balanced:
+        notices.append(Code.LOPSIDED())
+    learners = {duel.learner: {"verdict": duel.verdict, "sentence": duel.sentence()} for duel in ranking.duels}
+    notices += [
+        ModelCode.TOO_FEW_TO_LEARN(learner=each.title) for name, each in LEARNERS.items() if name not in learners
+    ]
+    lmnn = learners.get("lmnn", {"verdict": "unclear", "sentence": ""})
     report = overview(project, notices)
     del report["model"]
     return report | {
         "measure": "balanced error" if ranking.balanced else "cost per row" if ranking.by_cost else "error",
         "repeats": ranking.repeats,
-        "lmnn_verdict": ranking.duel.verdict if ranking.duel else "unclear",
-        "verdict": ranking.duel.sentence() if ranking.duel else "",
-        "learners": {duel.learner: {"verdict": duel.verdict, "sentence": duel.sentence()} for duel in ranking.duels},
+        "lmnn_verdict": lmnn["verdict"],
+        "verdict": lmnn["sentence"],
+        "learners": learners,
         "recommended": ranking.recommended.settings.flags(),
         "recommended_error": ranking.recommended.error,
         "recommended_cost": ranking.recommended.cost,

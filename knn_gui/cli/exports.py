@@ -7,7 +7,7 @@ from knn_gui.cli.outputs import add_output, check_sheet_output
 from knn_gui.data.export import write_sheet
 from knn_gui.learning.description import model_facts
 from knn_gui.learning.outcomes import Outcomes, outcome_sheet
-from knn_gui.project import Project
+from knn_gui.project.contents import Project
 from knn_gui.work import Work
 
 

@@ -14,7 +14,8 @@ from knn_gui.data.reloading import as_asked
 from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
-from knn_gui.project import Project, is_project, load_project
+from knn_gui.project.archive import is_project, load_project
+from knn_gui.project.contents import Project
 from knn_gui.project.revising import on_table
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work

@@ -6,8 +6,8 @@ from pathlib import Path
 from knn_gui.data.export import is_own_workbook
 from knn_gui.data.files import check_not_input
 from knn_gui.messages import Code, Refusal
-from knn_gui.project import Project
 from knn_gui.project.archive import Maker, ProjectFile, open_project
+from knn_gui.project.contents import Project
 from knn_gui.work import Work
 
 

@@ -16,7 +16,7 @@ from knn_gui.data.reader import read_table
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.outcomes import Outcomes
 from knn_gui.messages import Code, ModelCode
-from knn_gui.project import load_project
+from knn_gui.project.archive import load_project
 from knn_gui.work import Work
 
 

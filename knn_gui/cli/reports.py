@@ -12,7 +12,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import label_candidates
 from knn_gui.learning.advice import varying_features
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.learning.votes import Votes, class_shares

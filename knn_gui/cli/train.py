@@ -12,8 +12,7 @@ from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.messages import Code, Refusal
-from knn_gui.project import is_project, save_project
-from knn_gui.project.archive import Maker, ProjectFile, open_project
+from knn_gui.project.archive import Maker, ProjectFile, is_project, open_project, save_project
 from knn_gui.project.handing_on import handed_on
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work

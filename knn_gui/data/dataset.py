@@ -34,7 +34,7 @@ class Dataset:
     classes: tuple[str, ...]
     labels: Ints  # a position in `classes`, or NONE
     notices: tuple[Message, ...]
-    groups: Ints | None = None  # for each row, a number that it shares with the rows of its group
+    groups: Ints | None  # for each row, a number that it shares with the rows of its group
 
     def __len__(self) -> int:
         return len(self.labels)

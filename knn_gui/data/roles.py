@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from knn_gui.data.evidence import CLEAR_LEAD, FEW_VALUES, weigh_columns
+from knn_gui.data.evidence import CLEAR_LEAD, weigh_columns
 from knn_gui.data.leaving_out import is_free_text, reason_to_leave_out
 from knn_gui.data.table import Kind, Table
 from knn_gui.messages import Code, MediaCode, Message, Wording
-
-__all__ = ["FEW_VALUES", "Roles", "guess_roles", "label_candidates", "label_rivals", "role_notices"]
 
 MOST_CANDIDATES = 10
 

@@ -8,7 +8,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, first_copy
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoding import fit_encoder
-from knn_gui.learning.search import Index
+from knn_gui.learning.search.index import Index
 from knn_gui.work import UNWATCHED, Work
 
 DEPTH = 20

@@ -12,7 +12,7 @@ from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners import Trained
 from knn_gui.learning.model import Model, check_k
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import Split, make_splits
 from knn_gui.learning.votes import Votes, Weighting, class_shares, count_votes, winners_by_k
@@ -69,7 +69,7 @@ class Score:
     actual: Ints
     votes: Votes
     confusion: Ints  # a row per actual class
-    costs: Floats | None = None  # of missing a row of each class
+    costs: Floats | None  # of missing a row of each class
 
     @property
     def count(self) -> int:

@@ -15,7 +15,7 @@ from knn_gui.learning.lmnn.fit import fit_lmnn, lmnn_seconds
 from knn_gui.learning.lmnn.learned import TOLERANCE, Learned
 from knn_gui.learning.metrics import METRICS, Metric
 from knn_gui.learning.nca.fit import ROUNDS, fit_nca, nca_seconds
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
 ROUGH_TOLERANCE = 0.03

@@ -11,8 +11,8 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.learners import Space, Trained
 from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.search import Index, Neighbors
 from knn_gui.learning.search.coded import CodedIndex
+from knn_gui.learning.search.index import Index, Neighbors
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work

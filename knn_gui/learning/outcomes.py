@@ -13,7 +13,7 @@ from knn_gui.data.export import Cell, Sheet, original_rows
 from knn_gui.language import tr
 from knn_gui.learning.evaluation import Score
 from knn_gui.learning.prediction import Prediction
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.votes import Votes, class_shares
 

@@ -1,7 +1,7 @@
 """Classifies new rows, and sets the results beside the user's own columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from knn_gui.data.export import Cell, Sheet
 from knn_gui.language import tr
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.model import Model
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.votes import Votes, count_votes
 from knn_gui.messages import Code, Message
@@ -25,8 +25,8 @@ class Prediction:
     neighbors: Neighbors
     votes: Votes
     far: Bools
-    settings: Settings = field(default_factory=Settings)
-    zero: Bools | None = None  # under cosine, the rows that have no direction
+    settings: Settings
+    zero: Bools | None  # under cosine, the rows that have no direction
 
     def notices(self) -> list[Message]:
         dataset, notices = self.dataset, []
@@ -44,13 +44,6 @@ def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED
     zero = np.asarray(~points.any(axis=1)) if settings.angular else None
     far = model.are_far(found.distances[:, 0], work) | model.encoder.lack_known_words(points)
     return Prediction(dataset, rows, found, votes, far, settings, zero)
-
-
-def prediction_sheet(prediction: Prediction) -> Sheet:
-    """Every row of the file that was classified. Those that needed no class have nothing added."""
-    from knn_gui.learning.outcomes import Outcomes, outcome_sheet
-
-    return outcome_sheet(Outcomes.of(None, prediction))
 
 
 def transformed_sheet(model: Model, unit: float) -> Sheet:

@@ -49,8 +49,3 @@ class Store:
         """It may be unfinished. `Experiment.metric` also makes sure that the rows are the same."""
         metrics = self.find(Key.of(roles, settings))
         return metrics[0] if metrics else None
-
-    def for_test(self, roles: Roles, settings: Settings, protocol: Protocol) -> tuple[Trained, ...] | None:
-        """One finished metric per split. `Experiment.test_metrics` also makes sure that the rows are the same."""
-        metrics = self.find(Key.of(roles, settings, protocol))
-        return metrics if metrics and all(learned.finished for learned in metrics) else None

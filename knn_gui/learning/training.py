@@ -25,11 +25,6 @@ VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numb
 LEAST_SPAN = 1e-145  # A linear metric grows with 1 / span², which must stay a number.
 
 
-def training_points(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tuple[Ints, Floats]:
-    """The rows to learn from, a sample if the settings ask for one, and their points. All rows set the scaling."""
-    return _prepare(dataset, rows, settings, work)[:2]
-
-
 def _prepare(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tuple[Ints, Floats, Encoder]:
     encoder = fit_encoder(dataset, rows, settings.scaling, work)
     if settings.sample and settings.sample < len(rows):

@@ -1,7 +1,5 @@
 """Compare's results in a project."""
 
-from typing import Any
-
 from knn_gui.learning.compare.ranking import Duel, Entry, Ranking, Suspect, Verdict
 from knn_gui.project.choices import COSTS, SETTINGS
 from knn_gui.project.contents import Comparison, Subject
@@ -20,17 +18,11 @@ _DUEL = record(
         "p_value": NUMBER,
         "by_cost": FLAG,
     },
-    lmnn_error="loss_with",
-    other_error="loss_without",
 )
 
 
-def _ranking(duels: list[Duel], **fields: Any) -> Ranking:
-    return Ranking(duel=next((duel for duel in duels if duel.learner == "lmnn"), None), duels=duels, **fields)
-
-
 _RANKING = record(
-    _ranking,
+    Ranking,
     {
         "balanced": FLAG,
         "by_cost": FLAG,

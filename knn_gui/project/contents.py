@@ -28,8 +28,8 @@ class Comparison:
 
     ranking: Ranking
     subject: Subject
-    balanced: Ranking | None = None  # the same trials, ranked by balanced error
-    complete: bool = True
+    balanced: Ranking | None  # the same trials, ranked by balanced error
+    complete: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from knn_gui.learning.model import Model
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.clusters import Clusters, lay_out
 from knn_gui.learning.view.lesson import MetricLesson, metric_lesson
-from knn_gui.project import Project
+from knn_gui.project.contents import Project
 from knn_gui.session.analysis import Analysis
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lanes

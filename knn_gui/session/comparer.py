@@ -8,8 +8,7 @@ from knn_gui.learning.compare.ranking import Ranking, rankings
 from knn_gui.learning.compare.trials import Plan
 from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
-from knn_gui.project import Project
-from knn_gui.project.contents import Comparison, Subject
+from knn_gui.project.contents import Comparison, Project, Subject
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.trainer import Trainer

@@ -19,7 +19,8 @@ from knn_gui.learning.costs import suited
 from knn_gui.learning.picks import Picked
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Message, Refusal
-from knn_gui.project import Project, revising
+from knn_gui.project import revising
+from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.session.history import Change, History, State, Step
 from knn_gui.session.lanes import Job, Lane, Lanes

@@ -11,7 +11,7 @@ from knn_gui.data.files import check_not_input, replacing
 from knn_gui.learning.description import model_facts
 from knn_gui.learning.model import Model
 from knn_gui.learning.outcomes import Outcomes, outcome_sheet
-from knn_gui.project import SUFFIX, save_project
+from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.project.handing_on import handed_on
 from knn_gui.project.notebook import notebook
 from knn_gui.session.document import Document

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import Roles
 from knn_gui.messages import Message
-from knn_gui.project import Project
+from knn_gui.project.contents import Project
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.origin import Origin
 from knn_gui.work import UNWATCHED, Work

@@ -14,8 +14,8 @@ from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.language import tr
 from knn_gui.learning.costs import suited
 from knn_gui.learning.settings import Protocol, Settings
-from knn_gui.project import Project, is_project
-from knn_gui.project.archive import open_project
+from knn_gui.project.archive import is_project, open_project
+from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.session.lanes import Job
 from knn_gui.work import Work

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from knn_gui.project import SUFFIX, save_project
+from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.origin import Origin

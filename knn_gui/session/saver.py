@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.messages import Code, Message, Refusal
-from knn_gui.project import save_project
+from knn_gui.project.archive import save_project
 from knn_gui.project.sources import SourceFile
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes

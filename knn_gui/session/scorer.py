@@ -14,7 +14,7 @@ from knn_gui.learning.outcomes import Outcomes
 from knn_gui.learning.prediction import Prediction
 from knn_gui.learning.view.rows import doubtful_rows, reviewed_rows
 from knn_gui.messages import Message
-from knn_gui.project import Project
+from knn_gui.project.contents import Project
 from knn_gui.session.document import Document
 from knn_gui.session.lanes import Job, Lane, Lanes
 from knn_gui.session.models import Setup

@@ -100,7 +100,7 @@ def duel_line(duel: Duel) -> str:
         Verdict.HURT: tr("{learner} hurt:", learner=duel.title),
         Verdict.UNCLEAR: tr("{learner} made no clear difference:", learner=duel.title),
     }[duel.verdict]
-    with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.lmnn_error, duel.other_error))
+    with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.loss_with, duel.loss_without))
     measure = tr("cost per row") if duel.by_cost else tr("wrong")
     return f"{words} " + tr(
         "{with_it} {measure} with it, and {without} with no learning.",

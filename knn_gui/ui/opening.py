@@ -17,8 +17,7 @@ from knn_gui.data.media.pretrained import models_in, use_folder
 from knn_gui.data.samples import is_sample
 from knn_gui.language import tr
 from knn_gui.messages import Code, MediaCode, Message
-from knn_gui.project import SUFFIX
-from knn_gui.project.archive import title_of
+from knn_gui.project.archive import SUFFIX, title_of
 from knn_gui.session import Session
 from knn_gui.session.lanes import Job
 from knn_gui.session.origin import Origin

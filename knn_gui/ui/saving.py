@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from knn_gui.language import tr
 from knn_gui.messages import Message
-from knn_gui.project import SUFFIX
+from knn_gui.project.archive import SUFFIX
 from knn_gui.session import Session
 from knn_gui.ui.actions import Actions
 from knn_gui.ui.banner import Banner

@@ -4,7 +4,8 @@ import pytest
 
 from knn_gui.data.edits import Action, Edit
 from knn_gui.data.matching import SecondFile
-from knn_gui.project import Project, load_project, save_project
+from knn_gui.project.archive import load_project, save_project
+from knn_gui.project.contents import Project
 from knn_gui.project.revising import on_table, with_conflicts_settled, with_edit, with_second
 from knn_gui.work import UNWATCHED
 from tests.tables import dataset_of, table_of

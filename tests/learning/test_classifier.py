@@ -15,12 +15,12 @@ from knn_gui.data.roles import guess_roles
 from knn_gui.learning.advice import dataset_advice, scaling_advice
 from knn_gui.learning.encoding import fit_encoder
 from knn_gui.learning.evaluation import run_test, wilson_interval
-from knn_gui.learning.lmnn.training import learn_folds
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model import Model
-from knn_gui.learning.search import Index
+from knn_gui.learning.search.index import Index
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import deal, make_splits
+from knn_gui.learning.training import train_folds
 from knn_gui.learning.view.explanation import explain_vote
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.scene import Axes, build_scene
@@ -40,7 +40,7 @@ def test_every_metric_agrees_with_scikit_learn(metric, weights, scaling):
     dataset = dataset_of(as_csv(points, labels))
     settings, protocol = Settings(5, metric, 3.5, weights, scaling), Protocol("holdout", share=0.3)
     [split] = splits = make_splits(dataset, protocol)
-    metrics = list(learn_folds(dataset, splits, settings)) if settings.learned else None
+    metrics = list(train_folds(dataset, splits, settings)) if settings.learned else None
     tested = run_test(dataset, settings, protocol, metrics)
 
     scaled = SCALERS[scaling]().fit(points[split.train]).transform(points)

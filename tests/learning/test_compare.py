@@ -8,7 +8,8 @@ from sklearn.metrics import balanced_accuracy_score
 from knn_gui.data.dataset import build_dataset
 from knn_gui.data.reader import read_table
 from knn_gui.data.roles import guess_roles
-from knn_gui.learning.compare.ranking import Verdict, corrected_t_test, rank
+from knn_gui.learning.compare.choice import corrected_t_test
+from knn_gui.learning.compare.ranking import Verdict, rank
 from knn_gui.learning.compare.trials import Plan
 from knn_gui.learning.evaluation import run_test
 from knn_gui.learning.settings import Protocol, Settings
@@ -32,8 +33,8 @@ def lopsided():
 
 def test_lmnn_helps_on_sheets():
     ranking = rank(*compared(sample("sheets")))
-    assert ranking.duel.verdict is Verdict.HELPED and ranking.recommended.settings.learned
-    assert ranking.fair_error < 0.03 < 0.15 < ranking.duel.other_error
+    assert ranking.duels[0].verdict is Verdict.HELPED and ranking.recommended.settings.learned
+    assert ranking.fair_error < 0.03 < 0.15 < ranking.duels[0].loss_without
 
 
 @pytest.mark.parametrize("balanced", [False, True])
@@ -53,7 +54,7 @@ def test_ranked_errors_equal_separate_cross_validations(lopsided, balanced):
 def test_where_nothing_differs_a_simple_setting_is_recommended_and_the_mislabelled_row_found(lopsided):
     ranking = rank(*lopsided)
     assert ranking.recommended.like_best and ranking.recommended.settings.metric == "euclidean"
-    assert ranking.duel.verdict is Verdict.UNCLEAR and ranking.lopsided
+    assert ranking.duels[0].verdict is Verdict.UNCLEAR and ranking.lopsided
     assert [suspect.row for suspect in ranking.suspects] == [3]
 
 
@@ -71,7 +72,7 @@ def test_on_random_labels_the_best_score_flatters_and_the_fair_estimate_does_not
 
 
 def test_on_random_labels_lmnn_does_not_help():
-    assert all(rank(*compared(noise(seed))).duel.verdict is Verdict.UNCLEAR for seed in range(2))
+    assert all(rank(*compared(noise(seed))).duels[0].verdict is Verdict.UNCLEAR for seed in range(2))
 
 
 def test_the_corrected_t_test_by_arithmetic():

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from knn_gui.learning.evaluation import run_test
 from knn_gui.learning.lmnn.edges import Graph
 from knn_gui.learning.lmnn.fit import fit_lmnn
-from knn_gui.learning.lmnn.training import finish, learn, learn_folds, learn_rows, training_notices
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.splits import make_splits
+from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
 from knn_gui.messages import Code
 from knn_gui.pool import pooled
 from knn_gui.work import UNWATCHED
@@ -53,7 +53,7 @@ def test_the_solver_brackets_the_optimum_of_a_generic_sdp_solver(flag, push, mar
     points, labels = blobs(27, 3, spread=0.8)
     if flag:
         points[:, 0] = 4 * (labels == 0)  # constant among all target pairs
-    last = finish(learn(points, labels, Settings(push=push))).last
+    last = finish(fit_lmnn(points, labels, push)).last
     optimum = sdp_optimum(points, labels, push, margin)
     assert margin * last.bound <= optimum * (1 + 1e-6) <= margin * last.objective * (1 + 2e-6)
     assert margin * last.objective <= optimum * 1.0011
@@ -64,7 +64,7 @@ def test_the_solver_brackets_the_optimum_of_a_generic_sdp_solver(flag, push, mar
 def test_every_step_reports_its_true_objective_and_the_gap_closes(seed, features, classes, grid):
     points, labels = blobs(36, features, classes, seed=seed)
     points = points.round() if grid else points * 10.0 ** np.linspace(-2, 2, features)
-    steps = finish(learn(points, labels, LMNN)).steps
+    steps = finish(fit_lmnn(points, labels)).steps
     for step in (steps[0], steps[-1]):
         assert step.objective == pytest.approx(objective(points, labels, step.transform), rel=1e-6)
     assert np.all(np.diff([step.objective for step in steps]) <= 0)
@@ -73,7 +73,7 @@ def test_every_step_reports_its_true_objective_and_the_gap_closes(seed, features
 
 def test_sheets_defeats_euclidean_distance_and_not_lmnn():
     dataset = sample("sheets")
-    metrics = list(learn_folds(dataset, make_splits(dataset, Protocol()), LMNN))
+    metrics = list(train_folds(dataset, make_splits(dataset, Protocol()), LMNN))
     assert 0.4 < run_test(dataset, Settings(), Protocol()).score(Settings()).errors / 240 < 0.6
     assert run_test(dataset, LMNN, Protocol(), metrics).score(LMNN).errors <= 2
 
@@ -83,20 +83,20 @@ def test_a_fold_learns_nothing_from_its_test_rows():
     dataset = dataset_of(as_csv(points, labels))
     splits = make_splits(dataset, Protocol())[:1]
     points[splits[0].test] *= 50
-    one, other = (next(learn_folds(each, splits, LMNN)) for each in (dataset, dataset_of(as_csv(points, labels))))
+    one, other = (next(train_folds(each, splits, LMNN)) for each in (dataset, dataset_of(as_csv(points, labels))))
     np.testing.assert_array_equal(one.last.transform, other.last.transform)
 
 
 def test_threads_change_no_result():
     points, labels = blobs(1600, 4, spread=2)
     with pooled(lambda share: None) as work:
-        together = finish(learn(points, labels, LMNN, work))
-    np.testing.assert_array_equal(together.last.transform, finish(learn(points, labels, LMNN)).last.transform)
+        together = finish(fit_lmnn(points, labels, work=work))
+    np.testing.assert_array_equal(together.last.transform, finish(fit_lmnn(points, labels)).last.transform)
 
 
 def test_strength_runs_from_euclidean_to_learned_and_dims_keeps_the_leading_directions():
     points, labels = blobs(60, 4)
-    learned = finish(learn(points, labels, LMNN, measure_before=True))
+    learned = finish(fit_lmnn(points, labels, measure_before=True))
     transform, start = learned.last.transform, learned.mapping(0)
     sizes, axes = np.linalg.eigh(transform.T @ transform)
     root = axes * np.sqrt(sizes.clip(min=0)) @ axes.T
@@ -110,7 +110,7 @@ def test_strength_runs_from_euclidean_to_learned_and_dims_keeps_the_leading_dire
 
 def test_a_further_pass_picks_targets_under_the_metric_so_far():
     points, labels = blobs(60, 4, spread=0.7)
-    first, second = (finish(learn(points, labels, Settings(passes=passes))) for passes in (1, 2))
+    first, second = (finish(fit_lmnn(points, labels, passes=passes)) for passes in (1, 2))
     mapped = points @ first.last.transform.T
     for row in range(60):
         own = np.flatnonzero((labels == labels[row]) & (np.arange(60) != row))
@@ -121,7 +121,7 @@ def test_a_one_row_class_and_a_reduction_get_notices():
     points, labels = blobs(30, 210, classes=2)
     labels[0] = 2
     dataset = dataset_of(as_csv(points, labels))
-    learned = finish(learn_rows(dataset, dataset.labelled, LMNN))
+    learned = finish(train_rows(dataset, dataset.labelled, LMNN))
     assert codes(training_notices(dataset, LMNN, [learned])) == [Code.LONE_CLASSES, Code.REDUCED]
     assert learned.mapping().shape == (29, 210)
 

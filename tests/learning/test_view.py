@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from knn_gui.learning.lmnn.training import finish, learn_rows
 from knn_gui.learning.model import Model
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.explanation import explain
+from knn_gui.learning.training import finish, train_rows
+from knn_gui.learning.view.explanation import explain_vote, placed
 from knn_gui.learning.view.lesson import metric_lesson, row_lesson
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.regions import Slice
@@ -15,8 +15,12 @@ from tests.tables import brute_neighbors, dataset_of, min_max, sample
 NOBODY = np.empty(0, int)
 
 
+def explain(scene, settings, row):
+    return placed(explain_vote(scene.model, settings, row), scene)
+
+
 def scene_of(dataset, settings, space=Space.COMPONENTS, previous=None):
-    learned = finish(learn_rows(dataset, dataset.labelled, settings)) if settings.learned else None
+    learned = finish(train_rows(dataset, dataset.labelled, settings)) if settings.learned else None
     model = Model(dataset, dataset.labelled, settings, learned)
     return build_scene(model, Axes(space, (0, 1, 2)), settings.unit, NOBODY, previous)
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from knn_gui.data.cells import Cells
 from knn_gui.data.files import DRAFTS
 from knn_gui.data.numbers import read_numbers
-from knn_gui.learning.evaluation import run_test
-from knn_gui.learning.lmnn.store import Store
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.store import Store
 from knn_gui.messages import Code, Refusal
-from knn_gui.project import Project, load_project, save_project
+from knn_gui.project.archive import load_project, save_project
+from knn_gui.project.contents import Project
 from tests.tables import ROOT, as_csv, blobs, dataset_of
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.knn"
@@ -25,8 +25,7 @@ VERSION_2 = ROOT / "tests" / "fixtures" / "version-2.knn"
 
 
 def neighbors_of(project):
-    metrics = project.store.for_test(project.dataset.roles, project.settings, project.protocol)
-    return run_test(project.dataset, project.settings, project.protocol, metrics)
+    return project.score().tested
 
 
 @settings(max_examples=15)

@@ -13,7 +13,7 @@ from knn_gui.learning.learners import LEARNERS
 from knn_gui.learning.picks import Pick, Picked
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import CODES
-from knn_gui.project import load_project, save_project
+from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.choices import PICK
 from knn_gui.project.forms import WHOLE, record
 from knn_gui.project.migrations import _pick_from_2, migrated

@@ -12,7 +12,7 @@ from knn_gui.data.media import vectors
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import ModelCode
-from knn_gui.project import load_project, save_project
+from knn_gui.project.archive import load_project, save_project
 from tests.tables import FORMAT_2, codes
 
 ANSWERS = json.loads((FORMAT_2 / "answers.json").read_text(encoding="utf-8"))

@@ -11,7 +11,7 @@ from knn_gui.data.matching import match_columns
 from knn_gui.data.shapes import Shape
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.scene import Axes
-from knn_gui.project import load_project
+from knn_gui.project.archive import load_project
 from knn_gui.session import Session
 from knn_gui.session.origin import Origin
 from tests.tables import as_csv, blobs, table_of

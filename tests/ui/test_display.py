@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from knn_gui.project import load_project
+from knn_gui.project.archive import load_project
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import ROOT
 from tests.ui.driver import count_color

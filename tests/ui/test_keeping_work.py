@@ -13,7 +13,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from knn_gui.project import load_project, revising
+from knn_gui.project import revising
+from knn_gui.project.archive import load_project
 from knn_gui.session import origin
 from knn_gui.session.listing import FIRST_OWN
 from knn_gui.ui import report

@@ -10,7 +10,7 @@ import pytest
 from knn_gui.cli import main
 from knn_gui.learning.learners import LEARNERS, Learner, Option, register
 from knn_gui.learning.metrics import METRICS
-from knn_gui.learning.search import Index
+from knn_gui.learning.search.index import Index
 from knn_gui.project.forms import FLAG, WHOLE, array, record
 from knn_gui.project.metrics import METRIC_FORMS
 from tests.tables import as_csv

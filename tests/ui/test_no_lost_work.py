@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from knn_gui.data.edits import Action
-from knn_gui.project import load_project
+from knn_gui.project.archive import load_project
 from knn_gui.session import document, lanes
 from knn_gui.session.listing import FIRST_OWN
 from tests.ui.driver import Answer, Driver

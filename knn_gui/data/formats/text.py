@@ -16,10 +16,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
-def guess_encoding(content: bytes) -> str:
-    return choose_encoding(content)[0]
-
-
 def choose_encoding(content: bytes) -> tuple[str, tuple[Message, ...]]:
     """With a notice unless it is Unicode, since a short file is valid in several encodings."""
     fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=2.0, preemptive_behaviour=False)

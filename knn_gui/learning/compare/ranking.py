@@ -1,7 +1,7 @@
 """From the trials to a ranking, a recommendation, a fair estimate of it, and a verdict on each learner."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -15,13 +15,7 @@ from knn_gui.learning.learners import LEARNERS
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
-__all__ = [
-    *("LEVEL", "LOPSIDED", "NEAR_ENOUGH", "SUSPECT_SHARE", "WORTH_TRAINING"),
-    *("Duel", "Entry", "Ranking", "Suspect", "Verdict", "corrected_t_test", "rank", "rankings"),
-]
-
 LOPSIDED = 3
-NEAR_ENOUGH, WORTH_TRAINING = 0.2, 0.75  # Released names; `choice` has the rule.
 SUSPECT_SHARE = 0.9
 
 
@@ -37,7 +31,7 @@ class Entry:
     error: float  # balanced, if the ranking is
     interval: tuple[float, float]  # of that error
     like_best: bool  # the data cannot tell it from the best
-    cost: float = 0.0  # per row; with no costs, the plain error
+    cost: float  # per row; with no costs, the plain error
 
 
 @dataclass(frozen=True)
@@ -45,11 +39,11 @@ class Duel:
     """A learner's best setting against the best untrained one, each chosen without the rows that score it."""
 
     verdict: Verdict
-    lmnn_error: float  # the learner's loss, whichever learner it is
-    other_error: float
+    loss_with: float
+    loss_without: float
     p_value: float
-    learner: str = "lmnn"
-    by_cost: bool = False
+    learner: str
+    by_cost: bool
 
     def sentence(self) -> str:
         words = {
@@ -58,7 +52,7 @@ class Duel:
             Verdict.UNCLEAR: tr("{learner} made no difference that this much data can show:", learner=self.title),
         }[self.verdict]
         with_it, without = (
-            f"{loss:.3f}" if self.by_cost else f"{loss:.1%}" for loss in (self.lmnn_error, self.other_error)
+            f"{loss:.3f}" if self.by_cost else f"{loss:.1%}" for loss in (self.loss_with, self.loss_without)
         )
         p_value = "\xa0<\xa00.001" if self.p_value < 0.001 else f"\xa0{self.p_value:.3f}"
         if self.by_cost:
@@ -89,13 +83,12 @@ class Ranking:
     entries: list[Entry]  # best first
     recommended: Entry
     fair_error: float
-    duel: Duel | None  # None until LMNN has been tried
     suspects: list[Suspect]
     lopsided: bool
-    by_cost: bool = False
-    fair_cost: float = 0.0
-    duels: list[Duel] = field(default_factory=list)  # one for each learner so far
-    dropped: int = 0  # settings that were given up as hopeless, and are not among the entries
+    by_cost: bool
+    fair_cost: float
+    duels: list[Duel]  # one for each learner so far
+    dropped: int  # settings that were given up as hopeless, and are not among the entries
 
 
 def rankings(plan: Plan, work: Work = UNWATCHED) -> Iterator[tuple[Ranking, Ranking]]:
@@ -148,7 +141,6 @@ def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking
         entries=[entries[at] for at in order],
         recommended=entries[chooser.recommend(by_fold, count, FOLDS)],
         fair_error=float(fair[shown]),
-        duel=next((duel for duel in duels if duel.learner == "lmnn"), None),
         suspects=_suspects(plan, trials),
         lopsided=bool(present.max() >= LOPSIDED * present.min()) and plan.costs is None,
         by_cost=by_cost,

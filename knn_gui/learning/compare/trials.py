@@ -12,9 +12,9 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.compare.candidates import KS, PS, families, variants
+from knn_gui.learning.compare.candidates import KS, families, variants
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.learners import ROUGH_TOLERANCE, Effort, Trained
+from knn_gui.learning.learners import Effort, Trained
 from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.model import Model
 from knn_gui.learning.settings import Settings
@@ -24,12 +24,7 @@ from knn_gui.learning.votes import count_votes
 from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
-__all__ = ["FOLDS", "INNER_TOLERANCE", "KS", "LEAST_ROWS", "PASSES", "PS", "STRENGTHS", "WITNESS_K", "Plan", "Trial"]
-
 FOLDS = 5
-STRENGTHS = (0.25, 0.5, 1.0)
-PASSES = (1, 3, 6)
-INNER_TOLERANCE = ROUGH_TOLERANCE
 LEAST_ROWS = 15
 WITNESS_K = 5
 ERROR, BALANCED, COST = range(3)  # the measures, along the first axis of a trial's losses
@@ -69,7 +64,6 @@ class Plan:
         own_groups = None if groups is None else groups[self.rows]
         self.folds = [deal(self.labels, FOLDS, seed + repeat, own_groups) for repeat in range(self.repeats)]
         self.sizes = np.array([np.bincount(fold) for fold in self.folds])  # shape (repeats, FOLDS)
-        self.fold_sizes = self.sizes[0]
         self.class_sizes = np.bincount(self.labels)
         rarity = count / np.count_nonzero(self.class_sizes) / self.class_sizes[self.labels]
         stakes = np.ones(count) if self.costs is None else self.costs[self.labels]

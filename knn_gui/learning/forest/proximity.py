@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.learning.forest.trees import Forest
 from knn_gui.learning.principal import leading_directions
-from knn_gui.learning.search import Neighbors
+from knn_gui.learning.search.index import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
 PAIRS_AT_ONCE = 1_000_000

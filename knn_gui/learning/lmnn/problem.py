@@ -10,7 +10,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks, first_copy
 from knn_gui.learning.principal import covariance
-from knn_gui.learning.search import Index
+from knn_gui.learning.search.index import Index
 from knn_gui.work import Work
 
 NO_TARGET = -1

@@ -20,9 +20,9 @@ class Survey:
     impostors: int  # pairs of a row and one of its impostors
     pairs: Ints  # i · rows + l, for every l in or near the shell of i
     share: float  # under 1 if there were too many of those, and `pairs` is a random sample
-    pull: float = 0.0  # with the ridge
-    crowded_rows: int = 0  # that have an impostor
-    extent: float = 0.0  # about the largest squared distance of a row from the center
+    pull: float  # with the ridge
+    crowded_rows: int  # that have an impostor
+    extent: float  # about the largest squared distance of a row from the center
 
 
 def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling: float, work: Work) -> Survey | None:

@@ -48,14 +48,9 @@ class Explanation:
     feature_shares: Floats  # of the distance, averaged over the neighbors
     in_volume: Place
     in_plane: Place
-    class_shares: Floats | None = None
-    majority: int = NONE  # the class that would have won, had the costs no say
-    no_known_word: bool = False  # in its text
-
-
-def explain(scene: Scene, settings: Settings, subject: int | Floats, work: Work = UNWATCHED) -> Explanation:
-    """With its places in the scene. `subject` is a row, or the values of a new point."""
-    return placed(explain_vote(scene.model, settings, subject, None, work), scene)
+    class_shares: Floats
+    majority: int  # the class that would have won, had the costs no say
+    no_known_word: bool  # in its text
 
 
 def placed(explanation: Explanation, scene: Scene) -> Explanation:

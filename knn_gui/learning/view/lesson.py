@@ -11,7 +11,7 @@ from knn_gui.learning.lmnn.learned import Learned
 from knn_gui.learning.lmnn.problem import NO_TARGET, squared_lengths
 from knn_gui.learning.model import Model
 from knn_gui.learning.principal import principal_directions
-from knn_gui.learning.search import Index
+from knn_gui.learning.search.index import Index
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
@@ -29,7 +29,7 @@ class Surroundings:
     shell_radius: float
     impostors: Ints  # all of them, shown or not
     wrong_neighbors: int
-    places: Floats | None = None  # shape (rows, 2): at those distances, in about their true directions
+    places: Floats  # shape (rows, 2): at those distances, in about their true directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class MetricLesson:
     weights: Floats  # of the same
     matrix: Floats  # M, cut to its weightiest coordinates if it is very large
     wrong_neighbors: tuple[int, int] | None  # over all rows, before and after
-    pictures: Floats | None = None  # for pixels, shape (pictures, height, width): the weights, then leading directions
+    pictures: Floats | None  # for pixels, shape (pictures, height, width): the weights, then leading directions
 
 
 def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> RowLesson | None:

@@ -28,7 +28,7 @@ class Window:
 class Regions:
     window: Window
     classes: Ints  # shape (up, across)
-    shares: Floats | None = None  # of the vote, for those classes
+    shares: Floats  # of the vote, for those classes
 
 
 def typical_values(dataset: Dataset) -> Floats:

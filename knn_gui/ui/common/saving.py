@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from knn_gui.data.samples import is_sample
 from knn_gui.language import tr
-from knn_gui.project import SUFFIX
+from knn_gui.project.archive import SUFFIX
 from knn_gui.session.document import Document
 from knn_gui.ui.common.words import tooltip
 

@@ -36,7 +36,6 @@ class VoteBar(Figure):
         self.setFixedHeight(scaled(18))
 
     def show_vote(self, dataset: Dataset, explanation: Explanation) -> None:
-        assert explanation.class_shares is not None
         shares, k = explanation.class_shares, len(explanation.neighbors)
         self.parts = []
         for at in sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted)):

@@ -36,7 +36,6 @@ class CloseUp(Figure):
             write(painter, area, text, theme().muted, CENTER)
             return
         side = lesson.before if self._before else lesson.after
-        assert side.places is not None
         # Each side is zoomed to its own margin, so that its targets can be told apart. The bar gives the scale.
         center, per_unit = area.center(), min(area.width(), area.height() - scaled(36)) / 2 / (1.22 * side.shell_radius)
         painter.setClipRect(area)

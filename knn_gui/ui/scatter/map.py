@@ -217,7 +217,7 @@ def region_image(regions: Regions) -> QImage:
     looks = range(min(DISTINCT_LOOKS, int(classes.max()) + 1))
     colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
     paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
-    clarity = np.ones(classes.shape) if regions.shares is None else (2 * regions.shares - 1).clip(0, 1)
+    clarity = (2 * regions.shares - 1).clip(0, 1)
     tint = (FAINTEST + (CLEAREST - FAINTEST) * clarity).astype(np.float32)
     pixels = paper + (colors - paper).take(classes % DISTINCT_LOOKS, axis=0) * tint[..., None]
     padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
