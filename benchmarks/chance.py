@@ -5,12 +5,12 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from benchmarks.harness import heading, line
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.reader import parse_table
+from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
-from knn_gui.learning.compare.ranking import Verdict, rank
-from knn_gui.learning.compare.trials import Plan
+from knn_gui.learning.scoring.compare.ranking import Verdict, rank
+from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.pool import use_one_blas_thread
+from knn_gui.reading.reader import parse_table
 
 SEEDS, ROWS = 60, 60
 

@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.harness import ONE_THREAD, best_time, geometric_mean, heading, line
 from benchmarks.tables import scaled, split
 from knn_gui.arrays import Floats, Ints, blocks
-from knn_gui.learning.lmnn.fit import fit_lmnn
+from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.training import finish
 
 HERE = Path(__file__).parent

@@ -42,7 +42,7 @@ def evaluate(words: list[str]) -> list[str]:
 
 def browse() -> float:
     """All 70,000 in the window: the second file as the test, a selected row, and the Table."""
-    from knn_gui.ui.launch import prepare
+    from knn_gui.ui.shell.launch import prepare
     from tests.ui.driver import Driver
 
     with prepare(), tempfile.TemporaryDirectory() as folder:

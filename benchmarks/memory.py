@@ -8,7 +8,7 @@ from benchmarks.harness import heading, in_fresh_process, line, peak_megabytes
 from benchmarks.tables import FILES, FOLDER, blobs, scaled
 from knn_gui.arrays import Floats, Ints
 from knn_gui.cli import main
-from knn_gui.learning.lmnn.fit import fit_lmnn
+from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 
 CASES = ["letter", "optdigits", "10,000 rows", "100,000 rows"]
 CASES += ["adult", "winequality", "random labels", "a 1% class", "mostly duplicates", "500 × 5,000"]

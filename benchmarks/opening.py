@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks.harness import best_time, heading, in_fresh_process, line, peak_megabytes
 from benchmarks.tables import blobs, write_csv
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.reader import read_table
+from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
+from knn_gui.reading.reader import read_table
 
 
 def ours(path: str) -> tuple[float, float]:

@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.harness import heading, line
 from benchmarks.tables import public, split
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.model import Model
-from knn_gui.learning.prediction import predict
+from knn_gui.learning.model.predictor import predict
+from knn_gui.learning.model.search import Model
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import train_rows
 

@@ -7,10 +7,10 @@ from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.harness import QUICK, heading, in_fresh_process, line
 from benchmarks.tables import distinct, split, without_classes
-from knn_gui.learning.compare.ranking import rank
-from knn_gui.learning.compare.trials import Plan
-from knn_gui.learning.encoding import fit_encoder
+from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.compare.ranking import rank
+from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.settings import Settings
 
 TABLES = ("wine", "seeds", "glass", "segmentation", "sonar", "wdbc", "credit-g", "winequality", "raisin", "adult")

@@ -13,7 +13,7 @@ from benchmarks.harness import QUICK, heading, in_fresh_process, line, peak_mega
 from benchmarks.tables import FASHION, blobs
 from knn_gui.arrays import blocks
 from knn_gui.cli import main
-from knn_gui.learning.lmnn.fit import fit_lmnn
+from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.training import finish
 from knn_gui.pool import pooled
 

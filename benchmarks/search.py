@@ -10,8 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from benchmarks.harness import QUICK, best_time, best_times, heading, line
 from benchmarks.tables import blobs, public, scaled
 from knn_gui.arrays import Floats
-from knn_gui.learning.evaluation import run_test
-from knn_gui.learning.search.index import Index
+from knn_gui.learning.model.index.exact import Index
+from knn_gui.learning.scoring.score import run_test
 from knn_gui.learning.settings import Protocol, Settings
 
 K = 5

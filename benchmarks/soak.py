@@ -47,7 +47,7 @@ def census() -> dict[str, float]:
 
 
 def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]]]:
-    from knn_gui.ui.launch import prepare
+    from knn_gui.ui.shell.launch import prepare
     from tests.ui.monkey import Monkey
 
     counts: list[dict[str, float]] = []

@@ -16,7 +16,7 @@ QUIET_SECONDS = 0.6  # longer than a glide
 
 @contextmanager
 def opened(view: str, path: Path | None = None) -> Iterator["Stopwatch"]:
-    from knn_gui.ui.launch import prepare
+    from knn_gui.ui.shell.launch import prepare
 
     with prepare(), tempfile.TemporaryDirectory() as folder:
         from tests.ui.driver import Driver
@@ -61,7 +61,7 @@ class Stopwatch:
         """Milliseconds to draw everything anew, with no work running."""
         from PySide6.QtWidgets import QWidget
 
-        from knn_gui.ui.scatter.flat import FlatView
+        from knn_gui.ui.scatter.flat.view import FlatView
 
         def repaint() -> None:
             for view in self.app.window.findChildren(FlatView):

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, first_copy
-from knn_gui.data.categories import NONE
-from knn_gui.data.dataset import Dataset, build_dataset
-from knn_gui.data.reader import read_table
+from knn_gui.data.building import build_dataset
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import guess_roles
-from knn_gui.learning.encoding import fit_encoder
-from knn_gui.learning.splits import stratified_sample
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.encoders.encoder import fit_encoder
+from knn_gui.learning.scoring.splits import stratified_sample
+from knn_gui.reading.reader import read_table
 
 FOLDER = Path(os.environ.get("KNN_GUI_TABLES", Path(__file__).resolve().parents[2] / "shared" / "data"))
 FASHION = Path("/usr/share/datasets/fashion-mnist")  # from Debian's dataset-fashion-mnist

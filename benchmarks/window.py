@@ -28,7 +28,7 @@ application.exec()
 OUR_START = """
 import os
 from knn_gui.cli import main
-from knn_gui.ui.scatter.volume import Volume
+from knn_gui.ui.scatter.volume.view import Volume
 from PySide6.QtWidgets import QLabel
 paint = Volume.paintGL
 def paint_and_check(view):
@@ -97,7 +97,7 @@ def drag() -> tuple[float, float]:
     from PySide6.QtCore import QEvent, QObject, Qt, Signal
     from PySide6.QtTest import QTest
 
-    from knn_gui.data.shapes import Shape
+    from knn_gui.reading.shapes import Shape
     from tests.ui.driver import point
 
     class Watcher(QObject):

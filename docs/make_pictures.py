@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from knn_gui.data.samples import sample_path
+from knn_gui.reading.samples import sample_path
 from knn_gui.ui.charts.steps import CostChart
-from knn_gui.ui.launch import prepare
+from knn_gui.ui.shell.launch import prepare
 from tests.ui.driver import Driver, pixels
 
 IMAGES = Path(__file__).with_name("images")

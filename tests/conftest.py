@@ -26,7 +26,7 @@ def _defaults_afterwards():
 
 @pytest.fixture(scope="session")
 def qapp():
-    from knn_gui.ui.launch import prepare
+    from knn_gui.ui.shell.launch import prepare
 
     with prepare() as application:
         application.setQuitOnLastWindowClosed(False)

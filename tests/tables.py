@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.reader import parse_table, read_table
+from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
-from knn_gui.data.samples import sample_path
 from knn_gui.data.table import Reading
+from knn_gui.reading.reader import parse_table, read_table
+from knn_gui.reading.samples import sample_path
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared" / "data"

@@ -9,14 +9,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.learning.lmnn.fit import fit_lmnn
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.metrics import METRICS
-from knn_gui.learning.nca.fit import fit_nca, standard_units
-from knn_gui.learning.search.index import Index, Neighbors
+from knn_gui.learning.learners.lmnn.fit import fit_lmnn
+from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.nca.fit import fit_nca, standard_units
+from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.model.index.exact import Index, Neighbors
+from knn_gui.learning.model.rule import class_shares, decide
 from knn_gui.learning.settings import WEIGHTS, Settings
 from knn_gui.learning.training import finish
-from knn_gui.learning.votes import class_shares, decide
 from knn_gui.messages import Refusal
 
 HAIR = 1e-9

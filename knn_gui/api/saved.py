@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.categories import NONE
-from knn_gui.data.dataset import build_dataset
+from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, model_files
-from knn_gui.data.reader import parse_table, read_table
 from knn_gui.data.table import Reading
-from knn_gui.learning.prediction import Prediction
-from knn_gui.learning.votes import class_shares
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.model.predictor import Prediction
+from knn_gui.learning.model.rule import class_shares
 from knn_gui.messages import MediaCode, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
+from knn_gui.reading.reader import parse_table, read_table
 from knn_gui.work import UNWATCHED
 
 

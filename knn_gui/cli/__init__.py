@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
 from knn_gui.cli.meter import Meter
-from knn_gui.data.files import refusal_to_write
+from knn_gui.files import refusal_to_write
 from knn_gui.messages import Code, Refusal
 from knn_gui.pool import pooled, use_one_blas_thread
 
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             _print(_run(command_parser(words[0]).parse_args(words[1:])))
             return 0
         arguments = window_parser().parse_args(words)
-        from knn_gui.ui.launch import launch
+        from knn_gui.ui.shell.launch import launch
 
         return launch(arguments.file, arguments.self_test)
     except (Refusal, MemoryError) as fault:

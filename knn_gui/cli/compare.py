@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_costs, add_seed
-from knn_gui.cli.reports import Report, overview
-from knn_gui.cli.text import overview_lines, table_lines, with_notices
-from knn_gui.learning.caveats import ABOUT_COPIES
-from knn_gui.learning.compare.ranking import rank
-from knn_gui.learning.compare.trials import Plan
-from knn_gui.learning.learners import LEARNERS
+from knn_gui.cli.reports import Report, overview, overview_lines, table_lines, with_notices
+from knn_gui.learning.caveats.score import ABOUT_COPIES
+from knn_gui.learning.metrics import LEARNERS
+from knn_gui.learning.scoring.compare.ranking import rank
+from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.messages import Code, ModelCode
 from knn_gui.work import Work
 

@@ -5,15 +5,21 @@ from dataclasses import asdict
 
 import numpy as np
 
-from knn_gui.cli.exports import add_export, export
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, add_test, idle_flags
-from knn_gui.cli.outputs import check_sheet_output
-from knn_gui.cli.reports import Report, overview, prediction_rows, warn_if_slow
-from knn_gui.cli.text import overview_lines, table_lines, with_notices
-from knn_gui.learning.curves import class_curve, sureness
-from knn_gui.learning.importance import feature_importance
-from knn_gui.learning.outcomes import Outcomes
+from knn_gui.cli.outputs import add_export, check_sheet_output, export
+from knn_gui.cli.reports import (
+    Report,
+    overview,
+    overview_lines,
+    prediction_rows,
+    table_lines,
+    warn_if_slow,
+    with_notices,
+)
+from knn_gui.learning.scoring.curves import class_curve, sureness
+from knn_gui.learning.scoring.importance import feature_importance
+from knn_gui.learning.scoring.row_answers import Outcomes
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30

@@ -7,10 +7,9 @@ from pathlib import Path
 from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
 from knn_gui.cli.downloads import add_model_source, use_model_source
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, protocol_of, settings_of
-from knn_gui.data.dataset import build_dataset
+from knn_gui.data.building import build_dataset
+from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
-from knn_gui.data.reader import read_table
-from knn_gui.data.reloading import as_asked
 from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.messages import Code, Refusal
@@ -18,6 +17,7 @@ from knn_gui.project.archive import is_project, load_project
 from knn_gui.project.contents import Project
 from knn_gui.project.revising import on_table
 from knn_gui.project.sources import SourceFile
+from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
 
 

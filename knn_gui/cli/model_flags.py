@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from knn_gui.learning.learners import LEARNERS, all_options
-from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.metrics import LEARNERS, all_options
+from knn_gui.learning.model.distances import METRICS
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Protocol, Settings, flag_name
 from knn_gui.messages import Code, Message, ModelCode, Refusal
 

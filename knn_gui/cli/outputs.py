@@ -1,10 +1,14 @@
-"""What -o may replace: only a file that the same command could have written, unless --overwrite is given."""
+"""What -o writes. It replaces only a file that the same command could have written, unless --overwrite is given."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from knn_gui.data.export import is_own_workbook
-from knn_gui.data.files import check_not_input
+from knn_gui.arrays import Ints
+from knn_gui.export.answers import outcome_sheet
+from knn_gui.export.description import model_facts
+from knn_gui.export.sheets import is_own_workbook, write_sheet
+from knn_gui.files import check_not_input
+from knn_gui.learning.scoring.row_answers import Outcomes
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import Maker, ProjectFile, open_project
 from knn_gui.project.contents import Project
@@ -48,3 +52,14 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
     added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
     same_choices = (old.dataset.roles, old.settings, old.protocol) == (new.dataset.roles, new.settings, new.protocol)
     return file.made_by is None and same_choices and not added and old.dataset.table.name == new.dataset.table.name
+
+
+def add_export(parser: ArgumentParser) -> None:
+    add_output(parser, "OUT", "write the rows to a .csv or .xlsx file")
+    parser.add_argument("--shares", action="store_true", help="with a column for each class's share of the vote")
+
+
+def export(arguments: Namespace, project: Project, outcomes: Outcomes, rows: Ints | None, work: Work) -> str:
+    check_sheet_output(arguments, project)
+    write_sheet(arguments.output, outcome_sheet(outcomes, rows, arguments.shares, model_facts(project)), work=work)
+    return str(arguments.output)

@@ -6,17 +6,15 @@ from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, reading_of
 from knn_gui.cli.downloads import add_model_source, use_model_source
-from knn_gui.cli.exports import add_export, export
-from knn_gui.cli.outputs import check_sheet_output
-from knn_gui.cli.reports import Report, prediction_rows
-from knn_gui.cli.text import table_lines, with_notices
-from knn_gui.data.dataset import build_dataset
+from knn_gui.cli.outputs import add_export, check_sheet_output, export
+from knn_gui.cli.reports import Report, prediction_rows, table_lines, with_notices
+from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
-from knn_gui.data.reader import read_table
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.outcomes import Outcomes
+from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.scoring.row_answers import Outcomes
 from knn_gui.messages import Code, ModelCode
 from knn_gui.project.archive import load_project
+from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
 
 

@@ -1,21 +1,21 @@
-"""What the commands' reports share, as JSON-ready values."""
+"""What the commands' reports share: JSON-ready values, and then those as text for people."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from knn_gui.arrays import Ints
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import label_candidates
-from knn_gui.learning.advice import varying_features
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.caveats.dataset import varying_features
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.search.index import Neighbors
+from knn_gui.learning.model.index.exact import Neighbors
+from knn_gui.learning.model.rule import Votes, class_shares
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
-from knn_gui.learning.votes import Votes, class_shares
 from knn_gui.messages import Code, Message, ModelCode
 
 Report = dict[str, Any]
@@ -72,3 +72,23 @@ def warn_if_slow(experiment: Experiment) -> list[Message]:
     notice = Code.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
     print(f"\r{notice} Use --sample {sample}.", file=sys.stderr)
     return [notice]
+
+
+def overview_lines(report: Report) -> list[str]:
+    reading = ", ".join(f"{name} {value!r}" for name, value in report["reading"].items() if name != "header")
+    return [
+        f"Data: {report['rows']} rows, {len(report['features'])} features,"
+        f" {len(report['classes'])} classes in {report['label']}",
+        f"Read with {'a' if report['reading'].get('header') else 'no'} header" + f", {reading}" * bool(reading),
+        *([f"Model: {' '.join(report['model'])}"] if "model" in report else []),
+    ]
+
+
+def with_notices(lines: list[str], report: Report) -> str:
+    return "\n".join([*lines, *[""] * bool(report["notices"]), *(f"Note: {notice}" for notice in report["notices"])])
+
+
+def table_lines(rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells]

@@ -6,11 +6,10 @@ from dataclasses import replace
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, idle_flags
 from knn_gui.cli.outputs import add_output, replaceable_project
-from knn_gui.cli.reports import Report, overview, warn_if_slow
-from knn_gui.cli.text import overview_lines, with_notices
-from knn_gui.learning.encoding import fit_encoder
+from knn_gui.cli.reports import Report, overview, overview_lines, warn_if_slow, with_notices
+from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.learners.metric import Learned
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import Maker, ProjectFile, is_project, open_project, save_project
 from knn_gui.project.handing_on import handed_on

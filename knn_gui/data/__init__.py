@@ -1,1 +1,1 @@
-"""Files to tables to datasets, and tables back to files. No Qt."""
+"""A table, what its columns are for, and the dataset that they make. No Qt."""

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from knn_gui.data.categories import NONE, Categories
 from knn_gui.data.table import Column
+from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.messages import Code, ModelCode, Refusal
 
 

@@ -7,20 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
-from knn_gui.data import limits
-from knn_gui.data.categories import NONE, Categories
-from knn_gui.data.classes import check_cut, cut_into_classes, merged
-from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
+from knn_gui.data.features import Feature
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Album, Content
-from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
 from knn_gui.data.media.pictures import Pixels
-from knn_gui.data.missing import far_out_code
-from knn_gui.data.numbers import is_missing, is_number
-from knn_gui.data.roles import Roles, role_notices
-from knn_gui.data.table import Column, Kind, Table
-from knn_gui.messages import Code, MediaCode, Message, ModelCode, Refusal, Wording
-from knn_gui.work import UNWATCHED, Work
+from knn_gui.data.roles import Roles
+from knn_gui.data.table import Kind, Table
+from knn_gui.data.values.categories import NONE
+from knn_gui.messages import Code, Message, Wording
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,143 +130,3 @@ def about_rows(dataset: Dataset, wording: Wording, rows: Ints) -> list[Message]:
     own, added = (dataset.numbers(part).tolist() for part in (rows[in_first], rows[~in_first]))
     in_second = Code.IN_FILE(file=dataset.inputs[-1].name, notice=wording(rows=added))
     return [wording(rows=own)] * bool(own) + [in_second] * bool(added)
-
-
-def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED) -> Dataset:
-    if withheld := [table.columns[at].name for at in roles.needed if table.columns[at].withheld]:
-        raise Refusal(Code.WITHHELD(columns=withheld))
-    builder = _Builder(table, roles, second, work)
-    classes, labels = builder.classes()
-    groups = builder.groups()
-    if not roles.features:
-        raise Refusal(Code.NO_FEATURES())
-    if second:
-        second.check(table, roles)
-    features = tuple(work.alone().each(builder.feature, roles.features))
-    if roles.grid:
-        pixels = [feature for feature in features if feature.kind is Kind.NUMBER]
-        others = [feature for feature in features if feature.kind is not Kind.NUMBER]
-        features = (grid_feature(pixels, len(table), roles, work), *others)
-    elif grid := likely_grid(features):
-        builder.notices.append(MediaCode.LOOKS_LIKE_PIXELS(size="{}x{}".format(*grid)))
-    if len(labels) * sum(len(feature.categories) or 1 for feature in features) > limits.CELLS:
-        widest = max(features, key=lambda feature: len(feature.categories))
-        raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
-    if all(feature.span[0] == feature.span[1] and not feature.is_category for feature in features):
-        raise Refusal(Code.ALL_CONSTANT())
-
-    notices = [*table.notices, *role_notices(table, roles), *builder.notices]
-    gaps = {feature: count for feature in features if (count := int(np.isnan(feature.values).sum()))}
-    if numbers := [feature.name for feature in gaps if feature.kind in (Kind.NUMBER, Kind.DATE)]:
-        notices.append(Code.MISSING_NUMBERS(columns=numbers))
-    if counts := [f"{feature.name} ({count:,})" for feature, count in gaps.items() if feature.is_category]:
-        notices.append(Code.MISSING_CATEGORIES(columns=counts))
-    if unlabelled := int((labels[: len(table)] == NONE).sum()):
-        notices.append(Code.UNLABELLED_ROWS(count=unlabelled))
-    if second:
-        if second.by_position:
-            notices.append(Code.BY_POSITION(file=second.table.name))
-        found = [*builder.second_notices, *second.table.notices]
-        notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
-    return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups)
-
-
-class _Builder:
-    """Reads one column at a time from both files, gathering what there is to say about each."""
-
-    def __init__(self, table: Table, roles: Roles, second: SecondFile | None, work: Work) -> None:
-        self.table, self.roles, self.second, self.work = table, roles, second, work
-        self.notices: list[Message] = []
-        self.second_notices: list[Message] = []
-
-    def classes(self) -> tuple[tuple[str, ...], Ints]:
-        column = self.table.columns[self.roles.label]
-        too_many = Refusal(Code.TOO_MANY_CLASSES(column=column.name, limit=limits.CLASSES))
-        if not self.roles.cuts and len(column.categories.names) > 10 * limits.CLASSES:
-            raise too_many
-        own, both = self._ranges(column) if self.roles.cuts else self._categories(self.roles.label)
-        own, both = merged(own, self.roles.merges), merged(both, self.roles.merges)
-        if len(both.names) > limits.CLASSES:
-            raise too_many
-        kept = np.delete(own.codes, list(self.table.left_out))
-        present = np.flatnonzero(np.bincount(kept[kept != NONE]))
-        if not len(present):
-            if lacking := [notice for notice in self.table.notices if notice.code is MediaCode.NO_LABELS]:
-                raise Refusal(lacking[0])
-            raise Refusal(Code.NO_CLASSES(column=column.name))
-        if len(present) == 1:
-            raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
-        marks = [name for name in own.names if not is_number(name)]
-        if len(marks) == 1 < len(own.names) - 1 and (is_missing(marks[0]) or marks[0] in ".-"):
-            self.notices.append(Code.MISSING_CLASS(column=column.name, code=marks[0]))
-        elif not marks and (code := far_out_code(column.numbers.values)):
-            self.notices.append(Code.MISSING_CLASS(column=column.name, code=code))
-        if unseen := both.names[len(own.names) :]:
-            self.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
-        return both.names, both.codes
-
-    def groups(self) -> Ints | None:
-        """A row with an empty cell is a group by itself."""
-        if (at := self.roles.group) is None:
-            return None
-        if at == self.roles.label:
-            raise Refusal(ModelCode.GROUP_IS_CLASS(column=self.table.columns[at].name))
-        both = self._categories(at)[1]
-        return np.where(both.codes == NONE, len(both.names) + np.arange(len(both.codes)), both.codes)
-
-    def feature(self, at: int) -> Feature:
-        column, kind = self.table.columns[at], self.roles.kinds[at]
-        if kind in (Kind.TEXT, Kind.PICTURE):
-            columns = [column, other] if (other := self._match(at)) else [column]
-            return (text_feature if kind is Kind.TEXT else picture_feature)(
-                columns, at, self.roles, self.notices, self.work
-            )
-        if kind is Kind.CATEGORY:
-            own, both = self._categories(at)
-            numbers = own.counts()[:200] @ np.array([is_number(name) for name in own.names[:200]], bool)
-            if column.kind is kind and not column.declared.kind and len(column.cells) < 5 * numbers:
-                self.notices.append(Code.MIXED_COLUMN(column=column.name))
-            if unseen := both.names[len(own.names) :]:
-                self.second_notices.append(Code.UNSEEN_CATEGORIES(column=column.name, names=unseen))
-            return Feature(column.name, at, kind, codes_as_values(both), both.names)
-        values = read_values(column, kind, self.notices)
-        if other := self._match(at):
-            more = read_values(other, kind, self.second_notices)
-            if kind is Kind.NUMBER:
-                more = in_units_of(column, other, more, self.second_notices)
-            values = np.concatenate([values, more])
-        return Feature(column.name, at, kind, values)
-
-    def _ranges(self, column: Column) -> tuple[Categories, Categories]:
-        own = cut_into_classes(column, self.roles.cuts)
-        check_cut(column, own)
-        more = np.full(len(self.second.table) if self.second else 0, NONE, np.int32)
-        if other := self._match(self.roles.label):
-            more = cut_into_classes(other, self.roles.cuts).codes
-        return own, Categories(own.names, np.concatenate([own.codes, more]))
-
-    def _match(self, at: int) -> Column | None:
-        match = self.second.matches[at] if self.second else None
-        return None if self.second is None or match is None else self.second.table.columns[match]
-
-    def _categories(self, at: int) -> tuple[Categories, Categories]:
-        """The table's own, and those of both files together."""
-        column = self.table.columns[at]
-        own = column.categories.tidied(self.roles.keep_case)
-        if own.merged:
-            self.notices.append(Code.MERGED_CASE(column=column.name, names=own.merged))
-        if alike := own.lookalikes():
-            self.notices.append(Code.LOOKALIKES(column=column.name, names=alike))
-        if self.second is None:
-            return own, own
-        more = Categories(own.names, np.full(len(self.second.table), NONE, np.int32))
-        if other := self._match(at):
-            more = own.extended(other.categories, self.roles.keep_case)
-        folded = {name.casefold() for name in more.names}
-        if cased := [name for name in more.merged if name.casefold() in folded]:
-            self.second_notices.append(Code.MERGED_CASE(column=column.name, names=cased))
-        if respelled := [name for name in more.merged if name not in cased]:
-            self.second_notices.append(Code.RESPELLED(column=column.name, names=respelled))
-        if new_alike := [name for name in more.lookalikes() if name not in alike]:
-            self.second_notices.append(Code.LOOKALIKES(column=column.name, names=new_alike))
-        return own, Categories(more.names, np.concatenate([own.codes, more.codes]))

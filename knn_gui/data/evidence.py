@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.data.layout import CLASS_NAMES
 from knn_gui.data.table import Column, Kind, Table
 
+CLASS_NAMES = (
+    re.compile(r"(.*[\W_])?(class(es)?|labels?|target)|类别|分类|标签|类标|klasse|classe|clase", re.IGNORECASE),
+    re.compile(r"species|diagnosis|outcome|variety|cultivar|survived|churn|class[\W_].*|种类|品种", re.IGNORECASE),
+)
 FEW_VALUES = 30
 CLEAR_LEAD = 3
 

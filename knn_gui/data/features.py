@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from knn_gui import limits
 from knn_gui.arrays import Floats
-from knn_gui.data import limits
-from knn_gui.data.categories import NONE, Categories
-from knn_gui.data.dates import is_date, read_days
 from knn_gui.data.media.content import Content, Texts
 from knn_gui.data.missing import far_out_code
-from knn_gui.data.numbers import are_fractions
 from knn_gui.data.table import Column, Kind
+from knn_gui.data.values.categories import NONE, Categories
+from knn_gui.data.values.dates import is_date, read_days
+from knn_gui.data.values.numbers import are_fractions
 from knn_gui.messages import Code, Message, Refusal
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.data.editing import edited
+from knn_gui.data.edits.applying import edited
 from knn_gui.data.table import NOTHING_SAVED, Table
 
 _CODE = re.compile(r"-1|-?(9{2,}|9{2,}[78]|8{3,}|7{3,})(\.9+)?|-9|-[12]00+")

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.data.categories import Categories
-from knn_gui.data.cells import Cells
-from knn_gui.data.dates import is_date
-from knn_gui.data.edits import Edit
+from knn_gui.data.edits.edit import Edit
 from knn_gui.data.media.pictures import Pictures
-from knn_gui.data.numbers import Numbers, is_missing, is_number, read_numbers
-from knn_gui.data.units import without_unit
+from knn_gui.data.values.categories import Categories
+from knn_gui.data.values.cells import Cells
+from knn_gui.data.values.dates import is_date
+from knn_gui.data.values.numbers import Numbers, is_missing, is_number, read_numbers
+from knn_gui.data.values.units import without_unit
 from knn_gui.messages import Code, Message, Refusal
 
 SAMPLE = 60

@@ -9,20 +9,20 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from knn_gui import limits
 from knn_gui.arrays import Ints
-from knn_gui.data import limits
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.advice import dataset_advice, scaling_advice
-from knn_gui.learning.caveats import ABOUT_COPIES, score_advice
+from knn_gui.learning.caveats.dataset import dataset_advice, scaling_advice
+from knn_gui.learning.caveats.picks import Pick, Picked
+from knn_gui.learning.caveats.relabelling import edit_advice
+from knn_gui.learning.caveats.score import ABOUT_COPIES, score_advice
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.evaluation import Score, run_test
-from knn_gui.learning.learners import Effort, Trained
-from knn_gui.learning.model import Model, check_k
-from knn_gui.learning.picks import Pick, Picked
-from knn_gui.learning.prediction import Prediction, predict
-from knn_gui.learning.relabelling import edit_advice
+from knn_gui.learning.metrics import Effort, Trained
+from knn_gui.learning.model.predictor import Prediction, predict
+from knn_gui.learning.model.search import Model, check_k
+from knn_gui.learning.scoring.score import Score, run_test
+from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Protocol, Settings
-from knn_gui.learning.splits import Split, make_splits
 from knn_gui.learning.store import Key, Store
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
 from knn_gui.messages import Message, ModelCode, Refusal

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from knn_gui.language import later, tr
-from knn_gui.learning.learners import DEFAULT_LEARNER, LEARNERS, Learner, all_options
-from knn_gui.learning.metrics import METRICS
-from knn_gui.learning.votes import Weighting
+from knn_gui.learning.metrics import DEFAULT_LEARNER, LEARNERS, Learner, all_options
+from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.model.rule import Weighting
 from knn_gui.messages import Code, ModelCode, Refusal
 
 # Every metric takes the WEIGHTS. Soft votes need a learner that has a weighting of its own.

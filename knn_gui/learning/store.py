@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
-from knn_gui.learning.learners import Trained
+from knn_gui.learning.metrics import Trained
 from knn_gui.learning.settings import Protocol, Settings
 
 MOST_KEPT = 24

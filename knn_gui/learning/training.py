@@ -9,12 +9,12 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
-from knn_gui.learning.encoding import Encoder, fit_encoder
-from knn_gui.learning.learners import Effort, Trained
-from knn_gui.learning.lmnn.learned import TOLERANCE, Learned
-from knn_gui.learning.nca.fit import standard_units
+from knn_gui.learning.encoders.encoder import Encoder, fit_encoder
+from knn_gui.learning.learners.metric import TOLERANCE, Learned
+from knn_gui.learning.learners.nca.fit import standard_units
+from knn_gui.learning.metrics import Effort, Trained
+from knn_gui.learning.scoring.splits import Split, stratified_sample
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.splits import Split, stratified_sample
 from knn_gui.messages import Code, Message, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from knn_gui import __version__
-from knn_gui.data import limits
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.files import read_bytes, replacing
+from knn_gui import __version__, limits
+from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.media.vectors import remember
+from knn_gui.files import read_bytes, replacing
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.choices import PICK, PROTOCOL, ROLES, SETTINGS
 from knn_gui.project.comparisons import COMPARISON

@@ -6,8 +6,8 @@ The names of metrics, options, weights, scalings and encoders are those of the c
 from typing import Any
 
 from knn_gui.data.roles import Roles
-from knn_gui.learning.learners import all_options
-from knn_gui.learning.picks import Pick, Picked
+from knn_gui.learning.caveats.picks import Pick, Picked
+from knn_gui.learning.metrics import all_options
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, Arrays, Form, Json, list_of, maybe, one_of, pair, record
 from knn_gui.project.tables import KIND

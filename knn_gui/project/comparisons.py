@@ -1,6 +1,6 @@
 """Compare's results in a project."""
 
-from knn_gui.learning.compare.ranking import Duel, Entry, Ranking, Suspect, Verdict
+from knn_gui.learning.scoring.compare.ranking import Duel, Entry, Ranking, Suspect, Verdict
 from knn_gui.project.choices import COSTS, SETTINGS
 from knn_gui.project.contents import Comparison, Subject
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, list_of, maybe, one_of, pair, record

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.reloading import Place
-from knn_gui.learning.compare.ranking import Ranking
-from knn_gui.learning.evaluation import Score
+from knn_gui.data.edits.reloading import Place
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
+from knn_gui.learning.scoring.compare.ranking import Ranking
+from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import MOST_LISTED, Message, ModelCode
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import UNWATCHED, Work

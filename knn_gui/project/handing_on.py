@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
-from knn_gui.data.cells import END, Cells
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.edits import Action
+from knn_gui.data.building import build_dataset
+from knn_gui.data.edits.edit import Action
 from knn_gui.data.table import Column, Table
+from knn_gui.data.values.cells import END, Cells
 from knn_gui.learning.costs import suited
 from knn_gui.learning.store import Store
 from knn_gui.messages import Message

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from knn_gui.data.dataset import Dataset, build_dataset
-from knn_gui.learning.forest.trees import Forest
-from knn_gui.learning.learners import Trained
-from knn_gui.learning.lmnn.learned import Learned, Step
+from knn_gui.data.building import build_dataset
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.learners.forest.trees import Forest
+from knn_gui.learning.learners.metric import Learned, Step
+from knn_gui.learning.metrics import Trained
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Refusal
 from knn_gui.project.choices import PROTOCOL, ROLES, SETTINGS

@@ -7,12 +7,13 @@ the change follows its rows and columns as an earlier one would have.
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from knn_gui.data.dataset import Dataset, build_dataset
-from knn_gui.data.editing import edited
-from knn_gui.data.edits import Action, Edit
+from knn_gui.data.building import build_dataset
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.applying import edited
+from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.data.edits.reloading import CarryOver, Place, differing_from_file, has_same_cells, written_cells
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.missing import with_missing
-from knn_gui.data.reloading import CarryOver, Place, differing_from_file, has_same_cells, written_cells
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Table
 from knn_gui.learning.costs import suited

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from knn_gui.data import limits
-from knn_gui.data.categories import NONE, Categories
-from knn_gui.data.cells import END, Cells
+from knn_gui import limits
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.editing import edited
-from knn_gui.data.edits import Action, Edit
+from knn_gui.data.edits.applying import edited
+from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.features import read_values
 from knn_gui.data.media.pictures import Pictures
-from knn_gui.data.numbers import Numbers
 from knn_gui.data.table import NOTHING_SAVED, Column, Declared, Kind, Reading, Saved, Table
+from knn_gui.data.values.categories import NONE, Categories
+from knn_gui.data.values.cells import END, Cells
+from knn_gui.data.values.numbers import Numbers
 from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, one_of, record, require
 from knn_gui.project.notices import NOTICE
 

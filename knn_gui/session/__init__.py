@@ -4,24 +4,24 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from knn_gui.session.analyses import Analyses
-from knn_gui.session.comparer import Comparer
-from knn_gui.session.document import Document
+from knn_gui.session.document.document import Document
+from knn_gui.session.document.paster import Paster
+from knn_gui.session.document.preview import ReadingPreview
+from knn_gui.session.document.recovery import Recovery
+from knn_gui.session.document.saver import Saver
+from knn_gui.session.document.watcher import SourceWatcher
 from knn_gui.session.editor import Editor
 from knn_gui.session.exporter import Exporter
-from knn_gui.session.inspector import Inspector
-from knn_gui.session.lanes import Lane, Lanes
-from knn_gui.session.mapper import Mapper
-from knn_gui.session.models import Models
-from knn_gui.session.paster import Paster
-from knn_gui.session.preview import ReadingPreview
-from knn_gui.session.recovery import Recovery
-from knn_gui.session.saver import Saver
-from knn_gui.session.scorer import Scorer
-from knn_gui.session.selection import Selection
-from knn_gui.session.trainer import Trainer
-from knn_gui.session.viewer import Side, Viewer
-from knn_gui.session.watcher import SourceWatcher
+from knn_gui.session.jobs.lanes import Lane, Lanes
+from knn_gui.session.results.analyses import Analyses
+from knn_gui.session.results.comparer import Comparer
+from knn_gui.session.results.inspector import Inspector
+from knn_gui.session.results.mapper import Mapper
+from knn_gui.session.results.models import Models
+from knn_gui.session.results.scorer import Scorer
+from knn_gui.session.results.selection import Selection
+from knn_gui.session.results.trainer import Trainer
+from knn_gui.session.results.viewer import Side, Viewer
 
 
 class Session(QObject):

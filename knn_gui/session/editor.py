@@ -4,18 +4,18 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
 from knn_gui.arrays import Floats
-from knn_gui.data.categories import NONE
-from knn_gui.data.cells import Cells
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.edits import Action, Edit
-from knn_gui.data.reloading import Place
+from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.data.edits.reloading import Place
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import NOTHING_SAVED, Kind
+from knn_gui.data.values.categories import NONE
+from knn_gui.data.values.cells import Cells
 from knn_gui.messages import ModelCode
 from knn_gui.project import revising
-from knn_gui.session.document import Document
-from knn_gui.session.scorer import Scorer
-from knn_gui.session.selection import Group, Selection
+from knn_gui.session.document.document import Document
+from knn_gui.session.results.scorer import Scorer
+from knn_gui.session.results.selection import Group, Selection
 
 
 class Editor:

@@ -6,17 +6,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Ints
-from knn_gui.data.export import Sheet, cleaned_sheet, write_sheet
-from knn_gui.data.files import check_not_input, replacing
-from knn_gui.learning.description import model_facts
-from knn_gui.learning.model import Model
-from knn_gui.learning.outcomes import Outcomes, outcome_sheet
+from knn_gui.export.answers import outcome_sheet
+from knn_gui.export.description import model_facts
+from knn_gui.export.notebook import notebook
+from knn_gui.export.sheets import Sheet, cleaned_sheet, write_sheet
+from knn_gui.files import check_not_input, replacing
+from knn_gui.learning.model.search import Model
+from knn_gui.learning.scoring.row_answers import Outcomes
 from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.project.handing_on import handed_on
-from knn_gui.project.notebook import notebook
-from knn_gui.session.document import Document
-from knn_gui.session.lanes import Job, Lane, Lanes
-from knn_gui.session.scorer import Scored
+from knn_gui.session.document.document import Document
+from knn_gui.session.jobs.lanes import Job, Lane, Lanes
+from knn_gui.session.results.scorer import Scored
 from knn_gui.work import Work
 
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from knn_gui.data.categories import NONE
-from knn_gui.data.dataset import build_dataset
+from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Kind
+from knn_gui.data.values.categories import NONE
 from knn_gui.messages import Code, Refusal
 from tests.tables import codes, dataset_of, table_of
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knn_gui.data.cells import Cells
-from knn_gui.data.files import DRAFTS
-from knn_gui.data.numbers import read_numbers
-from knn_gui.learning.metrics import METRICS
+from knn_gui.data.values.cells import Cells
+from knn_gui.data.values.numbers import read_numbers
+from knn_gui.files import DRAFTS
+from knn_gui.learning.model.distances import METRICS
 from knn_gui.learning.settings import Protocol, Settings
 from knn_gui.learning.store import Store
 from knn_gui.messages import Code, Refusal
@@ -124,7 +124,7 @@ def test_a_better_reader_never_changes_a_saved_result(tmp_path):
 
 
 def test_the_folder_of_a_killed_save_is_cleared_by_the_next(tmp_path):
-    code = "import os, sys, pathlib; from knn_gui.data.files import replacing\n"
+    code = "import os, sys, pathlib; from knn_gui.files import replacing\n"
     subprocess.run(
         [sys.executable, "-c", code + "with replacing(pathlib.Path(sys.argv[1])): os._exit(9)", tmp_path / "a"]
     )

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from knn_gui.learning.learners import LEARNERS
-from knn_gui.learning.picks import Pick, Picked
+from knn_gui.learning.caveats.picks import Pick, Picked
+from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import CODES
 from knn_gui.project.archive import load_project, save_project
@@ -109,9 +109,7 @@ def test_a_pick_of_awkward_settings_migrates():
 
 
 def test_every_notice_that_reading_can_leave_on_a_table_has_a_name():
-    data = ROOT / "knn_gui" / "data"
-    modules = [data / f"{name}.py" for name in ("reader", "body", "layout", "naming", "decimals", "summary_rows")]
-    modules += [*data.glob("formats/*.py"), data / "media" / "sources.py", data / "media" / "arrays.py"]
+    modules = (ROOT / "knn_gui" / "reading").rglob("*.py")
     calls = [node for path in modules for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
     refused = [part for call in calls if getattr(call.func, "id", "") == "Refusal" for part in ast.walk(call)]
     made = {getattr(call.func, "attr", "") for call in calls if call not in refused} & set(CODES)

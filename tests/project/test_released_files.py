@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from knn_gui.data.edits import Action, Edit
+from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.media import vectors
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.learning.settings import Protocol, Settings

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from knn_gui.data.edits import Action
+from knn_gui.data.edits.edit import Action
 from knn_gui.data.matching import match_columns
-from knn_gui.data.shapes import Shape
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.scene import Axes
 from knn_gui.project.archive import load_project
+from knn_gui.reading.shapes import Shape
 from knn_gui.session import Session
-from knn_gui.session.origin import Origin
+from knn_gui.session.document.origin import Origin
 from tests.tables import as_csv, blobs, table_of
 
 TABLE = as_csv(*blobs(60, 3))
@@ -129,7 +129,7 @@ CRASH = """
 import pathlib, sys
 from PySide6.QtCore import QCoreApplication
 from knn_gui.session import Session
-from knn_gui.session.origin import Origin
+from knn_gui.session.document.origin import Origin
 application = QCoreApplication()
 session = Session(None, pathlib.Path(sys.argv[1]))
 session.document.opened.connect(lambda: session.editor.relabel([2], "mine"))

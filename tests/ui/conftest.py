@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from knn_gui.data.samples import sample_path
+from knn_gui.reading.samples import sample_path
 from tests.tables import as_csv, blobs
 from tests.ui.driver import Driver
 

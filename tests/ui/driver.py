@@ -10,10 +10,10 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QMouseEvent, QTextDocumentF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
-from knn_gui.ui.main_window import MainWindow
-from knn_gui.ui.preferences import Preferences
 from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.display import Mode
+from knn_gui.ui.shell.main_window import MainWindow
+from knn_gui.ui.shell.preferences import Preferences
 
 LEFT = Qt.MouseButton.LeftButton
 NO_BUTTON, PLAIN = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier

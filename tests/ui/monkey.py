@@ -24,14 +24,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from knn_gui.data.dataset import build_dataset
-from knn_gui.data.editing import edited
-from knn_gui.data.edits import Action, Edit
-from knn_gui.data.export import as_pasted
-from knn_gui.data.samples import SAMPLES, sample_path
-from knn_gui.learning.evaluation import run_test
+from knn_gui.data.building import build_dataset
+from knn_gui.data.edits.applying import edited
+from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.export.sheets import as_pasted
+from knn_gui.learning.scoring.score import run_test
 from knn_gui.messages import Refusal
-from knn_gui.ui.common.figure import Figure
+from knn_gui.reading.samples import SAMPLES, sample_path
+from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.words import error_count
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface

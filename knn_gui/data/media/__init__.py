@@ -1,1 +1,1 @@
-"""Pictures and free text as rows: where they come from, and how they become vectors."""
+"""Pictures and free text as features, and the pretrained models that turn them into vectors."""

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from knn_gui import limits
 from knn_gui.arrays import Floats
-from knn_gui.data import limits
-from knn_gui.data.categories import NONE
 from knn_gui.data.features import Feature
 from knn_gui.data.media.content import PIXEL_SIDE, Album, Texts
 from knn_gui.data.media.pictures import Pictures, as_bytes
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind
+from knn_gui.data.values.categories import NONE
 from knn_gui.messages import MediaCode, Message, Refusal
 from knn_gui.work import Work
 

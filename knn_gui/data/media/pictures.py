@@ -9,8 +9,8 @@ from typing import IO, TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from knn_gui import limits
 from knn_gui.arrays import Ints
-from knn_gui.data import limits
 from knn_gui.messages import MediaCode, Refusal
 
 if TYPE_CHECKING:

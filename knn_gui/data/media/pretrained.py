@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from knn_gui.data.files import REASONS, reason_of
+from knn_gui.files import REASONS, reason_of
 from knn_gui.messages import MediaCode, Refusal
 from knn_gui.work import Stopped, Work
 

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.learning.metrics import norm
+from knn_gui.learning.model.distances import norm
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
-from knn_gui.learning.model import Model
-from knn_gui.learning.principal import principal_directions
+from knn_gui.learning.encoders.principal import principal_directions
+from knn_gui.learning.model.search import Model
 from knn_gui.work import UNWATCHED, Work
 
 MOST_ROWS = 3000  # that are laid out; as many again are placed among them

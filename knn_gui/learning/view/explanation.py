@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.metrics import on_sphere
-from knn_gui.learning.model import Model, check_k
-from knn_gui.learning.search.coded import as_flags
+from knn_gui.learning.model.distances import on_sphere
+from knn_gui.learning.model.index.coded import as_flags
+from knn_gui.learning.model.rule import EQUAL_VOTES, class_shares, decide, vote_weights
+from knn_gui.learning.model.search import Model, check_k
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.ball import Ball, cone, norm_ball
 from knn_gui.learning.view.projection import Projection
 from knn_gui.learning.view.scene import Scene, way_back
-from knn_gui.learning.votes import EQUAL_VOTES, class_shares, decide, vote_weights
 from knn_gui.work import UNWATCHED, Work
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.media.content import Album
-from knn_gui.learning.embeddings import VectorEmbedding
-from knn_gui.learning.lmnn.learned import Learned
-from knn_gui.learning.lmnn.problem import NO_TARGET, squared_lengths
-from knn_gui.learning.model import Model
-from knn_gui.learning.principal import principal_directions
-from knn_gui.learning.search.index import Index
+from knn_gui.learning.encoders.contents import VectorEmbedding
+from knn_gui.learning.encoders.principal import principal_directions
+from knn_gui.learning.learners.lmnn.problem import NO_TARGET, squared_lengths
+from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.model.index.exact import Index
+from knn_gui.learning.model.search import Model
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 

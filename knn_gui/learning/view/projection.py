@@ -7,8 +7,8 @@ from enum import StrEnum
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.learning.model import Model
-from knn_gui.learning.principal import principal_directions
+from knn_gui.learning.encoders.principal import principal_directions
+from knn_gui.learning.model.search import Model
 from knn_gui.work import Work
 
 FITTED_CELLS = 2_000_000

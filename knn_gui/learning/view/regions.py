@@ -7,10 +7,10 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import class_costs
+from knn_gui.learning.model.rule import count_votes
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.projection import Space
 from knn_gui.learning.view.scene import Scene
-from knn_gui.learning.votes import count_votes
 from knn_gui.work import UNWATCHED, Work
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.edits import Action
+from knn_gui.data.edits.edit import Action
 from knn_gui.data.table import Column, Kind
-from knn_gui.learning.copies import find_copies
-from knn_gui.learning.evaluation import Score
-from knn_gui.learning.outcomes import Outcomes
-from knn_gui.learning.votes import count_votes
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.model.rule import count_votes
+from knn_gui.learning.scoring.copies import find_copies
+from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.score import Score
 from knn_gui.work import UNWATCHED, Work
 
 WITNESSES, OUTVOTED = 7, 0.7

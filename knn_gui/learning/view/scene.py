@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.model import Model
+from knn_gui.learning.model.search import Model
 from knn_gui.learning.view.projection import Projection, Space, in_frame_of, onto_components, onto_features
 from knn_gui.work import UNWATCHED, Work
 

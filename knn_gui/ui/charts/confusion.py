@@ -6,9 +6,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from knn_gui.arrays import Ints
 from knn_gui.language import tr
-from knn_gui.learning.evaluation import Score
-from knn_gui.ui.common.chart import write_upright
-from knn_gui.ui.common.figure import CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
+from knn_gui.learning.scoring.score import Score
+from knn_gui.ui.charts.axes import write_upright
+from knn_gui.ui.charts.figure import CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.words import percent, tooltip

@@ -6,11 +6,11 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from knn_gui.arrays import Floats
 from knn_gui.language import tr
-from knn_gui.learning.curves import Curve
-from knn_gui.learning.evaluation import Score
-from knn_gui.session.scorer import Scored
-from knn_gui.ui.common.chart import Axes, Scale
-from knn_gui.ui.common.figure import CENTER, Figure, stroke, write
+from knn_gui.learning.scoring.curves import Curve
+from knn_gui.learning.scoring.score import Score
+from knn_gui.session.results.scorer import Scored
+from knn_gui.ui.charts.axes import Axes, Scale
+from knn_gui.ui.charts.figure import CENTER, Figure, stroke, write
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import shortened
 

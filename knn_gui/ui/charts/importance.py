@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from knn_gui.language import tr
-from knn_gui.learning.importance import Importance
-from knn_gui.session.models import Setup
-from knn_gui.ui.common.chart import Bar, draw_bars
-from knn_gui.ui.common.figure import CENTER, Figure, write
+from knn_gui.learning.scoring.importance import Importance
+from knn_gui.session.results.models import Setup
+from knn_gui.ui.charts.axes import Bar, draw_bars
+from knn_gui.ui.charts.figure import CENTER, Figure, write
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import tooltip
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.lesson import MetricLesson
-from knn_gui.ui.common.figure import CENTER, RIGHT, Figure, fill, width_of, write
+from knn_gui.ui.charts.figure import CENTER, RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail
 from knn_gui.ui.common.words import tooltip

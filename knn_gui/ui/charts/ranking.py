@@ -3,15 +3,15 @@
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from knn_gui.export.description import metric_words
 from knn_gui.language import tr
-from knn_gui.learning.compare.ranking import Entry, Ranking
-from knn_gui.learning.description import metric_words
+from knn_gui.learning.scoring.compare.ranking import Entry, Ranking
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS
-from knn_gui.ui.common.chart import Bar, draw_bars
-from knn_gui.ui.common.figure import Figure
+from knn_gui.ui.charts.axes import Bar, draw_bars
+from knn_gui.ui.charts.figure import Figure
+from knn_gui.ui.common.sentences import measure_title
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import loss_words, percent
-from knn_gui.ui.findings import measure_title
 
 
 def ranking_titles(ranking: Ranking) -> list[str]:

@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter
 
 from knn_gui.arrays import Floats
 from knn_gui.language import tr
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.learners.metric import Learned
 from knn_gui.learning.settings import Settings
-from knn_gui.ui.common.chart import Axes, Scale, round_values
-from knn_gui.ui.common.figure import Figure
+from knn_gui.ui.charts.axes import Axes, Scale, round_values
+from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.theme import blend, theme
 from knn_gui.ui.common.words import tooltip
 

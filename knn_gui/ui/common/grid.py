@@ -17,10 +17,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.export import as_pasted
-from knn_gui.ui.common.figure import LEFT, RIGHT
+from knn_gui.data.values.categories import NONE
+from knn_gui.export.sheets import as_pasted
+from knn_gui.ui.charts.figure import LEFT, RIGHT
 from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.theme import font, scaled
 from knn_gui.ui.common.widgets import described

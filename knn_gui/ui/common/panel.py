@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
-from knn_gui.session.analysis import Analysis
+from knn_gui.session.jobs.on_demand import Analysis
 
 
 class Panel(QWidget):

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.ui.common.theme import Theme, scaled, theme
 from knn_gui.ui.common.words import shortened
 

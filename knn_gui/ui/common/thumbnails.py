@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.pictures import Pixels
-from knn_gui.ui.common.figure import stroke
+from knn_gui.data.values.categories import NONE
+from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import class_color, png_address
 from knn_gui.ui.common.theme import theme
 

@@ -5,12 +5,12 @@ import re
 from html import escape
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.formats.delimited import ALIGNED, SPACE
 from knn_gui.data.table import Kind, Reading
 from knn_gui.language import later, tr
-from knn_gui.learning.evaluation import Score
+from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Message
-from knn_gui.session.lanes import Lane
+from knn_gui.reading.formats.delimited import ALIGNED, SPACE
+from knn_gui.session.jobs.lanes import Lane
 
 DELIMITER_TITLES = {
     ",": later("Comma"),

@@ -11,8 +11,8 @@ from knn_gui.arrays import Floats
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.ui.common.chart import Axes, Scale, round_values
-from knn_gui.ui.common.figure import Figure, fill, stroke
+from knn_gui.ui.charts.axes import Axes, Scale, round_values
+from knn_gui.ui.charts.figure import Figure, fill, stroke
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color, class_icon

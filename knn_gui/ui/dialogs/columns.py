@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from knn_gui.data.reloading import has_same_cells
+from knn_gui.data.edits.reloading import has_same_cells
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
 from knn_gui.language import tr

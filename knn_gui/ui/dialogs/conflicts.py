@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from knn_gui.data.reloading import Place
+from knn_gui.data.edits.reloading import Place
 from knn_gui.data.table import Table
 from knn_gui.language import tr
 from knn_gui.session import Session

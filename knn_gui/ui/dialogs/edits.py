@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from knn_gui.data.edits import Action, Edit
+from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.table import Table
 from knn_gui.language import later, tr
 from knn_gui.session import Session

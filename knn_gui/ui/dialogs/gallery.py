@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from knn_gui.data.samples import SAMPLES, sample_path
-from knn_gui.data.shapes import SHAPES, Shape
 from knn_gui.language import later, tr
+from knn_gui.reading.samples import SAMPLES, sample_path
+from knn_gui.reading.shapes import SHAPES, Shape
 from knn_gui.ui.common.symbols import blank_image, draw_symbol
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail, image_of

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.grid import Cell, Grid, class_cell

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats import CAVEATS
+from knn_gui.learning.caveats.score import CAVEATS
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import clear, column, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, font
 from knn_gui.ui.common.widgets import card, label, link
 from knn_gui.ui.common.words import in_window_words, reading_words
 from knn_gui.ui.dialogs.base import Dialog
-from knn_gui.ui.remedies import Remedies
 
 
 def all_notices(session: Session) -> list[Message]:

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidgetAction
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
-from knn_gui.data.shapes import Shape
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
+from knn_gui.reading.shapes import Shape
 from knn_gui.session import Session
-from knn_gui.session.origin import Origin
+from knn_gui.session.document.origin import Origin
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.fields import Choice, Number, form
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
@@ -18,7 +19,6 @@ from knn_gui.ui.common.widgets import check_box, described, label, link, styled
 from knn_gui.ui.common.words import menu_text, reading_words, shortened, tooltip
 from knn_gui.ui.dialogs.notices import NoticesDialog, quiet_notices
 from knn_gui.ui.docks.features import FeatureList
-from knn_gui.ui.remedies import Remedies
 
 
 class DataPanel(Panel):

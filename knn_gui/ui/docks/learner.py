@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.learners import Learner, Option
+from knn_gui.learning.metrics import Learner, Option
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Number, form
 from knn_gui.ui.common.layouts import clear, column, holding

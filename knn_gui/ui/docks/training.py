@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.learners.metric import Learned
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.messages import ModelCode
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import ActionButton, label, link, progress_bar, styled

@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 
+from knn_gui.export.description import settings_words
 from knn_gui.language import tr
-from knn_gui.learning.caveats import ABOUT_COPIES, caveats
-from knn_gui.learning.compare.ranking import Ranking
-from knn_gui.learning.description import settings_words
-from knn_gui.learning.learners import LEARNERS
+from knn_gui.learning.caveats.score import ABOUT_COPIES, caveats
+from knn_gui.learning.metrics import LEARNERS
+from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.messages import Code, ModelCode
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.sentences import duel_line, fair_sentence
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
 from knn_gui.ui.common.words import in_window_words, time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
-from knn_gui.ui.findings import duel_line, fair_sentence
 
 
 class ComparePage(Panel):

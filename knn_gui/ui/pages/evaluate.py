@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.language import tr
-from knn_gui.learning.picks import Picked
+from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
-from knn_gui.session.scorer import Scored
-from knn_gui.session.selection import Group
+from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.selection import Group
 from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.importance import ImportanceChart

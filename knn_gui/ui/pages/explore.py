@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QInputDialog
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import Space
 from knn_gui.session import Session
-from knn_gui.session.trainer import can_draw_on
-from knn_gui.session.viewer import View
-from knn_gui.ui.actions import Actions
+from knn_gui.session.results.trainer import can_draw_on
+from knn_gui.session.results.viewer import View
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
@@ -22,7 +22,7 @@ from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.captions import model_caption, picture_caption
 from knn_gui.ui.scatter.display import Display, Mode, Tool
-from knn_gui.ui.scatter.drawing import BRUSHES
+from knn_gui.ui.scatter.flat.drawing import BRUSHES
 from knn_gui.ui.scatter.legend import Legend
 
 NEW_CLASS = object()

@@ -6,15 +6,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider
 
+from knn_gui.export.description import metric_words
 from knn_gui.language import tr
-from knn_gui.learning.description import metric_words
-from knn_gui.learning.evaluation import Score
-from knn_gui.learning.lmnn.learned import Learned
+from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
 from knn_gui.ui.charts.matrix import MatrixChart
 from knn_gui.ui.charts.steps import CostChart, ImpostorChart
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.playback import PlayButton

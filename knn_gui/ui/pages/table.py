@@ -9,16 +9,16 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
 
 from knn_gui.arrays import Ints
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.edits import Edit
-from knn_gui.data.reloading import has_same_cells, written_cells
+from knn_gui.data.edits.edit import Edit
+from knn_gui.data.edits.reloading import has_same_cells, written_cells
 from knn_gui.data.table import Kind
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.session.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
-from knn_gui.session.scorer import Scored
-from knn_gui.ui.actions import Actions
+from knn_gui.session.results.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
+from knn_gui.session.results.scorer import Scored
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
 from knn_gui.ui.common.layouts import column, row

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.remedies import Remedies
 from knn_gui.ui.results.costs import CostsSection, SurenessSection
 from knn_gui.ui.results.group import GroupSection
 from knn_gui.ui.results.learned import LearnedSection

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from knn_gui.ui.common.chart import Bar, draw_bars
-from knn_gui.ui.common.figure import Figure
+from knn_gui.ui.charts.axes import Bar, draw_bars
+from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.theme import scaled
 
 STEP = 21

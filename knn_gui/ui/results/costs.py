@@ -4,16 +4,16 @@ from html import escape
 
 from knn_gui.language import tr
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.curves import Band, sureness
+from knn_gui.learning.scoring.curves import Band, sureness
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number
 from knn_gui.ui.common.layouts import clear, column, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.sentences import band_titles
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import card, check_box, label, link, section, show_text
 from knn_gui.ui.common.words import percent, shortened
-from knn_gui.ui.findings import band_titles
 
 MOST_LISTED = 4
 

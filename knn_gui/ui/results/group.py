@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
-from knn_gui.ui.common.chart import Bar
+from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color

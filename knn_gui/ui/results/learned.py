@@ -4,8 +4,8 @@ import numpy as np
 
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
-from knn_gui.ui.common.chart import Bar
+from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import theme
 from knn_gui.ui.common.widgets import card, label, section, show_text

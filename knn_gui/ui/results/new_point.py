@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QDateEdit, QLineEdit, QPlainTextEdit, QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
-from knn_gui.data.limits import CHARACTERS, MAGNITUDE
 from knn_gui.data.media.content import Album
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
+from knn_gui.limits import CHARACTERS, MAGNITUDE
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number
 from knn_gui.ui.common.layouts import clear, column, row

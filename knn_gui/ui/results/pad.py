@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from knn_gui.data.media.content import Album
 from knn_gui.data.media.pictures import Pixels, resized
 from knn_gui.language import tr
-from knn_gui.ui.common.figure import Figure
+from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.thumbnails import draw_thumbnail, image_of, is_ink, pixels_of

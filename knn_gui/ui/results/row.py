@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel
 
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.explanation import Explanation
 from knn_gui.session import Session
-from knn_gui.session.inspector import Inspection
-from knn_gui.ui.actions import Actions
+from knn_gui.session.results.inspector import Inspection
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html

@@ -5,19 +5,19 @@ from html import escape
 from PySide6.QtWidgets import QLabel
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats import caveats
+from knn_gui.learning.caveats.score import caveats
 from knn_gui.session import Session
-from knn_gui.session.scorer import Scored
-from knn_gui.session.selection import Group, rows_of
-from knn_gui.ui.common.chart import Bar
+from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.selection import Group, rows_of
+from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.sentences import baselines, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.widgets import LinkText, Veil, card, label, progress_bar, show_text
 from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
 from knn_gui.ui.dialogs.notices import NoticeList, all_notices
-from knn_gui.ui.findings import baselines, score_sentence
-from knn_gui.ui.remedies import Remedies
 from knn_gui.ui.results.bars import Bars
 
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from knn_gui.data.categories import NONE
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Texts, words_of
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.explanation import Explanation
 from knn_gui.session import Session
-from knn_gui.ui.common.figure import RIGHT, Figure, fill, width_of, write
+from knn_gui.ui.charts.figure import RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.layouts import row as side_by_side
 from knn_gui.ui.common.symbols import class_color, class_html, draw_symbol

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats import ABOUT_COPIES
+from knn_gui.learning.caveats.score import ABOUT_COPIES
 from knn_gui.session import Session
-from knn_gui.session.listing import Filter
-from knn_gui.session.selection import Group
-from knn_gui.ui.actions import Actions
+from knn_gui.session.results.listing import Filter
+from knn_gui.session.results.selection import Group
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import LinkText, card, label, section
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.remedies import Remedies
 
 
 class WorthSection(Panel):

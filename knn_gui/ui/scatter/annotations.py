@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
-from knn_gui.ui.common.figure import stroke
+from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import Style, class_html, draw_symbol
 from knn_gui.ui.common.theme import scaled, see_through, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail, thumbnail_html

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
-from knn_gui.session.viewer import Side, Viewer
-from knn_gui.ui.common.figure import Drawable
+from knn_gui.session.results.viewer import Side, Viewer
+from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.common.layouts import holding
 from knn_gui.ui.scatter.captions import model_caption, picture_caption
 from knn_gui.ui.scatter.close_up import CloseUp
-from knn_gui.ui.scatter.clusters import ClustersView
 from knn_gui.ui.scatter.display import Display, Mode
-from knn_gui.ui.scatter.map import Map
+from knn_gui.ui.scatter.flat.clusters import ClustersView
+from knn_gui.ui.scatter.flat.map import Map
 from knn_gui.ui.scatter.points import Points
 
 if TYPE_CHECKING:
-    from knn_gui.ui.scatter.volume import Volume
+    from knn_gui.ui.scatter.volume.view import Volume
 
 
 @cache
@@ -46,7 +46,7 @@ class Canvas(QWidget, Drawable):
         self.map = Map(points, f"map{suffix}")
         self.views: dict[Mode, Volume | Map | ClustersView | CloseUp] = {Mode.MAP: self.map}
         if has_opengl():
-            from knn_gui.ui.scatter import volume
+            from knn_gui.ui.scatter.volume import view as volume
 
             self.views[Mode.VOLUME] = volume.Volume(points, f"scatter{suffix}")
         if viewer.side is Side.EXPLORE:

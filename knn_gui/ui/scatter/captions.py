@@ -1,9 +1,9 @@
 """The words under a picture: one line on how far it can be trusted, and the small print on which model it shows."""
 
+from knn_gui.export.description import metric_words
 from knn_gui.language import tr
-from knn_gui.learning.description import metric_words
 from knn_gui.learning.view.scene import way_back
-from knn_gui.session.viewer import View
+from knn_gui.session.results.viewer import View
 from knn_gui.ui.common.words import percent, row_title
 from knn_gui.ui.scatter.display import Mode
 

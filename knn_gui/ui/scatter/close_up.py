@@ -10,7 +10,7 @@ from knn_gui.arrays import Floats
 from knn_gui.language import tr
 from knn_gui.learning.view.lesson import RowLesson, Surroundings
 from knn_gui.session import Session
-from knn_gui.ui.common.figure import CENTER, Align, Figure, fill, stroke, width_of, write
+from knn_gui.ui.charts.figure import CENTER, Align, Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.symbols import Style, draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, see_through, theme
 from knn_gui.ui.scatter.annotations import PICK_PIXELS, draw_selected

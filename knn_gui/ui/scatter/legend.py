@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from knn_gui.language import tr
-from knn_gui.ui.common.figure import Figure, fill, stroke, write
+from knn_gui.ui.charts.figure import Figure, fill, stroke, write
 from knn_gui.ui.common.symbols import Style, class_icon, draw_symbol
 from knn_gui.ui.common.theme import Size, font, scaled, see_through, theme
 from knn_gui.ui.common.words import menu_text, shortened, tooltip

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.session import Session
-from knn_gui.session.viewer import Side, View, Viewer
+from knn_gui.session.results.viewer import Side, View, Viewer
 from knn_gui.ui.scatter.display import Display
 from knn_gui.ui.scatter.sprites import Sprites, choose_sprites, shown_labels
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from knn_gui.arrays import Ints, scramble
-from knn_gui.data.categories import NONE
+from knn_gui.data.values.categories import NONE
 from knn_gui.session import Session
-from knn_gui.session.viewer import View
+from knn_gui.session.results.viewer import View
 from knn_gui.ui.common.symbols import DISTINCT_LOOKS, Style, blank_image, draw_symbol
 from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.scatter.display import Display

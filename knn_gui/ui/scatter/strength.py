@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider
 
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.ui.actions import Actions
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.playback import PlayButton

@@ -1,0 +1,133 @@
+"""Numbers as people write them: decimal commas, thousands marks, signs, percent and currency."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, blocks
+from knn_gui.data.values.cells import PAGE, Cells
+from knn_gui.data.values.digits import short_decimals
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>"}
+_SPREADSHEET_ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|err:\d+")
+_UNIT = r"%|‰|[A-Z]{0,2}[$€£¥₹₩₽₺¢]|元|USD|EUR|GBP|CHF|CNY|RMB|JPY|kr\.?|zł"
+_WRITTEN = re.compile(
+    rf"'?(?P<open>\()?(?P<sign>[-+])?\s*(?P<before>{_UNIT})?\s*(?P<late_sign>[-+])?"
+    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?(?P<last_sign>-)?\s*(?P<after>{_UNIT})?(?(open)\))"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}(?P<group>[{other}' ])(\d{{3}}(?P=group))*\d{{3}}|[1-9]\d?(,\d\d)+,\d{{3}})([{mark}]\d*)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_LOOKALIKES = str.maketrans("−–’", "--'")
+
+
+@dataclass(frozen=True)
+class Written:
+    """What a cell means under each decimal mark that it fits."""
+
+    by_mark: dict[str, float]
+    unit: str
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(set(self.by_mark.values())) > 1
+
+    def value(self, mark: str) -> float:
+        return self.by_mark.get(mark, next(iter(self.by_mark.values())))
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats  # NaN where a cell is missing or a stray word
+    stray_rows: list[int]
+    units: frozenset[str]  # "" stands for bare numbers
+    percents_divided: bool = False  # by 100, to match the fractions beside them
+
+
+def is_missing(cell: str) -> bool:
+    word = cell.strip().lower()
+    return word in _MISSING or _SPREADSHEET_ERROR.fullmatch(word) is not None
+
+
+def read_number(cell: str) -> Written | None:
+    match = _WRITTEN.fullmatch(unicodedata.normalize("NFKC", cell).translate(_LOOKALIKES).strip())
+    if match is None:
+        return None
+    sign = -1 if match["open"] or "-" in (match["sign"], match["late_sign"], match["last_sign"]) else 1
+    by_mark = {
+        mark: sign * float(re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".") + (match["power"] or ""))
+        for mark, pattern in _DIGITS.items()
+        if pattern.fullmatch(match["digits"])
+    }
+    if not by_mark or not all(map(math.isfinite, by_mark.values())):
+        return None
+    return Written(by_mark, match["before"] or match["after"] or "")
+
+
+def is_number(cell: str) -> bool:
+    return read_number(cell) is not None
+
+
+def proven_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark of the first cell that fits only one, as 0,5 does and 1,234 does not."""
+    for cell in cells:
+        if ("." in cell or "," in cell) and (number := read_number(cell)) and len(number.by_mark) == 1:
+            return next(iter(number.by_mark))
+    return None
+
+
+def read_numbers(cells: Cells, mark: str) -> Numbers:
+    """`mark` settles only the cells that could be read two ways."""
+    # float() takes 1_000, and would take the thousands mark of 1.234 for a decimal point.
+    quick = not cells.holds("_") and (mark == "." or not cells.holds("."))
+    plain = Cells(cells.packed.replace(b",", b".")) if quick and mark == "," else cells
+    parts: list[Floats] = []
+    strays: list[int] = []
+    percents: list[int] = []
+    units: set[str] = set()
+    for rows in blocks(len(cells), PAGE):
+        start = rows.start
+        values = _plain_numbers(plain, rows) if quick else np.full(rows.stop - start, np.nan)
+        odd = np.flatnonzero(~np.isfinite(values)).tolist()
+        if len(odd) < len(values):
+            units.add("")
+        written = cells.between(rows) if odd else []
+        meanings = {cell: read_number(cell) for cell in {written[row] for row in odd}}
+        units.update(number.unit for number in meanings.values() if number)
+        words = {cell for cell, number in meanings.items() if not number and not is_missing(cell)}
+        values[odd] = [number.value(mark) if (number := meanings[written[row]]) else np.nan for row in odd]
+        strays += [start + row for row in odd if written[row] in words]
+        percents += [start + row for row in odd if (number := meanings[written[row]]) and number.unit == "%"]
+        parts.append(values)
+    values = np.concatenate(parts)
+    if divided := units == {"", "%"} and are_fractions(np.delete(values, percents)):
+        values[percents] /= 100
+    return Numbers(values, strays, frozenset({""} if divided else units), divided)
+
+
+def are_fractions(bare: Floats) -> bool:
+    """Whether these numbers would write 12% as 0.12, as a workbook's percent cells do, rather than as 12."""
+    known = np.abs(bare[np.isfinite(bare) & (bare != 0)])
+    return bool(len(known)) and bool(np.median(known) <= 1)
+
+
+def _plain_numbers(cells: Cells, rows: slice) -> Floats:
+    values = short_decimals(cells, rows)
+    if others := np.flatnonzero(np.isnan(values)).tolist():
+        page = cells.between(rows)
+        values[others] = [_plain_number(page[row]) for row in others]
+    return values
+
+
+def _plain_number(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan

@@ -1,0 +1,49 @@
+"""The user's rows with their answers, as a sheet."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from knn_gui.arrays import Ints
+from knn_gui.export.sheets import Cell, Sheet, original_rows
+from knn_gui.language import tr
+from knn_gui.learning.scoring.row_answers import Outcomes
+
+
+def outcome_sheet(
+    outcomes: Outcomes, rows: Ints | None = None, shares: bool = False, about: Sequence[tuple[str, str]] = ()
+) -> Sheet:
+    """The user's columns, then the verdict. By default, every row of the last file; else `rows`, in that order."""
+    dataset, votes = outcomes.dataset, outcomes.votes
+    if rows is None:
+        rows = np.arange(len(dataset) - len(dataset.inputs[-1]), len(dataset))
+    table = dataset.inputs[-1] if len(rows) and dataset.is_second(int(rows.min())) else dataset.table
+    added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
+    added += [tr("share for {name}", name=name) for name in dataset.classes] * shares
+    while set(added) & set(table.names):
+        added = [f"{name} (k-NN)" for name in added]
+    flag = {True: tr("yes"), False: tr("no")}
+    offset = 0 if table is dataset.table else len(dataset.table)
+
+    def own_cells() -> Iterator[Sequence[Cell]]:
+        if np.array_equal(rows, offset + np.arange(len(table))):
+            return original_rows(table)
+        every = list(original_rows(table))
+        columns = range(len(table.columns))
+        return (
+            every[row - offset] if row - offset < len(table) else [dataset.cell(row, at) for at in columns]
+            for row in rows.tolist()
+        )
+
+    def lines() -> Iterator[list[Cell]]:
+        for row, cells in zip(rows.tolist(), own_cells(), strict=True):
+            if (vote := outcomes.vote_of(row)) is None:
+                yield [*cells, *[""] * len(added)]
+                continue
+            # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
+            neighbors = " | ".join(map(str, (vote[0] + 1).tolist()))
+            verdict: list[Cell] = [dataset.classes[votes.winner[row]], round(float(votes.share[row]), 4), neighbors]
+            flags = [flag[bool(votes.tied[row])], flag[bool(outcomes.far[row])]]
+            yield [*cells, *verdict, *flags, *vote[1].round(4).tolist() * shares]
+
+    return Sheet([*table.names, *added], lines(), len(rows), table.reading.decimal or ".", about)

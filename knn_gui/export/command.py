@@ -1,0 +1,110 @@
+"""The command line that reproduces a score."""
+
+import re
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.matching import match_columns
+from knn_gui.data.roles import guess_roles
+from knn_gui.data.table import Table
+from knn_gui.learning.settings import Protocol, Settings
+
+
+def evaluate_command(
+    dataset: Dataset, settings: Settings, protocol: Protocol, project: Path | None, with_folders: bool = True
+) -> str | None:
+    """On the original file if flags can say all that was done to it, else on the project. None if neither will do.
+
+    A command for other people's eyes names its files without their folders.
+    """
+
+    def named(path: Path | None) -> str:
+        assert path is not None
+        if with_folders:
+            return str(path)
+        return f"./{path.name}" if path.name.startswith("-") else path.name
+
+    if _flags_suffice(dataset, protocol):
+        test = _test_flags(protocol)
+        if protocol.kind == "file" and dataset.second:
+            test.insert(1, named(dataset.second.table.path))
+        words = [named(dataset.table.path), *_data_flags(dataset), *settings.flags(), *test]
+    elif project:
+        # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
+        test = _test_flags(protocol) + ["--no-copies-together"] * (not protocol.copies_together)
+        words = [named(project), *settings.flags(complete=True), *test]
+    else:
+        return None
+    return command_line(["knn-gui", "evaluate", *words])
+
+
+def command_line(words: list[str], windows: bool = sys.platform == "win32") -> str:
+    """On Windows, quoted so that cmd and PowerShell both pass on a word such as <=50K or a,b as it is."""
+    if not windows:
+        return shlex.join(words)
+    return " ".join(
+        word if re.fullmatch(r"[\w.:\\/=-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
+    )
+
+
+def _flags_suffice(dataset: Dataset, protocol: Protocol) -> bool:
+    if dataset.table.path is None or dataset.table.edits:
+        return False
+    if protocol.kind != "file" or dataset.second is None:
+        return True
+    table = dataset.second.table
+    guessed = table.path is not None and not table.overruled
+    return guessed and match_columns(dataset.table, dataset.roles, table).matches == dataset.second.matches
+
+
+def _test_flags(protocol: Protocol) -> list[str]:
+    flags = {
+        "folds": ["--folds", str(protocol.folds), "--seed", str(protocol.seed)],
+        "holdout": ["--holdout", str(protocol.share), "--seed", str(protocol.seed)],
+        "first": ["--holdout", str(protocol.share), "--first"],
+        "loo": ["--loo"],
+        "file": ["--test"],
+    }[protocol.kind]
+    return flags + ["--copies-together"] * protocol.copies_together
+
+
+def _data_flags(dataset: Dataset) -> list[str]:
+    table, roles = dataset.table, dataset.roles
+    guessed = guess_roles(table, roles.label)
+    flags = ["--header" if table.reading.header else "--no-header"]
+    reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
+    flags += [
+        f"--{name}={getattr(reading, name)}"
+        for name in ("sheet", "delimiter", "decimal", "encoding", "missing")
+        if name in table.overruled
+    ]
+    flags += ["--transpose"] * bool(reading.transpose) + ["--keep-totals"] * bool(reading.keep_totals)
+    flags.append(f"--label={_reference(table, roles.label)}")
+    changes = {
+        "ignore": set(guessed.features) - set(roles.features),
+        "use": set(roles.features) - set(guessed.features),
+    }
+    for at in roles.features:
+        if roles.kinds[at] is not guessed.kinds[at]:
+            changes.setdefault(f"as-{roles.kinds[at]}", set()).add(at)
+    for name, columns in changes.items():
+        if columns:
+            flags.append(f"--{name}=" + ",".join(_reference(table, at) for at in sorted(columns)))
+    if roles.group is not None:
+        flags.append(f"--group={_reference(table, roles.group)}")
+    if roles.cuts:
+        flags.append("--cut=" + ",".join(f"{cut:.12g}" for cut in roles.cuts))
+    flags += [f"--merge={name}={new}" for name, new in roles.merges]
+    if roles.grid:
+        flags.append("--picture={}x{}".format(*roles.grid))
+    encoders = (feature.content.encoder for feature in dataset.features if feature.content)
+    flags += [f"--encoder={encoder}" for encoder in dict.fromkeys(encoders)]
+    return flags + ["--straighten"] * roles.straighten + ["--keep-case"] * roles.keep_case
+
+
+def _reference(table: Table, at: int) -> str:
+    name = table.names[at]
+    return str(at + 1) if ("," in name or not table.reading.header) and str(at + 1) not in table.names else name

@@ -1,0 +1,35 @@
+"""A learned linear map as a sheet: the matrix, or the table in its space."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knn_gui.arrays import blocks
+from knn_gui.export.sheets import Cell, Sheet
+from knn_gui.language import tr
+from knn_gui.learning.model.search import Model
+
+
+def transformed_sheet(model: Model, unit: float) -> Sheet:
+    """Every row in the learned space, where Euclidean distance is the model's distance."""
+    dataset, transform = model.dataset, model.transform
+    assert transform is not None
+
+    def rows() -> Iterator[list[Cell]]:
+        for block in blocks(len(dataset.table), 1000):
+            own = np.arange(block.start, block.stop)
+            for row, point in zip(own, model.encoder.points(dataset, own) @ transform.T * unit, strict=True):
+                yield [*point.tolist(), dataset.cell(int(row), dataset.roles.label)]
+
+    names = [tr("Learned {number}", number=number + 1) for number in range(len(transform))]
+    return Sheet([*names, dataset.label_name], rows(), len(dataset.table))
+
+
+def matrix_sheet(model: Model, unit: float, squared: bool) -> Sheet:
+    """L, which maps scaled features as Lx, or M = LᵀL."""
+    assert model.transform is not None
+    transform, names = model.transform * unit, model.encoder.names(model.dataset)
+    titles = names if squared else [tr("Learned {number}", number=number + 1) for number in range(len(transform))]
+    lines = (transform[:, at] @ transform if squared else transform[at] for at in range(len(titles)))
+    rows = ([title, *line.tolist()] for title, line in zip(titles, lines, strict=True))
+    return Sheet(["M" if squared else "L", *names], rows, len(titles))

@@ -1,0 +1,98 @@
+"""Reading and writing whole files, with the system's failures as refusals."""
+
+import errno
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from knn_gui import limits
+from knn_gui.messages import Code, Message, Refusal
+
+DRAFTS = ".knn-gui-"
+IN_USE = ".knn-gui-in-use"
+REASONS = {
+    errno.ENOENT: Code.NO_SUCH_FILE,
+    errno.EACCES: Code.NOT_ALLOWED,
+    errno.EPERM: Code.NOT_ALLOWED,
+    errno.EROFS: Code.NOT_ALLOWED,
+    errno.EISDIR: Code.IS_FOLDER,
+    errno.ENOSPC: Code.DISK_FULL,
+}
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            # A pipe has no size to check beforehand.
+            content = file.read(-1 if path.is_file() else limits.MEGABYTES * 1_000_000 + 1)
+    except OSError as fault:
+        raise Refusal(Code.UNREADABLE(file=path.name, reason=reason_of(fault))) from fault
+    limits.check_bytes(len(content))
+    return content
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[Path] = (), private: bool = False) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only once it is whole and on the disk.
+
+    It keeps the rights of the file that it replaces, unless it is `private`: for its owner alone.
+    """
+    try:
+        check_not_input(path, inputs)
+        target = path.resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        with _draft_folder(target.parent) as folder:
+            draft = folder / target.name
+            if private or target.is_file():
+                draft.touch(0o600)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.is_file() and not private:
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as fault:
+        raise refusal_to_write(path.name, fault) from fault
+
+
+def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
+    for source in inputs:
+        with suppress(OSError):  # One of the two is not there.
+            if path.samefile(source):
+                raise Refusal(Code.OVERWRITES_INPUT(file=path.name))
+
+
+def refusal_to_write(name: str, fault: OSError) -> Refusal:
+    return Refusal(Code.UNWRITABLE(file=name, reason=reason_of(fault)))
+
+
+@contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    """Locked while it is in use. The system frees a killed writer's lock, and the next writer clears up after it."""
+    from filelock import FileLock
+
+    for old in parent.glob(f"{DRAFTS}*/"):
+        with suppress(OSError):  # Timeout is one: the folder is in use.
+            if (old / IN_USE).exists() or old.stat().st_mtime < time.time() - 3600:
+                with FileLock(old / DRAFTS, timeout=0):
+                    pass
+                shutil.rmtree(old)
+    # Not mkdtemp: on Windows it can hang in a read-only folder, and gives what is moved out of it owner-only rights.
+    folder = parent / f"{DRAFTS}{uuid.uuid4().hex[:12]}"
+    folder.mkdir()
+    try:
+        with FileLock(folder / DRAFTS):
+            (folder / IN_USE).touch()  # Only now: the lock's own file is there a moment before it is held.
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def reason_of(fault: OSError) -> Message | str:
+    return REASONS[fault.errno]() if fault.errno in REASONS else fault.strerror or str(fault)

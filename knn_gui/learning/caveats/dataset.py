@@ -1,0 +1,135 @@
+"""Notices that save people from wrong conclusions about a dataset."""
+
+import re
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, scramble
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Kind
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.encoders.encoder import fit_encoder
+from knn_gui.learning.scoring.copies import find_copies
+from knn_gui.learning.settings import Settings
+from knn_gui.messages import Code, Message, ModelCode
+from knn_gui.work import UNWATCHED, Work
+
+JUDGED_ROWS = 4000
+DOMINANT_SHARE = 0.8
+MANY_DUPLICATES = 0.1
+_SUBJECT = re.compile(
+    r"subj|patient|participant|person|speaker|user|customer|client|member|household|animal|mouse|donor|writer"
+    r"|session|batch|device|(^|[\W_])id$|^name$|患者|受试者|被试|用户",
+    re.IGNORECASE,
+)
+
+
+def dataset_advice(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
+    rows = dataset.labelled
+    notices = []
+    used = varying_features(dataset)
+    if constant := [feature.name for at, feature in enumerate(dataset.features) if at not in used]:
+        notices.append(Code.CONSTANT(columns=constant))
+    column = dataset.table.columns[dataset.roles.label]
+    if column.kind is Kind.NUMBER and not dataset.roles.cuts:
+        fractional = bool((np.nan_to_num(column.numbers.values) % 1).any())
+        count = column.distinct_numbers
+        if count > (8 if fractional else 30) or (count > 5 and count > len(rows) / 2):
+            notices.append(Code.MEASURED_CLASS(column=column.name, count=count))
+        elif count > 4 and _is_a_scale(column.numbers.values):
+            notices.append(ModelCode.GRADED_CLASS(column=column.name))
+    if len(rows) < 20:
+        return notices
+    sample = _shuffled(rows)[:JUDGED_ROWS]
+    subject = _likely_subject(dataset, work)
+    if subject is not None:
+        notices.append(ModelCode.REPEATED_SUBJECTS(column=dataset.table.names[subject]))
+    for feature in dataset.features if len(used) > 1 else ():
+        work.check()
+        judged = feature.content is None and feature.column != subject
+        if judged and _gives_away(feature.values[sample], dataset.labels[sample], feature.is_category):
+            notices.append(Code.GIVEAWAY(column=feature.name))
+    copies = find_copies(dataset, work)
+    exact, near = (float(np.mean(first != np.arange(len(rows)))) for first in (copies.exact, copies.near))
+    if exact >= MANY_DUPLICATES:
+        notices.append(Code.DUPLICATES(share=exact))
+    if near - exact >= MANY_DUPLICATES:
+        notices.append(ModelCode.NEAR_COPIES(share=near - exact))
+    return notices
+
+
+def varying_features(dataset: Dataset) -> list[int]:
+    """Those that are not constant among the rows that can train."""
+    varying = []
+    for at, feature in enumerate(dataset.features):
+        values = feature.values[dataset.labelled]
+        known = values[~np.isnan(values)]
+        if len(known) and (known.min() < known.max() or (feature.is_category and len(known) < len(values))):
+            varying.append(at)
+    return varying
+
+
+def scaling_advice(dataset: Dataset, settings: Settings) -> list[Message]:
+    if settings.scaling != "none" or settings.learned or len(dataset.features) < 2:
+        return []
+    rows = dataset.labelled
+    encoder = fit_encoder(dataset, rows, "none", compact=True)
+    spread = encoder.per_feature(encoder.variances(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS])), dataset)
+    if not spread.any():
+        return []
+    shares = (spread / spread.max()) ** (min(settings.order, 10) / 2)
+    share = float(shares.max() / shares.sum())
+    dominant = dataset.features[int(shares.argmax())].name
+    return [Code.DOMINANT_FEATURE(column=dominant, share=int(100 * share) / 100)] if share >= DOMINANT_SHARE else []
+
+
+def _shuffled(rows: Ints) -> Ints:
+    return rows[np.argsort(scramble(rows))]
+
+
+def _is_a_scale(values: Floats) -> bool:
+    """Like grades, whose counts rise to one peak and fall away from it, and unlike the numbers of classes."""
+    counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+    peak = int(counts.argmax())
+    single = (np.diff(counts[: peak + 1]) >= 0).all() and (np.diff(counts[peak:]) <= 0).all()
+    return bool(single and 3 * max(counts[0], counts[-1]) < counts[peak])
+
+
+def _likely_subject(dataset: Dataset, work: Work) -> int | None:
+    """A column named like a subject, whose values repeat."""
+    roles, rows = dataset.roles, dataset.labelled
+    for at, column in enumerate(dataset.table.columns if roles.group is None else ()):
+        if at == roles.label or not _SUBJECT.search(column.name):
+            continue
+        work.check()
+        codes = column.categories.codes[rows]
+        known = codes != NONE
+        subjects = np.count_nonzero(np.bincount(codes[known]))
+        is_number = column.kind is Kind.NUMBER
+        is_measure = is_number and bool((np.nan_to_num(column.numbers.values) % 1).any())
+        is_id = not is_number or at not in roles.used or column.name.rstrip("#").isalpha()  # unlike customer_age
+        if is_id and not is_measure and max(5, len(dataset.classes) + 1) <= subjects <= known.sum() / 1.5:
+            return at
+    return None
+
+
+def _gives_away(values: Floats, labels: Ints, is_category: bool) -> bool:
+    """Whether, with the rows sorted by this feature, the class changes hardly more often than it must."""
+    known = ~np.isnan(values)
+    if known.mean() < 0.5:  # Then whether the cell is filled at all is what could tell.
+        values = np.nan_to_num(values, nan=np.inf)
+    else:
+        values, labels = values[known], labels[known]
+    order = np.argsort(values, kind="stable")
+    same_value, changes = values[order][1:] == values[order][:-1], np.diff(labels[order]) != 0
+    sizes = np.bincount(labels)
+    by_chance = len(labels) * (1 - ((sizes / len(labels)) ** 2).sum())
+    necessary = np.count_nonzero(sizes) - 1
+    if not necessary:
+        return False
+    repeats = np.count_nonzero(same_value)
+    one_value_a_class = len(labels) - repeats <= 2 * (necessary + 1) and repeats >= 10
+    if one_value_a_class or same_value.mean() >= (0.7 if is_category else 0.9):
+        return bool(np.count_nonzero(changes & same_value) <= 0.02 * by_chance * same_value.mean())
+    needless = np.count_nonzero(changes) - necessary
+    return not is_category and necessary < by_chance / 1.8 and bool(needless <= 0.02 * by_chance)

@@ -1,0 +1,1 @@
+"""From values in the data's own units to points."""

@@ -1,0 +1,133 @@
+"""From values in the data's own units to the scaled points that distances are measured between."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.encoders.columns import CODE, COORDINATES, Coordinates, with_rare_as_codes
+from knn_gui.learning.encoders.contents import WordEmbedding
+from knn_gui.messages import Code, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Every feature's `Coordinates`, end to end. Each array has one entry per coordinate."""
+
+    feature: Ints  # the one that it comes from
+    category: Ints  # -1 for a number
+    median: Floats
+    offset: Floats
+    scale: Floats
+    ramps: Bools | None = None
+    embedded: tuple[tuple[slice, Callable[[Floats], Floats]], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.feature)
+
+    @property
+    def plain_numbers(self) -> Bools:
+        """Which coordinates are a whole number column, rather than a flag, a ramp or part of a vector."""
+        plain = self.category < 0 if self.ramps is None else (self.category < 0) & ~self.ramps
+        for place, _ in self.embedded:
+            plain[place] = False
+        return plain
+
+    @property
+    def coded(self) -> Bools:
+        """Which coordinates hold a category's code. Only a compact encoder has any."""
+        return np.asarray(self.category == CODE)
+
+    def without_codes(self, points: Floats) -> Floats:
+        """For a picture, where a code would pass for a size."""
+        return points * ~self.coded if self.coded.any() else points
+
+    def variances(self, points: Floats) -> Floats:
+        """Shape (coordinates,). That of a code is about that of all the flags that it stands for."""
+        variances = self.without_codes(points).var(axis=0)
+        variances[self.coded] = (points[:, self.coded] > 0).mean(axis=0)
+        return np.asarray(variances)
+
+    def lack_known_words(self, points: Floats) -> Bools:
+        """Which points have a text of which the training rows know no word."""
+        last = [place.stop - 1 for place, embed in self.embedded if isinstance(embed, WordEmbedding)]
+        return np.asarray(points[:, last].any(axis=1))
+
+    def encode(self, values: Floats) -> Floats:
+        """From shape (rows, features) to (rows, coordinates)."""
+        points = np.ascontiguousarray(values[:, self.feature])
+        if (self.category >= 0).any():
+            points = np.where(self.category < 0, points, points == self.category)
+        for place, embed in self.embedded:
+            points[:, place] = embed(values[:, self.feature[place.start]])
+        np.copyto(points, self.median, where=np.isnan(points))
+        points -= self.offset
+        with np.errstate(over="ignore"):  # A ramp between two close quartiles is steep.
+            points /= self.scale
+        if self.ramps is not None:
+            np.clip(points, 0, 1, out=points, where=self.ramps)
+        return points
+
+    def points(self, dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Floats:
+        """Shape (rows, coordinates)."""
+        points = np.empty((len(rows), len(self)))
+        for block in blocks(len(rows), 400_000 // max(len(self), len(dataset.features))):
+            work.check()
+            points[block] = self.encode(dataset.values(rows[block]))
+        return points
+
+    def names(self, dataset: Dataset) -> list[str]:
+        """Of the coordinates, for a matrix. An explanation names columns instead: see `per_feature`."""
+        first = np.searchsorted(self.feature, self.feature)
+        counts = np.bincount(self.feature)
+        names = []
+        for at, (number, code) in enumerate(zip(self.feature, self.category, strict=True)):
+            feature = dataset.features[number]
+            if code >= 0:
+                names.append(f"{feature.name} = {feature.categories[code]}")
+            elif self.ramps is not None and self.ramps[at]:
+                low, high = self.offset[at], self.offset[at] + self.scale[at]
+                names.append(f"{feature.name} [{feature.text(low)}, {feature.text(high)}]")
+            else:
+                names.append(feature.name if counts[number] == 1 else f"{feature.name} {at - first[at] + 1}")
+        for place, embed in self.embedded:
+            if isinstance(embed, WordEmbedding):
+                names[place] = embed.names() or names[place]
+        return names
+
+    def per_feature(self, amounts: Floats, dataset: Dataset) -> Floats:
+        """Add up an amount per coordinate into an amount per feature."""
+        return np.bincount(self.feature, amounts, len(dataset.features)).astype(float)
+
+
+def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED, compact: bool = False) -> Encoder:
+    """Everything is learned from `rows` alone. A coordinate that is constant on them is dropped.
+
+    A `compact` one keeps the rare values of a wide category as codes, which only a `CodedIndex` can search.
+    """
+    fitted: dict[int, Coordinates] = {}
+    for at, feature in enumerate(dataset.features):
+        work.check()
+        if coordinates := COORDINATES[feature.kind](feature, rows, scaling):
+            is_coded = compact and feature.is_category
+            fitted[at] = with_rare_as_codes(coordinates, feature.values[rows]) if is_coded else coordinates
+    if not fitted:
+        raise Refusal(Code.ALL_CONSTANT())
+    parts = list(fitted.values())
+    sizes = [len(part) for part in parts]
+    ends = np.cumsum(sizes).tolist()
+    ramps = np.repeat([part.ramps for part in parts], sizes)
+    return Encoder(
+        feature=np.repeat(list(fitted), sizes),
+        category=np.concatenate([part.category for part in parts]),
+        median=np.concatenate([part.median for part in parts]),
+        offset=np.concatenate([part.offset for part in parts]),
+        scale=np.concatenate([part.scale for part in parts]),
+        ramps=ramps if ramps.any() else None,
+        embedded=tuple(
+            (slice(end - len(part), end), part.embed) for part, end in zip(parts, ends, strict=True) if part.embed
+        ),
+    )

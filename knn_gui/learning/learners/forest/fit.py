@@ -1,0 +1,77 @@
+"""Grows a scikit-learn random forest, a few trees at a time, and keeps only its splits."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.learning.learners.forest.trees import LEAF, Forest, seen_by_trees
+from knn_gui.messages import Code, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+TREES = 300
+ROWS_TIMES_TREES = 100_000  # in one batch, which is as long as Stop has to wait
+
+
+def fit_forest(
+    points: Floats, labels: Ints, trees: int = TREES, work: Work = UNWATCHED, random_cuts: float = 0.0
+) -> Iterator[Forest]:
+    """`points` has shape (rows, coordinates) and `labels` (rows,). Yields the forest so far, then the finished one.
+
+    The share `random_cuts` of the trees are extremely randomized: they cut at random places, and see every row.
+    """
+    from sklearn import config_context
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+
+    low, span = points.min(axis=0), np.ptp(points, axis=0)
+    if not span.any():
+        raise Refusal(Code.ALL_CONSTANT())
+    span = np.where(span > 0, span, 1.0)
+    scaled = seen_by_trees(points, low, span)
+    # Classes go by first appearance, so that their names do not matter.
+    _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
+    codes = np.argsort(np.argsort(first))[codes]
+
+    usual = trees - round(random_cuts * trees)
+
+    def grow(batch: slice) -> list[tuple[Ints, Floats, Ints]]:
+        forest = (RandomForestClassifier if batch.start < usual else ExtraTreesClassifier)(
+            batch.stop - batch.start, random_state=batch.start
+        )
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            forest.fit(*_with_enough_rows(scaled, codes))
+        return [_splits(tree.tree_) for tree in forest.estimators_]
+
+    grown: list[tuple[Ints, Floats, Ints]] = []
+    shown = 0
+    size = min(80, ROWS_TIMES_TREES // len(points))
+    batches = [
+        *blocks(usual, size),
+        *(slice(usual + each.start, usual + each.stop) for each in blocks(trees - usual, size)),
+    ]
+    for batch in work.sized(len(points)).each(grow, batches):
+        grown += batch
+        if len(grown) >= 2 * shown or len(grown) == trees:
+            shown = len(grown)
+            sizes = [len(tree[0]) for tree in grown]
+            roots = (np.cumsum(sizes) - sizes).astype(np.int32)
+            coordinate, threshold, right = map(np.concatenate, zip(*grown, strict=True))
+            right += np.repeat(roots, sizes)
+            yield Forest(np.arange(len(points)), roots, coordinate, threshold, right, low, span, shown == trees)
+
+
+def forest_seconds(rows: int, width: int, trees: int) -> float:
+    return trees * rows * math.log2(rows + 1) * math.sqrt(width) * 2e-8
+
+
+def _with_enough_rows(scaled: Floats, codes: Ints) -> tuple[Floats, Ints]:
+    """scikit-learn warns where most rows have a class of their own. Each row twice means the same to a tree."""
+    times = 2 if 2 * (codes.max() + 1) > len(codes) else 1
+    return (scaled, codes) if times == 1 else (scaled.repeat(times, axis=0), codes.repeat(times))
+
+
+def _splits(tree: Any) -> tuple[Ints, Floats, Ints]:
+    coordinate = np.where(tree.children_left < 0, LEAF, tree.feature).astype(np.int32)
+    return coordinate, tree.threshold.copy(), tree.children_right.astype(np.int32)

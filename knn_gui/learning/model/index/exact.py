@@ -1,0 +1,132 @@
+"""The exact order of neighbors, ties included."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, blocks, first_copy
+from knn_gui.learning.model.distances import norm, on_sphere
+from knn_gui.learning.model.index.nominators import NOBODY, Everyone, Nominator, choose_nominator
+from knn_gui.work import UNWATCHED, Work
+
+TIE = 2e-12  # Distances closer than this share of their size are equal.
+COSINE_TIE = 1e-12  # For cosine it is an amount, not a share.
+RANKED_AT_ONCE = 150_000
+FARTHEST_FOR_FLOAT32 = 1e12
+HARMLESS_COPIES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbors:
+    """Shape (queries, k), nearest first. Equal distances are exactly equal here, and the earlier row leads."""
+
+    rows: Ints
+    distances: Floats
+
+
+class Index:
+    """Training points to search under a p-norm, after a linear `transform` or by angle. Safe to share."""
+
+    def __init__(self, points: Floats, p: float = 2.0, angular: bool = False, transform: Floats | None = None) -> None:
+        self._points = on_sphere(points, 0) if angular else points
+        self._p, self._angular, self._transform = p, angular, transform
+        self._center = np.median(self._points[:: max(1, len(points) // 100)], axis=0)
+        self._size = 1.0
+        mapped = self._proxy(self._points)
+        self._size = float(max(mapped.max(), -mapped.min())) or 1.0
+        mapped /= self._size
+        self._first_proxies: Floats | None = mapped  # kept only until the first search
+        # Rounding in the map grows with the size of its input, even where its output is small.
+        self._gain = 1.0 if transform is None else float(np.linalg.norm(transform))
+        self._prepared: dict[tuple[int, bool], tuple[Ints, Nominator]] = {}
+
+    def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
+        """The k nearest training rows of each query. `own` gives a row that each query must skip, or -1."""
+        queries = on_sphere(queries, 1) if self._angular else queries
+        wanted = min(k + (own is not None), len(self._points))
+        kept, nominator = self._prepare(wanted, len(queries))
+        found = Neighbors(np.empty((len(queries), k), np.int32), np.empty((len(queries), k)))
+
+        def search_block(block: slice) -> None:
+            proxies = self._proxy(queries[block])
+            reach = norm(queries[block] - self._center, 2) * (self._gain / self._size) + 1
+            slack = 1e-10 * queries.shape[1] * reach + (3 * math.sqrt(COSINE_TIE) / self._size if self._angular else 0)
+            far = np.abs(proxies).max() > FARTHEST_FOR_FLOAT32
+            candidates = (Everyone(len(kept)) if far else nominator).nominate(proxies, wanted, slack)
+            candidates = np.where(candidates == NOBODY, NOBODY, kept.take(candidates, mode="clip"))
+            if own is not None:
+                candidates[candidates == own[block, None]] = NOBODY
+            candidates.sort(axis=1)
+
+            def distances(places: Ints, rows: Ints) -> Floats:
+                return self._distances(queries[block].take(places, axis=0), self._points.take(rows, axis=0))
+
+            found.rows[block], found.distances[block] = self._rank(candidates, k, distances, work)
+
+        work.do(search_block, list(blocks(len(queries), min(nominator.batch, 1 + 200_000 // k))))
+        return found
+
+    def _proxy(self, points: Floats) -> Floats:
+        centered = points - self._center
+        mapped = centered if self._transform is None else centered @ self._transform.T
+        if self._size != 1:
+            mapped /= self._size
+        return mapped
+
+    def _prepare(self, wanted: int, query_count: int) -> tuple[Ints, Nominator]:
+        key = (wanted, query_count > 200)
+        if (prepared := self._prepared.get(key)) is None:
+            kept = self._without_spare_copies(wanted) if query_count > 200 else np.arange(len(self._points))
+            proxies, self._first_proxies = self._first_proxies, None
+            if proxies is None or len(kept) < len(proxies):
+                proxies = self._proxy(self._points if len(kept) == len(self._points) else self._points[kept])
+            prepared = kept, choose_nominator(proxies, self._p, query_count)
+            self._prepared = {key: prepared}
+        return prepared
+
+    def _without_spare_copies(self, wanted: int) -> Ints:
+        """Only the first few copies of a point can be anyone's neighbors. The rest would only flood the ties."""
+        sums = np.sort(self._points @ np.sqrt(np.arange(self._points.shape[1]) + np.pi))  # Copies have equal sums.
+        if not (sums[HARMLESS_COPIES:] == sums[:-HARMLESS_COPIES]).any():
+            return np.arange(len(sums))
+        first = first_copy(self._points)
+        order = np.argsort(first, kind="stable")
+        copy_number = np.arange(len(first)) - np.searchsorted(first[order], first[order])
+        return np.sort(order[copy_number < wanted])
+
+    def _rank(
+        self, candidates: Ints, k: int, measure: Callable[[Ints, Ints], Floats], work: Work
+    ) -> tuple[Ints, Floats]:
+        """`candidates` holds ascending rows for each query, then NOBODY. `measure` takes queries and their rows."""
+        real = candidates != NOBODY
+        width = int(real.sum(axis=1).max())
+        candidates, real = candidates[:, :width], real[:, :width]
+        query, rows = np.nonzero(real)[0], candidates[real]
+        exact = np.empty(len(rows))
+        for part in blocks(len(rows), RANKED_AT_ONCE // self._points.shape[1]):
+            work.check()
+            exact[part] = measure(query[part], rows[part])
+        distances = np.full(candidates.shape, np.finfo(float).max)
+        distances[real] = exact
+
+        order = np.argsort(distances, axis=1)
+        distances = np.take_along_axis(distances, order, axis=1)
+        farther = np.diff(distances, axis=1) > (COSINE_TIE if self._angular else TIE * distances[:, :-1])
+        if not farther[:, :k].all():
+            # Each run of equal distances is named by where it starts, and put in order of row.
+            start = np.zeros(distances.shape, np.int64)
+            start[:, 1:] = np.maximum.accumulate(farther * np.arange(1, width), axis=1)
+            order = np.sort(start * width + order, axis=1)[:, :k] % width
+            distances = np.take_along_axis(distances, start[:, :k], axis=1)
+        return np.take_along_axis(candidates, order[:, :k], axis=1), distances[:, :k]
+
+    def _distances(self, queries: Floats, points: Floats) -> Floats:
+        # The map comes after the subtraction, so that a copy of a row is at distance exactly 0.
+        points -= queries
+        lengths = norm(points if self._transform is None else points @ self._transform.T, self._p)
+        if not self._angular:
+            return lengths
+        cosine_distances = lengths**2 / 2
+        return np.where(cosine_distances < COSINE_TIE, 0.0, cosine_distances)

@@ -1,0 +1,173 @@
+"""Quick ways to find a few candidates among which the nearest rows are certain to be.
+
+Each takes centered points no larger than 1. `nominate` returns, per query, the positions of every row that is
+within `slack` of being among its k nearest, padded with NOBODY.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.learning.model.distances import norm
+
+NOBODY = np.iinfo(np.int32).max
+FLOAT32_ERROR = 2.0**-23
+LARGEST_DIRECT_P = 24  # Past this, powers leave the range of float32, and the largest difference stands in.
+SCAN_BLOCK = 1_000_000
+MOST_TREE_DIMENSIONS = 7
+
+
+class Nominator(Protocol):
+    batch: int  # how many queries to give it at once
+
+    def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints: ...
+
+
+def choose_nominator(points: Floats, p: float, query_count: int) -> Nominator:
+    if len(points) * query_count * points.shape[1] < 20_000:
+        return Everyone(len(points))
+    if points.shape[1] <= MOST_TREE_DIMENSIONS and len(points) > 1000 and query_count > 200:
+        return Tree(points, p)
+    return ProductScan(points) if p == 2 else FeatureScan(points, p)
+
+
+class Everyone:
+    batch = 1000
+
+    def __init__(self, count: int) -> None:
+        self._rows = np.arange(count)
+
+    def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
+        return np.tile(self._rows, (len(queries), 1))
+
+
+class Tree:
+    """A k-d tree, which wins in few dimensions."""
+
+    batch = 1024
+
+    def __init__(self, points: Floats, p: float) -> None:
+        from scipy.spatial import KDTree
+
+        self._tree = KDTree(points, leafsize=24, balanced_tree=False, compact_nodes=False)
+        self._p, self._reach = _stand_in(p, points.shape[1])
+        self._underflow = 0.0 if math.isinf(self._p) else 1e-300 ** (1 / self._p)
+
+    def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
+        count = self._tree.n
+        found = np.full((len(queries), 0), NOBODY)
+        pending, wanted = np.arange(len(queries)), k + 1
+        while len(pending):
+            wanted = min(wanted, count)
+            distances, rows = (
+                np.reshape(part, (-1, wanted)) for part in self._tree.query(queries[pending], wanted, p=self._p)
+            )
+            limit = distances[:, k - 1] * self._reach + slack[pending] + self._underflow
+            found = np.pad(found, ((0, 0), (0, wanted - found.shape[1])), constant_values=NOBODY)
+            found[pending] = np.where(distances <= limit[:, None], rows, NOBODY)
+            pending = pending[(distances[:, -1] <= limit) & (wanted < count)]
+            wanted *= 3
+        return found
+
+
+class ProductScan:
+    """Euclidean distances to every row from one float32 matrix product."""
+
+    def __init__(self, points: Floats) -> None:
+        # Each product first repacks all the rows, which on a wide table pays only for more queries.
+        self.batch = max(16, min(3, 1 + points.shape[1] // 32) * SCAN_BLOCK // len(points))
+        self._error = (points.shape[1] + 8) * FLOAT32_ERROR
+        self._columns = np.empty((points.shape[1] + 1, len(points)), np.float32)
+        for block in blocks(len(points), max(64, 30_000 // points.shape[1])):  # transposed within the cache
+            self._columns[:-1, block] = points[block].T
+        self._columns[-1] = np.einsum("ij,ij->i", points, points)
+
+    def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
+        extended = np.ones((len(queries), queries.shape[1] + 1), np.float32)
+        extended[:, :-1] = -2 * queries
+        squares = np.einsum("ij,ij->i", queries, queries)
+
+        def limit(kth: Floats) -> Floats:
+            # A score is off by at most error·(|q| + |x|)², and |x| ≤ |q| + d. So it is off by 8·error·|q|² +
+            # 2·error·d², and one far outlier does not loosen the bound for all the other rows.
+            fixed = 8 * self._error * squares + 1e-36
+            distance = np.sqrt(np.maximum(kth + squares + fixed, 0) / (1 - 2 * self._error)) + slack
+            return np.asarray(distance**2 * (1 + 2 * self._error) + fixed - squares)
+
+        return lowest(extended @ self._columns, k, limit)
+
+
+class FeatureScan:
+    """Any other norm, summed one feature at a time in float32 tiles that stay in the processor's cache."""
+
+    TILE = 8192
+
+    def __init__(self, points: Floats, p: float) -> None:
+        self.batch = max(12, 100_000 // len(points))
+        self._p, self._reach = _stand_in(p, points.shape[1])
+        self._columns = np.ascontiguousarray(points.T, np.float32)
+
+    def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
+        p, (dimensions, count) = self._p, self._columns.shape
+        single = np.ascontiguousarray(queries.T, np.float32)[:, :, None]
+        scores = np.empty((len(queries), count), np.float32)
+        with np.errstate(under="ignore", over="ignore"):
+            for tile in blocks(count, self.TILE):
+                scores[:, tile] = self._tile(single, self._columns[:, tile])
+        power = 1.0 if math.isinf(p) else p
+        relative = 1 + (dimensions + 16) * FLOAT32_ERROR
+        absolute = 2 * FLOAT32_ERROR * norm(queries, p) + (dimensions * 1e-37) ** (1 / power)
+
+        def limit(kth: Floats) -> Floats:
+            distance = (kth ** (1 / power) + absolute) * relative * self._reach + slack
+            return np.asarray((distance * relative + absolute) ** power)
+
+        return lowest(scores, k, limit)
+
+    def _tile(self, queries: Floats, columns: Floats) -> Floats:
+        p = self._p
+        total = np.zeros((queries.shape[1], columns.shape[1]), np.float32)
+        term, spare = np.empty_like(total), np.empty_like(total)
+        combine = np.maximum if math.isinf(p) else np.add
+        for query, column in zip(queries, columns, strict=True):
+            np.abs(np.subtract(query, column, out=term), out=term)
+            if p == 3:
+                term *= np.square(term, out=spare)
+            elif p == 1.5:
+                term *= np.sqrt(term, out=spare)
+            elif 1 < p < math.inf:
+                np.power(term, p, out=term)
+            combine(total, term, out=total)
+        return total
+
+
+def _stand_in(p: float, dimensions: int) -> tuple[float, float]:
+    """The order to search with, and how many times larger the true distance can be."""
+    return (p, 1.0) if p <= LARGEST_DIRECT_P else (math.inf, dimensions ** (1 / p))
+
+
+def lowest(scores: Floats, k: int, limit: Callable[[Floats], Floats]) -> Ints:
+    """Per row, the positions of the scores under `limit` of the k-th lowest, in about one pass over the scores."""
+    queries, count = scores.shape
+    depth = max(1, min(32, count // (8 * k)))
+    groups = count // depth
+    # Column c belongs to group c mod groups. The k-th lowest of the groups' minima is at least the k-th lowest score.
+    stacked = scores[:, : depth * groups].reshape(queries, depth, groups)
+    minima = np.hstack([stacked.min(axis=1), scores[:, depth * groups :]])
+    with np.errstate(over="ignore"):
+        bound = limit(np.partition(minima, k - 1, axis=1)[:, k - 1].astype(float)).astype(np.float32)
+    bound = np.nextafter(bound, np.inf)
+    query, group = np.divmod(np.flatnonzero(minima <= bound[:, None]), minima.shape[1])
+    loose = group >= groups
+    members = stacked[query, :, np.minimum(group, groups - 1)] <= bound[query, None]
+    members[loose] = np.arange(depth) == 0
+    hit, layer = np.divmod(np.flatnonzero(members), depth)
+    query = query[hit]
+    counts = np.bincount(query, minlength=queries)
+    found = np.full((queries, counts.max()), NOBODY)
+    slots = np.arange(len(query)) - (np.cumsum(counts) - counts)[query]
+    found[query, slots] = np.where(loose[hit], group[hit] + (depth - 1) * groups, layer * groups + group[hit])
+    return found

@@ -1,0 +1,76 @@
+"""What the shares of the vote say beyond the decisions: ROC and precision-recall, and how sure is sure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.learning.scoring.score import Score
+
+SURENESS = (0.9, 0.7, 0.0)  # the least share of the vote in each band
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One class against the rest. Point i flags the rows whose share for the class is at least `thresholds[i]`."""
+
+    label: int
+    thresholds: Floats  # descending from infinity, where nothing is flagged
+    caught: Ints  # rows of the class among them
+    false_alarms: Ints
+
+    @property
+    def recall(self) -> Floats:
+        return np.asarray(self.caught / self.caught[-1])
+
+    @property
+    def false_rate(self) -> Floats:
+        return np.asarray(self.false_alarms / self.false_alarms[-1])
+
+    @property
+    def precision(self) -> Floats:
+        """Where nothing is flagged, that of the next point."""
+        precision = self.caught[1:] / (self.caught + self.false_alarms)[1:]
+        return np.concatenate([precision[:1], precision])
+
+    @property
+    def roc_area(self) -> float:
+        """How often a row of the class has a larger share than a row of another, with ties as halves."""
+        return float(np.trapezoid(self.recall, self.false_rate))
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recall) @ self.precision[1:])
+
+    def cost_for(self, point: int) -> float:
+        """The cost of missing the class, against 1 for another, at which two classes are decided as at that point."""
+        edges = np.r_[1.0, self.thresholds[1:], 0.0]
+        threshold = min(max((edges[point] + edges[point + 1]) / 2, 0.001), 0.999)
+        return float(f"{(1 - threshold) / threshold:.3g}")
+
+
+@dataclass(frozen=True)
+class Band:
+    least: float
+    rows: int
+    right: int
+
+
+def class_curve(score: Score, label: int) -> Curve | None:
+    """None unless rows both of the class and of others were tested."""
+    members = score.actual == label
+    if members.all() or not members.any():
+        return None
+    size = 500_000 // max(len(score.confusion), score.settings.k)
+    shares = np.concatenate([score.shares(part)[:, label] for part in blocks(score.count, size)]).round(12)
+    order = np.argsort(-shares, kind="stable")
+    ends = np.flatnonzero(np.r_[np.diff(shares[order]) != 0, True])
+    caught = np.cumsum(members[order])[ends]
+    return Curve(label, np.r_[np.inf, shares[order][ends]], np.r_[0, caught], np.r_[0, ends + 1 - caught])
+
+
+def sureness(score: Score) -> list[Band]:
+    """How often the predictions were right, by the share of the vote that the predicted class had."""
+    band = np.searchsorted(-np.array(SURENESS), -score.votes.share - 1e-9)
+    rows, right = (np.bincount(each, minlength=len(SURENESS)) for each in (band, band[~score.wrong]))
+    return [Band(least, int(rows[at]), int(right[at])) for at, least in enumerate(SURENESS)]

@@ -1,0 +1,81 @@
+"""Which features matter: what is lost when one at a time is shuffled among the tested rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Floats, scramble
+from knn_gui.learning.costs import class_costs
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.model.rule import count_votes
+from knn_gui.learning.model.search import Model
+from knn_gui.learning.scoring.score import Z_95
+from knn_gui.work import UNWATCHED, Work
+
+MOST_ROWS = 3000
+MOST_SHUFFLES, SHUFFLED_ROWS = 10, 8000
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    """Per feature: the added loss per row, as error or as cost, and half the width of its 95% interval."""
+
+    loss: Floats
+    margin: Floats
+
+    @property
+    def is_clear(self) -> Bools:
+        return self.loss > self.margin
+
+    @property
+    def does_nothing(self) -> Bools:
+        """Shuffling it lost nothing, or far less than luck could. The weightiest feature never counts as such."""
+        idle = self.loss <= self.margin / 4
+        idle[self.loss.argmax()] = False
+        return idle
+
+
+def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Importance:
+    """Each row is judged by the model that tests it. A large test is thinned to about MOST_ROWS rows."""
+    dataset, settings, metrics = experiment.dataset, experiment.settings, experiment.test_metrics
+    splits, costs = experiment.splits(work), class_costs(dataset, settings)
+    everyone = np.concatenate([split.test for split in splits])
+    stride = 1 + len(everyone) // MOST_ROWS
+    shuffles = int(np.clip(SHUFFLED_ROWS * stride // len(everyone), 2, MOST_SHUFFLES))
+
+    def added_losses(number: int) -> Floats:
+        """Shape (features, rows of the split)."""
+        split, part = splits[number], work.part(number, len(splits))
+        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, part, compact=True)
+        rows = split.test[np.argsort(scramble(split.test))][::stride]
+
+        def mean_losses(values: Floats) -> Floats:
+            """`values` holds the rows one or more times over."""
+            repeated = np.resize(rows, len(values))
+            found = model.neighbors_in_test(
+                model.encoder.encode(values), repeated, settings.k, split.groups, part.alone()
+            )
+            winners = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, costs).winner
+            actual = dataset.labels[repeated]
+            return np.asarray(
+                ((winners != actual) * (1.0 if costs is None else costs[actual])).reshape(-1, len(rows)).mean(axis=0)
+            )
+
+        own = dataset.values(rows)
+        # Values come from all tested rows, since a fold by itself may be too small to shuffle.
+        donors = np.concatenate(
+            [
+                everyone[np.argsort(scramble(everyone, 1 + turn + shuffles * number))][: len(rows)]
+                for turn in range(shuffles)
+            ]
+        )
+
+        def with_shuffled(at: int) -> Floats:
+            values = np.tile(own, (shuffles, 1))
+            values[:, at] = dataset.features[at].values[donors]
+            return mean_losses(values)
+
+        return np.subtract(list(part.each(with_shuffled, range(len(dataset.features)))), mean_losses(own))
+
+    added = np.hstack([added_losses(number) for number in range(len(splits))])
+    return Importance(added.mean(axis=1), Z_95 * added.std(axis=1) / np.sqrt(added.shape[1]))

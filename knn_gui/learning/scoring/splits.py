@@ -1,0 +1,135 @@
+"""Which rows train and which are tested. The same seed gives the same folds in every release."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_gui.arrays import Ints, first_copy, scramble
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.scoring.copies import find_copies, joined
+from knn_gui.learning.settings import Protocol
+from knn_gui.messages import Code, ModelCode, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Ascending rows. Under leave-one-out they are the same rows, and each is kept from being its own neighbor."""
+
+    train: Ints
+    test: Ints
+    groups: Ints | None = None  # for every row of the dataset, if a tested row must not hear from its own group
+
+    @property
+    def voters(self) -> int:
+        """The fewest rows that any tested row can have as neighbors."""
+        if self.groups is None:
+            return len(self.train) - (self.test is self.train)
+        sizes = np.bincount(self.groups[self.train], minlength=self.groups.max() + 1)
+        return len(self.train) - int(sizes[self.groups[self.test]].max())
+
+
+def make_splits(dataset: Dataset, protocol: Protocol, work: Work = UNWATCHED) -> list[Split]:
+    rows = dataset.labelled
+    groups = row_groups(dataset, protocol.copies_together, work)
+    if protocol.kind == "loo":
+        return [Split(rows, rows, groups)]
+    if protocol.kind == "file":
+        return [Split(rows, _second_file_rows(dataset), groups)]
+    labels, own_groups = dataset.labels[rows], None if groups is None else groups[rows]
+    if protocol.kind == "folds":
+        if protocol.folds > len(rows):
+            raise Refusal(Code.TOO_MANY_FOLDS(folds=protocol.folds, rows=len(rows)))
+        fold = deal(labels, protocol.folds, protocol.seed, own_groups)
+        return [Split(rows[fold != number], rows[fold == number]) for number in range(protocol.folds)]
+    count = math.floor(protocol.share * len(rows) + 1e-9)
+    held = np.zeros(len(rows), bool)
+    if 0 < count < len(rows):
+        held[_held_out(labels, own_groups, count, protocol)] = True
+    if held.all() or not held.any():
+        raise Refusal(Code.BAD_HOLDOUT(share=protocol.share, rows=len(rows)))
+    return [Split(rows[~held], rows[held])]
+
+
+def row_groups(dataset: Dataset, copies_together: bool, work: Work = UNWATCHED) -> Ints | None:
+    """For every row, a number that it shares with those that it must be tested with. None if there are no groups."""
+    if not copies_together:
+        return dataset.groups
+    everyone, rows = np.arange(len(dataset)), dataset.labelled
+    links = [(rows, rows[find_copies(dataset, work).near])]
+    if dataset.second:
+        links.append((everyone, first_copy(dataset.identities(everyone))))
+    if dataset.groups is not None:
+        links.append((everyone, first_copy(dataset.groups[:, None].astype(float))))
+    ones, others = map(np.concatenate, zip(*links, strict=True))
+    return joined(len(dataset), ones, others)
+
+
+def deal(labels: Ints, folds: int, seed: int, groups: Ints | None = None) -> Ints:
+    """A fold for each row, dealt like cards from a deck that is sorted by class. A group is dealt as one."""
+    if groups is not None and np.bincount(groups).max() > 1:
+        return _deal_groups(labels, groups, folds, seed)
+    fold = np.empty(len(labels), np.intp)
+    fold[_deck(labels, seed)] = np.arange(len(labels)) % folds
+    return fold
+
+
+def stratified_sample(labels: Ints, count: int, seed: int) -> Ints:
+    """`count` ascending positions, with each class's share kept to within one row."""
+    return np.sort(_deck(labels, seed)[(2 * np.arange(count) + 1) * len(labels) // (2 * count)])
+
+
+def _deal_groups(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
+    """Large groups first, each to the fold that has the fewest rows of its class so far, then the fewest rows."""
+    first, group, sizes = _numbered(groups)
+    if len(sizes) < folds:
+        raise Refusal(ModelCode.TOO_FEW_GROUPS(folds=folds, groups=len(sizes)))
+    shuffled = _deck(labels[first], seed)
+    order = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
+    held, totals = np.zeros((labels.max() + 1, folds), np.int64), np.zeros(folds, np.int64)
+    fold = np.empty(len(sizes), np.intp)
+    for number, label, size in zip(order.tolist(), labels[first[order]].tolist(), sizes[order].tolist(), strict=True):
+        fold[number] = chosen = (held[label] * (len(labels) + 1) + totals).argmin()
+        held[label, chosen] += size
+        totals[chosen] += size
+    return fold[group]
+
+
+def _held_out(labels: Ints, groups: Ints | None, count: int, protocol: Protocol) -> Ints:
+    """The positions of `count` rows, or of whole groups that hold about as many."""
+    if groups is None:
+        return np.arange(count) if protocol.kind == "first" else stratified_sample(labels, count, protocol.seed)
+    first, group, sizes = _numbered(groups)
+    if protocol.kind == "first":
+        chosen = np.arange(np.searchsorted(np.cumsum(sizes), count) + 1)
+    else:
+        chosen = stratified_sample(labels[first], max(1, round(len(sizes) * count / len(labels))), protocol.seed)
+    return np.flatnonzero(np.isin(group, chosen))
+
+
+def _numbered(groups: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each group's first row, each row's group, and each group's size. Groups go by first appearance."""
+    _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+    group = np.argsort(np.argsort(first))[group]
+    return np.sort(first), group, np.bincount(group)
+
+
+def _deck(labels: Ints, seed: int) -> Ints:
+    """Positions grouped by class and shuffled within it. Classes go by first appearance, so names do not matter."""
+    positions = np.arange(len(labels))
+    first_seen = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(first_seen, labels, positions)
+    shuffled = np.argsort(scramble(positions, seed))
+    rank = np.argsort(np.argsort(first_seen)).astype(np.int16)
+    return shuffled[np.argsort(rank[labels[shuffled]], kind="stable")]
+
+
+def _second_file_rows(dataset: Dataset) -> Ints:
+    if dataset.second is None:
+        raise Refusal(Code.NO_SECOND())
+    rows: Ints = dataset.new_rows[dataset.labels[dataset.new_rows] != NONE]
+    if not len(rows):
+        raise Refusal(Code.SECOND_UNLABELLED(file=dataset.second.table.name, column=dataset.label_name))
+    return rows

@@ -1,5 +1,0 @@
-"""Exact nearest-neighbor search. A fast nominator proposes candidates, and one exact formula ranks them."""
-
-from knn_gui.learning.search.index import Index, Neighbors
-
-__all__ = ["Index", "Neighbors"]

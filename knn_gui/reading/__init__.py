@@ -1,0 +1,1 @@
+"""Bytes of any format to a table. No Qt."""

@@ -1,0 +1,126 @@
+"""Collects a table's data rows into columns, setting aside the lines that are not data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from knn_gui import limits
+from knn_gui.data.values.cells import END, Cells
+from knn_gui.data.values.numbers import is_missing
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.reading.formats.bulk import rows_at_once
+from knn_gui.reading.formats.delimited import ALIGNED, SPACE
+from knn_gui.reading.formats.source import Line, Source
+from knn_gui.reading.layout import Layout, is_value
+from knn_gui.reading.summary_rows import summary_names
+from knn_gui.work import Work
+
+_RULE = re.compile(r"[-=+:| ]{3,}")
+FOOTER_LINES = 12
+
+
+@dataclass
+class Body:
+    """Mutable while the rows arrive."""
+
+    layout: Layout
+    width: int
+    plain: bool  # the format leaves no room for notes among the rows
+    delimiter: str | None
+    rows: int = 0
+    skipped: list[int] = field(default_factory=list)
+    short: list[int] = field(default_factory=list)
+    _parts: list[list[bytes]] = field(default_factory=list)
+    keep_totals: bool = False
+    totals: list[str] = field(default_factory=list)  # the names of the summary rows that were left out
+
+    def notices(self) -> list[Message]:
+        return [Code.SUMMARY_ROWS(names=self.totals)] * bool(self.totals) + [Code.SHORT_LINES(lines=self.short)] * bool(
+            self.short
+        )
+
+    def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
+        self._parts = [[] for _ in range(self.width)]
+        batch = list(head)
+        for line in rest:
+            batch.append(line)
+            while source.bulk and (columns := source.bulk.take(self.width, FOOTER_LINES, self._is_data)):
+                self._add(batch)
+                self._add_columns(columns)
+                batch = []
+                work.progress(min(1.0, self.rows / source.line_count))
+            if len(batch) >= FOOTER_LINES + rows_at_once(self.width):
+                self._add(batch[:-FOOTER_LINES])
+                batch = batch[-FOOTER_LINES:]
+                work.progress(min(1.0, line[0] / source.line_count))
+        while not self.plain and len(batch) > 1:
+            if names := [] if self.keep_totals else summary_names(batch, self.layout.numeric, self.rows > 0):
+                self.totals[:0], batch = names, batch[: -len(names)]
+            elif self._is_footer(batch):
+                self.skipped.append(batch.pop()[0])
+            else:
+                break
+        self._add(batch)
+        if not self.rows:
+            raise Refusal(Code.EMPTY())
+        return [Cells(b"".join(parts)) for parts in self._parts]
+
+    def _add(self, lines: list[Line]) -> None:
+        header: Sequence[str | None] = self.layout.header or [None]
+        rows = []
+        for number, cells in lines:
+            unusual = len(cells) != self.width or cells[0] == header[0] or not cells[-1] or cells[-1].endswith("-")
+            if unusual and not self.plain and self._is_note(cells):
+                self.skipped.append(number)
+            else:
+                rows.append(cells if len(cells) == self.width else self._fitted(number, cells))
+        if rows:
+            self._add_columns([Cells.pack(column) for column in zip(*rows, strict=True)])
+
+    def _add_columns(self, columns: list[bytes]) -> None:
+        self.rows += columns[0].count(0)
+        limits.check_shape(self.rows, self.width)
+        for parts, column in zip(self._parts, columns, strict=True):
+            parts.append(column)
+
+    def _is_data(self, columns: list[bytes]) -> bool:
+        """Whether none of these rows is blank, or one that `_add` would look at twice."""
+        first, last = (column.decode().split(END)[:-1] for column in (columns[0], columns[-1]))
+        name = self.layout.header[0] if self.layout.header else None
+        return name not in first and all(map(str.strip, last)) and b"-\0" not in columns[-1]
+
+    def _is_note(self, cells: list[str]) -> bool:
+        """A comment, a rule, the header again, or a lone remark where a number belongs."""
+        filled = [(column, cell.strip()) for column, cell in enumerate(cells) if cell.strip()]
+        texts = [cell for _, cell in filled]
+        if texts == [name for name in self.layout.header or [] if name] or all(map(_RULE.fullmatch, texts)):
+            return True
+        if is_value(texts[0]) or is_missing(texts[0]):
+            return False
+        if texts[0].startswith(("#", "//")) and (len(cells) != self.width or len(texts) == 1):
+            return True
+        return len(texts) == 1 and self.width > 2 and (filled[0][0] in self.layout.numeric or len(cells) == 1)
+
+    def _is_footer(self, batch: list[Line]) -> bool:
+        cells = batch[-1][1]
+        column, first = next((column, cell.strip()) for column, cell in enumerate(cells) if cell.strip())
+        repeated = any(column < len(other) and other[column].strip() == first for _, other in batch[:-1])
+        if repeated or is_value(first) or is_missing(first):
+            return False
+        wordy = not any(map(is_value, cells[: self.width])) and bool(self.layout.numeric)
+        return wordy and self.width > 1 and sum(bool(cell.strip()) for cell in cells) <= self.width / 2 and column == 0
+
+    def _fitted(self, number: int, cells: list[str]) -> list[str]:
+        if any(map(str.strip, cells[self.width :])):
+            filled = [cell for cell in cells if cell.strip()]
+            if self.delimiter == "\t" and len(filled) == self.width:
+                return filled  # Extra tabs only lined the columns up.
+            raise Refusal(Code.LONG_LINE(line=number, found=len(cells), expected=self.width))
+        if len(cells) < self.layout.width:
+            words = [cells[at] for at in self.layout.numeric if at < len(cells) and not is_value(cells[at])]
+            # Between spaces an empty cell leaves no trace, so any of the numbers could be the missing one.
+            untraceable = self.delimiter in (SPACE, ALIGNED) and self.layout.width - 1 in self.layout.numeric
+            if untraceable or not all(map(is_missing, words)):
+                raise Refusal(Code.SHIFTED_LINE(line=number, found=len(cells), expected=self.layout.width))
+            self.short.append(number)
+        return (cells + [""] * self.width)[: self.width]

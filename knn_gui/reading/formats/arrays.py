@@ -1,0 +1,136 @@
+"""IDX, .npy and .npz files: pictures, or vectors made elsewhere, with their labels. Nothing is unpickled."""
+
+import io
+import math
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knn_gui import limits
+from knn_gui.arrays import blocks
+from knn_gui.data.media.pictures import Pictures, as_bytes
+from knn_gui.data.table import Column, Declared, Kind, Reading, Table
+from knn_gui.data.values.cells import Cells
+from knn_gui.files import read_bytes
+from knn_gui.messages import MediaCode, Refusal
+from knn_gui.reading.formats.source import as_text
+from knn_gui.reading.packed import unpacked
+from knn_gui.reading.picture_table import class_column, picture_table
+from knn_gui.work import Work
+
+Array = NDArray[Any]
+_NAME = re.compile(r".*(\.np[yz]|idx\d?([-.]ubyte)?)(\.gz)?", re.IGNORECASE)
+_IDX_TYPES = {8: ">u1", 9: ">i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
+# How the name of a file of rows turns into that of its labels.
+_PARTNERS = (
+    (r"images([-.])idx3", r"labels\1idx1"),
+    (r"images|vectors|features|data|embeddings", "labels"),
+    (r"(?<![a-z])[xX](?![a-z])", "y"),
+)
+
+
+def is_array_file(path: Path) -> bool:
+    return _NAME.fullmatch(path.name) is not None
+
+
+def read_arrays(path: Path, work: Work) -> Table:
+    """Several arrays of rows in one .npz, such as x_train and x_test, are joined in order of size."""
+    arrays = _load(path, work)
+    rows = sorted((name for name in arrays if _holds_rows(arrays[name])), key=lambda name: -len(arrays[name]))
+    if not rows:
+        raise Refusal(MediaCode.BAD_ARRAY(file=path.name))
+    rows = [name for name in rows if arrays[name].shape[1:] == arrays[rows[0]].shape[1:]]
+    labels = {name: array for name, array in arrays.items() if not _holds_rows(array)} or _beside(path, work)
+    classes = [label for name in rows for label in _labels_of(name, len(arrays[name]), labels)]
+    values = arrays[rows[0]] if len(rows) == 1 else np.concatenate([arrays[name] for name in rows])
+    limits.check_shape(len(values), 1)
+    if values.size > limits.CELLS:
+        limits.check_shape(len(values), min(limits.COLUMNS, 1 + values.size // len(values)))
+    table = (
+        _of_vectors(path.name, values, classes, work) if values.ndim == 2 else _of_pictures(path.name, values, classes)
+    )
+    if not labels:
+        notice = MediaCode.NO_LABELS(file=path.name, example=_partner_names(path)[0])
+        return Table(table.name, table.columns, table.reading, (notice,))
+    return table
+
+
+def _load(path: Path, work: Work) -> dict[str, Array]:
+    content = read_bytes(path)
+    try:
+        if path.suffix.lower() == ".npz":
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                limits.check_bytes(sum(entry.file_size for entry in archive.infolist()))
+                return {name.removesuffix(".npy"): _npy(archive.read(name)) for name in archive.namelist()}
+        content = unpacked(path.name, content, work)[1]
+        return {"": _npy(content) if content.startswith(b"\x93NUMPY") else _idx(content)}
+    except (ValueError, LookupError, EOFError, OSError, MemoryError, zipfile.BadZipFile) as fault:
+        raise Refusal(MediaCode.BAD_ARRAY(file=path.name)) from fault
+
+
+def _npy(content: bytes) -> Array:
+    return np.asarray(np.load(io.BytesIO(content), allow_pickle=False))
+
+
+def _idx(content: bytes) -> Array:
+    """Two zero bytes, the type, the number of dimensions, and their sizes, all big-endian."""
+    shape = np.frombuffer(content, ">u4", content[3], 4).tolist()
+    return np.frombuffer(content, _IDX_TYPES[content[2]], math.prod(shape), 4 + 4 * len(shape)).reshape(shape)
+
+
+def _holds_rows(array: Array) -> bool:
+    return 2 <= array.ndim <= 4 and array.dtype.kind in "fiub" and array.size > len(array) > 0
+
+
+def _partner_names(path: Path) -> list[str]:
+    names = [re.sub(pattern, other, path.name) for pattern, other in _PARTNERS]
+    return [name for name in (*names, f"{path.stem}_labels.npy", "labels.npy") if name != path.name]
+
+
+def _beside(path: Path, work: Work) -> dict[str, Array]:
+    partner = next((other for name in _partner_names(path) if (other := path.with_name(name)).is_file()), None)
+    return _load(partner, work) if partner else {}
+
+
+def _labels_of(name: str, count: int, labels: dict[str, Array]) -> list[str]:
+    if not labels:
+        return [""] * count
+    fitting = [other for other, array in labels.items() if array.size == count]
+    if not fitting:
+        raise Refusal(MediaCode.LABELS_DIFFER(labels=max(array.size for array in labels.values()), rows=count))
+    parts = set(re.split(r"[\W_]", name))
+
+    def likeness(other: str) -> tuple[bool, int]:
+        words = set(re.split(r"[\W_]", other.lower()))
+        return bool(words & {"y", "label", "labels", "target", "class", "classes"}), len(parts & words)
+
+    values = labels[max(fitting, key=likeness)].ravel().tolist()
+    return [as_text(value.decode(errors="replace") if isinstance(value, bytes) else value) for value in values]
+
+
+def _of_pictures(title: str, values: Array, classes: list[str]) -> Table:
+    stack = values[..., None] if values.ndim == 3 else values
+    if stack.shape[3] not in (1, 3, 4):
+        stack = np.moveaxis(stack, 1, 3)  # Channels came first.
+    if stack.shape[3] not in (1, 3, 4):
+        raise Refusal(MediaCode.BAD_ARRAY(file=title))
+    stack = stack[..., :3]
+    if stack.dtype != np.uint8 or stack.max() < 64:
+        low, high = float(np.nanmin(stack)), float(np.nanmax(stack))
+        stack = np.concatenate([as_bytes(stack[part], low, high) for part in blocks(len(stack), 2000)])
+    return picture_table(title, map(str, range(1, len(stack) + 1)), Pictures(np.ascontiguousarray(stack)), classes)
+
+
+def _of_vectors(title: str, values: Array, classes: list[str], work: Work) -> Table:
+    limits.check_shape(len(values), values.shape[1] + 1)
+
+    def column(at: int) -> Column:
+        cells = (values[:, at] + 0).astype(str).tolist()
+        return Column(f"x{at + 1}", Cells(Cells.pack(cells)), declared=Declared(Kind.NUMBER))
+
+    columns = Work(work.progress).each(column, range(values.shape[1]))
+    return Table(title, (*columns, class_column(classes)), Reading(header=True, decimal="."))

@@ -1,0 +1,163 @@
+"""Where a table starts: which of a file's first lines are titles, which is the header, and how wide it is."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from knn_gui.data.evidence import CLASS_NAMES
+from knn_gui.data.values.dates import is_date
+from knn_gui.data.values.numbers import is_missing, is_number, read_number
+from knn_gui.messages import Code, Message
+from knn_gui.reading.formats.source import Line
+
+# What a laboratory writes where a number belongs.
+_NO_READING = re.compile(r"[<>≤≥~]=?\s*[\d.,]+|[\d.,]+\+|n\.?d\.?|bdl|<?lo[dq]|trace|[.*]|-+", re.IGNORECASE)
+MOST_TITLES = 40
+JUDGED_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None
+    start: int  # the position, among the lines, of the first data row
+    width: int
+    numeric: list[int]  # some of the columns that hold numbers or dates
+    skipped: list[int]
+    notices: list[Message]
+
+
+def find_layout(lines: list[Line], header: bool | None) -> Layout:
+    """`lines` are the first few hundred that hold anything. `header` is None to guess."""
+    rows = [cells for _, cells in lines]
+    body = rows[min(MOST_TITLES, len(rows) // 2) :]
+    width = max(Counter(map(len, body)).items(), key=lambda pair: (pair[1], pair[0]))[0]
+    body = [row for row in body if len(row) == width]
+    judged = sorted({*range(min(width, JUDGED_COLUMNS)), width - 1})
+    numeric = [column for column in judged if _holds_numbers([row[column] for row in body[-40:]])]
+    typical = sorted(map(_filled, body))[len(body) // 2]
+
+    # Above the first row with numbers where they belong stand the titles, the header, and perhaps a row of units.
+    top = range(min(MOST_TITLES, len(rows)))
+    start = next((at for at in top if not _is_title(rows[at], numeric, typical) and _fits(rows[at], numeric)), 0)
+    above = [
+        at for at in range(start) if not _is_title(rows[at], numeric, typical) or _names(rows[at]) >= width - 1 > 1
+    ]
+    while above and above[-1] == start - 1 and not (header and len(above) == 1):
+        if not _is_data_with_words(rows[start - 1], rows[start:], numeric, judged, [rows[at] for at in above[:-1]]):
+            break
+        start = above.pop()
+    notices: list[Message] = []
+    if above:
+        names_at: int | None = max(
+            above, key=lambda at: (min(_names(rows[at]), width), -abs(len(rows[at]) - width), at)
+        )
+        if header is False:
+            names_at, start = None, above[0]
+    else:
+        if header is None:
+            header, sure = _is_header(rows[start], rows[start + 1 :], numeric, judged)
+            if not sure:
+                notices.append(Code.UNSURE_HEADER() if header else Code.UNSURE_NO_HEADER())
+        names_at, start = (start, start + 1) if header else (None, start)
+    skipped = [lines[at][0] for at in range(start) if at != names_at]
+    names = None if names_at is None else [" ".join(name.split()) for name in rows[names_at]]
+    if names and names[0].startswith(("#", "%")) and len(names) > width and len(names[0]) == 1:
+        names = names[1:]  # numpy writes its header as a comment
+    return Layout(names, start, width, numeric, skipped, notices)
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _names(row: list[str]) -> int:
+    return len({cell.strip() for cell in row} - {""})
+
+
+def _holds_numbers(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if not is_missing(cell)]
+    return 2 * sum(map(is_value, filled)) > len(filled)
+
+
+def _is_title(row: list[str], numeric: list[int], typical: int) -> bool:
+    """A comment, or a line too sparse to be a row of the table that does not look like one either."""
+    if re.match(r"\s*(#|%|//|;;)", row[0]) and not is_missing(row[0]) and len(row) < typical:
+        return True
+    cells = {column: cell for column, cell in enumerate(row) if not is_missing(cell)}
+    sparse = 2 * _filled(row) <= typical or (typical == 3 and _filled(row) == 2 and row[0].strip().endswith(":"))
+    in_place = all(is_value(cell) == (column in numeric) for column, cell in cells.items() if column < JUDGED_COLUMNS)
+    return sparse and not (in_place and any(column in numeric for column in cells) and len(row) >= typical)
+
+
+def _fits(row: list[str], numeric: list[int]) -> bool:
+    cells = [row[column] for column in numeric if column < len(row)]
+    words = sum(not is_value(cell) and not is_missing(cell) for cell in cells)
+    return not numeric or (bool(cells) and 2 * words < len(cells))
+
+
+def _is_data_with_words(
+    row: list[str], rest: list[list[str]], numeric: list[int], judged: list[int], earlier: list[list[str]]
+) -> bool:
+    """Whether a row with words where numbers belong is the first row of data, rather than names or units."""
+    cells = [row[column].strip() for column in numeric if column < len(row)]
+    has_number, has_mark = any(map(is_value, cells)), any(map(_NO_READING.fullmatch, cells))
+    texts = [column for column in judged if column not in numeric and column < len(row) and row[column].strip()]
+    below = [{other[column].strip() for other in rest if column < len(other) and other != row} for column in texts]
+    is_member = any(row[column].strip() in values for column, values in zip(texts, below, strict=True))
+    if any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in row) and not is_member:
+        return False
+    if any(_names(other) >= _names(row) - 1 for other in earlier):  # One of those is the header.
+        return has_number or is_member or (has_mark and all(map(_NO_READING.fullmatch, cells)))
+    return has_number + has_mark + is_member >= 2
+
+
+def _are_positions(first: list[str], rest: list[list[str]], numeric: list[int]) -> bool:
+    """Whether the first row's numbers are names such as wavelengths: in order, and unlike the values below them."""
+    names, outside = [], 0
+    for column in numeric:
+        cells = [read_number(row[column]) if column < len(row) else None for row in (first, *rest[:100])]
+        if (name := cells[0]) and len(values := [number.value(".") for number in cells[1:] if number]) > 2:
+            low, high = min(values), max(values)
+            names.append(name.value("."))
+            outside += not 2 * low - high <= names[-1] <= 2 * high - low
+    ordered = sorted(set(names))
+    return len(names) > 2 and names in (ordered, ordered[::-1]) and outside >= 0.75 * len(names)
+
+
+def _is_header(first: list[str], rest: list[list[str]], numeric: list[int], judged: list[int]) -> tuple[bool, bool]:
+    """Whether a row that could be data is the header after all, and whether that is certain."""
+    words = strangers = members = 0
+    for column in (column for column in judged if column < len(first) and not is_missing(first[column])):
+        cell = first[column].strip().casefold()
+        below = Counter(row[column].strip().casefold() for row in rest if column < len(row))
+        if column in numeric:
+            words += not is_value(cell)
+        elif cell in below:
+            members += 1
+        else:
+            strangers += 2 * len(below) <= below.total()
+    named = any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in first)
+    numbers = [first[column].strip() for column in numeric if column < len(first) and is_number(first[column])]
+    if _count_up(numbers) and (strangers or words or (len(numbers) > 2 and numbers[0] == "0" and not members)):
+        return True, named
+    if not members and _are_positions(first, rest, numeric):
+        return True, bool(named or strangers or words)
+    if members:
+        return (True, False) if named and strangers else (False, members >= strangers + words)
+    if not numeric:
+        return (True, True) if named or strangers > 1 else (_names(first) == len(first), False)
+    if named or (words and strangers):
+        return True, named
+    # A first row that is the only one of its class, as in a table sorted by class, is rare enough to mention.
+    return False, not words and not (strangers and len(rest) > 20)
+
+
+def _count_up(numbers: list[str]) -> bool:
+    """Whether these are names such as 0, 1, 2 or 2019, 2020."""
+    if len(numbers) < 2 or not all(number.isdecimal() and len(number) < 6 for number in numbers):
+        return False
+    return [int(number) - int(numbers[0]) for number in numbers] == list(range(len(numbers)))

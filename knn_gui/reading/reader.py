@@ -1,0 +1,174 @@
+"""From a file of any format to a table."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+from knn_gui import limits
+from knn_gui.data.missing import split_marks
+from knn_gui.data.table import GUESS, Column, Declared, Reading, Table, name_key
+from knn_gui.data.values.cells import Cells
+from knn_gui.data.values.units import without_unit
+from knn_gui.files import read_bytes
+from knn_gui.messages import Code, Refusal
+from knn_gui.reading.body import Body
+from knn_gui.reading.decimals import decimal_marks
+from knn_gui.reading.formats.arff import is_arff, read_arff
+from knn_gui.reading.formats.delimited import read_delimited
+from knn_gui.reading.formats.foreign import refuse_foreign
+from knn_gui.reading.formats.libsvm import is_libsvm, read_libsvm
+from knn_gui.reading.formats.orange import with_orange_header
+from knn_gui.reading.formats.parquet import is_parquet, read_parquet
+from knn_gui.reading.formats.pictures import read_media, with_linked_pictures
+from knn_gui.reading.formats.records import is_json, read_json
+from knn_gui.reading.formats.source import Line, Source
+from knn_gui.reading.formats.workbook import is_workbook, read_workbook
+from knn_gui.reading.layout import Layout, find_layout
+from knn_gui.reading.naming import name_columns
+from knn_gui.reading.packed import unpacked
+from knn_gui.reading.text import choose_encoding, count_lines, text_lines
+from knn_gui.work import UNWATCHED, Work
+
+HEAD_LINES = 300
+_PROTECTION = re.compile(rb"(?<![^\0])'(?='* *[-=+@\t\r])")
+
+
+def read_table(path: Path, reading: Reading = GUESS, work: Work = UNWATCHED, first: Table | None = None) -> Table:
+    """A second file is read beside the `first`: it may have one column, and shares the marks for missing values."""
+    table = read_media(path, work)
+    if table is None:
+        table = parse_table(path.name, read_bytes(path), reading, work, first)
+        table = with_linked_pictures(table, path.parent, work)
+    return replace(table, path=path.absolute())
+
+
+def parse_table(
+    name: str, content: bytes, reading: Reading = GUESS, work: Work = UNWATCHED, first: Table | None = None
+) -> Table:
+    limits.check_bytes(len(content))
+    source = _open(*unpacked(name, content, work), reading, work, first)
+    lines: Iterator[Line] = (line for line in source.lines if any(map(str.strip, line[1])))
+    head = _head(lines)
+    if source.declared is None:
+        layout = find_layout(head, source.reading.header)
+    else:
+        layout = Layout(head[0][1], 1, len(head[0][1]), [], [], [])
+    width = max(layout.width, len(layout.header or []))
+    limits.check_shape(0, width)
+    _refuse_early(source, head, width)
+    body = Body(layout, width, source.declared is not None, source.reading.delimiter)
+    body.keep_totals = bool(reading.keep_totals)
+    cells = body.collect(head[layout.start :], lines, source, work.between(0, 0.5))
+    names, naming_notices = name_columns(layout, cells)
+    if source.reading.delimiter and content.startswith(codecs.BOM_UTF8):  # as our own exports do
+        cells = [_undefused(column) for column in cells]
+        names = [name and _undefused(Cells(Cells.pack([name])))[0] for name in names]
+    kept = [at for at in range(width) if names[at] is not None or _holds_anything(cells[at])]
+    if len(kept) < (1 if first else 2):
+        raise Refusal(Code.ONE_COLUMN())
+    named = {at: names[at] or f"column {at - kept[0] + 1}" for at in kept}
+    bare = {named[at]: without_unit(cells[at])[0] for at in kept}
+    native = {named[at] for at in kept if at in source.true_fractions}
+    decimal, marks, decimal_notices = decimal_marks(bare, native, source.reading)
+    declared = source.declared or {}
+    missing = (*split_marks(reading.missing), *split_marks(first.reading.missing if first else None), *source.missing)
+    columns = [
+        Column(named[at], cells[at], marks[named[at]], declared.get(at, Declared()), missing=missing) for at in kept
+    ]
+    # Working out a column's kind reads its numbers, which is the other half of the work.
+    for done, column in enumerate(columns):
+        work.progress(0.5 + done / len(columns) / 2)
+        _ = column.kind
+
+    notices = [*source.notices, *source.found, *layout.notices, *naming_notices, *decimal_notices, *body.notices()]
+    if skipped := sorted(layout.skipped + body.skipped):
+        notices.append(Code.SKIPPED_LINES(lines=skipped))
+    given = {field: value for field, value in vars(reading).items() if value is not None}
+    asked = {field: given[field] for field in given.keys() & {"missing", "transpose", "keep_totals"}}
+    used = replace(source.reading, header=layout.header is not None, decimal=decimal, **asked)
+    return Table(name, tuple(columns), used, tuple(notices), source.sheets, None, frozenset(given))
+
+
+def _open(name: str, content: bytes, reading: Reading, work: Work, first: Table | None) -> Source:
+    refuse_foreign(name, content)
+    if is_parquet(content):
+        return read_parquet(content)
+    source = (
+        read_workbook(content, reading, work)
+        if is_workbook(content)
+        else _open_text(name, content, reading, work, first)
+    )
+    if source.declared is not None:
+        return source
+    if reading.transpose:
+        source = _transposed(source, work)
+    return source if reading.header is False else with_orange_header(source, name.lower().endswith(".tab"))
+
+
+def _open_text(name: str, content: bytes, reading: Reading, work: Work, first: Table | None) -> Source:
+    encoding, notices = (reading.encoding, ()) if reading.encoding else choose_encoding(content)
+    reading = replace(reading, encoding=encoding)
+    rest = text_lines(content, encoding)
+    head = list(islice(rest, 2000))
+    lines = chain(head, rest)
+    if is_arff(head):
+        source = read_arff(lines, count_lines(content), reading)
+    elif not reading.delimiter and is_json(name, head):
+        source = read_json("".join(lines), reading, work)
+    elif not reading.delimiter and is_libsvm(head):
+        source = read_libsvm("".join(lines), reading)
+    else:
+        top = next((name_key(line).strip('"') for line in head if line.strip()), "")
+        if first and not reading.delimiter and top in map(name_key, first.names):
+            reading = replace(reading, delimiter="\t", header=True)  # One column, whose cells may hold any separator.
+        source = read_delimited(lines, count_lines(content), reading)
+    return replace(source, notices=(*notices, *source.notices))
+
+
+def _transposed(source: Source, work: Work) -> Source:
+    """Lines much shorter than the longest are titles or notes."""
+    lines, cells = [], 0
+    for number, line in source.lines:
+        work.check()
+        cells += len(line)
+        if any(map(str.strip, line)):
+            lines.append((number, line, sum(map(bool, line))))
+            limits.check_shape(max(len(line), cells // len(lines)), len(lines))
+    longest = max((filled for _, _, filled in lines), default=0)
+    notes = [number for number, _, filled in lines if filled == 1 and longest > 3]
+    source.found.extend([Code.SKIPPED_LINES(lines=notes)] if notes else [])
+    turned = zip_longest(*(line for number, line, _ in lines if number not in notes), fillvalue="")
+    # Which of a workbook's columns hold its own numbers is no longer known; they have a point, and prove it.
+    return replace(
+        source, lines=enumerate(map(list, turned), 1), line_count=longest + 1, bulk=None, true_fractions=set()
+    )
+
+
+def _head(lines: Iterator[Line]) -> list[Line]:
+    head = []
+    for line in islice(lines, HEAD_LINES):
+        head.append(line)
+        if len(line[1]) > 2 * limits.COLUMNS:
+            limits.check_shape(0, len(line[1]))
+    if not head:
+        raise Refusal(Code.EMPTY())
+    return head
+
+
+def _refuse_early(source: Source, head: list[Line], width: int) -> None:
+    """Refuse at once a file whose lines, if they are like its first ones, are far too many."""
+    if len(head) == HEAD_LINES and source.reading.delimiter:
+        lines_per_row = (head[-1][0] - head[-101][0]) / 100
+        limits.check_shape(int(source.line_count / lines_per_row / 1.1), width)
+
+
+def _undefused(cells: Cells) -> Cells:
+    """Without the apostrophes that an export put before formulas."""
+    return cells.rewritten(_PROTECTION, b"") if cells.holds("'") else cells
+
+
+def _holds_anything(cells: Cells) -> bool:
+    return bool(cells.packed.strip(b"\0 \t"))

@@ -1,0 +1,99 @@
+"""Where a table comes from, and how it is first set up."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from knn_gui.data.building import build_dataset
+from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.table import GUESS, Reading, Table
+from knn_gui.files import read_bytes
+from knn_gui.language import tr
+from knn_gui.learning.costs import suited
+from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.project.archive import is_project, open_project
+from knn_gui.project.contents import Project
+from knn_gui.project.sources import SourceFile
+from knn_gui.reading.formats.workbook import sheet_names
+from knn_gui.reading.reader import parse_table, read_table
+from knn_gui.reading.samples import GRIDS, SAMPLES, is_sample, sample_path
+from knn_gui.reading.shapes import SHAPES, Shape
+from knn_gui.session.jobs.lanes import Job
+from knn_gui.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    project: Project
+    file: SourceFile | None = None  # where it is saved
+    unsaved: bool = False  # It holds work that is nowhere else.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file or folder, pasted text, or a made-up shape."""
+
+    name: str
+    source: Path | bytes | Shape
+    recovered: bool = field(default=False, compare=False)
+
+    @staticmethod
+    def of(path: Path) -> "Origin":
+        return Origin(path.name, path)
+
+    @staticmethod
+    def of_sample(name: str) -> "Origin":
+        return Origin(name, Shape(name)) if name in SHAPES else Origin.of(sample_path(name))
+
+    @property
+    def path(self) -> Path | None:
+        return self.source.absolute() if isinstance(self.source, Path) else None
+
+    @property
+    def project_path(self) -> Path | None:
+        return self.path if self.path and is_project(self.path) else None
+
+    @property
+    def is_sample(self) -> bool:
+        return isinstance(self.source, Shape) or (isinstance(self.source, Path) and is_sample(self.source))
+
+    @property
+    def title(self) -> str:
+        return tr((SAMPLES | SHAPES)[Path(self.name).stem]) if self.is_sample else self.name
+
+    def source_file(self) -> SourceFile | None:
+        """Take it before reading, so that a change in between is noticed later."""
+        return None if self.is_sample else SourceFile.of(self.path)
+
+    def open(self, job: Job) -> Opened:
+        if path := self.project_path:
+            stored = open_project(path, job.work)
+            if self.recovered:
+                return Opened(stored.project, stored.stands_in_for, unsaved=True)
+            return Opened(stored.project, SourceFile(path, stored.digest))
+        source, table = self.source_file(), self.read(GUESS, job.work.between(0, 0.8))
+        project = new_project(table, self.first_roles(table), Settings(), source, job.work.between(0.8, 1))
+        return Opened(project, unsaved=isinstance(self.source, bytes))
+
+    def sheets(self) -> tuple[str, ...]:
+        return sheet_names(read_bytes(self.source)) if isinstance(self.source, Path) and self.source.is_file() else ()
+
+    def read(self, reading: Reading, work: Work, first: Table | None = None) -> Table:
+        if isinstance(self.source, Path):
+            return read_table(self.source, reading, work, first)
+        content = self.source.csv() if isinstance(self.source, Shape) else self.source
+        return parse_table(self.name, content, reading, work, first)
+
+    def first_roles(self, table: Table) -> Roles:
+        roles = guess_roles(table)
+        return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
+
+
+def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
+    """Even a tiny table gets a score with no further click."""
+    dataset = build_dataset(table, roles, None, work)
+    rows, protocol = len(dataset.labelled), Protocol()
+    if rows < protocol.folds:
+        protocol = replace(protocol, kind="loo")
+    voters = rows - -(-rows // protocol.folds)
+    settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
+    return Project(dataset, settings, protocol, source=source)

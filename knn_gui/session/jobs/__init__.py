@@ -1,0 +1,1 @@
+"""Work on other threads, and the way back to the main one."""

@@ -1,0 +1,1 @@
+"""What is worked out from the document, and follows it."""

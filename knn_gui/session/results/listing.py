@@ -1,0 +1,100 @@
+"""The rows of the Table page: filtered, searched and sorted."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import later
+from knn_gui.learning.view.rows import UNSURE, copy_rows, rows_holding, sort_keys
+from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.selection import Group, rows_of
+from knn_gui.work import Work
+
+ROW, ACTUAL, PREDICTED, VOTE, REMARKS, FIRST_OWN = range(6)  # the columns
+
+
+class Filter(Enum):
+    ALL = later("All rows")
+    WRONG = later("Wrong")
+    FIXED = later("Fixed")
+    BROKEN = later("Broken")
+    UNSURE = later("Unsure")
+    DOUBTFUL = later("Doubtful")
+    NEW = later("New rows")
+    COPIES = later("Copies")
+    EDITED = later("Edited")
+    SELECTED = later("Selected")
+
+
+@dataclass(frozen=True)
+class Query:
+    filter: Filter = Filter.ALL
+    actual: str | None = None
+    predicted: str | None = None
+    text: str = ""
+    column: int = ROW
+    descending: bool = False
+    selected: tuple[int, ...] = ()
+
+
+def own_columns(dataset: Dataset) -> list[tuple[int, bool]]:
+    """The user's columns, each with whether only the second file has it."""
+    own = [(at, False) for at in range(len(dataset.table.columns)) if at != dataset.roles.label or dataset.roles.cuts]
+    if second := dataset.second:
+        own += [(at, True) for at in range(len(second.table.columns)) if at not in second.matches]
+    return [(at, in_second) for at, in_second in own if _has_cells(dataset, at, in_second)]
+
+
+def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
+    """A column that was withheld may still have them in the second file."""
+    if not dataset.inputs[-in_second].columns[at].withheld:
+        return True
+    match = dataset.second.matches[at] if dataset.second and not in_second else None
+    return match is not None and _has_cells(dataset, match, True)
+
+
+def list_rows(scored: Scored, query: Query, work: Work) -> Ints:
+    dataset, winners = scored.dataset, scored.outcomes.votes.winner
+    rows = _filtered(scored, query, work)
+    for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
+        if name in dataset.classes:
+            rows = rows[labels[rows] == dataset.classes.index(name)]
+    if query.text:
+        rows = rows[rows_holding(dataset, query.text, work)[rows]]
+    if query.column == ROW or query.column >= FIRST_OWN + len(own_columns(dataset)):
+        return rows[::-1] if query.descending else rows
+    keys = _keys(scored, query.column)[rows]
+    return rows[np.argsort(-keys if query.descending else keys, kind="stable")]
+
+
+def _filtered(scored: Scored, query: Query, work: Work) -> Ints:
+    dataset, votes = scored.dataset, scored.outcomes.votes
+    everyone = np.arange(len(dataset))
+    if query.filter.name in Group.__members__:
+        return rows_of(Group[query.filter.name], scored)
+    if query.filter is Filter.UNSURE:
+        return np.flatnonzero((votes.share < UNSURE) & (votes.winner != NONE))
+    if query.filter is Filter.NEW:  # The file that was just classified comes first.
+        return np.append(everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE))
+    if query.filter is Filter.COPIES:
+        return copy_rows(dataset, work)[0]
+    if query.filter is Filter.ALL:
+        return everyone
+    chosen = (
+        query.selected
+        if query.filter is Filter.SELECTED
+        else [row for edit in dataset.table.edits for row in edit.rows]
+    )
+    return everyone[np.isin(everyone, chosen)]
+
+
+def _keys(scored: Scored, column: int) -> Floats:
+    dataset, outcomes = scored.dataset, scored.outcomes
+    if column >= FIRST_OWN:
+        return sort_keys(dataset, *own_columns(dataset)[column - FIRST_OWN])
+    remarks = 4.0 * outcomes.wrong + 2 * outcomes.far + outcomes.votes.tied
+    return np.asarray((dataset.labels, outcomes.votes.winner, outcomes.votes.share, -remarks)[column - ACTUAL], float)

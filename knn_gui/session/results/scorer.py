@@ -1,0 +1,143 @@
+"""Keeps the score, the new rows' classes and the notices in step with the document."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from knn_gui.arrays import Floats
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.roles import label_rivals
+from knn_gui.learning.experiment import Cache
+from knn_gui.learning.model.predictor import Prediction
+from knn_gui.learning.scoring.gain import Gain
+from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.score import Score
+from knn_gui.learning.view.rows import doubtful_rows, reviewed_rows
+from knn_gui.messages import Message
+from knn_gui.project.contents import Project
+from knn_gui.session.document.document import Document
+from knn_gui.session.jobs.lanes import Job, Lane, Lanes
+from knn_gui.session.results.models import Setup
+from knn_gui.session.results.trainer import Trainer
+
+DEPTHS = (25, 50, 100, 200)  # Searching this deep lets k move with no new search.
+QUICK_CELLS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """On a large table the score arrives first, and the fields with defaults follow."""
+
+    project: Project
+    score: Score
+    outcomes: Outcomes
+    cost_by_k: Floats
+    baseline: Score | None = None  # Euclidean, beside another metric
+    baseline_by_k: Floats | None = None
+    gain: Gain | None = None
+    prediction: Prediction | None = None  # of every row that does not train
+    notices: tuple[Message, ...] = ()
+    doubtful: tuple[tuple[int, int], ...] = ()  # rows, each with the class that its neighbors suggest
+    rivals: tuple[int, ...] = ()  # other columns that could be the one to predict
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.project.dataset
+
+    @property
+    def awaits_training(self) -> bool:
+        """Whether the Euclidean score stands in for the learner's."""
+        return self.project.settings.learned and not self.score.settings.learned
+
+
+class Scorer(QObject):
+    changed = Signal()
+
+    def __init__(self, lanes: Lanes, document: Document, trainer: Trainer, cache: Cache) -> None:
+        super().__init__(lanes)
+        self.scored: Scored | None = None
+        self.stale = False
+        self.refusal: Message | None = None  # why the present settings have no score
+        self.before_reload: Score | None = None
+        self.lane = Lane(lanes, self._refuse)
+        self._lanes, self._document, self._trainer, self._cache = lanes, document, trainer, cache
+        self._request: object = None
+        document.opened.connect(self._forget)
+        document.reloaded.connect(self._remember)
+        document.changed.connect(self._follow)
+        trainer.lane.changed.connect(self._follow)
+
+    @property
+    def current(self) -> Scored | None:
+        return None if self.stale else self.scored
+
+    def _forget(self) -> None:
+        self.scored = self.before_reload = None
+
+    def _remember(self) -> None:
+        self.before_reload = self.current.score if self.current else None
+
+    def _follow(self) -> None:
+        project = self._document.project
+        # While a drawing retrains by itself, the old score pales rather than give way to the Euclidean one.
+        waits = project.awaits_training and self._trainer.automatic and self._trainer.lane.busy
+        request = None if waits else (Setup.of(project), project.picks, project.comparison, project.conflicts)
+        if request == self._request:
+            return
+        self._request, self.stale, self.refusal = request, True, None
+        if waits:
+            self.lane.stop()
+        else:
+            self.lane.start(lambda job: self._score(project, job), self._accept)
+        self.changed.emit()
+
+    def _accept(self, scored: Scored) -> None:
+        self.scored, self.stale = scored, False
+        old = self.before_reload
+        if old:
+            is_undone = old.tested.dataset is scored.dataset
+            if is_undone or old.settings.euclidean() != scored.score.settings.euclidean():
+                self.before_reload = None
+        self.changed.emit()
+
+    def _refuse(self, message: Message) -> None:
+        self.refusal = message
+        self.changed.emit()
+        self._lanes.refused.emit(message)
+
+    def _score(self, project: Project, job: Job) -> Scored:
+        """On a worker thread."""
+        dataset, cache, work = project.dataset, self._cache, job.work
+        tested = project.euclidean() if project.awaits_training else project
+        depths = DEPTHS[2:] if len(dataset) <= 2000 else DEPTHS
+        depth = next((depth for depth in depths if depth >= project.settings.k), 1)
+        score = tested.score(work, cache, depth)
+        scored = Scored(project, score, Outcomes.of(score, None), score.cost_by_k())
+        if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
+            job.post(self._accept, scored)
+        work = work.aside()
+        if score.settings.metric != "euclidean":
+            baseline = project.euclidean().score(work, cache, depth)
+            scored = replace(
+                scored, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
+            )
+        notices, prediction = project.notices(score, work, cache), None
+        if len(rows := project.untrained_rows()):
+            prediction = (project if project.metric or not project.settings.learned else project.euclidean()).predict(
+                rows, work
+            )
+            notices += prediction.notices()
+        if score.costs is not None:
+            _ = score.majority_cost  # here, rather than on the main thread
+        ranking, reviewed = project.ranking, reviewed_rows(dataset)
+        doubtful = {each.row: each.predicted for each in ranking.suspects} if ranking else doubtful_rows(score)
+        return replace(
+            scored,
+            outcomes=Outcomes.of(score, prediction),
+            prediction=prediction,
+            notices=tuple({str(notice): notice for notice in notices}.values()),
+            doubtful=tuple(
+                pair for pair in doubtful.items() if pair[0] not in reviewed and not dataset.is_second(pair[0])
+            ),
+            rivals=tuple(label_rivals(dataset.table, dataset.roles)),
+        )

@@ -1,0 +1,186 @@
+"""The one selection that every view shares. It is outside undo."""
+
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.content import Album, Texts
+from knn_gui.data.media.pictures import Pixels
+from knn_gui.language import later
+from knn_gui.learning.view.regions import typical_values
+from knn_gui.learning.view.rows import unlabelled_rows
+from knn_gui.session.document.document import Document
+from knn_gui.session.jobs.lanes import Job, Lane, Lanes
+from knn_gui.session.results.scorer import Scored, Scorer
+
+
+class Group(Enum):
+    """Why some rows are selected together."""
+
+    CHOSEN = later("selected")
+    CELL = later("in this cell")
+    WRONG = later("wrong")
+    FIXED = later("fixed")
+    BROKEN = later("broken")
+    DOUBTFUL = later("doubtful")
+    UNLABELLED = later("unlabelled")
+
+
+def rows_of(group: Group, scored: Scored) -> Ints:
+    if group is Group.DOUBTFUL:
+        return np.array([row for row, _ in scored.doubtful], np.intp)
+    if group is Group.UNLABELLED:
+        return unlabelled_rows(scored.outcomes)
+    if group is Group.WRONG:
+        return np.asarray(scored.score.tested.rows[scored.score.wrong])
+    gain = scored.gain
+    return np.empty(0, np.intp) if gain is None else gain.fixed if group is Group.FIXED else gain.broken
+
+
+class Selection(QObject):
+    changed = Signal()
+
+    def __init__(self, lanes: Lanes, document: Document, scorer: Scorer) -> None:
+        super().__init__(lanes)
+        self.row: int | None = None
+        self.point: Floats | None = None  # the values of a new point, selected instead of a row
+        self.rows: Ints | None = None  # selected together; `row`, if any, is one of them
+        self.group = Group.CHOSEN
+        self.suggestions: dict[int, int] = {}  # for doubtful rows, as they stood when the review began
+        self.lane = Lane(lanes)
+        self._unencoded: tuple[int, str | Pixels] | None = None  # what the new point was given last, until it has it
+        self._document, self._scorer = document, scorer
+        self._dataset: Dataset | None = None
+        document.changed.connect(self._carry_over)
+        scorer.changed.connect(self._drop_outdated)
+
+    @property
+    def subject(self) -> int | bytes | None:
+        """What is to be explained, in a form that can be compared."""
+        if self._dataset is not self._document.dataset:  # Another part heard of the new dataset first.
+            return None
+        return self.row if self.point is None else self.point.tobytes()
+
+    @property
+    def is_reviewing(self) -> bool:
+        return self.rows is not None and self.row is not None and self.group in (Group.DOUBTFUL, Group.UNLABELLED)
+
+    @property
+    def acted_on(self) -> list[int]:
+        """The rows that an edit would change: the one in view, or else all that are selected."""
+        rows = [self.row] if self.row is not None else [] if self.rows is None else self.rows.tolist()
+        return [row for row in rows if not self._document.dataset.is_second(row)]
+
+    def select_row(self, row: int | None) -> None:
+        if row is None or (self.rows is not None and row not in self.rows):
+            self.rows = None
+        self.row, self.point = row, None
+        self.lane.stop()
+        self.changed.emit()
+
+    def pick(self, shown: Dataset, row: int | None) -> None:
+        """From a view, which may still show the dataset before this one."""
+        now = self._document.dataset
+        if shown is now or (
+            shown.table.as_read is now.table.as_read and (row or 0) < min(len(shown.table), len(now.table))
+        ):
+            self.select_row(row)
+
+    def select_rows(self, rows: Ints, group: Group = Group.CHOSEN) -> None:
+        if len(rows) < 2 and group is Group.CHOSEN:
+            self.rows = None
+            self.select_row(int(rows[0]) if len(rows) else None)
+            return
+        self.rows, self.group, self.point = rows if len(rows) else None, group, None
+        self.row = int(rows[0]) if len(rows) and group not in (Group.CHOSEN, Group.CELL) else None
+        self.changed.emit()
+
+    def select_group(self, group: Group) -> None:
+        if scored := self._scorer.current:
+            self.suggestions = dict(scored.doubtful)
+            self.select_rows(rows_of(group, scored), group)
+
+    def step(self, forward: bool) -> None:
+        """To the next of the selected rows or, with none, to the next wrong one. It wraps around."""
+        if self.rows is None and (scored := self._scorer.current):
+            wrong = rows_of(Group.WRONG, scored)
+            self.rows, self.group = wrong if len(wrong) else None, Group.WRONG
+        if self.rows is None:
+            return
+        rows = self.rows if forward else self.rows[::-1]
+        if self.row is None:
+            place = 0
+        elif self.row in rows:
+            place = int(np.argmax(rows == self.row)) + 1
+        else:
+            place = int(np.count_nonzero(rows < self.row if forward else rows > self.row))
+        self.select_row(int(rows[place % len(rows)]))
+
+    def place_point(self, values: Floats | None = None) -> None:
+        """With no values, the point begins as a copy of the selected row, or else as a typical row."""
+        dataset = self._document.dataset
+        if values is None and self.point is None:
+            values = typical_values(dataset)
+            if self.row is not None:
+                own = dataset.values(np.array([self.row]))[0]
+                is_category = [feature.is_category for feature in dataset.features]
+                values = np.where(np.isnan(own) & ~np.array(is_category), values, own)
+        self.row, self.rows, self.point = None, None, self.point if values is None else values
+        self.changed.emit()
+
+    def set_value(self, at: int, value: float) -> None:
+        if self.point is not None:
+            self.place_point(np.where(np.arange(len(self.point)) == at, value, self.point))
+
+    def set_content(self, at: int, item: str | Pixels) -> None:
+        """Give the new point a text or a picture, which a worker encodes."""
+        content = self._document.dataset.features[at].content
+        self.place_point()
+
+        def add(job: Job) -> int:
+            if isinstance(item, str):
+                assert isinstance(content, Texts)
+                return content.add(item, job.work)
+            assert isinstance(content, Album)
+            return content.add(item, job.work)
+
+        def use(number: int) -> None:
+            self._unencoded = None
+            self.set_value(at, number)
+
+        self._unencoded = at, item
+        self.lane.start(add, use, patient=True)
+
+    def try_again(self) -> None:
+        if self._unencoded and self.point is not None:
+            self.set_content(*self._unencoded)
+
+    def _carry_over(self) -> None:
+        """To another dataset, in which only a row of the same file still means the same."""
+        old, new = self._dataset, self._document.dataset
+        if new is old:
+            return
+        self._dataset, self._unencoded = new, None
+        same_file = old is not None and old.table.as_read is new.table.as_read
+        same_rows = same_file and old is not None and old.second is new.second and len(old) == len(new)
+        if not (same_rows and old and old.classes == new.classes):
+            self.rows = None
+        keeps_row = self.row is not None and (
+            same_rows or (same_file and old and self.row < min(len(old.table), len(new.table)))
+        )
+        self.row, self.point = self.row if keeps_row else None, None
+        self.lane.stop()
+        self.changed.emit()
+
+    def _drop_outdated(self) -> None:
+        # Such a group comes from one score, and means nothing beside the next.
+        if (
+            self.rows is not None
+            and self._scorer.stale
+            and self.group not in (Group.CHOSEN, Group.DOUBTFUL, Group.UNLABELLED)
+        ):
+            self.rows = None
+            self.changed.emit()

@@ -1,0 +1,1 @@
+"""The menus' actions, and what carries each out."""

@@ -1,0 +1,206 @@
+"""Everything that takes results out: rows, the learned metric, pictures, the report, a notebook and the command."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from knn_gui.arrays import Ints
+from knn_gui.export.command import evaluate_command
+from knn_gui.export.description import settings_words
+from knn_gui.export.learned import matrix_sheet, transformed_sheet
+from knn_gui.export.sheets import Sheet
+from knn_gui.language import tr
+from knn_gui.learning.model.search import Model
+from knn_gui.messages import ModelCode
+from knn_gui.session import Session
+from knn_gui.session.exporter import project_beside
+from knn_gui.session.results.listing import Query
+from knn_gui.session.results.scorer import Scored
+from knn_gui.ui.charts.figure import Drawable
+from knn_gui.ui.charts.files import as_file, as_image
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.report import ReportFindings, report_html
+from knn_gui.ui.common.banner import Banner
+from knn_gui.ui.common.fields import finish_typing
+from knn_gui.ui.common.words import shortened
+from knn_gui.ui.dialogs.exports import PictureDialog, ReportDialog, RowsDialog
+from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
+
+
+class Exporting(QObject):
+    def __init__(
+        self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Callable[[], Drawable]
+    ) -> None:
+        """`scatter` gives the present plot: a new theme may replace it while a report is being worked out."""
+        super().__init__(actions)
+        self._window, self._session, self._actions, self._banner = window, session, actions, banner
+        self._scatter = scatter
+        carried_out = {
+            actions.export: partial(session.document.when_settled, self._rows),
+            actions.export_cleaned: self._cleaned,
+            actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
+            actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
+            actions.export_table: partial(self._learned, "learned", transformed_sheet),
+            actions.report: lambda: ReportDialog(
+                window, session.document.project.notes, self._keep_notes, self._report
+            ).open(),
+            actions.notebook: self._notebook,
+            actions.copy_command: partial(session.document.when_settled, self._copy_command),
+        }
+        for action, act in carried_out.items():
+            action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
+        actions.save_image_menu.aboutToShow.connect(self._list_plots)
+        actions.copy_image_menu.aboutToShow.connect(self._list_plots)
+        session.exporter.written.connect(self._note_written)
+
+    def offer_pictures_of(self, page: QWidget) -> None:
+        for plot in _plots(page):
+            plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            plot.customContextMenuRequested.connect(self._offer_image)
+
+    def _ask(self, title: str, ending: str, kinds: dict[str, str] | None = None) -> Path | None:
+        kinds = kinds or {".csv": "CSV", ".xlsx": tr("Excel workbook")}
+        return ask_where_to_save(self._window, self._session.document, title, ending, kinds)
+
+    def _scored(self) -> Scored | None:
+        finish_typing()
+        scored = self._session.scorer.current if self._session.document.is_settled else None
+        if scored is None:
+            self._banner.warn(tr("There is no score for the present settings yet, so nothing was saved."))
+        return scored
+
+    def _rows(self) -> None:
+        project, listing = self._session.document.project, self._session.analyses.listing
+        dataset = project.dataset
+        if project.awaits_training or (project.settings.learned and not (project.metric and project.metric.finished)):
+            text = str(ModelCode.NOT_TRAINED(learner=project.settings.short_title()))
+            self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
+            return
+        everyone = np.arange(len(dataset))
+        sets: dict[str, tuple[str, Ints]] = {}
+        if second := dataset.second:
+            sets["second"] = tr("All of {file}", file=shortened(second.table.name, 30)), everyone[len(dataset.table) :]
+        sets["first"] = (
+            tr("All of {file}", file=shortened(self._session.document.title, 30)),
+            everyone[: len(dataset.table)],
+        )
+        if (
+            listing.input
+            and listing.input[0].dataset is dataset
+            and listing.result is not None
+            and listing.input[1] != Query()
+        ):
+            sets["listed"] = tr("As sorted and filtered on Table"), listing.result
+
+        def save(which: str, shares: bool) -> None:
+            if self._session.document.dataset is dataset and (path := self._ask(tr("Export rows"), "predictions")):
+                self._session.exporter.rows(path, sets[which][1], shares)
+
+        RowsDialog(self._window, {key: f"{title} ({len(rows):,})" for key, (title, rows) in sets.items()}, save).open()
+
+    def _cleaned(self) -> None:
+        if path := self._ask(tr("Save the cleaned table"), "cleaned"):
+            self._session.document.when_settled(partial(self._session.exporter.cleaned_table, path))
+
+    def _learned(self, ending: str, sheet: Callable[[Model, float], Sheet]) -> None:
+        if path := self._ask(tr("The learned metric"), ending):
+            self._session.document.when_settled(partial(self._session.exporter.learned, path, sheet))
+
+    def _notebook(self) -> None:
+        if (scored := self._scored()) and (path := self._ask(tr("Save a notebook"), "", {".ipynb": "Jupyter"})):
+            beside = project_beside(path)
+            question = tr(
+                "The notebook needs its data beside it, in {file}. That file exists. Replace it?", file=beside.name
+            )
+            is_open = beside == self._session.document.path  # which is refused, so there is nothing to ask
+            if is_open or may_replace(self._window, tr("Save a notebook"), beside, question):
+                self._session.exporter.notebook(path, scored)
+
+    def _command(self, with_folders: bool = True) -> str | None:
+        document = self._session.document
+        project = document.project.euclidean() if document.project.awaits_training else document.project
+        saved = document.matching_project
+        return evaluate_command(project.dataset, project.settings, project.protocol, saved, with_folders)
+
+    def _copy_command(self) -> None:
+        if command := self._command():
+            QApplication.clipboard().setText(command)
+            self._banner.tell(tr("Copied the command that reproduces the score."))
+        else:
+            text = tr("A command needs a file to read. Save the project, then copy the command.")
+            self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))
+
+    def _keep_notes(self, notes: str) -> None:
+        self._session.document.attach(notes=notes)
+
+    def _report(self) -> None:
+        session = self._session
+        if (scored := self._scored()) is None or (
+            path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
+        ) is None:
+            return
+        command, known = self._command(with_folders=False), session.analyses.importance
+
+        def write(findings: ReportFindings) -> None:
+            html = report_html(session, findings, self._scatter(), command)
+            session.exporter.content(path, html.encode(errors="replace"))
+
+        importance = None if known.stale else known.result
+        session.exporter.lane.enqueue(lambda job: ReportFindings.of(scored, importance, job.work), write)
+
+    def _list_plots(self) -> None:
+        for menu, act in (
+            (self._actions.save_image_menu, self._save_image),
+            (self._actions.copy_image_menu, self._copy_image),
+        ):
+            menu.clear()
+            plots = list(filter(QWidget.isVisible, _plots(self._window)))
+            names = [plot.accessibleName() for plot in plots]
+            for at, plot in enumerate(plots):
+                side = (
+                    ""
+                    if names.count(names[at]) == 1
+                    else f" ({tr('right side') if names[at] in names[:at] else tr('left side')})"
+                )
+                menu.addAction(names[at] + side, partial(act, plot))
+            if not plots:
+                menu.addAction(tr("(none)")).setEnabled(False)
+
+    def _offer_image(self) -> None:
+        plot, menu = self.sender(), QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Copy the picture"), partial(self._copy_image, plot))
+        menu.addAction(tr("Save the picture…"), partial(self._save_image, plot))
+        menu.popup(QCursor.pos())
+
+    def _caption(self, plot: Drawable) -> str:
+        document, scored = self._session.document, self._session.scorer.scored
+        settings = plot.settings_shown() or (scored.score.settings if scored else document.settings)
+        return f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.protocol.title()}"
+
+    def _copy_image(self, plot: object) -> None:
+        assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
+        image = as_image(plot, plot.size().expandedTo(QSize(480, 360)), self._caption(plot))
+        image.setDevicePixelRatio(1)
+        QApplication.clipboard().setImage(image)
+
+    def _save_image(self, plot: object) -> None:
+        assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
+
+        def save(size: QSize, suffix: str) -> None:
+            if path := self._ask(tr("Save a picture"), "plot", {suffix: suffix[1:].upper()}):
+                self._session.exporter.content(path, as_file(plot, size, self._caption(plot), suffix))
+
+        PictureDialog(self._window, plot.size(), save).open()
+
+    def _note_written(self, path: Path) -> None:
+        self._banner.tell(tr("Saved {file}.", file=path.name))
+
+
+def _plots(parent: QWidget) -> list[QWidget]:
+    return [plot for plot in parent.findChildren(QWidget) if isinstance(plot, Drawable) and plot.saves]

@@ -1,0 +1,131 @@
+"""Carries out the actions that select and edit rows, and keeps every action enabled only while it can act."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.language import tr
+from knn_gui.learning.view.rows import copy_rows
+from knn_gui.session import Session
+from knn_gui.session.results.selection import Group
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.common.banner import Banner
+from knn_gui.ui.common.symbols import class_icon
+from knn_gui.ui.common.words import menu_text
+from knn_gui.ui.dialogs.classes import ClassesDialog
+from knn_gui.ui.dialogs.edits import EditsDialog
+from knn_gui.ui.dialogs.neighbors import NeighborsDialog
+
+
+class Editing(QObject):
+    def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner) -> None:
+        super().__init__(actions)
+        self._window, self._session, self._actions, self._banner = window, session, actions, banner
+        document, selection, editor = session.document, session.selection, session.editor
+        carried_out = {
+            actions.undo: document.undo,
+            actions.redo: document.redo,
+            actions.edits: lambda: EditsDialog(window, session).show(),
+            actions.classes: lambda: ClassesDialog(window, session).show(),
+            actions.neighbors: lambda: NeighborsDialog(window, session).show(),
+            actions.new_point: selection.place_point,
+            actions.leave_out: lambda: editor.mark(Action.LEAVE_OUT, selection.acted_on),
+            actions.bring_back: lambda: editor.mark(Action.BRING_BACK, selection.acted_on),
+            actions.drop_copies: self._drop_copies,
+            actions.review_doubtful: partial(self._review, Group.DOUBTFUL),
+            actions.review_unlabelled: partial(self._review, Group.UNLABELLED),
+            actions.accept: partial(editor.review, Action.WRITE),
+            actions.keep: partial(editor.review, Action.KEEP),
+            actions.discard: partial(editor.review, Action.LEAVE_OUT),
+            actions.next_row: partial(selection.step, True),
+            actions.previous_row: partial(selection.step, False),
+            actions.deselect: partial(selection.select_row, None),
+            actions.more_k: lambda: document.change_settings(k=document.settings.k + 1),
+            actions.less_k: lambda: document.change_settings(k=max(1, document.settings.k - 1)),
+            actions.train: session.trainer.start,
+            actions.stop: session.trainer.stop,
+            actions.compare: session.comparer.start,
+            actions.stop_compare: session.comparer.lane.stop,
+        }
+        for action, act in carried_out.items():
+            action.triggered.connect(lambda _=False, act=act: act() if document.is_open else None)
+        actions.relabel_menu.aboutToShow.connect(self._list_classes)
+        for part in (document, selection, session.trainer, session.comparer):
+            part.changed.connect(self._enable)
+        document.touched.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        actions, session, document = self._actions, self._session, self._session.document
+        project = document.project if document.is_open else None
+        rows = session.selection.acted_on if project else []
+        left_out = project.dataset.table.left_out if project else frozenset()
+        is_linear = bool(project and project.settings.linear and project.metric)
+        is_training = session.trainer.lane.busy and not session.trainer.automatic
+        conditions = [
+            (
+                project,
+                (
+                    actions.reread,
+                    actions.classify,
+                    actions.save,
+                    actions.save_as,
+                    actions.replace_data,
+                    actions.export_menu.menuAction(),
+                ),
+            ),
+            (document.history.past, (actions.undo,)),
+            (document.history.future, (actions.redo,)),
+            (project and project.source, (actions.reload,)),
+            (project and project.dataset.second, (actions.drop_second,)),
+            (project and project.dataset.has_pictures, (actions.classify_folder, actions.thumbnails)),
+            (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
+            (rows, (actions.relabel_menu.menuAction(),)),
+            (not left_out.issuperset(rows), (actions.leave_out,)),
+            (not left_out.isdisjoint(rows), (actions.bring_back,)),
+            (session.selection.is_reviewing, (actions.accept, actions.keep, actions.discard)),
+            (project and not is_training, (actions.train,)),
+            (is_training, (actions.stop,)),
+            (project and not session.comparer.lane.busy, (actions.compare,)),
+            (session.comparer.lane.busy, (actions.stop_compare,)),
+        ]
+        for condition, governed in conditions:
+            for action in governed:
+                action.setEnabled(bool(condition))
+        actions.conflicts.setVisible(bool(project and project.conflicts))
+
+    def _list_classes(self) -> None:
+        menu, session = self._actions.relabel_menu, self._session
+        menu.clear()
+        for label, name in enumerate(session.document.dataset.classes if session.document.is_open else ()):
+            menu.addAction(class_icon(label), menu_text(name), partial(self._relabel, name))
+        menu.addSeparator()
+        menu.addAction(tr("New class…"), self._relabel_anew)
+        menu.addAction(tr("No class"), partial(self._relabel, ""))
+
+    def _relabel(self, name: str) -> None:
+        self._session.editor.relabel(self._session.selection.acted_on, name)
+
+    def _relabel_anew(self) -> None:
+        if name := QInputDialog.getText(self._window, tr("New class"), tr("Name"))[0].strip():
+            self._relabel(name)
+
+    def _review(self, group: Group) -> None:
+        self._session.selection.select_group(group)
+        if self._session.selection.rows is None:
+            self._banner.tell(
+                tr("No row's class looks doubtful.") if group is Group.DOUBTFUL else tr("Every row has a class.")
+            )
+
+    def _drop_copies(self) -> None:
+        session = self._session
+        dataset, opened_from = session.document.dataset, session.document.opened_from
+
+        def leave_out(rows: list[int]) -> None:
+            if session.document.opened_from is opened_from:
+                session.editor.apply(Edit.mark(Action.LEAVE_OUT, rows), shown=dataset)
+                self._banner.tell(tr("Copies left out: {count:,}.", count=len(rows)))
+
+        session.chores.start(lambda job: copy_rows(dataset, job.work)[1].tolist(), leave_out)

@@ -1,0 +1,115 @@
+"""What a score and a ranking come to, in words. The window and the report say the same."""
+
+from knn_gui.language import tr
+from knn_gui.learning.scoring.compare.ranking import Duel, Ranking, Verdict
+from knn_gui.learning.scoring.gain import Gain
+from knn_gui.learning.scoring.score import Score
+from knn_gui.session.results.scorer import Scored
+from knn_gui.ui.common.words import loss_words, percent, shortened
+
+
+def baselines(scored: Scored) -> list[tuple[str, float]]:
+    """The score first, each by the measure in force."""
+    score, classes = scored.score, scored.dataset.classes
+    lines = [(score.settings.short_title(), score.cost)]
+    if scored.baseline:
+        lines.append((tr("Euclidean"), scored.baseline.cost))
+    if score.costs is None:
+        return [*lines, (tr("Guessing"), score.tested.largest_class_errors / score.count)]
+    constant, cost = score.constant_answer
+    return [
+        *lines,
+        (tr("Ignoring costs"), score.majority_cost),
+        (tr("Always {name}", name=shortened(classes[constant], 14)), cost),
+    ]
+
+
+def score_sentence(scored: Scored) -> str:
+    score = scored.score
+    low, high = map(percent, score.interval)
+    parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)]
+    if score.costs is not None:
+        label = int((score.costs * (score.confusion.sum(axis=1) > 0)).argmax())
+        counts = {"caught": int(score.confusion[label, label]), "count": int(score.confusion[label].sum())}
+        parts = [
+            tr(
+                "Catches {caught:,} of {count:,} rows of {name}.",
+                name=shortened(scored.dataset.classes[label], 20),
+                **counts,
+            )
+        ]
+    if scored.gain:
+        parts.append(gain_sentence(score.settings.short_title(), scored.gain))
+    return " ".join(parts)
+
+
+def cost_sentences(score: Score) -> list[str]:
+    """What the costs are, and what they buy, for the few costliest classes."""
+    if score.costs is None:
+        return []
+    classes, sizes = score.tested.dataset.classes, score.confusion.sum(axis=1)
+    return [
+        tr(
+            "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested rows, {missed:,} got another class.",
+            name=classes[at],
+            cost=score.costs[at],
+            count=int(sizes[at]),
+            missed=int(sizes[at] - score.confusion[at, at]),
+        )
+        for at in sorted(range(len(classes)), key=score.costs.__getitem__, reverse=True)[:4]
+    ]
+
+
+def gain_sentence(metric: str, gain: Gain) -> str:
+    fixed, broken = len(gain.fixed), len(gain.broken)
+    if not fixed + broken:
+        return tr("{metric} gets the same rows right as Euclidean.", metric=metric)
+    if gain.is_clear:
+        verdict = tr("a clear gain.") if gain.net > 0 else tr("a clear loss.")
+    else:
+        verdict = tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
+    if gain.savings is not None:
+        verdict = tr("by cost, {verdict}", verdict=verdict)
+    return tr(
+        "{metric} fixed {fixed:,} and broke {broken:,}: {verdict}",
+        metric=metric,
+        fixed=fixed,
+        broken=broken,
+        verdict=verdict,
+    )
+
+
+def measure_title(ranking: Ranking) -> str:
+    return tr("Balanced error") if ranking.balanced else tr("Cost per row") if ranking.by_cost else tr("Error")
+
+
+def fair_sentence(ranking: Ranking) -> str:
+    best = ranking.recommended
+    own, fair = (best.cost, ranking.fair_cost) if ranking.by_cost else (best.error, ranking.fair_error)
+    return tr(
+        "Fair estimate for new rows: {fair} ({measure}). Its {own} in the ranking flatters it, as the pick of many.",
+        measure=measure_title(ranking).lower(),
+        fair=loss_words(fair, ranking.by_cost),
+        own=loss_words(own, ranking.by_cost),
+    )
+
+
+def duel_line(duel: Duel) -> str:
+    words = {
+        Verdict.HELPED: tr("{learner} helped:", learner=duel.title),
+        Verdict.HURT: tr("{learner} hurt:", learner=duel.title),
+        Verdict.UNCLEAR: tr("{learner} made no clear difference:", learner=duel.title),
+    }[duel.verdict]
+    with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.loss_with, duel.loss_without))
+    measure = tr("cost per row") if duel.by_cost else tr("wrong")
+    return f"{words} " + tr(
+        "{with_it} {measure} with it, and {without} with no learning.",
+        with_it=with_it,
+        without=without,
+        measure=measure,
+    )
+
+
+def band_titles() -> list[str]:
+    """Of the bands of sureness."""
+    return [tr("90% or more"), tr("70% to 90%"), tr("Under 70%")]

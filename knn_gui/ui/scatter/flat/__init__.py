@@ -1,0 +1,1 @@
+"""The views in a plane: the Map and Clusters."""

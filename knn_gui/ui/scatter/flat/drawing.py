@@ -1,0 +1,115 @@
+"""Strokes of the mouse on the Map: adding, spraying, moving, relabelling and erasing points."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from knn_gui.arrays import Floats
+from knn_gui.data.edits.edit import Action
+from knn_gui.session.results.trainer import can_draw_on
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.scatter.annotations import PICK_PIXELS, rows_near
+from knn_gui.ui.scatter.display import Tool
+from knn_gui.ui.scatter.flat.view import CLICK_PIXELS
+
+if TYPE_CHECKING:
+    from knn_gui.ui.scatter.flat.map import Map
+
+BRUSHES = (Tool.ADD, Tool.SPRAY, Tool.RELABEL, Tool.ERASE)
+SPRAY_PIXELS, SPRAY_GAP, BRUSH_PIXELS = 16, 9, 14
+
+
+class Drawing:
+    """One stroke is one edit, which grows until the button is let go."""
+
+    def __init__(self, view: "Map") -> None:
+        self._map, self._points = view, view.points
+        self._random = np.random.default_rng(0)
+        self._stroke: object | None = None
+        self._carries_point = False
+        self._row: int | None = None
+        self._moved = False
+        self._last_at = QPointF()
+        self._added: list[Floats] = []
+        self._touched: dict[int, None] = {}
+
+    @property
+    def has_brush(self) -> bool:
+        return self._is_possible() and self._points.display.tool in BRUSHES
+
+    @property
+    def is_under_way(self) -> bool:
+        return self._stroke is not None
+
+    def begin(self, at: QPointF) -> None:
+        self.end()
+        self._last_at, selection = at, self._map.selection_at()
+        is_near = selection is not None and np.hypot(*(selection - at.toTuple())) <= 1.5 * scaled(PICK_PIXELS)
+        if self.has_brush:
+            self._stroke = object()
+            self._paint(at, 5)
+        elif self._points.display.tool is Tool.LASSO:
+            return
+        elif is_near and self._points.session.selection.point is not None:
+            self.carry_point()
+        elif self._is_possible() and (row := self._map.row_at(at)) is not None and self._own([row]):
+            self._stroke, self._row = object(), row
+
+    def carry_point(self) -> None:
+        self._stroke, self._carries_point = object(), True
+
+    def go_on(self, at: QPointF) -> bool:
+        """Whether a stroke takes the move."""
+        distance = (at - self._last_at).manhattanLength()
+        if self._carries_point:
+            self._map.place_point(at)
+        elif self._row is not None and (self._moved or distance > CLICK_PIXELS):
+            if not self._moved:
+                self._points.pick(self._row)
+            self._moved = True
+            if (values := self._map.values_at(at)) is not None:
+                self._points.session.editor.move(self._row, values, self._stroke)
+        elif self._stroke and self._row is None and self._points.display.tool is not Tool.ADD and distance > SPRAY_GAP:
+            self._last_at = at
+            self._paint(at, 1)
+        return self._stroke is not None
+
+    def end(self) -> bool:
+        """Whether there was a stroke, rather than a click on a row."""
+        was_stroke = self._stroke is not None and (self._row is None or self._moved)
+        self._stroke, self._row, self._carries_point, self._moved = None, None, False, False
+        self._added, self._touched = [], {}
+        return was_stroke
+
+    def _paint(self, at: QPointF, sprayed: int) -> None:
+        session, display = self._points.session, self._points.display
+        classes = session.document.dataset.classes
+        name = display.brush or classes[0]
+        if display.tool in (Tool.ADD, Tool.SPRAY):
+            offsets = (
+                self._random.normal(size=(sprayed, 2)) * scaled(SPRAY_PIXELS)
+                if display.tool is Tool.SPRAY
+                else np.zeros((1, 2))
+            )
+            found = (self._map.values_at(at + QPointF(*offset)) for offset in offsets)
+            self._added += [values for values in found if values is not None]
+            session.editor.add_points(self._added, name, self._stroke)
+        elif new := [
+            row
+            for row in self._own(rows_near(self._points, self._map.to_screen, at, BRUSH_PIXELS))
+            if row not in self._touched
+        ]:
+            self._touched |= dict.fromkeys(new)
+            if display.tool is Tool.ERASE:
+                session.editor.mark(Action.LEAVE_OUT, list(self._touched), self._stroke)
+            else:
+                session.editor.relabel(list(self._touched), name, self._stroke)
+
+    def _own(self, rows: list[int]) -> list[int]:
+        return [row for row in rows if row < len(self._points.session.document.dataset.table)]
+
+    def _is_possible(self) -> bool:
+        view = self._points.view
+        is_current = view is not None and self._map.values_at(QPointF()) is not None
+        return is_current and view is not None and can_draw_on(view.dataset) and bool(view.scene.plane.features)

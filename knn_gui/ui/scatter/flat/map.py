@@ -1,0 +1,226 @@
+"""The Map: a flat view with the decision regions behind the points."""
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF, QResizeEvent, QShowEvent
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.language import tr
+from knn_gui.learning.view.projection import Projection
+from knn_gui.learning.view.regions import Regions, Window
+from knn_gui.ui.charts.axes import write_upright
+from knn_gui.ui.charts.figure import CENTER, RIGHT, stroke, width_of, write
+from knn_gui.ui.common.symbols import DISTINCT_LOOKS, class_color
+from knn_gui.ui.common.theme import blend, scaled, see_through, theme
+from knn_gui.ui.scatter.flat.drawing import Drawing
+from knn_gui.ui.scatter.flat.view import FlatView
+from knn_gui.ui.scatter.points import Points
+from knn_gui.ui.scatter.ticks import axis_name, axis_ticks
+
+FAINTEST, CLEAREST = 0.07, 0.27  # the tint of a vote that is split in half, and of a unanimous one
+_NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class Map(FlatView):
+    def __init__(self, points: Points, object_name: str = "map") -> None:
+        super().__init__(points, tr("Map"), object_name)
+        self.setAccessibleDescription(tr("Double-click to place a new point. Drag it, or move it with the arrow keys."))
+        self._mapper = points.session.mappers[points.viewer]
+        self._drawing = Drawing(self)
+        self._frame: tuple[object, Projection] | None = None
+        self._regions: tuple[Regions, QImage] | None = None
+        self._ask_soon = QTimer(self, singleShot=True, interval=0)
+        self._ask_soon.timeout.connect(self._ask)
+        self._mapper.changed.connect(self.update)
+
+    @property
+    def settled(self) -> bool:
+        return not self._ask_soon.isActive()
+
+    def bounds(self) -> tuple[Floats, Floats, float | None]:
+        """On a table's own axes the frame stays as it was while rows are drawn, until the view is reset."""
+        view = self.points.view
+        if view is None:
+            return np.zeros(2), np.ones(2), None
+        plane = view.scene.plane
+        key = (
+            (view.dataset.table.as_read, view.dataset.second, view.dataset.roles.features, plane.features)
+            if plane.features
+            else plane
+        )
+        if self._frame is None or self._frame[0] != key:
+            self._frame = key, plane
+        plane = self._frame[1]
+        pad = (plane.high - plane.low) * (0.6 if len(view.dataset.table.as_read) < 6 else 0.02)
+        if plane.dimensions < 2:
+            return np.r_[plane.low - pad, -1], np.r_[plane.high + pad, 1], None
+        per_unit = plane.sides / (plane.high - plane.low)
+        return (
+            plane.low - pad,
+            plane.high + pad,
+            per_unit[1] / per_unit[0] if self.points.display.true_proportions else None,
+        )
+
+    def refit(self) -> None:
+        self._frame = None
+
+    def places(self, rows: Ints) -> Floats:
+        return self.points.in_plane(rows)
+
+    def margins(self) -> QMarginsF:
+        return QMarginsF(scaled(60), 2, 8, scaled(36))
+
+    def layer_key(self) -> object:
+        return self.points.view and self.points.view.scene
+
+    def follow(self) -> None:
+        super().follow()
+        if self._drawing.is_under_way:
+            self._ask()  # before the repaint, so that the regions keep up with the mouse
+        elif self.isVisible() and not self._ask_soon.isActive():
+            self._ask_soon.start()
+
+    def draw(self, painter: QPainter, _area: QRectF) -> None:
+        if (view := self.points.view) is None or self.area().isEmpty():
+            return
+        painter.save()
+        painter.setClipRect(self.area())
+        self._draw_regions(painter)
+        if view.explanation and (ball := view.explanation.in_plane.ball) and not self.points.gliding:
+            stroke(painter, theme().ink, 1.2)
+            painter.setBrush(see_through(theme().ink, 0.05))
+            painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
+        painter.restore()
+        self._draw_axes(painter)
+        self.draw_rows(painter, self.selection_at())
+
+    def selection_at(self) -> Floats | None:
+        explanation = self.points.view.explanation if self.points.view else None
+        return None if explanation is None else np.asarray(self.project(explanation.in_plane.at[None])[0])
+
+    def values_at(self, position: QPointF) -> Floats | None:
+        """The features' values that a place stands for."""
+        view = self.points.view
+        is_current = view and view.dataset.table.as_read is self.points.session.document.dataset.table.as_read
+        if view and is_current and view.section.exists and view.dataset.roles == self.points.session.document.roles:
+            return np.asarray(view.section.values_at(self.place_at(position)[None])[0])
+        return None
+
+    def place_point(self, position: QPointF) -> None:
+        if (values := self.values_at(position)) is not None:
+            self.points.session.selection.place_point(values)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._drawing.begin(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._drawing.has_brush:
+            self.place_point(event.position())
+            self._drawing.carry_point()
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._drawing.go_on(event.position()):
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._drawing.end():
+            super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        at, key = self.selection_at(), Qt.Key(event.key())
+        if key in _NUDGES and at is not None:
+            self.place_point(QPointF(*(at + 5 * np.array(_NUDGES[key]))))
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask_soon.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ask_soon.stop()
+        self.forget_layers()
+        self._mapper.show(None)
+
+    def _draw_axes(self, painter: QPainter) -> None:
+        assert self.points.view is not None
+        dataset, plane = self.points.view.dataset, self.points.view.scene.plane
+        area, (low, size), line = self.area(), self.window_shown(), scaled(16)
+        stroke(painter, theme().line)
+        painter.drawRect(area)
+        reached = 0.0
+        for value, text in axis_ticks(
+            dataset, plane, 0, low[0], low[0] + size[0], max(3, round(area.width() / scaled(70)))
+        ):
+            x, width = self.project(np.array([[value, 0.0]]))[0, 0], width_of(painter, text)
+            if reached < x - width / 2 < area.right() + 8 - width:
+                write(painter, QRectF(x - width / 2, area.bottom() + 2, width, line), text, theme().muted, CENTER)
+                reached = x + width / 2 + 4
+        name = QRectF(area.left(), area.bottom() + line + 2, area.width(), line)
+        write(painter, name, axis_name(dataset, plane, 0), theme().muted, CENTER)
+        if plane.dimensions < 2:
+            return
+        left = area.left() - self.margins().left()
+        for value, text in axis_ticks(
+            dataset, plane, 1, low[1], low[1] + size[1], max(2, round(area.height() / scaled(60)))
+        ):
+            y = self.project(np.array([[0.0, value]]))[0, 1]
+            write(
+                painter,
+                QRectF(left + line + 4, y - line / 2, area.left() - left - line - 8, line),
+                text,
+                theme().muted,
+                RIGHT,
+            )
+        write_upright(painter, QRectF(left + 4, area.top(), line, area.height()), axis_name(dataset, plane, 1))
+
+    def _draw_regions(self, painter: QPainter) -> None:
+        regions, drawn_for, view = self._mapper.regions, self._mapper.drawn_for, self.points.view
+        if regions is None or drawn_for is None or view is None:
+            return
+        # Outdated regions stay only where the axes still mean the same.
+        same_file = (
+            drawn_for.dataset.table.as_read is view.dataset.table.as_read
+            and drawn_for.dataset.roles == view.dataset.roles
+        )
+        same_axes = (
+            same_file
+            and bool(view.scene.plane.features)
+            and view.scene.plane.features == drawn_for.scene.plane.features
+        )
+        if not same_axes and (drawn_for.scene is not view.scene or self.points.gliding):
+            return
+        if self._regions is None or self._regions[0] is not regions:
+            self._regions = regions, region_image(regions)
+        window = regions.window
+        corners = [[window.left, window.bottom + window.height], [window.left + window.width, window.bottom]]
+        top_left, bottom_right = (QPointF(*corner) for corner in self.project(np.array(corners)))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setOpacity(0.5 if self._mapper.stale and drawn_for.settings != view.settings else 1.0)
+        painter.drawImage(QRectF(top_left, bottom_right), self._regions[1])
+
+    def _ask(self) -> None:
+        area, (low, size) = self.area(), self.window_shown()
+        if self.isVisible() and not area.isEmpty():
+            self._mapper.show(Window(*low.tolist(), *size.tolist()), area.width() / area.height())
+
+
+def region_image(regions: Regions) -> QImage:
+    """The clearer the vote, the stronger the tint. A slight blur turns the grid's steps into smooth boundaries."""
+    classes = regions.classes
+    looks = range(min(DISTINCT_LOOKS, int(classes.max()) + 1))
+    colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
+    paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
+    clarity = (2 * regions.shares - 1).clip(0, 1)
+    tint = (FAINTEST + (CLEAREST - FAINTEST) * clarity).astype(np.float32)
+    pixels = paper + (colors - paper).take(classes % DISTINCT_LOOKS, axis=0) * tint[..., None]
+    padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
+    across = padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
+    smooth = ((across[:-2] + 2 * across[1:-1] + across[2:]) / 16 + 0.5)[::-1].astype(np.uint8)
+    return QImage(smooth.tobytes(), classes.shape[1], classes.shape[0], QImage.Format.Format_RGBX8888).copy()

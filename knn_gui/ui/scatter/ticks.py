@@ -1,0 +1,32 @@
+"""Names and ticks for a projection's axes, in the data's own units."""
+
+import math
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Kind
+from knn_gui.language import tr
+from knn_gui.learning.view.projection import Projection, Space
+from knn_gui.ui.charts.axes import round_values
+from knn_gui.ui.common.words import shortened
+
+
+def axis_name(dataset: Dataset, projection: Projection, axis: int) -> str:
+    if projection.space is Space.FEATURES:
+        return shortened(dataset.features[projection.features[axis]].name, 30)
+    if projection.space is Space.LEARNED:
+        return tr("Learned {number}", number=axis + 1)
+    return tr("Component {number}", number=axis + 1)
+
+
+def axis_ticks(
+    dataset: Dataset, projection: Projection, axis: int, low: float, high: float, most: int
+) -> list[tuple[float, str]]:
+    feature = dataset.features[projection.features[axis]] if projection.features else None
+    if feature and feature.is_category:
+        names = ["?", *feature.categories]
+        places = range(max(0, math.ceil(low)), min(len(names) - 1, math.floor(high)) + 1)
+        return [(place, shortened(names[place], 14)) for place in places[:: 1 + len(places) // (2 * most)]]
+    values = round_values(low, high, most)
+    if feature and feature.kind is Kind.DATE:
+        return [(value, feature.text(value)) for value in values]
+    return [(value, f"{value + 0.0:.12g}") for value in values]

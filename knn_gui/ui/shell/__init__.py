@@ -1,0 +1,1 @@
+"""The application and the window's frame."""

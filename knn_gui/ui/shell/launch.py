@@ -1,0 +1,70 @@
+"""Starts the application, or says in a sentence why it cannot."""
+
+import gc
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from knn_gui.messages import Code, Refusal
+from knn_gui.pool import use_one_blas_thread
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+SWITCH_SECONDS = 0.0005  # how long a worker may keep Python's lock from the window
+
+
+def launch(path: Path | None, only_test: bool = False) -> int:
+    with prepare() as application:
+        from knn_gui.ui.shell.faults import start_log
+        from knn_gui.ui.shell.main_window import FinderRequests, MainWindow
+
+        if only_test:
+            from knn_gui.ui.shell.self_test import self_test
+
+            return self_test()
+        start_log()
+        window = MainWindow(path)
+        sys.excepthook = lambda _kind, fault, _trace: window.report_fault(fault)
+        # pyqtgraph turns an error in painting into a warning, which nobody would see.
+        warnings.showwarning = lambda warning, *_where, **_options: window.report_warning(warning)
+        if sys.platform == "darwin":
+            application.installEventFilter(FinderRequests(window))
+        window.show()
+        # What is loaded by now stays for good, and a full collection of it would stall the window.
+        gc.freeze()
+        status = application.exec()
+        sys.excepthook = sys.__excepthook__
+        window.session.close()
+        if window.session.lanes.stalled:  # Python would wait for that thread, or crash under it.
+            os._exit(status)
+        window.deleteLater()
+    return status
+
+
+@contextmanager
+def prepare() -> Iterator["QApplication"]:
+    """Sets the process up for a window over worker threads."""
+    named = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, named)):
+        raise Refusal(Code.NO_DISPLAY())
+    gc.disable()
+    try:
+        from knn_gui.ui.shell.application import start_application
+
+        application = start_application()
+        from pyqtgraph.util.garbage_collector import GarbageCollector
+    except ImportError as fault:
+        raise Refusal(Code.NO_QT_LIBRARY(reason=str(fault).split(":")[0])) from fault
+    use_one_blas_thread()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Left to itself, the collector could destroy a Qt object on a worker thread.
+    collector = GarbageCollector()
+    yield application
+    collector.timer.stop()

@@ -1,0 +1,238 @@
+"""All that the main window holds. A new language, theme or text size builds it afresh."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QToolBar, QWidget
+
+from knn_gui.language import tr
+from knn_gui.messages import Message
+from knn_gui.session import Session
+from knn_gui.session.results.listing import Filter
+from knn_gui.session.results.trainer import can_draw_on
+from knn_gui.ui.charts.figure import Drawable
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.exporting import Exporting
+from knn_gui.ui.commands.opening import Opening
+from knn_gui.ui.commands.reloading import Reloading
+from knn_gui.ui.commands.remedies import Remedies
+from knn_gui.ui.commands.rows import Editing
+from knn_gui.ui.commands.saving import Saving
+from knn_gui.ui.common.banner import Banner, Transfers
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import ActionButton, as_link, heading, rule, styled
+from knn_gui.ui.common.words import in_window_words
+from knn_gui.ui.docks.data import DataPanel
+from knn_gui.ui.docks.learner import LearnerControls
+from knn_gui.ui.docks.settings import SettingsControls
+from knn_gui.ui.docks.training import TrainingControls
+from knn_gui.ui.pages.compare import ComparePage
+from knn_gui.ui.pages.evaluate import EvaluatePage
+from knn_gui.ui.pages.explore import ExplorePage
+from knn_gui.ui.pages.learn import LearnPage
+from knn_gui.ui.pages.table import TablePage
+from knn_gui.ui.results import results_pane
+from knn_gui.ui.scatter.display import Display, Mode, Tool
+from knn_gui.ui.scatter.strength import StrengthBar
+from knn_gui.ui.shell.preferences import Preferences
+from knn_gui.ui.shell.toolbar import PresenterStrip, page_tabs, toolbar_content
+from knn_gui.ui.teaching.lessons import LESSONS
+from knn_gui.ui.teaching.tour import Tour, welcome
+
+LEFT_WIDTH, RIGHT_WIDTH = 252, 300
+
+
+class Workspace(QObject):
+    def __init__(
+        self, window: QMainWindow, session: Session, display: Display, preferences: Preferences, presenting: bool
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._display, self._presenting = window, session, display, presenting
+        window.setMenuBar(QMenuBar())
+        self.actions = actions = Actions(window.menuBar())
+        self.banner = Banner()
+        self.remedies = Remedies(session, actions, display)
+        self.saving = Saving(window, session, actions, self.banner, preferences)
+        self.opening = Opening(window, session, actions, self.banner, preferences, self.saving.guarded)
+        Reloading(window, session, actions, self.banner)
+        Editing(window, session, actions, self.banner)
+        self.tour = Tour(window, session, actions, display, self.saving)
+        self.explore = ExplorePage(session, actions, display)
+        self._exporting = Exporting(window, session, actions, self.banner, partial(_present_plot, window))
+        # A page is built when it is first shown, which keeps the start quick.
+        self._builders: dict[str, Callable[[], QWidget]] = {
+            "explore": lambda: self.explore,
+            "learn": lambda: LearnPage(session, actions, display),
+            "evaluate": lambda: EvaluatePage(session),
+            "compare": lambda: ComparePage(session, actions),
+            "table": lambda: TablePage(session, actions),
+        }
+        self.pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.page("explore")
+        self._strength = holding(row(StrengthBar(session, actions)))
+        self._strength.setContentsMargins(12, 4, 14, 8)
+        self._tabs = page_tabs(display)
+        self._toolbar = QToolBar(tr("Toolbar"), window, movable=False)
+        self._toolbar.setObjectName("toolbar")
+        self._toolbar.addWidget(
+            PresenterStrip(session, actions, display) if presenting else toolbar_content(actions, self._tabs)
+        )
+        self._toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self._toolbar)
+        self.docks: dict[str, QDockWidget] = {}
+        # Widgets join the window in reading order, which is then the order of the Tab key.
+        self._left_docks()
+        center = column(self.banner, Transfers(session), self.tour, self._stack, self._strength, grow=self._stack)
+        center.setSpacing(0)
+        self._center = styled(holding(center), "page")
+        window.setCentralWidget(self._center)
+        self._center.show()  # now, or the docks would share its room between them
+        if presenting:
+            window.menuBar().hide()  # Its shortcuts go with it, unless another widget has them.
+            self._center.addActions(
+                [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
+            )
+        greeting = welcome(preferences, session, self.tour, self.opening)
+        pane = results_pane(session, actions, display, self.remedies, greeting)
+        self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
+        self._wire()
+        self.explore.canvas.current.setFocus()
+        self._follow()
+
+    def page(self, name: str) -> QWidget:
+        if name not in self.pages:
+            self.pages[name] = page = self._builders[name]()
+            self._stack.addWidget(page)
+            self._exporting.offer_pictures_of(page)
+        return self.pages[name]
+
+    def refuse(self, message: Message) -> None:
+        self.banner.warn(in_window_words(message), self.remedies.of(message))
+
+    def reset_layout(self) -> None:
+        window, docks = self._window, self.docks
+        for name, dock in docks.items():
+            dock.setFloating(False)
+            window.addDockWidget(
+                Qt.DockWidgetArea.RightDockWidgetArea if name == "results" else Qt.DockWidgetArea.LeftDockWidgetArea,
+                dock,
+            )
+            dock.show()
+        widths = [scaled(LEFT_WIDTH), scaled(RIGHT_WIDTH)]
+        window.resizeDocks([docks["data"], docks["results"]], widths, Qt.Orientation.Horizontal)
+        self._hide_docks_to_present()
+
+    def dismantle(self) -> None:
+        # Deletion waits for the event loop, and a signal may come before it.
+        self._display.changed.disconnect(self._follow)
+        self._session.document.opened.disconnect(self._start_afresh)
+        self._session.document.second_added.disconnect(self._list_new_rows)
+        for dock in self.docks.values():
+            self._window.removeDockWidget(dock)
+        self._window.removeToolBar(self._toolbar)
+        self._center.hide()
+        self._window.takeCentralWidget()
+        for part in (*self.docks.values(), self._center, self._toolbar, self._tabs, self.tour.ring, self.actions, self):
+            part.setParent(None)
+            part.deleteLater()
+
+    def _left_docks(self) -> None:
+        session, actions = self._session, self.actions
+        data = holding(column(DataPanel(session, self.remedies)))
+        data.setContentsMargins(14, 0, 14, 10)
+        data.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._dock("data", tr("Data"), data, as_link(ActionButton(actions.reread, tr("Columns…"), "reread")))
+        settings = SettingsControls(session)
+        upper = column(settings, rule(), LearnerControls(session), None)
+        upper.setSpacing(9)
+        upper.setContentsMargins(14, 0, 14, 0)
+        training = TrainingControls(session, actions)
+        training.setContentsMargins(14, 0, 14, 8)
+        area = scrolling(holding(upper))  # Train stays in sight however far the settings are scrolled.
+        self._dock("parameters", tr("Parameters"), holding(column(area, training, None)), settings.more)
+
+    def _dock(self, name: str, title: str, content: QWidget, beside: QWidget | None = None) -> QDockWidget:
+        dock = self.docks[name] = QDockWidget(title, self._window)
+        dock.setObjectName(f"{name}_dock")
+        bar = holding(row(heading(title), None, *filter(None, [beside])))
+        bar.setContentsMargins(14, 10, 14, 6)
+        dock.setTitleBarWidget(bar)
+        dock.setWidget(content)
+        self.actions.panels_menu.addAction(dock.toggleViewAction())
+        return dock
+
+    def _wire(self) -> None:
+        actions, display, document = self.actions, self._display, self._session.document
+        actions.pages.triggered.connect(self._choose_page)
+        actions.modes.triggered.connect(self._choose_mode)
+        for name in ("mark_errors", "thumbnails", "true_proportions"):
+            getattr(actions, name).triggered.connect(lambda on, name=name: display.change(**{name: on}))
+        actions.reset_view.triggered.connect(display.reset_cameras)
+        actions.reset_layout.triggered.connect(self.reset_layout)
+        actions.compare.triggered.connect(lambda: display.change(page="compare"))
+        actions.replay.triggered.connect(self._replay)
+        document.second_added.connect(self._list_new_rows)
+        display.changed.connect(self._follow)
+        document.changed.connect(self.banner.move_on)
+        document.opened.connect(self._start_afresh)
+
+    def _follow(self) -> None:
+        actions, display = self.actions, self._display
+        if self._stack.currentWidget() is not (page := self.page(display.page)):
+            if self._stack.isAncestorOf(self._window.focusWidget() or self._window):
+                self._stack.setFocus()  # Else the new page's first control would take the keys.
+            self._stack.setCurrentWidget(page)
+        self._tabs.show_value(display.page)
+        self._hide_docks_to_present()
+        self._strength.setVisible(display.page in ("explore", "learn"))
+        for action in (*actions.pages.actions(), *actions.modes.actions()):
+            action.setChecked(action.data() in (display.page, display.mode))
+        for name in ("mark_errors", "thumbnails", "true_proportions"):
+            getattr(actions, name).setChecked(getattr(display, name))
+
+    def _hide_docks_to_present(self) -> None:
+        """All but one that holds a lesson's control, where the presenter's strip lacks it."""
+        lesson = self._display.lesson
+        control = None if lesson is None else LESSONS[lesson].control
+        is_lacking = control and not self._toolbar.findChild(QWidget, f"presented_{control}")
+        for dock in self.docks.values() if self._presenting else ():
+            dock.setVisible(bool(control and is_lacking and dock.findChild(QWidget, control)))
+
+    def _list_new_rows(self) -> None:
+        self.remedies.list_rows(Filter.NEW)
+
+    def _choose_page(self, action: QAction) -> None:
+        self._display.change(page=action.data())
+
+    def _choose_mode(self, action: QAction) -> None:
+        self._display.change(page="explore", mode=Mode(action.data()))
+
+    def _start_afresh(self) -> None:
+        """A made-up shape opens on the Map, where it can be drawn on."""
+        document, display = self._session.document, self._display
+        shape = document.shape
+        tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
+        learn_mode = Mode.MAP if can_draw_on(document.dataset) else Mode.VOLUME
+        mode = (
+            Mode.MAP
+            if shape
+            else Mode.VOLUME
+            if display.mode is Mode.MAP and document.dataset.has_pictures
+            else display.mode
+        )
+        display.change(hidden=frozenset(), brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
+        display.reset_cameras()
+
+    def _replay(self) -> None:
+        self._display.change(page="learn")
+        if isinstance(page := self.page("learn"), LearnPage):
+            page.replay()
+
+
+def _present_plot(window: QMainWindow) -> Drawable:
+    [workspace] = window.findChildren(Workspace)
+    return workspace.explore.canvas

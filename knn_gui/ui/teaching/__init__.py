@@ -1,0 +1,1 @@
+"""The tour and its lessons."""
