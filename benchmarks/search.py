@@ -12,7 +12,7 @@ from benchmarks.tables import blobs, public, scaled
 from knn_gui.arrays import Floats
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.scoring.score import run_test
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 
 K = 5
 METRICS = {
@@ -45,7 +45,7 @@ def run() -> None:
             line([table, f"{count:,}", title, f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"])
 
     dataset, settings, began = public("letter"), Settings(), time.perf_counter()
-    tested = run_test(dataset, settings, Protocol(), depth=25)
+    tested = run_test(dataset, settings, Validation(), depth=25)
     tested.score(settings)
     tested.errors_by_k("uniform")
     first, began = time.perf_counter() - began, time.perf_counter()

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.learners.nca.fit import fit_nca, standard_units
 from knn_gui.learning.model.distances import METRICS
 from knn_gui.learning.model.index.exact import Index, Neighbors
@@ -51,7 +51,7 @@ class _LinearMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Estimator):
         """Shape (rows, components). Euclidean distance between these is the learned distance."""
         return self._queries(X) @ self.components_.T
 
-    def _learn(self, X: Any, y: Any, unit: float, **settings: Any) -> Learned:
+    def _learn(self, X: Any, y: Any, unit: float, **settings: Any) -> LinearMap:
         points, _, labels = self._check(X, y, 2, strength=self.strength, dims=self.n_components, **settings)
         try:
             learned = self._fit(points, labels)
@@ -63,7 +63,7 @@ class _LinearMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Estimator):
         self._n_features_out = len(self.components_)
         return learned
 
-    def _fit(self, points: Floats, labels: Ints) -> Learned:
+    def _fit(self, points: Floats, labels: Ints) -> LinearMap:
         raise NotImplementedError
 
     def __sklearn_tags__(self) -> Any:
@@ -100,7 +100,7 @@ class LMNN(_LinearMap):
         self.lower_bound_ = learned.last.bound * self.margin
         return self
 
-    def _fit(self, points: Floats, labels: Ints) -> Learned:
+    def _fit(self, points: Floats, labels: Ints) -> LinearMap:
         return finish(fit_lmnn(points, labels, self.push, self.n_neighbors, self.passes))
 
 
@@ -116,7 +116,7 @@ class NCA(_LinearMap):
         self._learn(X, y, 1.0, decay=self.decay)
         return self
 
-    def _fit(self, points: Floats, labels: Ints) -> Learned:
+    def _fit(self, points: Floats, labels: Ints) -> LinearMap:
         units = np.where(np.isin(points, (0, 1)).all(axis=0), 1.0, standard_units(points))  # Flags stay 0 and 1.
         return finish(fit_nca(points / units, labels, self.decay)).in_units(units)
 

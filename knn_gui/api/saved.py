@@ -83,7 +83,7 @@ class SavedModel:
             "errors": score.errors,
             "cost": score.cost,
             "confusion": score.confusion,
-            "rows": score.tested.rows,
+            "rows": score.rows,
             "predicted": self.classes_[score.votes.winner],
         }
 

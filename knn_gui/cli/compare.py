@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, work: Work) -> Report:
     project = open_input(arguments, work.aside())
-    plan = Plan(project.dataset, project.protocol.seed, project.settings, work)
+    plan = Plan(project.dataset, project.validation.seed, project.settings, work)
     ranking = rank(plan, [trial for batch in plan.trials(work) for trial in batch], arguments.balanced)
     notices = project.notices(None, work.aside())
     if any(notice.code in ABOUT_COPIES for notice in notices):

@@ -36,20 +36,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, work: Work) -> Report:
     experiment = open_input(arguments, work.between(0, 0.1))
     check_sheet_output(arguments, experiment)
-    dataset, settings, protocol = experiment.dataset, experiment.settings, experiment.protocol
+    dataset, settings, validation = experiment.dataset, experiment.settings, experiment.validation
     notices = idle_flags(arguments, settings)
     if experiment.awaits_training:
         notices += warn_if_slow(experiment)
     experiment = experiment.trained_for_test(work.between(0.1, 0.9))
     score = experiment.score(work.between(0.9 if settings.learned else 0.1, 1))
-    tested = score.tested
+    tested = score.held_out
     report = overview(experiment, [*experiment.notices(score, work.aside()), *notices]) | {
-        "test": protocol.title(),
+        "test": validation.title(),
         "tested": score.count,
         "errors": score.errors,
         "cost": score.cost,
         "interval": score.interval,
-        "interval_is_approximate": protocol.kind in ("folds", "loo"),
+        "interval_is_approximate": validation.kind in ("folds", "loo"),
         "largest_class_errors": tested.largest_class_errors,
         "confusion": score.confusion.tolist(),
     }
@@ -73,7 +73,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
     report["sureness"] = [asdict(band) for band in sureness(score)]
     if arguments.json:
-        folds = {"fold": tested.folds + 1} if protocol.kind == "folds" else {}
+        folds = {"fold": tested.folds + 1} if validation.kind == "folds" else {}
         report["predictions"] = prediction_rows(dataset, tested.rows, tested.neighbors, score.votes, settings, **folds)
     return report
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
 from knn_gui.cli.downloads import add_model_source, use_model_source
-from knn_gui.cli.model_flags import OWN_SECOND_FILE, protocol_of, settings_of
+from knn_gui.cli.model_flags import OWN_SECOND_FILE, settings_of, validation_of
 from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Reading
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import is_project, load_project
 from knn_gui.project.contents import Project
@@ -36,7 +36,7 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
         raise Refusal(Code.PROJECT_TYPE(file=arguments.file.name))
     saved = _saved_project(arguments, loaded, work) if is_project(arguments.file) else None
     settings = settings_of(arguments, saved.settings if saved else Settings())
-    protocol = protocol_of(arguments, saved.protocol if saved else Protocol())
+    validation = validation_of(arguments, saved.validation if saved else Validation())
     table = saved.dataset.table if saved else read_table(arguments.file, reading_of(arguments), work)
     roles = roles_of(arguments, table, saved.dataset.roles if saved else None)
     second = saved.dataset.second if saved else None
@@ -46,7 +46,7 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
         dataset = saved.dataset
     else:
         dataset = build_dataset(table, roles, second, work)
-    return replace(saved or Project(dataset), dataset=dataset, settings=settings, protocol=protocol)
+    return replace(saved or Project(dataset), dataset=dataset, settings=settings, validation=validation)
 
 
 def _saved_project(arguments: Namespace, loaded: Project | None, work: Work) -> Project:

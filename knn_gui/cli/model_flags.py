@@ -8,7 +8,7 @@ from typing import Any
 
 from knn_gui.learning.metrics import LEARNERS, all_options
 from knn_gui.learning.model.distances import METRICS
-from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Protocol, Settings, flag_name
+from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings, Validation, flag_name
 from knn_gui.messages import Code, Message, ModelCode, Refusal
 
 ALL = sys.maxsize  # stands for "all" until the flags are applied, since None means "not given"
@@ -80,20 +80,20 @@ def idle_flags(arguments: Namespace, settings: Settings) -> list[Message]:
     return notices
 
 
-def protocol_of(arguments: Namespace, protocol: Protocol) -> Protocol:
+def validation_of(arguments: Namespace, validation: Validation) -> Validation:
     flags = vars(arguments)
     given = {name: flags[name] for name in ("seed", "copies_together") if flags.get(name) is not None}
-    protocol = replace(protocol, **given)
+    validation = replace(validation, **given)
     if flags.get("first") and (flags["folds"] is not None or flags["loo"] or flags["test"]):
         raise Refusal(Code.FIRST_NEEDS_HOLDOUT())
     if flags.get("folds") is not None:
-        return replace(protocol, kind="folds", folds=arguments.folds)
+        return replace(validation, kind="folds", folds=arguments.folds)
     if flags.get("holdout") is not None or flags.get("first"):
-        share = protocol.share if arguments.holdout is None else arguments.holdout
-        return replace(protocol, kind="first" if arguments.first else "holdout", share=share)
+        share = validation.share if arguments.holdout is None else arguments.holdout
+        return replace(validation, kind="first" if arguments.first else "holdout", share=share)
     if flags.get("loo") or flags.get("test"):
-        return replace(protocol, kind="loo" if arguments.loo else "file")
-    return protocol
+        return replace(validation, kind="loo" if arguments.loo else "file")
+    return validation
 
 
 def _given(arguments: Namespace) -> dict[str, Any]:

@@ -50,7 +50,11 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
     """The earlier formats do not say who wrote them. Such a project counts as train's if it holds no other work."""
     old = file.project
     added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
-    same_choices = (old.dataset.roles, old.settings, old.protocol) == (new.dataset.roles, new.settings, new.protocol)
+    same_choices = (old.dataset.roles, old.settings, old.validation) == (
+        new.dataset.roles,
+        new.settings,
+        new.validation,
+    )
     return file.made_by is None and same_choices and not added and old.dataset.table.name == new.dataset.table.name
 
 

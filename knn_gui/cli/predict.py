@@ -10,7 +10,7 @@ from knn_gui.cli.outputs import add_export, check_sheet_output, export
 from knn_gui.cli.reports import Report, prediction_rows, table_lines, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.scoring.row_answers import Outcomes
 from knn_gui.messages import Code, ModelCode
 from knn_gui.project.archive import load_project
@@ -37,7 +37,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     prediction = project.predict(work=work.between(0.2, 0.8))
     notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
     if (metric := project.metric) and not metric.finished:
-        if isinstance(metric, Learned) and settings.learner.proven:
+        if isinstance(metric, LinearMap) and settings.learner.proven:
             notices.append(Code.OPEN_GAP(gap=metric.last.gap))
         else:
             notices.append(ModelCode.UNFINISHED(learner=settings.learner.title))

@@ -9,7 +9,7 @@ from knn_gui.cli.outputs import add_output, replaceable_project
 from knn_gui.cli.reports import Report, overview, overview_lines, warn_if_slow, with_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import Maker, ProjectFile, is_project, open_project, save_project
 from knn_gui.project.handing_on import handed_on
@@ -41,7 +41,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         notices += warn_if_slow(project)
     project = project.trained(work.between(0.1, 1))
     report = overview(project, [*project.notices(None, work.aside()), *notices])
-    if isinstance(metric := project.metric, Learned):
+    if isinstance(metric := project.metric, LinearMap):
         report[project.settings.metric] = _linear_details(project, metric)
     if arguments.output:
         if stored is None or _is_bare_model(stored) or (arguments.data and not own):
@@ -72,7 +72,7 @@ def describe(report: Report) -> str:
     return with_notices(lines, report)
 
 
-def _linear_details(experiment: Experiment, metric: Learned) -> Report:
+def _linear_details(experiment: Experiment, metric: LinearMap) -> Report:
     dataset, settings, last = experiment.dataset, experiment.settings, metric.last
     margin = settings.options().get("margin", 1.0)
     proof = {"lower_bound": last.bound * margin, "gap": last.gap, "impostors": last.impostors}

@@ -10,11 +10,11 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.roles import guess_roles
 from knn_gui.data.table import Table
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 
 
 def evaluate_command(
-    dataset: Dataset, settings: Settings, protocol: Protocol, project: Path | None, with_folders: bool = True
+    dataset: Dataset, settings: Settings, validation: Validation, project: Path | None, with_folders: bool = True
 ) -> str | None:
     """On the original file if flags can say all that was done to it, else on the project. None if neither will do.
 
@@ -27,14 +27,14 @@ def evaluate_command(
             return str(path)
         return f"./{path.name}" if path.name.startswith("-") else path.name
 
-    if _flags_suffice(dataset, protocol):
-        test = _test_flags(protocol)
-        if protocol.kind == "file" and dataset.second:
+    if _flags_suffice(dataset, validation):
+        test = _test_flags(validation)
+        if validation.kind == "file" and dataset.second:
             test.insert(1, named(dataset.second.table.path))
         words = [named(dataset.table.path), *_data_flags(dataset), *settings.flags(), *test]
     elif project:
         # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
-        test = _test_flags(protocol) + ["--no-copies-together"] * (not protocol.copies_together)
+        test = _test_flags(validation) + ["--no-copies-together"] * (not validation.copies_together)
         words = [named(project), *settings.flags(complete=True), *test]
     else:
         return None
@@ -50,25 +50,25 @@ def command_line(words: list[str], windows: bool = sys.platform == "win32") -> s
     )
 
 
-def _flags_suffice(dataset: Dataset, protocol: Protocol) -> bool:
+def _flags_suffice(dataset: Dataset, validation: Validation) -> bool:
     if dataset.table.path is None or dataset.table.edits:
         return False
-    if protocol.kind != "file" or dataset.second is None:
+    if validation.kind != "file" or dataset.second is None:
         return True
     table = dataset.second.table
     guessed = table.path is not None and not table.overruled
     return guessed and match_columns(dataset.table, dataset.roles, table).matches == dataset.second.matches
 
 
-def _test_flags(protocol: Protocol) -> list[str]:
+def _test_flags(validation: Validation) -> list[str]:
     flags = {
-        "folds": ["--folds", str(protocol.folds), "--seed", str(protocol.seed)],
-        "holdout": ["--holdout", str(protocol.share), "--seed", str(protocol.seed)],
-        "first": ["--holdout", str(protocol.share), "--first"],
+        "folds": ["--folds", str(validation.folds), "--seed", str(validation.seed)],
+        "holdout": ["--holdout", str(validation.share), "--seed", str(validation.seed)],
+        "first": ["--holdout", str(validation.share), "--first"],
         "loo": ["--loo"],
         "file": ["--test"],
-    }[protocol.kind]
-    return flags + ["--copies-together"] * protocol.copies_together
+    }[validation.kind]
+    return flags + ["--copies-together"] * validation.copies_together
 
 
 def _data_flags(dataset: Dataset) -> list[str]:

@@ -33,6 +33,6 @@ def model_facts(experiment: Experiment) -> list[tuple[str, str]]:
         (tr("From"), features if len(features) < 2000 else features[:2000] + "…"),
         (tr("Model"), settings_words(settings)),
         (tr("Flags"), " ".join(settings.flags())),
-        (tr("Test by"), experiment.protocol.title()),
+        (tr("Test by"), experiment.validation.title()),
         (tr("Made with"), f"knn-gui {__version__}"),
     ]

@@ -12,17 +12,17 @@ import numpy as np
 from knn_gui import limits
 from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.caveats.dataset import dataset_advice, scaling_advice
+from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.caveats.picks import Pick, Picked
-from knn_gui.learning.caveats.relabelling import edit_advice
-from knn_gui.learning.caveats.score import ABOUT_COPIES, score_advice
+from knn_gui.learning.caveats.relabelling import edit_notices
+from knn_gui.learning.caveats.score import ABOUT_COPIES, score_notices
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.metrics import Effort, Trained
+from knn_gui.learning.metrics import Effort, LearnedMetric
 from knn_gui.learning.model.predictor import Prediction, predict
 from knn_gui.learning.model.search import Model, check_k
 from knn_gui.learning.scoring.score import Score, run_test
 from knn_gui.learning.scoring.splits import Split, make_splits
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Key, Store
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
 from knn_gui.messages import Message, ModelCode, Refusal
@@ -46,7 +46,7 @@ NO_CACHE = Cache()
 class Experiment:
     dataset: Dataset
     settings: Settings = field(default_factory=Settings)
-    protocol: Protocol = field(default_factory=Protocol)
+    validation: Validation = field(default_factory=Validation)
     store: Store = field(default_factory=Store)
     picks: tuple[Pick, ...] = ()
 
@@ -54,16 +54,18 @@ class Experiment:
 
     def key(self, for_test: bool = False) -> Key:
         """Of the metric of all rows, or of those that the test needs."""
-        return Key.of(self.dataset.roles, self.settings, self.protocol if for_test else None, self.dataset.fingerprint)
+        return Key.of(
+            self.dataset.roles, self.settings, self.validation if for_test else None, self.dataset.fingerprint
+        )
 
     @property
-    def metric(self) -> Trained | None:
+    def metric(self) -> LearnedMetric | None:
         """Of all rows, for exactly these rows and settings. It may be unfinished."""
         metrics = self.store.find(self.key()) if self.settings.learned else None
         return metrics[0] if metrics else None
 
     @property
-    def test_metrics(self) -> tuple[Trained, ...] | None:
+    def test_metrics(self) -> tuple[LearnedMetric, ...] | None:
         """One finished metric per split."""
         metrics = self.store.find(self.key(for_test=True)) if self.settings.learned else None
         return metrics if metrics and all(metric.finished for metric in metrics) else None
@@ -72,16 +74,16 @@ class Experiment:
     def awaits_training(self) -> bool:
         return self.settings.learned and self.test_metrics is None
 
-    def keeping(self, key: Key, metrics: tuple[Trained, ...]) -> Self:
+    def keeping(self, key: Key, metrics: tuple[LearnedMetric, ...]) -> Self:
         return replace(self, store=self.store.adding(key, metrics))
 
     # Training
 
-    def train_steps(self, work: Work = UNWATCHED) -> Iterator[Trained]:
+    def train_steps(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
         """The metric of all rows, after each step."""
         return train_rows(self.dataset, self.dataset.labelled, self.settings, work, Effort.WATCHED)
 
-    def train_splits(self, work: Work = UNWATCHED) -> Iterator[Trained]:
+    def train_splits(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
         return train_folds(self.dataset, self.splits(work), self.settings, work)
 
     def trained(self, work: Work = UNWATCHED) -> Self:
@@ -104,7 +106,7 @@ class Experiment:
     # Results
 
     def splits(self, work: Work = UNWATCHED) -> list[Split]:
-        return make_splits(self.dataset, self.protocol, work)
+        return make_splits(self.dataset, self.validation, work)
 
     def euclidean(self) -> Self:
         """The baseline, which also stands in for a metric that has not been trained."""
@@ -116,10 +118,10 @@ class Experiment:
         if self.awaits_training:
             raise Refusal(ModelCode.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
-        protocol = self.protocol.essentials()
-        key = dataset, settings.for_search(), protocol, metrics, depth
+        validation = self.validation.essentials()
+        key = dataset, settings.for_search(), validation, metrics, depth
         tested = cache.get(
-            key, lambda: run_test(dataset, settings, protocol, metrics, depth, work), len(dataset) * depth
+            key, lambda: run_test(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
         )
         check_k(settings.k, tested.depth, 1)
         return tested.score(settings)
@@ -140,21 +142,21 @@ class Experiment:
 
     def picking(self, what: Picked) -> Self:
         """With the present value of that choice marked as made by looking at the tested rows."""
-        protocol = Protocol() if what is Picked.SETTINGS else self.protocol  # Compare never sees a second file.
-        pick = Pick.of(what, self.dataset, self.settings, protocol)
+        validation = Validation() if what is Picked.SETTINGS else self.validation  # Compare never sees a second file.
+        pick = Pick.of(what, self.dataset, self.settings, validation)
         return replace(self, picks=(*(other for other in self.picks if other.what is not what), pick))
 
     def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
         """All that there is to say beyond `dataset.notices`: about the model and, given a score, about the test."""
         dataset, settings = self.dataset, self.settings
-        notices = list(cache.get(("advice", dataset), lambda: dataset_advice(dataset, work)))
-        notices += cache.get(("scaling", dataset, settings.for_search()), lambda: scaling_advice(dataset, settings))
+        notices = list(cache.get(("notices", dataset), lambda: dataset_notices(dataset, work)))
+        notices += cache.get(("scaling", dataset, settings.for_search()), lambda: scaling_notices(dataset, settings))
         if settings.learned:
             metrics = [metric for metric in (self.metric, *(self.test_metrics or ())) if metric]
             notices += training_notices(dataset, settings, metrics)
         if score is not None:
-            notices += [*score.tested.notices, *score_advice(score), *edit_advice(score)]
-            notices += [pick.warning() for pick in self.picks if pick.stands(dataset, settings, self.protocol)]
-            if self.protocol.copies_together:
+            notices += [*score.held_out.notices, *score_notices(score), *edit_notices(score)]
+            notices += [pick.warning() for pick in self.picks if pick.stands(dataset, settings, self.validation)]
+            if self.validation.copies_together:
                 notices = [notice for notice in notices if notice.code not in ABOUT_COPIES]
         return notices

@@ -12,7 +12,7 @@ from knn_gui.language import later
 from knn_gui.learning.learners.forest.fit import TREES, fit_forest, forest_seconds
 from knn_gui.learning.learners.forest.trees import Forest
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn, lmnn_seconds
-from knn_gui.learning.learners.metric import TOLERANCE, Learned
+from knn_gui.learning.learners.metric import TOLERANCE, LinearMap
 from knn_gui.learning.learners.nca.fit import ROUNDS, fit_nca, nca_seconds
 from knn_gui.learning.model.distances import METRICS, Metric
 from knn_gui.learning.model.index.exact import Neighbors
@@ -28,7 +28,7 @@ class Effort(Enum):
     WATCHED = auto()  # its steps will be shown
 
 
-class Trained(Protocol):
+class LearnedMetric(Protocol):
     """What a learner yields: a frozen dataclass of arrays and numbers, so that a project can hold it."""
 
     @property
@@ -77,8 +77,8 @@ class Learner:
     purpose: str
     options: tuple[Option, ...]
     # Takes points (rows, coordinates) and labels (rows,). Yields the metric after each step, the last one finished.
-    fit: Callable[[Floats, Ints, Options, Work, Effort], Iterator[Trained]]
-    result: type[Any] = Learned  # which is a linear map
+    fit: Callable[[Floats, Ints, Options, Work, Effort], Iterator[LearnedMetric]]
+    result: type[Any] = LinearMap  # which is a linear map
     proven: bool = False  # its steps have targets, impostors and a lower bound
     standardized: bool = False  # it learns on numbers with deviation 1, whatever the scaling
     soft: Soft | None = None  # its own vote weights, from distances of shape (queries, k)
@@ -89,7 +89,7 @@ class Learner:
     @property
     def linear(self) -> bool:
         """Whether it has a matrix, a ball, a strength and dimensions."""
-        return issubclass(self.result, Learned)
+        return issubclass(self.result, LinearMap)
 
 
 LEARNERS: dict[str, Learner] = {}
@@ -105,7 +105,7 @@ def all_options() -> dict[str, Option]:
     return {option.name: option for learner in LEARNERS.values() for option in learner.options}
 
 
-def _fit_lmnn(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[Learned]:
+def _fit_lmnn(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[LinearMap]:
     tolerance = ROUGH_TOLERANCE if effort is Effort.ROUGH else TOLERANCE
     push, targets, passes = options["push"], int(options["targets"]), int(options["passes"])
     return fit_lmnn(points, labels, push, targets, passes, work, tolerance, effort is Effort.WATCHED)
@@ -161,7 +161,7 @@ register(
 )
 
 
-def _fit_nca(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[Learned]:
+def _fit_nca(points: Floats, labels: Ints, options: Options, work: Work, effort: Effort) -> Iterator[LinearMap]:
     return fit_nca(points, labels, options["decay"], work, ROUNDS // 2 if effort is Effort.ROUGH else ROUNDS)
 
 

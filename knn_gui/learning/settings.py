@@ -173,7 +173,7 @@ def flag_name(setting: str) -> str:
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Validation:
     """Which rows are tested, and by models of which other rows."""
 
     kind: str = "folds"
@@ -193,10 +193,10 @@ class Protocol:
         """Whether the rows are tested by the model of all labelled rows."""
         return self.kind in ("loo", "file")
 
-    def essentials(self) -> "Protocol":
+    def essentials(self) -> "Validation":
         """Without the fields that this kind of test ignores."""
         needed = {"folds": ("folds", "seed"), "holdout": ("share", "seed"), "first": ("share",)}.get(self.kind, ())
-        return Protocol(self.kind, **{name: getattr(self, name) for name in (*needed, "copies_together")})
+        return Validation(self.kind, **{name: getattr(self, name) for name in (*needed, "copies_together")})
 
     def title(self) -> str:
         if self.kind == "folds":

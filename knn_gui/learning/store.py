@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
-from knn_gui.learning.metrics import Trained
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.metrics import LearnedMetric
+from knn_gui.learning.settings import Settings, Validation
 
 MOST_KEPT = 24
 
@@ -14,16 +14,18 @@ MOST_KEPT = 24
 class Key:
     roles: Roles
     settings: Settings
-    protocol: Protocol | None  # None for the metric of all rows
+    validation: Validation | None  # None for the metric of all rows
     fingerprint: str | None = None  # of the rows and classes that it was learned from
 
     @staticmethod
-    def of(roles: Roles, settings: Settings, protocol: Protocol | None = None, fingerprint: str | None = None) -> "Key":
+    def of(
+        roles: Roles, settings: Settings, validation: Validation | None = None, fingerprint: str | None = None
+    ) -> "Key":
         """Only what changes the learned metric goes into the key."""
         features = frozenset(roles.features)
         kinds = tuple(kind if at in features else Kind.NUMBER for at, kind in enumerate(roles.kinds))
         essential = replace(roles, used=features, kinds=kinds, label_guessed=False)
-        folds = None if protocol is None or protocol.uses_all_rows else protocol.essentials()
+        folds = None if validation is None or validation.uses_all_rows else validation.essentials()
         return Key(essential, settings.for_training(), folds, fingerprint)
 
     def on_any_rows(self) -> "Key":
@@ -32,20 +34,20 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Store:
-    entries: tuple[tuple[Key, tuple[Trained, ...]], ...] = ()
+    entries: tuple[tuple[Key, tuple[LearnedMetric, ...]], ...] = ()
 
-    def adding(self, key: Key, metrics: tuple[Trained, ...]) -> "Store":
+    def adding(self, key: Key, metrics: tuple[LearnedMetric, ...]) -> "Store":
         others = [entry for entry in self.entries if entry[0] != key]
         return Store((*others[1 - MOST_KEPT :], (key, metrics)))
 
-    def find(self, wanted: Key) -> tuple[Trained, ...] | None:
+    def find(self, wanted: Key) -> tuple[LearnedMetric, ...] | None:
         """A key with no fingerprint finds the latest metrics for its settings, whatever rows they came from."""
         for key, metrics in reversed(self.entries):
             if wanted == (key if wanted.fingerprint else key.on_any_rows()):
                 return metrics
         return None
 
-    def for_all_rows(self, roles: Roles, settings: Settings) -> Trained | None:
+    def for_all_rows(self, roles: Roles, settings: Settings) -> LearnedMetric | None:
         """It may be unfinished. `Experiment.metric` also makes sure that the rows are the same."""
         metrics = self.find(Key.of(roles, settings))
         return metrics[0] if metrics else None

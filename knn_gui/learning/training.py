@@ -10,15 +10,15 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
 from knn_gui.learning.encoders.encoder import Encoder, fit_encoder
-from knn_gui.learning.learners.metric import TOLERANCE, Learned
+from knn_gui.learning.learners.metric import TOLERANCE, LinearMap
 from knn_gui.learning.learners.nca.fit import standard_units
-from knn_gui.learning.metrics import Effort, Trained
+from knn_gui.learning.metrics import Effort, LearnedMetric
 from knn_gui.learning.scoring.splits import Split, stratified_sample
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, Message, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
-Result = TypeVar("Result", bound=Trained)
+Result = TypeVar("Result", bound=LearnedMetric)
 SLOW_SECONDS = 60
 MOST_VALUES = 1000
 VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.
@@ -36,7 +36,7 @@ def _prepare(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tu
 
 def train_rows(
     dataset: Dataset, rows: Ints, settings: Settings, work: Work = UNWATCHED, effort: Effort = Effort.FULL
-) -> Iterator[Trained]:
+) -> Iterator[LearnedMetric]:
     """Yields the metric so far after every step. The last one is marked finished."""
     rows, points, encoder = _prepare(dataset, rows, settings, work)
     learner, units = settings.learner, None
@@ -48,17 +48,19 @@ def train_rows(
     step: Any
     for step in learner.fit(points, dataset.labels[rows], settings.options(), work, effort):
         metric = step if units is None else step.in_units(units)
-        if isinstance(metric, Learned) and not np.isfinite(metric.last.transform).all():
+        if isinstance(metric, LinearMap) and not np.isfinite(metric.last.transform).all():
             raise Refusal(ModelCode.NO_METRIC(learner=learner.title))
         yield replace(metric, rows=rows)
 
 
-def train_folds(dataset: Dataset, splits: list[Split], settings: Settings, work: Work = UNWATCHED) -> Iterator[Trained]:
+def train_folds(
+    dataset: Dataset, splits: list[Split], settings: Settings, work: Work = UNWATCHED
+) -> Iterator[LearnedMetric]:
     """One metric per split, each from nothing: a warm start from the model of all rows would leak the test rows."""
 
-    def train_one(split: Split) -> Trained:
+    def train_one(split: Split) -> LearnedMetric:
         metric = finish(train_rows(dataset, split.train, settings, work if len(splits) == 1 else work.alone()))
-        return replace(metric, steps=(metric.last,)) if isinstance(metric, Learned) else metric
+        return replace(metric, steps=(metric.last,)) if isinstance(metric, LinearMap) else metric
 
     return work.sized(len(dataset)).each(train_one, splits)
 
@@ -87,9 +89,9 @@ def too_wide_to_learn(dataset: Dataset) -> Feature | None:
     return widest if len(widest.categories) > MOST_VALUES and len(dataset.labelled) > 2 * MOST_VALUES else None
 
 
-def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[Trained]) -> list[Message]:
+def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[LearnedMetric]) -> list[Message]:
     learner, notices = settings.learner, []
-    maps = [metric for metric in metrics if isinstance(metric, Learned)]
+    maps = [metric for metric in metrics if isinstance(metric, LinearMap)]
     sizes = np.bincount(dataset.labels[dataset.labelled])
     if learner.proven and (lone := [dataset.classes[label] for label in np.flatnonzero(sizes == 1)]):
         notices.append(Code.LONE_CLASSES(names=lone))

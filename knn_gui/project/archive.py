@@ -18,7 +18,7 @@ from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.media.vectors import remember
 from knn_gui.files import read_bytes, replacing
 from knn_gui.messages import Code, Refusal
-from knn_gui.project.choices import PICK, PROTOCOL, ROLES, SETTINGS
+from knn_gui.project.choices import PICK, ROLES, SETTINGS, VALIDATION
 from knn_gui.project.comparisons import COMPARISON
 from knn_gui.project.contents import Encoded, Project
 from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Json, array, list_of, maybe, one_of, pair, record, require
@@ -60,12 +60,13 @@ _PARTS = record(
     dict,
     {
         "settings": SETTINGS,
-        "protocol": PROTOCOL,
+        "protocol": VALIDATION,
         "picks": list_of(PICK),
         "comparison": maybe(COMPARISON),
         "notes": TEXT,
         "conflicts": list_of(pair(WHOLE, WHOLE)),
     },
+    validation="protocol",
 )
 
 

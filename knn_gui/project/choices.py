@@ -8,7 +8,7 @@ from typing import Any
 from knn_gui.data.roles import Roles
 from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.metrics import all_options
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, Arrays, Form, Json, list_of, maybe, one_of, pair, record
 from knn_gui.project.tables import KIND
 
@@ -63,7 +63,7 @@ def _read_settings(stored: Json, arrays: Arrays) -> Any:
 
 
 SETTINGS = Form(_write_settings, _read_settings)
-PROTOCOL = record(Protocol, {"kind": TEXT, "folds": WHOLE, "share": NUMBER, "seed": WHOLE, "copies_together": FLAG})
+VALIDATION = record(Validation, {"kind": TEXT, "folds": WHOLE, "share": NUMBER, "seed": WHOLE, "copies_together": FLAG})
 PICK = record(
     Pick,
     {

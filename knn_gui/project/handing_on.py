@@ -17,9 +17,9 @@ from knn_gui.work import UNWATCHED, Work
 
 def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     """It gives the same answers, with no cell of an unused column, no absolute path, and no notes."""
-    roles, second, protocol = project.dataset.roles, project.dataset.second, project.protocol
+    roles, second, validation = project.dataset.roles, project.dataset.second, project.validation
     # Its copies can also join two groups, and so shape the folds.
-    if second and (protocol.kind == "file" or (protocol.copies_together and roles.group is not None)):
+    if second and (validation.kind == "file" or (validation.copies_together and roles.group is not None)):
         matched = {second.matches[at] for at in roles.needed}
         second = replace(second, table=_keeping(second.table, {at for at in matched if at is not None}))
     else:
@@ -36,7 +36,7 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     return Project(
         dataset,
         suited(project.settings, dataset),
-        protocol,
+        validation,
         Store(entries),
         project.picks,
         source=source and replace(source, private=True),

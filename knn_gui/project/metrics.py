@@ -6,11 +6,11 @@ from dataclasses import replace
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.learners.forest.trees import Forest
-from knn_gui.learning.learners.metric import Learned, Step
-from knn_gui.learning.metrics import Trained
+from knn_gui.learning.learners.metric import LinearMap, Step
+from knn_gui.learning.metrics import LearnedMetric
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Refusal
-from knn_gui.project.choices import PROTOCOL, ROLES, SETTINGS
+from knn_gui.project.choices import ROLES, SETTINGS, VALIDATION
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, record, require
 from knn_gui.work import Work
 
@@ -29,8 +29,8 @@ _STEP = record(
 )
 # By the type of a learner's result.
 METRIC_FORMS: dict[type, Form] = {
-    Learned: record(
-        Learned,
+    LinearMap: record(
+        LinearMap,
         {
             "rows": _INTS,
             "finished": FLAG,
@@ -56,7 +56,11 @@ METRIC_FORMS: dict[type, Form] = {
     ),
 }
 # Through `Key.of`, so that a stored key is found again whatever the defaults of the settings that it ignores.
-_KEY = record(Key.of, {"roles": ROLES, "settings": SETTINGS, "protocol": maybe(PROTOCOL), "fingerprint": maybe(TEXT)})
+_KEY = record(
+    Key.of,
+    {"roles": ROLES, "settings": SETTINGS, "protocol": maybe(VALIDATION), "fingerprint": maybe(TEXT)},
+    validation="protocol",
+)
 
 
 def write_store(store: Store, arrays: Arrays) -> list[Json]:
@@ -73,19 +77,19 @@ def _learned(key: Key) -> Form:
     return list_of(METRIC_FORMS[key.settings.learner.result])
 
 
-def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tuple[Trained, ...]]:
+def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tuple[LearnedMetric, ...]]:
     key = _KEY.read(stored, arrays)
     metrics = _learned(key).read(stored["learned"], arrays)
-    require(len(metrics) == (key.protocol.folds if key.protocol and key.protocol.kind == "folds" else 1))
+    require(len(metrics) == (key.validation.folds if key.validation and key.validation.kind == "folds" else 1))
     for metric in metrics:
         is_of_other_rows = key.fingerprint not in (None, dataset.fingerprint)
         require(metric.rows.min() >= 0 and (is_of_other_rows or metric.rows.max() < len(dataset.table)))
-        if isinstance(metric, Learned):
+        if isinstance(metric, LinearMap):
             metric.check()
     return key, metrics
 
 
-def _with_fingerprints(entries: list[tuple[Key, tuple[Trained, ...]]], dataset: Dataset, work: Work) -> Store:
+def _with_fingerprints(entries: list[tuple[Key, tuple[LearnedMetric, ...]]], dataset: Dataset, work: Work) -> Store:
     """Format 1 had no edits, so a metric with no fingerprint was learned from this table under its own roles."""
     fingerprints = {Key.of(dataset.roles, key.settings).roles: dataset.fingerprint for key, _ in entries[:1]}
     store = Store()

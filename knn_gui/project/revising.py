@@ -87,12 +87,14 @@ def with_roles(project: Project, roles: Roles, shown: Dataset, work: Work) -> Pr
 
 
 def with_second(project: Project, second: SecondFile | None, as_test: bool, shown: Dataset, work: Work) -> Project:
-    dataset, protocol = project.dataset, project.protocol
+    dataset, validation = project.dataset, project.validation
     if second and not has_same_cells(shown.table, dataset.table):
         second = CarryOver(shown.table.as_read, shown.roles, dataset.table, work).second(second)
-    if as_test or protocol.kind == "file":
-        protocol = replace(protocol, kind="file" if as_test else "folds")
-    project = replace(project, protocol=protocol, second_source=SourceFile.of(second.table.path) if second else None)
+    if as_test or validation.kind == "file":
+        validation = replace(validation, kind="file" if as_test else "folds")
+    project = replace(
+        project, validation=validation, second_source=SourceFile.of(second.table.path) if second else None
+    )
     return _with_dataset(project, build_dataset(dataset.table, dataset.roles, second, work))
 
 

@@ -74,12 +74,12 @@ class Editor:
     @property
     def suggestion(self) -> int:
         """The class that the neighbors suggest for the row under review."""
-        selection, scored = self._selection, self._scorer.scored
-        if not selection.is_reviewing or selection.row is None or scored is None:
+        selection, results = self._selection, self._scorer.results
+        if not selection.is_reviewing or selection.row is None or results is None:
             return NONE
         if selection.group is Group.DOUBTFUL:
             return selection.suggestions.get(selection.row, NONE)
-        return int(scored.outcomes.votes.winner[selection.row])
+        return int(results.outcomes.votes.winner[selection.row])
 
     def review(self, verdict: Action) -> None:
         """WRITE accepts the suggestion. Then on to the next row; after the last, the review ends."""

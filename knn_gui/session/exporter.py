@@ -17,7 +17,7 @@ from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.project.handing_on import handed_on
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.work import Work
 
 
@@ -52,15 +52,15 @@ class Exporter(QObject):
         inputs = self._inputs()
         self.lane.enqueue(lambda _: _write(path, content, inputs), self.written.emit)
 
-    def notebook(self, path: Path, scored: Scored) -> None:
+    def notebook(self, path: Path, results: Results) -> None:
         """With a project beside it, which it opens by its name alone."""
         inputs, beside = self._inputs(), project_beside(path)
-        project = scored.project.euclidean() if scored.awaits_training else scored.project
+        project = results.project.euclidean() if results.awaits_training else results.project
 
         def write(job: Job) -> Path:
             check_not_input(beside, inputs)
             save_project(handed_on(project, job.work), beside, job.work)
-            return _write(path, notebook(project, scored.score, beside.name), inputs)
+            return _write(path, notebook(project, results.score, beside.name), inputs)
 
         self.lane.enqueue(write, self.written.emit)
 

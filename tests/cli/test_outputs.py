@@ -94,7 +94,9 @@ def test_a_project_that_is_handed_on_scores_as_before_with_no_training(name, tmp
     whole = load_project(FORMAT_2 / f"{name}.knn")
     save_project(handed_on(whole), tmp_path / "handed.knn")
     handed = load_project(tmp_path / "handed.knn")
-    np.testing.assert_array_equal(handed.score().tested.neighbors.distances, whole.score().tested.neighbors.distances)
+    np.testing.assert_array_equal(
+        handed.score().held_out.neighbors.distances, whole.score().held_out.neighbors.distances
+    )
     assert (handed.score().errors, handed.picks) == (whole.score().errors, whole.picks)
     assert not (handed.notes or handed.comparison) and len(handed.store.entries) <= 2
     assert (handed.dataset.second is not None) == (name == "nca") and b"/srv" not in bytes_in(tmp_path / "handed.knn")

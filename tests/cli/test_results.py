@@ -15,7 +15,7 @@ from knn_gui.data.roles import guess_roles
 from knn_gui.data.table import Kind
 from knn_gui.export.command import evaluate_command
 from knn_gui.learning.scoring.score import run_test
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from knn_gui.reading.samples import sample_path
 from tests.tables import SHARED, as_csv, blobs, needs_shared
@@ -113,9 +113,9 @@ def test_the_copied_command_reproduces_a_score_whatever_the_names(report, tmp_pa
     table = read_table(path)
     roles = guess_roles(table, table.find("sex")).with_use([1], False).with_kind(7, Kind.CATEGORY)
     dataset, settings = build_dataset(table, replace(roles, keep_case=True)), Settings(7, "minkowski", 1.5, "distance")
-    protocol = Protocol("holdout", share=0.35, seed=4)
-    result = report(*shlex.split(evaluate_command(dataset, settings, protocol, None))[1:])
-    assert result["confusion"] == run_test(dataset, settings, protocol).score(settings).confusion.tolist()
+    validation = Validation("holdout", share=0.35, seed=4)
+    result = report(*shlex.split(evaluate_command(dataset, settings, validation, None))[1:])
+    assert result["confusion"] == run_test(dataset, settings, validation).score(settings).confusion.tolist()
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.numbers import read_numbers
 from knn_gui.files import DRAFTS
 from knn_gui.learning.model.distances import METRICS
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Store
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import load_project, save_project
@@ -25,7 +25,7 @@ VERSION_2 = ROOT / "tests" / "fixtures" / "version-2.knn"
 
 
 def neighbors_of(project):
-    return project.score().tested
+    return project.score().held_out
 
 
 @settings(max_examples=15)
@@ -38,16 +38,16 @@ def neighbors_of(project):
         st.sampled_from([1.5, np.inf]),
         strength=st.floats(0, 1),
     ),
-    protocol=st.builds(
-        Protocol, st.sampled_from(["folds", "holdout", "first"]), st.integers(2, 4), seed=st.integers(0, 9)
+    validation=st.builds(
+        Validation, st.sampled_from(["folds", "holdout", "first"]), st.integers(2, 4), seed=st.integers(0, 9)
     ),
 )
-def test_a_project_reopens_to_the_same_results(tmp_path, seed, chosen, protocol):
+def test_a_project_reopens_to_the_same_results(tmp_path, seed, chosen, validation):
     dataset, store = dataset_of(as_csv(*blobs(30, 3, seed=seed), ["<é>", "=瓜", "01"])), Store()
     chosen = chosen.changed(trees=10)
-    save_project(saved := Project(dataset, chosen, protocol, store).trained_for_test(), tmp_path / "work.knn")
+    save_project(saved := Project(dataset, chosen, validation, store).trained_for_test(), tmp_path / "work.knn")
     opened = load_project(tmp_path / "work.knn")
-    assert (opened.settings, opened.protocol, opened.dataset.classes) == (chosen, protocol, dataset.classes)
+    assert (opened.settings, opened.validation, opened.dataset.classes) == (chosen, validation, dataset.classes)
     np.testing.assert_array_equal(neighbors_of(opened).neighbors.distances, neighbors_of(saved).neighbors.distances)
 
 
@@ -102,7 +102,7 @@ def test_a_setting_of_the_wrong_type_is_damage(tmp_path, setting):
 def test_a_version_1_file_saves_in_the_present_format_with_the_same_results(tmp_path):
     save_project(old := load_project(VERSION_1), tmp_path / "new.knn")
     new = load_project(tmp_path / "new.knn")
-    np.testing.assert_array_equal(new.score().tested.neighbors.distances, old.score().tested.neighbors.distances)
+    np.testing.assert_array_equal(new.score().held_out.neighbors.distances, old.score().held_out.neighbors.distances)
     assert new.score().errors == 2
 
 

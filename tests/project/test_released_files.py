@@ -10,7 +10,7 @@ import pytest
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.media import vectors
 from knn_gui.data.table import Declared, Kind, Reading
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import ModelCode
 from knn_gui.project.archive import load_project, save_project
 from tests.tables import FORMAT_2, codes
@@ -93,7 +93,7 @@ def test_the_settings_and_each_learned_metric(opened):
     project = opened("lmnn.knn")
     roles = project.dataset.roles
     assert (roles.label, roles.group, roles.features) == (7, 6, [1, 2, 4, 5])
-    assert project.protocol == Protocol("folds", 3, seed=4)
+    assert project.validation == Validation("folds", 3, seed=4)
     assert project.settings == Settings(k=5, metric="lmnn", weights="distance", scaling="standard").changed(
         margin=2, push=2, targets=2, passes=2, strength=0.5, dims=3, sample=60, costs=(("cedar", 2.5),)
     )
@@ -133,13 +133,13 @@ def test_nca_with_cuts_and_a_test_file_matched_by_position(opened):
     assert dataset.table.reading == Reading(False, ";", ",", "cp1252") and dataset.second.by_position
     assert (dataset.roles.cuts, dataset.roles.keep_case) == ((3, 6, 9), True) and {"low", "high"} < {*dataset.classes}
     assert (settings.option("decay"), settings.weights, settings.balanced) == (0.5, "soft", True)
-    assert project.protocol.kind == "file" and not project.awaits_training
+    assert project.validation.kind == "file" and not project.awaits_training
 
 
 def test_a_forest_on_declared_columns(opened):
     project = opened("forest.knn")
     assert project.dataset.table.columns[2].declared == Declared(Kind.DATE, date_format="%d/%m/%Y")
-    assert project.protocol == Protocol("holdout", share=0.3, seed=2, copies_together=True)
+    assert project.validation == Validation("holdout", share=0.3, seed=2, copies_together=True)
     assert len(project.metric.roots) == 6 and project.settings.option("randomness") == 0.5
     assert not project.awaits_training
 
@@ -147,7 +147,7 @@ def test_a_forest_on_declared_columns(opened):
 def test_a_stopped_metric_on_principal_directions(opened):
     project = opened("reduced.knn")
     assert not project.metric.finished and project.metric.reduction.shape == (15, 221)
-    assert project.protocol.kind == "first" and not project.awaits_training
+    assert project.validation.kind == "first" and not project.awaits_training
 
 
 def test_pictures_of_every_kind(opened):

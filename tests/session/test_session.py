@@ -8,8 +8,8 @@ import pytest
 
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.matching import match_columns
-from knn_gui.learning.view.projection import Space
-from knn_gui.learning.view.scene import Axes
+from knn_gui.learning.view.projection import AxisKind
+from knn_gui.learning.view.scene import AxisChoice
 from knn_gui.project.archive import load_project
 from knn_gui.reading.shapes import Shape
 from knn_gui.session import Session
@@ -65,9 +65,9 @@ def test_an_edit_makes_a_metric_stale_and_undo_brings_it_back(opened):
     session.editor.mark(Action.LEAVE_OUT, [3])
     session.settle()
     assert (
-        session.scorer.scored.awaits_training
+        session.scorer.results.awaits_training
         and session.trainer.outdated is metric
-        and session.scorer.scored.score.count == 59
+        and session.scorer.results.score.count == 59
     )
     document.undo()
     assert document.project.metric is metric
@@ -80,7 +80,7 @@ def test_a_drawing_retrains_by_itself_and_one_drag_is_one_edit(opened):
     for step in range(5):
         session.editor.move(0, document.dataset.values([0])[0] + step, "drag")
     session.settle()
-    assert len(document.dataset.table.edits) == 1 and session.scorer.scored.score.settings.learned
+    assert len(document.dataset.table.edits) == 1 and session.scorer.results.score.settings.learned
 
 
 @pytest.mark.parametrize("learner", ["lmnn", "forest"])
@@ -95,15 +95,15 @@ def test_a_drawing_whose_constant_columns_change_is_not_shown_in_its_old_metric(
     for y in ("3.5", "1.5", "2.75"):
         session.editor.write(0, 1, y)
         session.settle()
-        assert session.scorer.scored.score.settings.learned
+        assert session.scorer.results.score.settings.learned
     assert stood_in == [True, False, False]
 
 
 @pytest.mark.parametrize("features", [(), (0, 1, 7)])
 def test_axes_that_the_table_does_not_have_are_not_taken(opened, features):
     viewer = opened().viewer
-    viewer.choose_axes(Axes(Space.FEATURES, (2, 1, 0)))
-    viewer.choose_axes(Axes(Space.FEATURES, features))
+    viewer.choose_axes(AxisChoice(AxisKind.FEATURES, (2, 1, 0)))
+    viewer.choose_axes(AxisChoice(AxisKind.FEATURES, features))
     assert viewer.axes.features == (2, 1, 0)
 
 

@@ -60,7 +60,7 @@ class Driver:
 
     @property
     def score(self):
-        return self.session.scorer.scored.score
+        return self.session.scorer.results.score
 
     @property
     def message(self):

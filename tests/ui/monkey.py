@@ -281,7 +281,7 @@ class Monkey:
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
             fresh = build_dataset(table, state.dataset.roles, state.dataset.second)
             metrics = state.test_metrics if state.settings.learned else None
-            tested = run_test(fresh, state.settings, state.protocol, metrics)
+            tested = run_test(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")

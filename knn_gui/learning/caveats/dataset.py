@@ -24,7 +24,7 @@ _SUBJECT = re.compile(
 )
 
 
-def dataset_advice(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
+def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     rows = dataset.labelled
     notices = []
     used = varying_features(dataset)
@@ -69,7 +69,7 @@ def varying_features(dataset: Dataset) -> list[int]:
     return varying
 
 
-def scaling_advice(dataset: Dataset, settings: Settings) -> list[Message]:
+def scaling_notices(dataset: Dataset, settings: Settings) -> list[Message]:
     if settings.scaling != "none" or settings.learned or len(dataset.features) < 2:
         return []
     rows = dataset.labelled

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Message, ModelCode
 
 
@@ -31,11 +31,11 @@ class Pick:
     on_second_file: bool  # rather than on the table's own rows
 
     @staticmethod
-    def of(what: Picked, dataset: Dataset, settings: Settings, protocol: Protocol) -> "Pick":
-        return Pick(what, settings, tuple(dataset.roles.features), protocol.kind == "file")
+    def of(what: Picked, dataset: Dataset, settings: Settings, validation: Validation) -> "Pick":
+        return Pick(what, settings, tuple(dataset.roles.features), validation.kind == "file")
 
-    def stands(self, dataset: Dataset, settings: Settings, protocol: Protocol) -> bool:
-        now = Pick.of(self.what, dataset, settings, protocol)
+    def stands(self, dataset: Dataset, settings: Settings, validation: Validation) -> bool:
+        now = Pick.of(self.what, dataset, settings, validation)
         return now._choice() == self._choice() and now.on_second_file == self.on_second_file
 
     def _choice(self) -> object:

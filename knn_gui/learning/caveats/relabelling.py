@@ -24,7 +24,7 @@ def classes_as_read(dataset: Dataset) -> Ints:
 
 def _winners_as_read(score: Score, before: Ints) -> Ints:
     """The same neighbors vote again with the classes that the file gave them, where it gave them any."""
-    tested, k = score.tested, score.settings.k
+    tested, k = score.held_out, score.settings.k
     labels = tested.dataset.labels.copy()
     labels[: len(before)] = np.where(before == NONE, labels[: len(before)], before)
     costs = None if score.costs is None else np.append(score.costs, np.ones(labels.max() + 1))
@@ -34,8 +34,8 @@ def _winners_as_read(score: Score, before: Ints) -> Ints:
     ).winner
 
 
-def edit_advice(score: Score) -> list[Message]:
-    dataset, rows = score.tested.dataset, score.tested.rows
+def edit_notices(score: Score) -> list[Message]:
+    dataset, rows = score.dataset, score.rows
     if not dataset.table.edits or dataset.is_second(int(rows[0])):
         return []
     before = classes_as_read(dataset)

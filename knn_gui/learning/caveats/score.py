@@ -26,13 +26,13 @@ def caveats(notices: Iterable[Message]) -> list[Message]:
     return [notice for notice in notices if notice.code in CAVEATS]
 
 
-def score_advice(score: Score) -> list[Message]:
+def score_notices(score: Score) -> list[Message]:
     return [*_overlap(score), *_rare_class(score)]
 
 
 def _overlap(score: Score) -> list[Message]:
     """Rows of a test file that are training rows too."""
-    dataset, rows = score.tested.dataset, score.tested.rows
+    dataset, rows = score.dataset, score.rows
     if not dataset.is_second(int(rows[0])):
         return []
     first = first_copy(dataset.identities(np.concatenate([dataset.labelled, rows])))
@@ -53,4 +53,4 @@ def _rare_class(score: Score) -> list[Message]:
         return []
     label = missed[sizes[missed].argmax()]
     counts = {"missed": int(sizes[label] - score.confusion[label, label]), "count": int(sizes[label])}
-    return [ModelCode.RARE_CLASS(name=score.tested.dataset.classes[label], **counts)]
+    return [ModelCode.RARE_CLASS(name=score.dataset.classes[label], **counts)]

@@ -15,7 +15,7 @@ FITTED_PICTURES = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class VectorEmbedding:
+class VectorEncoder:
     """A pretrained model's vectors as they are, or pixels with a total variance of 1, as one category has."""
 
     content: Content
@@ -24,13 +24,13 @@ class VectorEmbedding:
     basis: Floats | None = None  # principal directions, as rows
 
     @staticmethod
-    def fit(content: Content, items: Ints) -> "VectorEmbedding":
+    def fit(content: Content, items: Ints) -> "VectorEncoder":
         vectors = content.vectors(items[:: 1 + len(items) // FITTED_PICTURES]).astype(float)
         if content.is_pretrained:
-            return VectorEmbedding(content, np.zeros(vectors.shape[1]))
+            return VectorEncoder(content, np.zeros(vectors.shape[1]))
         is_large = len(items) * vectors.shape[1] > MOST_EXACT and vectors.shape[1] > PIXEL_DIRECTIONS
         basis = principal_directions(vectors, PIXEL_DIRECTIONS) if is_large else None
-        return VectorEmbedding(content, vectors.mean(axis=0), float(np.sqrt(vectors.var(axis=0).sum())) or 1.0, basis)
+        return VectorEncoder(content, vectors.mean(axis=0), float(np.sqrt(vectors.var(axis=0).sum())) or 1.0, basis)
 
     def __len__(self) -> int:
         return len(self.center if self.basis is None else self.basis)
@@ -47,7 +47,7 @@ class VectorEmbedding:
 
 
 @dataclass(frozen=True, eq=False)
-class WordEmbedding:
+class WordEncoder:
     """TF-IDF, of length 1. A text with no known word gets an axis of its own, as far as can be from the others."""
 
     texts: Texts
@@ -55,7 +55,7 @@ class WordEmbedding:
     basis: Floats | None = None
 
     @staticmethod
-    def fit(texts: Texts, items: Ints) -> "WordEmbedding | None":
+    def fit(texts: Texts, items: Ints) -> "WordEncoder | None":
         from sklearn.feature_extraction.text import TfidfVectorizer
         from sklearn.utils.extmath import randomized_svd
 
@@ -64,9 +64,9 @@ class WordEmbedding:
         vectorizer = TfidfVectorizer(analyzer=texts.words, sublinear_tf=True, max_features=30_000)
         weights = vectorizer.fit_transform(items.tolist())
         if weights.shape[0] * weights.shape[1] <= MOST_EXACT or weights.shape[1] <= WORD_DIRECTIONS:
-            return WordEmbedding(texts, vectorizer)
+            return WordEncoder(texts, vectorizer)
         basis = randomized_svd(weights, WORD_DIRECTIONS, n_iter=2, random_state=0)[2]
-        return WordEmbedding(texts, vectorizer, np.ascontiguousarray(basis.T))
+        return WordEncoder(texts, vectorizer, np.ascontiguousarray(basis.T))
 
     def __len__(self) -> int:
         return 1 + (len(self.vectorizer.idf_) if self.basis is None else self.basis.shape[1])

@@ -7,15 +7,15 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.encoders.columns import CODE, COORDINATES, Coordinates, with_rare_as_codes
-from knn_gui.learning.encoders.contents import WordEmbedding
+from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, ColumnEncoder, with_rare_as_codes
+from knn_gui.learning.encoders.contents import WordEncoder
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Every feature's `Coordinates`, end to end. Each array has one entry per coordinate."""
+    """Every feature's `ColumnEncoder`, end to end. Each array has one entry per coordinate."""
 
     feature: Ints  # the one that it comes from
     category: Ints  # -1 for a number
@@ -53,7 +53,7 @@ class Encoder:
 
     def lack_known_words(self, points: Floats) -> Bools:
         """Which points have a text of which the training rows know no word."""
-        last = [place.stop - 1 for place, embed in self.embedded if isinstance(embed, WordEmbedding)]
+        last = [place.stop - 1 for place, embed in self.embedded if isinstance(embed, WordEncoder)]
         return np.asarray(points[:, last].any(axis=1))
 
     def encode(self, values: Floats) -> Floats:
@@ -94,7 +94,7 @@ class Encoder:
             else:
                 names.append(feature.name if counts[number] == 1 else f"{feature.name} {at - first[at] + 1}")
         for place, embed in self.embedded:
-            if isinstance(embed, WordEmbedding):
+            if isinstance(embed, WordEncoder):
                 names[place] = embed.names() or names[place]
         return names
 
@@ -108,10 +108,10 @@ def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCH
 
     A `compact` one keeps the rare values of a wide category as codes, which only a `CodedIndex` can search.
     """
-    fitted: dict[int, Coordinates] = {}
+    fitted: dict[int, ColumnEncoder] = {}
     for at, feature in enumerate(dataset.features):
         work.check()
-        if coordinates := COORDINATES[feature.kind](feature, rows, scaling):
+        if coordinates := COLUMN_ENCODERS[feature.kind](feature, rows, scaling):
             is_coded = compact and feature.is_category
             fitted[at] = with_rare_as_codes(coordinates, feature.values[rows]) if is_coded else coordinates
     if not fitted:

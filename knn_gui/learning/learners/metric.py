@@ -29,7 +29,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class LinearMap:
     steps: tuple[Step, ...]
     rows: Ints  # the rows that it learned from
     targets: Ints  # in the last pass, as positions in `rows`
@@ -61,11 +61,11 @@ class Learned:
         """Of the first step in the history. "Before" is 0, so that measuring it renumbers nothing."""
         return 0 if self.before else 1
 
-    def up_to(self, step: int | None) -> "Learned":
+    def up_to(self, step: int | None) -> "LinearMap":
         """As it stood at that place in its history."""
         return self if step is None else replace(self, steps=self.history[: step + 1], before=None)
 
-    def in_units(self, units: Floats) -> "Learned":
+    def in_units(self, units: Floats) -> "LinearMap":
         """What was learned on points / units, as a metric of the points themselves."""
         if self.reduction is not None:
             return replace(self, reduction=self.reduction / units)

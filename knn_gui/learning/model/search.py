@@ -9,8 +9,8 @@ from knn_gui import limits
 from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoders.encoder import fit_encoder
-from knn_gui.learning.learners.metric import Learned
-from knn_gui.learning.metrics import Space, Trained
+from knn_gui.learning.learners.metric import LinearMap
+from knn_gui.learning.metrics import LearnedMetric, Space
 from knn_gui.learning.model.index.coded import CodedIndex
 from knn_gui.learning.model.index.exact import Index, Neighbors
 from knn_gui.learning.settings import Settings
@@ -29,7 +29,7 @@ class Model:
         dataset: Dataset,
         rows: Ints,
         settings: Settings,
-        learned: Trained | None = None,
+        learned: LearnedMetric | None = None,
         work: Work = UNWATCHED,
         compact: bool = False,
     ) -> None:
@@ -41,7 +41,7 @@ class Model:
         self.encoder = fit_encoder(dataset, rows, settings.scaling, work, compact and not settings.learned)
         self.points = self.encoder.points(dataset, rows, work)
         self.transform = None
-        if settings.learned and isinstance(learned, Learned):
+        if settings.learned and isinstance(learned, LinearMap):
             self.transform = learned.mapping(settings.strength, settings.dims)
         self._index = self._index_of(self.points, work)
         self._far_distance: float | None = None

@@ -18,7 +18,7 @@ class Gain:
 
     @staticmethod
     def of(score: Score, baseline: Score) -> "Gain":
-        rows, changed = score.tested.rows, score.wrong != baseline.wrong
+        rows, changed = score.rows, score.wrong != baseline.wrong
         savings = None if score.costs is None else (baseline.losses - score.losses)[changed]
         return Gain(rows[changed & baseline.wrong], rows[changed & score.wrong], savings)
 

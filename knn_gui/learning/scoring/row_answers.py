@@ -36,14 +36,14 @@ class Outcomes:
     @staticmethod
     def of(score: Score | None, prediction: Prediction | None) -> "Outcomes":
         parts = []
-        dataset = score.tested.dataset if score else prediction.dataset if prediction else None
+        dataset = score.dataset if score else prediction.dataset if prediction else None
         assert dataset is not None
         far = np.zeros(len(dataset), bool)
         if prediction:
             parts.append(Verdicts(prediction.rows, prediction.neighbors, prediction.votes, prediction.settings))
             far[prediction.rows] = prediction.far
         if score:
-            parts.append(Verdicts(score.tested.rows, score.tested.neighbors, score.votes, score.settings))
+            parts.append(Verdicts(score.rows, score.held_out.neighbors, score.votes, score.settings))
         return Outcomes(dataset, tuple(parts), far)
 
     @cached_property

@@ -10,12 +10,12 @@ import numpy as np
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.metrics import Trained
+from knn_gui.learning.metrics import LearnedMetric
 from knn_gui.learning.model.index.exact import Neighbors
 from knn_gui.learning.model.rule import Votes, Weighting, class_shares, count_votes, winners_by_k
 from knn_gui.learning.model.search import Model, check_k
 from knn_gui.learning.scoring.splits import Split, make_splits
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message, ModelCode
 from knn_gui.work import UNWATCHED, Work
 
@@ -23,7 +23,7 @@ Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class HeldOut:
     """The neighbors of every tested row, each from the model that tested it. Distances are for margin 1."""
 
     dataset: Dataset
@@ -64,12 +64,20 @@ class Tested:
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    tested: Tested
+    held_out: HeldOut
     settings: Settings
     actual: Ints
     votes: Votes
     confusion: Ints  # a row per actual class
     costs: Floats | None  # of missing a row of each class
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.held_out.dataset
+
+    @property
+    def rows(self) -> Ints:
+        return self.held_out.rows
 
     @property
     def count(self) -> int:
@@ -115,7 +123,7 @@ class Score:
     @cached_property
     def majority_cost(self) -> float:
         """Per row, had the costs no say in the decisions."""
-        majority = self.tested.score(self.settings.changed(costs=(), balanced=False))
+        majority = self.held_out.score(self.settings.changed(costs=(), balanced=False))
         return float(self.losses_of(majority.votes.winner).mean())
 
     @cached_property
@@ -130,42 +138,42 @@ class Score:
 
     def cost_by_k(self) -> Floats:
         """The cost per row for k = 1, 2 and so on."""
-        tested, weighting = self.tested, self.settings.weighting
+        tested, weighting = self.held_out, self.settings.weighting
         if self.costs is None:
             return np.asarray(tested.errors_by_k(weighting) / self.count)
         winners = winners_by_k(tested.neighbor_labels, tested.neighbors.distances, weighting, self.costs)
         return np.array([self.losses_of(line).mean() for line in winners])
 
-    def training_cost_by_k(self, metrics: Sequence[Trained] | None, work: Work = UNWATCHED) -> Floats:
+    def training_cost_by_k(self, metrics: Sequence[LearnedMetric] | None, work: Work = UNWATCHED) -> Floats:
         """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
-        dataset, train = self.tested.dataset, self.tested.splits[0].train
+        dataset, train = self.dataset, self.held_out.splits[0].train
         model = Model(dataset, train, self.settings, metrics[0] if metrics else None, work, compact=True)
         places = np.arange(0, len(train), 1 + len(train) // 1000)
-        found = model.neighbors(model.points[places], self.tested.depth, None, work)
+        found = model.neighbors(model.points[places], self.held_out.depth, None, work)
         actual = dataset.labels[train[places]]
         winners = winners_by_k(dataset.labels[found.rows], found.distances, self.settings.weighting, self.costs)
         return np.asarray(((winners != actual) * (1.0 if self.costs is None else self.costs[actual])).mean(axis=1))
 
     def shares(self, places: slice | Ints = slice(None)) -> Floats:
         """Each class's share of the vote for the tested rows at these places, shape (rows, classes)."""
-        tested, k = self.tested, self.settings.k
+        tested, k = self.held_out, self.settings.k
         labels, distances = tested.neighbor_labels[places, :k], tested.neighbors.distances[places, :k]
         return class_shares(labels, distances, self.settings.weighting, len(tested.dataset.classes))
 
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
-        return np.asarray(self.tested.rows[(self.actual == actual) & (self.votes.winner == predicted)])
+        return np.asarray(self.rows[(self.actual == actual) & (self.votes.winner == predicted)])
 
 
 def run_test(
     dataset: Dataset,
     settings: Settings,
-    protocol: Protocol,
-    metrics: Sequence[Trained] | None = None,
+    validation: Validation,
+    metrics: Sequence[LearnedMetric] | None = None,
     depth: int = 1,
     work: Work = UNWATCHED,
-) -> Tested:
+) -> HeldOut:
     """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split."""
-    splits = make_splits(dataset, protocol, work)
+    splits = make_splits(dataset, validation, work)
     rows = np.sort(np.concatenate([split.test for split in splits]))
     voters = min(split.voters for split in splits)
     check_k(settings.k, voters, len(rows))
@@ -188,14 +196,14 @@ def run_test(
         if settings.angular:
             zero_rows.update(split.test[~points.any(axis=1)].tolist(), split.train[~model.points.any(axis=1)].tolist())
 
-    notices = _unseen_categories(dataset, splits[0]) if protocol.kind in ("first", "holdout") else []
+    notices = _unseen_categories(dataset, splits[0]) if validation.kind in ("first", "holdout") else []
     notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
-    if protocol.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
+    if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
-    if protocol.kind == "loo" and settings.learned:
+    if validation.kind == "loo" and settings.learned:
         learner = settings.learner
         notices.append(Code.OPTIMISTIC() if learner.proven else ModelCode.HAS_SEEN_ROWS(learner=learner.title))
-    return Tested(dataset, splits, rows, found, labels, largest_class_errors, tuple(notices))
+    return HeldOut(dataset, splits, rows, found, labels, largest_class_errors, tuple(notices))
 
 
 def wilson_interval(errors: float, count: int) -> tuple[float, float]:

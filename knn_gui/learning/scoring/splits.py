@@ -9,7 +9,7 @@ from knn_gui.arrays import Ints, first_copy, scramble
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.scoring.copies import find_copies, joined
-from knn_gui.learning.settings import Protocol
+from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -31,25 +31,25 @@ class Split:
         return len(self.train) - int(sizes[self.groups[self.test]].max())
 
 
-def make_splits(dataset: Dataset, protocol: Protocol, work: Work = UNWATCHED) -> list[Split]:
+def make_splits(dataset: Dataset, validation: Validation, work: Work = UNWATCHED) -> list[Split]:
     rows = dataset.labelled
-    groups = row_groups(dataset, protocol.copies_together, work)
-    if protocol.kind == "loo":
+    groups = row_groups(dataset, validation.copies_together, work)
+    if validation.kind == "loo":
         return [Split(rows, rows, groups)]
-    if protocol.kind == "file":
+    if validation.kind == "file":
         return [Split(rows, _second_file_rows(dataset), groups)]
     labels, own_groups = dataset.labels[rows], None if groups is None else groups[rows]
-    if protocol.kind == "folds":
-        if protocol.folds > len(rows):
-            raise Refusal(Code.TOO_MANY_FOLDS(folds=protocol.folds, rows=len(rows)))
-        fold = deal(labels, protocol.folds, protocol.seed, own_groups)
-        return [Split(rows[fold != number], rows[fold == number]) for number in range(protocol.folds)]
-    count = math.floor(protocol.share * len(rows) + 1e-9)
+    if validation.kind == "folds":
+        if validation.folds > len(rows):
+            raise Refusal(Code.TOO_MANY_FOLDS(folds=validation.folds, rows=len(rows)))
+        fold = deal(labels, validation.folds, validation.seed, own_groups)
+        return [Split(rows[fold != number], rows[fold == number]) for number in range(validation.folds)]
+    count = math.floor(validation.share * len(rows) + 1e-9)
     held = np.zeros(len(rows), bool)
     if 0 < count < len(rows):
-        held[_held_out(labels, own_groups, count, protocol)] = True
+        held[_held_out(labels, own_groups, count, validation)] = True
     if held.all() or not held.any():
-        raise Refusal(Code.BAD_HOLDOUT(share=protocol.share, rows=len(rows)))
+        raise Refusal(Code.BAD_HOLDOUT(share=validation.share, rows=len(rows)))
     return [Split(rows[~held], rows[held])]
 
 
@@ -97,15 +97,15 @@ def _deal_groups(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
     return fold[group]
 
 
-def _held_out(labels: Ints, groups: Ints | None, count: int, protocol: Protocol) -> Ints:
+def _held_out(labels: Ints, groups: Ints | None, count: int, validation: Validation) -> Ints:
     """The positions of `count` rows, or of whole groups that hold about as many."""
     if groups is None:
-        return np.arange(count) if protocol.kind == "first" else stratified_sample(labels, count, protocol.seed)
+        return np.arange(count) if validation.kind == "first" else stratified_sample(labels, count, validation.seed)
     first, group, sizes = _numbered(groups)
-    if protocol.kind == "first":
+    if validation.kind == "first":
         chosen = np.arange(np.searchsorted(np.cumsum(sizes), count) + 1)
     else:
-        chosen = stratified_sample(labels[first], max(1, round(len(sizes) * count / len(labels))), protocol.seed)
+        chosen = stratified_sample(labels[first], max(1, round(len(sizes) * count / len(labels))), validation.seed)
     return np.flatnonzero(np.isin(group, chosen))
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.media.content import Album
-from knn_gui.learning.encoders.contents import VectorEmbedding
+from knn_gui.learning.encoders.contents import VectorEncoder
 from knn_gui.learning.encoders.principal import principal_directions
 from knn_gui.learning.learners.lmnn.problem import NO_TARGET, squared_lengths
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.model.search import Model
 from knn_gui.learning.settings import Settings
@@ -52,11 +52,11 @@ class MetricLesson:
     pictures: Floats | None  # for pixels, shape (pictures, height, width): the weights, then leading directions
 
 
-def row_lesson(model: Model, final: Learned, row: int, settings: Settings) -> RowLesson | None:
+def row_lesson(model: Model, final: LinearMap, row: int, settings: Settings) -> RowLesson | None:
     """None for a row with no targets. The targets are the `final` metric's, and "before" is its strength 0."""
     learned = model.learned
     place = int(np.searchsorted(final.rows, row))
-    if not isinstance(learned, Learned) or place == len(final.rows) or final.rows[place] != row:
+    if not isinstance(learned, LinearMap) or place == len(final.rows) or final.rows[place] != row:
         return None
     points = model.points[np.searchsorted(model.rows, final.rows)]
     steps = points - points[place]
@@ -110,7 +110,7 @@ def _flattened(steps: Floats, guide: Floats) -> Floats:
 
 def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Work = UNWATCHED) -> MetricLesson:
     """A feature counts by M_ff times its variance: what it would add to a typical squared distance by itself."""
-    assert model.transform is not None and isinstance(model.learned, Learned)
+    assert model.transform is not None and isinstance(model.learned, LinearMap)
     transform = model.transform * settings.unit
     weights = squared_lengths(transform.T) * model.points[:: 1 + len(model.points) // 20_000].var(axis=0)
     kept = np.sort(np.argsort(-weights)[:LARGEST_HEAT_MAP])
@@ -129,7 +129,7 @@ def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Wor
 def _as_pictures(model: Model, count: int = 7) -> Floats | None:
     assert model.transform is not None
     for place, embed in model.encoder.embedded:
-        if isinstance(embed, VectorEmbedding) and isinstance(album := embed.content, Album) and not album.is_pretrained:
+        if isinstance(embed, VectorEncoder) and isinstance(album := embed.content, Album) and not album.is_pretrained:
             own = model.transform[:, place]
             directions = (
                 principal_directions(model.points[:: 1 + len(model.points) // 2000, place] @ own.T, count) @ own

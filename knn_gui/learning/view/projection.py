@@ -15,7 +15,7 @@ FITTED_CELLS = 2_000_000
 THINNEST_SIDE = 0.25
 
 
-class Space(StrEnum):
+class AxisKind(StrEnum):
     FEATURES = "features"
     COMPONENTS = "components"
     LEARNED = "learned"
@@ -25,7 +25,7 @@ class Space(StrEnum):
 class Projection:
     """coordinates = points @ matrix + offset. Feature axes are in the data's own units."""
 
-    space: Space
+    kind: AxisKind
     features: tuple[int, ...]  # one per axis, if the axes are features
     matrix: Floats
     offset: Floats
@@ -83,18 +83,18 @@ def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Pr
     # True proportions keep a sphere round, unless they would squeeze an axis flat.
     sides = (high - low) / units / ((high - low) / units).max()
     sides = sides if sides.min() >= THINNEST_SIDE else np.ones(len(features))
-    return Projection(Space.FEATURES, features, matrix, offset, share, coordinates, low, high, sides)
+    return Projection(AxisKind.FEATURES, features, matrix, offset, share, coordinates, low, high, sides)
 
 
 def onto_components(
-    model: Model, points: Floats, space: Space, count: int, unit: float, previous: Floats | None, work: Work
+    model: Model, points: Floats, kind: AxisKind, count: int, unit: float, previous: Floats | None, work: Work
 ) -> Projection:
     """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
-    transform = model.transform * unit if space is Space.LEARNED and model.transform is not None else None
+    transform = model.transform * unit if kind is AxisKind.LEARNED and model.transform is not None else None
     encoder, lift = model.encoder, None
     fitted = encoder.without_codes(_fitted(model.points))
     unseen = encoder.variances(_fitted(model.points))[encoder.coded].sum() if encoder.coded.any() else 0.0
-    if space is Space.LEARNED and model.space is not None:
+    if kind is AxisKind.LEARNED and model.space is not None:
         lift = model.space.embed
         points = lift(points, work)
         fitted = points[model.rows]
@@ -113,7 +113,7 @@ def onto_components(
     low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
     lengths = np.maximum(high - low, THINNEST_SIDE * np.ptp(coordinates, axis=0).max())
     low, high = (high + low - lengths) / 2, (high + low + lengths) / 2
-    return Projection(space, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned, lift)
+    return Projection(kind, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned, lift)
 
 
 def in_frame_of(projection: Projection, other: Projection) -> Projection:

@@ -9,7 +9,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.model.rule import count_votes
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import Scene
 from knn_gui.work import UNWATCHED, Work
 
@@ -56,7 +56,7 @@ class Slice:
         self._anchor[columns] = np.where(np.isnan(anchor[columns]), model.encoder.median[numeric], anchor[columns])
         self._origin = plane.place(model.encoder.encode(anchor[None]))[0]
         self._moves = np.zeros((plane.dimensions, len(anchor)))
-        self.exists = plane.space is Space.FEATURES
+        self.exists = plane.kind is AxisKind.FEATURES
         if not self.exists and len(numeric) and plane.lift is None:
             # Move the numbers as they vary with the axes in the data. Categories cannot move, and stay the anchor's.
             points = model.points[:: 1 + model.points.size // 500_000 if len(model.points) > 1000 else 1, numeric]

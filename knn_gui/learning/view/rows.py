@@ -19,7 +19,7 @@ UNSURE = 0.7
 
 def doubtful_rows(score: Score) -> dict[int, int]:
     """Rows whose nearest few are mostly of one other class, the clearest first, each with that class."""
-    tested = score.tested
+    tested = score.held_out
     labels, distances = tested.neighbor_labels[:, :WITNESSES], tested.neighbors.distances[:, :WITNESSES]
     votes = count_votes(labels, distances, "uniform")
     found = np.flatnonzero((votes.winner != score.actual) & (votes.share >= OUTVOTED))

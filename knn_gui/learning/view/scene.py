@@ -7,24 +7,26 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.search import Model
-from knn_gui.learning.view.projection import Projection, Space, in_frame_of, onto_components, onto_features
+from knn_gui.learning.view.projection import AxisKind, Projection, in_frame_of, onto_components, onto_features
 from knn_gui.work import UNWATCHED, Work
 
 
 @dataclass(frozen=True)
-class Axes:
-    space: Space
+class AxisChoice:
+    kind: AxisKind
     features: tuple[int, ...]  # the ones to show whenever the space is FEATURES
 
     @staticmethod
-    def suited_to(dataset: Dataset) -> "Axes":
+    def suited_to(dataset: Dataset) -> "AxisChoice":
         plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
         by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
-        return Axes(Space.FEATURES if len(plain) == len(dataset.features) <= 3 else Space.COMPONENTS, tuple(by_use[:3]))
+        return AxisChoice(
+            AxisKind.FEATURES if len(plain) == len(dataset.features) <= 3 else AxisKind.COMPONENTS, tuple(by_use[:3])
+        )
 
     def exist_in(self, dataset: Dataset) -> bool:
         plain = {at for at, feature in enumerate(dataset.features) if feature.content is None}
-        return set(self.features) <= plain and (bool(self.features) or self.space is not Space.FEATURES)
+        return set(self.features) <= plain and (bool(self.features) or self.kind is not AxisKind.FEATURES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,23 +39,23 @@ class Scene:
 
 
 def build_scene(
-    model: Model, axes: Axes, unit: float, held_out: Ints, previous: Scene | None = None, work: Work = UNWATCHED
+    model: Model, axes: AxisChoice, unit: float, held_out: Ints, previous: Scene | None = None, work: Work = UNWATCHED
 ) -> Scene:
     """Aligned to `previous`, so that the picture moves no more than it must."""
     points = model.encoder.points(model.dataset, np.arange(len(model.dataset)), work)
-    space = Space.COMPONENTS if axes.space is Space.LEARNED and not model.settings.learned else axes.space
+    kind = AxisKind.COMPONENTS if axes.kind is AxisKind.LEARNED and not model.settings.learned else axes.kind
     if previous is not None and previous.model.dataset is not model.dataset:
         previous = None
 
     def project(count: int, earlier: Projection | None) -> Projection:
-        if space is Space.FEATURES:
+        if kind is AxisKind.FEATURES:
             return onto_features(model, points, axes.features[:count])
         guide = None
-        if earlier is not None and (space is Space.LEARNED or (earlier.space is space and len(held_out))):
+        if earlier is not None and (kind is AxisKind.LEARNED or (earlier.kind is kind and len(held_out))):
             guide = earlier.to_box(earlier.coordinates)[:, : earlier.dimensions].astype(float)
-        projection = onto_components(model, points, space, count, unit, guide, work)
+        projection = onto_components(model, points, kind, count, unit, guide, work)
         # A fold's components are near those of all rows, and the same frame keeps the picture still.
-        if earlier is not None and len(held_out) and space is Space.COMPONENTS and projection.turned:
+        if earlier is not None and len(held_out) and kind is AxisKind.COMPONENTS and projection.turned:
             fits = np.abs(earlier.to_box(projection.coordinates)).max() < 1.2
             return in_frame_of(projection, earlier) if fits else projection
         return projection
@@ -73,7 +75,7 @@ def way_back(model: Model, projection: Projection) -> Floats | None:
         return projection.matrix if whole else None
     if len(transform) > projection.dimensions:
         return None
-    if projection.space is not Space.LEARNED and not len(transform) == len(model.encoder) == _rank(projection.matrix):
+    if projection.kind is not AxisKind.LEARNED and not len(transform) == len(model.encoder) == _rank(projection.matrix):
         return None
     # A direction that LMNN has all but dropped makes the ball very long, but it must stay finite.
     spread = model.points[:1000].std(axis=0) + 1e-300

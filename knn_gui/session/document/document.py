@@ -125,7 +125,7 @@ class Document(QObject):
         if now.comparison is not kept.comparison or now.notes != kept.notes:
             return True
         if self._file:
-            parts = ("dataset", "settings", "protocol", "store", "conflicts")
+            parts = ("dataset", "settings", "validation", "store", "conflicts")
             return any(getattr(now, part) != getattr(kept, part) for part in parts)
         if now.dataset.table.edits or now.dataset.second:
             return True
@@ -171,8 +171,10 @@ class Document(QObject):
 
         self._choose(revise, tuple(changes))
 
-    def change_protocol(self, **changes: Any) -> None:
-        self._choose(lambda project, _: replace(project, protocol=replace(project.protocol, **changes)), tuple(changes))
+    def change_validation(self, **changes: Any) -> None:
+        self._choose(
+            lambda project, _: replace(project, validation=replace(project.validation, **changes)), tuple(changes)
+        )
 
     def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
         shown = self.dataset
@@ -273,7 +275,7 @@ class Document(QObject):
         except Refusal as refusal:
             self.refuse(refusal.message)
             return
-        if (new.settings, new.protocol) != (old.settings, old.protocol):
+        if (new.settings, new.validation) != (old.settings, old.validation):
             self._add(Step(_of_project(revise), slow=False, gesture=self._gesture(names)))
 
     def _gesture(self, name: Hashable) -> object:

@@ -9,7 +9,7 @@ from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.files import read_bytes
 from knn_gui.language import tr
 from knn_gui.learning.costs import suited
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.project.archive import is_project, open_project
 from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
@@ -91,9 +91,9 @@ class Origin:
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
     """Even a tiny table gets a score with no further click."""
     dataset = build_dataset(table, roles, None, work)
-    rows, protocol = len(dataset.labelled), Protocol()
-    if rows < protocol.folds:
-        protocol = replace(protocol, kind="loo")
-    voters = rows - -(-rows // protocol.folds)
+    rows, validation = len(dataset.labelled), Validation()
+    if rows < validation.folds:
+        validation = replace(validation, kind="loo")
+    voters = rows - -(-rows // validation.folds)
     settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
-    return Project(dataset, settings, protocol, source=source)
+    return Project(dataset, settings, validation, source=source)

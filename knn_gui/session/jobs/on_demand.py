@@ -11,7 +11,7 @@ Input = TypeVar("Input")
 Result = TypeVar("Result")
 
 
-class Analysis(QObject, Generic[Input, Result]):
+class OnDemand(QObject, Generic[Input, Result]):
     changed = Signal()
 
     def __init__(

@@ -16,10 +16,10 @@ from knn_gui.learning.view.lesson import MetricLesson, metric_lesson
 from knn_gui.project.contents import Project
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lanes
-from knn_gui.session.jobs.on_demand import Analysis
+from knn_gui.session.jobs.on_demand import OnDemand
 from knn_gui.session.results.listing import Query, list_rows
 from knn_gui.session.results.models import Models, Setup
-from knn_gui.session.results.scorer import Scored, Scorer
+from knn_gui.session.results.scorer import Results, Scorer
 from knn_gui.session.results.viewer import Viewer
 
 
@@ -36,14 +36,14 @@ class Analyses:
         self.curve_class: str | None = None  # None for the costliest or rarest
         self.query = Query()
         self._document, self._scorer, self._models, self._before, self._after = document, scorer, models, before, after
-        self.curves = Analysis(lanes, self._for_curves, _curves, scorer.changed)
-        self.importance = Analysis(lanes, self._for_importance, self._importance, scorer.changed)
-        self.lesson = Analysis(lanes, self._for_lesson, _lesson, after.changed)
-        self.clusters = Analysis(lanes, self._for_clusters, self._clusters, document.changed)
-        self.pinned_score = Analysis(
+        self.curves = OnDemand(lanes, self._for_curves, _curves, scorer.changed)
+        self.importance = OnDemand(lanes, self._for_importance, self._importance, scorer.changed)
+        self.lesson = OnDemand(lanes, self._for_lesson, _lesson, after.changed)
+        self.clusters = OnDemand(lanes, self._for_clusters, self._clusters, document.changed)
+        self.pinned_score = OnDemand(
             lanes, self._for_pinned_score, self._pinned_score, document.changed, before.changed
         )
-        self.listing = Analysis(lanes, self._for_listing, _listing, scorer.changed)
+        self.listing = OnDemand(lanes, self._for_listing, _listing, scorer.changed)
         document.opened.connect(self._forget)
 
     def choose_curve(self, name: str) -> None:
@@ -59,20 +59,20 @@ class Analyses:
         for analysis in (self.curves, self.importance, self.lesson, self.clusters, self.pinned_score, self.listing):
             analysis.forget()
 
-    def _for_curves(self) -> tuple[Scored, int] | None:
-        if (scored := self._scorer.current) is None:
+    def _for_curves(self) -> tuple[Results, int] | None:
+        if (results := self._scorer.current) is None:
             return None
-        classes, score = scored.dataset.classes, scored.score
+        classes, score = results.dataset.classes, results.score
         if self.curve_class in classes:
-            return scored, classes.index(self.curve_class)
+            return results, classes.index(self.curve_class)
         sizes = score.confusion.sum(axis=1)
-        return scored, int(np.where(sizes > 0, sizes, np.inf).argmin())
+        return results, int(np.where(sizes > 0, sizes, np.inf).argmin())
 
     def _for_importance(self) -> Setup | None:
-        scored = self._scorer.current
-        if scored and len(scored.dataset.features) < 2:
+        results = self._scorer.current
+        if results and len(results.dataset.features) < 2:
             return None
-        return replace(Setup.of(scored.project), settings=scored.score.settings, metric=None) if scored else None
+        return replace(Setup.of(results.project), settings=results.score.settings, metric=None) if results else None
 
     def _importance(self, setup: Setup, job: Job, _show: Callable[[Importance], None]) -> Importance:
         return feature_importance(_project_of(setup), job.work)
@@ -84,7 +84,7 @@ class Analyses:
     def _for_clusters(self) -> Setup | None:
         setup = Setup.of(self._document.project)
         setup = setup if setup.metric else setup.euclidean() if setup.settings.learned else setup
-        return Setup(setup.dataset, setup.settings.for_search(), Project(setup.dataset).protocol, setup.metric)
+        return Setup(setup.dataset, setup.settings.for_search(), Project(setup.dataset).validation, setup.metric)
 
     def _clusters(self, setup: Setup, job: Job, show: Callable[[Clusters], None]) -> Clusters:
         last, about = self.clusters.result, self.clusters.input
@@ -101,21 +101,21 @@ class Analyses:
     def _pinned_score(self, setup: Setup, job: Job, _show: Callable[[Score], None]) -> Score:
         return _project_of(setup).score(job.work, self._models.cache)
 
-    def _for_listing(self) -> tuple[Scored, Query] | None:
-        return (self._scorer.scored, self.query) if self._scorer.scored else None
+    def _for_listing(self) -> tuple[Results, Query] | None:
+        return (self._scorer.results, self.query) if self._scorer.results else None
 
 
 def _project_of(setup: Setup) -> Project:
-    project = Project(setup.dataset, setup.settings, setup.protocol)
+    project = Project(setup.dataset, setup.settings, setup.validation)
     return project.keeping(project.key(for_test=True), setup.test_metrics) if setup.test_metrics else project
 
 
-def _curves(wanted: tuple[Scored, int], job: Job, show: Callable[[Curves], None]) -> Curves:
-    scored, label = wanted
-    curves = Curves(class_curve(scored.score, label))
-    if scored.score.count > 3000:
+def _curves(wanted: tuple[Results, int], job: Job, show: Callable[[Curves], None]) -> Curves:
+    results, label = wanted
+    curves = Curves(class_curve(results.score, label))
+    if results.score.count > 3000:
         show(curves)
-    return replace(curves, training_cost_by_k=scored.score.training_cost_by_k(scored.project.test_metrics, job.work))
+    return replace(curves, training_cost_by_k=results.score.training_cost_by_k(results.project.test_metrics, job.work))
 
 
 def _lesson(wanted: tuple[Model, Settings], job: Job, show: Callable[[MetricLesson], None]) -> MetricLesson:
@@ -128,5 +128,5 @@ def _lesson(wanted: tuple[Model, Settings], job: Job, show: Callable[[MetricLess
     return metric_lesson(model, settings, True, job.work)
 
 
-def _listing(wanted: tuple[Scored, Query], job: Job, _show: Callable[[Ints], None]) -> Ints:
+def _listing(wanted: tuple[Results, Query], job: Job, _show: Callable[[Ints], None]) -> Ints:
     return list_rows(*wanted, job.work)

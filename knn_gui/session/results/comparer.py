@@ -61,7 +61,7 @@ class Comparer(QObject):
     def _compare(self, project: Project, job: Job) -> None:
         """On a worker thread."""
         for ranking, balanced in rankings(
-            Plan(project.dataset, project.protocol.seed, project.settings, job.work), job.work
+            Plan(project.dataset, project.validation.seed, project.settings, job.work), job.work
         ):
             job.post(self._accept, Comparison(ranking, project.subject, balanced, complete=False))
 

@@ -10,7 +10,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later
 from knn_gui.learning.view.rows import UNSURE, copy_rows, rows_holding, sort_keys
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.work import Work
 
@@ -57,9 +57,9 @@ def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
     return match is not None and _has_cells(dataset, match, True)
 
 
-def list_rows(scored: Scored, query: Query, work: Work) -> Ints:
-    dataset, winners = scored.dataset, scored.outcomes.votes.winner
-    rows = _filtered(scored, query, work)
+def list_rows(results: Results, query: Query, work: Work) -> Ints:
+    dataset, winners = results.dataset, results.outcomes.votes.winner
+    rows = _filtered(results, query, work)
     for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
         if name in dataset.classes:
             rows = rows[labels[rows] == dataset.classes.index(name)]
@@ -67,15 +67,15 @@ def list_rows(scored: Scored, query: Query, work: Work) -> Ints:
         rows = rows[rows_holding(dataset, query.text, work)[rows]]
     if query.column == ROW or query.column >= FIRST_OWN + len(own_columns(dataset)):
         return rows[::-1] if query.descending else rows
-    keys = _keys(scored, query.column)[rows]
+    keys = _keys(results, query.column)[rows]
     return rows[np.argsort(-keys if query.descending else keys, kind="stable")]
 
 
-def _filtered(scored: Scored, query: Query, work: Work) -> Ints:
-    dataset, votes = scored.dataset, scored.outcomes.votes
+def _filtered(results: Results, query: Query, work: Work) -> Ints:
+    dataset, votes = results.dataset, results.outcomes.votes
     everyone = np.arange(len(dataset))
     if query.filter.name in Group.__members__:
-        return rows_of(Group[query.filter.name], scored)
+        return rows_of(Group[query.filter.name], results)
     if query.filter is Filter.UNSURE:
         return np.flatnonzero((votes.share < UNSURE) & (votes.winner != NONE))
     if query.filter is Filter.NEW:  # The file that was just classified comes first.
@@ -92,8 +92,8 @@ def _filtered(scored: Scored, query: Query, work: Work) -> Ints:
     return everyone[np.isin(everyone, chosen)]
 
 
-def _keys(scored: Scored, column: int) -> Floats:
-    dataset, outcomes = scored.dataset, scored.outcomes
+def _keys(results: Results, column: int) -> Floats:
+    dataset, outcomes = results.dataset, results.outcomes
     if column >= FIRST_OWN:
         return sort_keys(dataset, *own_columns(dataset)[column - FIRST_OWN])
     remarks = 4.0 * outcomes.wrong + 2 * outcomes.far + outcomes.votes.tied

@@ -6,11 +6,11 @@ import numpy as np
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.learners.metric import Learned
-from knn_gui.learning.metrics import Trained
+from knn_gui.learning.learners.metric import LinearMap
+from knn_gui.learning.metrics import LearnedMetric
 from knn_gui.learning.model.search import Model
 from knn_gui.learning.scoring.splits import Split, make_splits
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.cache import ResultCache
@@ -24,18 +24,18 @@ class Setup:
 
     dataset: Dataset
     settings: Settings
-    protocol: Protocol
-    metric: Trained | None = None  # of all rows
-    test_metrics: tuple[Trained, ...] | None = None
+    validation: Validation
+    metric: LearnedMetric | None = None  # of all rows
+    test_metrics: tuple[LearnedMetric, ...] | None = None
 
     @staticmethod
     def of(experiment: Experiment) -> "Setup":
         return Setup(
-            experiment.dataset, experiment.settings, experiment.protocol, experiment.metric, experiment.test_metrics
+            experiment.dataset, experiment.settings, experiment.validation, experiment.metric, experiment.test_metrics
         )
 
     def euclidean(self) -> "Setup":
-        return Setup(self.dataset, self.settings.euclidean(), self.protocol)
+        return Setup(self.dataset, self.settings.euclidean(), self.validation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +67,19 @@ class Models:
 
     def for_row(self, setup: Setup, row: int | None, work: Work) -> Fitted:
         """On a worker thread. The model that tested the row, and so gave the verdict that the score counts."""
-        dataset, protocol = setup.dataset, setup.protocol.essentials()
+        dataset, validation = setup.dataset, setup.validation.essentials()
         try:
             splits = (
-                [] if row is None else self.cache.get((dataset, protocol), lambda: make_splits(dataset, protocol, work))
+                []
+                if row is None
+                else self.cache.get((dataset, validation), lambda: make_splits(dataset, validation, work))
             )
         except Refusal:
             splits = []  # The score says why.
         for fold, split in enumerate(splits):
             if np.any(split.test == row):
                 metric = setup.test_metrics[fold] if setup.test_metrics else None
-                return self._fit(setup, split, None if protocol.uses_all_rows else fold, metric, True, None, work)
+                return self._fit(setup, split, None if validation.uses_all_rows else fold, metric, True, None, work)
         return self.of_all_rows(setup, work)
 
     def _fit(
@@ -85,7 +87,7 @@ class Models:
         setup: Setup,
         split: Split,
         fold: int | None,
-        metric: Trained | None,
+        metric: LearnedMetric | None,
         is_test: bool,
         step: int | None,
         work: Work,
@@ -94,9 +96,9 @@ class Models:
         settings = setup.settings.euclidean() if setup.settings.learned and metric is None else setup.settings
 
         def fit() -> Model:
-            shown = metric.up_to(step) if isinstance(metric, Learned) else metric
+            shown = metric.up_to(step) if isinstance(metric, LinearMap) else metric
             return Model(dataset, split.train, settings, shown, work, compact=True)
 
-        key = dataset, None if fold is None else (setup.protocol, fold), settings.for_search(), metric, step
+        key = dataset, None if fold is None else (setup.validation, fold), settings.for_search(), metric, step
         width = sum(400 if feature.content else len(feature.categories) or 1 for feature in dataset.features)
         return Fitted(self.cache.get(key, fit, 2 * len(dataset) * width), settings, split, fold, is_test)

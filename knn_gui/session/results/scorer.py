@@ -25,7 +25,7 @@ QUICK_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class Results:
     """On a large table the score arrives first, and the fields with defaults follow."""
 
     project: Project
@@ -55,7 +55,7 @@ class Scorer(QObject):
 
     def __init__(self, lanes: Lanes, document: Document, trainer: Trainer, cache: Cache) -> None:
         super().__init__(lanes)
-        self.scored: Scored | None = None
+        self.results: Results | None = None
         self.stale = False
         self.refusal: Message | None = None  # why the present settings have no score
         self.before_reload: Score | None = None
@@ -68,11 +68,11 @@ class Scorer(QObject):
         trainer.lane.changed.connect(self._follow)
 
     @property
-    def current(self) -> Scored | None:
-        return None if self.stale else self.scored
+    def current(self) -> Results | None:
+        return None if self.stale else self.results
 
     def _forget(self) -> None:
-        self.scored = self.before_reload = None
+        self.results = self.before_reload = None
 
     def _remember(self) -> None:
         self.before_reload = self.current.score if self.current else None
@@ -91,12 +91,12 @@ class Scorer(QObject):
             self.lane.start(lambda job: self._score(project, job), self._accept)
         self.changed.emit()
 
-    def _accept(self, scored: Scored) -> None:
-        self.scored, self.stale = scored, False
+    def _accept(self, results: Results) -> None:
+        self.results, self.stale = results, False
         old = self.before_reload
         if old:
-            is_undone = old.tested.dataset is scored.dataset
-            if is_undone or old.settings.euclidean() != scored.score.settings.euclidean():
+            is_undone = old.dataset is results.dataset
+            if is_undone or old.settings.euclidean() != results.score.settings.euclidean():
                 self.before_reload = None
         self.changed.emit()
 
@@ -105,21 +105,21 @@ class Scorer(QObject):
         self.changed.emit()
         self._lanes.refused.emit(message)
 
-    def _score(self, project: Project, job: Job) -> Scored:
+    def _score(self, project: Project, job: Job) -> Results:
         """On a worker thread."""
         dataset, cache, work = project.dataset, self._cache, job.work
         tested = project.euclidean() if project.awaits_training else project
         depths = DEPTHS[2:] if len(dataset) <= 2000 else DEPTHS
         depth = next((depth for depth in depths if depth >= project.settings.k), 1)
         score = tested.score(work, cache, depth)
-        scored = Scored(project, score, Outcomes.of(score, None), score.cost_by_k())
+        results = Results(project, score, Outcomes.of(score, None), score.cost_by_k())
         if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
-            job.post(self._accept, scored)
+            job.post(self._accept, results)
         work = work.aside()
         if score.settings.metric != "euclidean":
             baseline = project.euclidean().score(work, cache, depth)
-            scored = replace(
-                scored, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
+            results = replace(
+                results, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
             )
         notices, prediction = project.notices(score, work, cache), None
         if len(rows := project.untrained_rows()):
@@ -132,7 +132,7 @@ class Scorer(QObject):
         ranking, reviewed = project.ranking, reviewed_rows(dataset)
         doubtful = {each.row: each.predicted for each in ranking.suspects} if ranking else doubtful_rows(score)
         return replace(
-            scored,
+            results,
             outcomes=Outcomes.of(score, prediction),
             prediction=prediction,
             notices=tuple({str(notice): notice for notice in notices}.values()),

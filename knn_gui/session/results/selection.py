@@ -14,7 +14,7 @@ from knn_gui.learning.view.regions import typical_values
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
-from knn_gui.session.results.scorer import Scored, Scorer
+from knn_gui.session.results.scorer import Results, Scorer
 
 
 class Group(Enum):
@@ -29,14 +29,14 @@ class Group(Enum):
     UNLABELLED = later("unlabelled")
 
 
-def rows_of(group: Group, scored: Scored) -> Ints:
+def rows_of(group: Group, results: Results) -> Ints:
     if group is Group.DOUBTFUL:
-        return np.array([row for row, _ in scored.doubtful], np.intp)
+        return np.array([row for row, _ in results.doubtful], np.intp)
     if group is Group.UNLABELLED:
-        return unlabelled_rows(scored.outcomes)
+        return unlabelled_rows(results.outcomes)
     if group is Group.WRONG:
-        return np.asarray(scored.score.tested.rows[scored.score.wrong])
-    gain = scored.gain
+        return np.asarray(results.score.rows[results.score.wrong])
+    gain = results.gain
     return np.empty(0, np.intp) if gain is None else gain.fixed if group is Group.FIXED else gain.broken
 
 
@@ -99,14 +99,14 @@ class Selection(QObject):
         self.changed.emit()
 
     def select_group(self, group: Group) -> None:
-        if scored := self._scorer.current:
-            self.suggestions = dict(scored.doubtful)
-            self.select_rows(rows_of(group, scored), group)
+        if results := self._scorer.current:
+            self.suggestions = dict(results.doubtful)
+            self.select_rows(rows_of(group, results), group)
 
     def step(self, forward: bool) -> None:
         """To the next of the selected rows or, with none, to the next wrong one. It wraps around."""
-        if self.rows is None and (scored := self._scorer.current):
-            wrong = rows_of(Group.WRONG, scored)
+        if self.rows is None and (results := self._scorer.current):
+            wrong = rows_of(Group.WRONG, results)
             self.rows, self.group = wrong if len(wrong) else None, Group.WRONG
         if self.rows is None:
             return

@@ -8,7 +8,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.metrics import Trained
+from knn_gui.learning.metrics import LearnedMetric
 from knn_gui.learning.store import Key
 from knn_gui.messages import Message, Refusal
 from knn_gui.session.document.document import Document
@@ -28,7 +28,7 @@ class Trainer(QObject):
         self.automatic = False  # the running training follows a drawing, and nobody is watching its steps
         self.lane = Lane(lanes, self._refuse)
         self._lanes, self._document = lanes, document
-        self._live: Trained | None = None
+        self._live: LearnedMetric | None = None
         self._training: Experiment | None = None
         self._last_trained: Experiment | None = None
         self._tried: Key | None = None
@@ -37,12 +37,12 @@ class Trainer(QObject):
         document.changed.connect(self._follow)
 
     @property
-    def metric(self) -> Trained | None:
+    def metric(self) -> LearnedMetric | None:
         """The metric of all rows for the present settings, as far as it has been learned."""
         return self._live or self._document.project.metric or (self._stand_in() if self.automatic else None)
 
     @property
-    def outdated(self) -> Trained | None:
+    def outdated(self) -> LearnedMetric | None:
         """One for the present settings that was learned before the rows changed."""
         project = self._document.project
         return project.store.for_all_rows(project.dataset.roles, project.settings) if project.settings.learned else None
@@ -61,7 +61,7 @@ class Trainer(QObject):
         self._tried = self._document.project.key(for_test=True)
         self.lane.stop()
 
-    def _stand_in(self) -> Trained | None:
+    def _stand_in(self) -> LearnedMetric | None:
         """A drawing's last metric, unless an edit changed the coordinates, as by making a column constant."""
         last, project = self._last_trained, self._document.project
         if last is None or last.key().on_any_rows() != project.key().on_any_rows():
@@ -75,20 +75,20 @@ class Trainer(QObject):
         self._training, self._live, self.fold, self.automatic = project, None, None, automatic
         self._tried, began = project.key(for_test=True), time.monotonic()
 
-        def keep(metrics: tuple[Trained, ...]) -> None:
+        def keep(metrics: tuple[LearnedMetric, ...]) -> None:
             self.seconds = time.monotonic() - began
             if metrics:
                 self._keep(project.key(for_test=True), metrics)
 
         self.lane.start(lambda job: self._train(project, only_folds, job), keep)
 
-    def _train(self, experiment: Experiment, only_folds: bool, job: Job) -> tuple[Trained, ...]:
+    def _train(self, experiment: Experiment, only_folds: bool, job: Job) -> tuple[LearnedMetric, ...]:
         """On a worker thread."""
-        count = 0 if experiment.protocol.uses_all_rows else len(experiment.splits(job.work))
+        count = 0 if experiment.validation.uses_all_rows else len(experiment.splits(job.work))
         share = 0.0 if only_folds else 1 / (1 + 0.5 * count)
         for step in () if only_folds else experiment.train_steps(job.work.between(0, share)):
             job.post(self._step, step)
-        metrics: list[Trained] = []
+        metrics: list[LearnedMetric] = []
         if count:
             job.post(self._count_fold, (1, count))
             for metric in experiment.train_splits(job.work.between(share, 1)):
@@ -96,7 +96,7 @@ class Trainer(QObject):
                 job.post(self._count_fold, (min(len(metrics) + 1, count), count))
         return tuple(metrics)
 
-    def _step(self, metric: Trained) -> None:
+    def _step(self, metric: LearnedMetric) -> None:
         if metric.finished or not self.automatic:
             self._live = metric
             if metric.finished:
@@ -109,7 +109,7 @@ class Trainer(QObject):
             self._begin(automatic=True)
         self.changed.emit()
 
-    def _keep(self, key: Key, metrics: tuple[Trained, ...]) -> None:
+    def _keep(self, key: Key, metrics: tuple[LearnedMetric, ...]) -> None:
         self._document.attach(store=self._document.project.store.adding(key, metrics))
 
     def _keep_live(self) -> None:

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import suited
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.explanation import Explanation, explain_vote, placed
 from knn_gui.learning.view.lesson import RowLesson, row_lesson
-from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice, typical_values
-from knn_gui.learning.view.scene import Axes, Scene, build_scene
+from knn_gui.learning.view.scene import AxisChoice, Scene, build_scene
 from knn_gui.messages import Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -35,7 +35,7 @@ class Side(Enum):
 @dataclass(frozen=True)
 class Request:
     setup: Setup
-    axes: Axes
+    axes: AxisChoice
     subject: int | bytes | None  # a row, or a new point's values
     step: int | None
 
@@ -58,7 +58,7 @@ class View:
     def step_number(self) -> int | None:
         """What the charts call the step in view; None for the latest."""
         metric, step = self.request.setup.metric, self.request.step
-        return metric.first_number + step if isinstance(metric, Learned) and step is not None else None
+        return metric.first_number + step if isinstance(metric, LinearMap) and step is not None else None
 
 
 class Viewer(QObject):
@@ -70,7 +70,7 @@ class Viewer(QObject):
         super().__init__(lanes)
         self.side = side
         self.view: View | None = None
-        self.axes = Axes(Space.COMPONENTS, ())
+        self.axes = AxisChoice(AxisKind.COMPONENTS, ())
         self.learned_axes = True  # whether the learned space replaces `axes` whenever there is one
         self.step: int | None = None  # in the training's history; None for the latest
         self.pinned: Settings | None = None
@@ -100,13 +100,13 @@ class Viewer(QObject):
         self._shown = shown
         self._follow()
 
-    def choose_axes(self, axes: Axes) -> None:
+    def choose_axes(self, axes: AxisChoice) -> None:
         if not axes.exist_in(self._document.dataset):  # They were chosen on a picture of the columns before.
             return
-        if axes.space is not Space.LEARNED:
+        if axes.kind is not AxisKind.LEARNED:
             self.axes = axes
         if self.view and self.view.settings.learned:
-            self.learned_axes = axes.space is Space.LEARNED
+            self.learned_axes = axes.kind is AxisKind.LEARNED
         self._follow()
 
     def scrub(self, step: int | None) -> None:
@@ -135,14 +135,14 @@ class Viewer(QObject):
         if old is None or [(each.column, each.kind) for each in old.features] != [
             (each.column, each.kind) for each in dataset.features
         ]:
-            self.axes, self.learned_axes = Axes.suited_to(dataset), self._prefers_learned_axes()
+            self.axes, self.learned_axes = AxisChoice.suited_to(dataset), self._prefers_learned_axes()
         self._dataset = dataset
         if not self._shown:
             return
         last, setup = self._request, self.setup
         if last is None or setup.metric is not last.setup.metric:
             self.step = None
-        axes = replace(self.axes, space=Space.LEARNED) if self.learned_axes and setup.metric else self.axes
+        axes = replace(self.axes, kind=AxisKind.LEARNED) if self.learned_axes and setup.metric else self.axes
         request = Request(setup, axes, self._selection.subject, self.step)
         if request != last:
             self._request = request
@@ -179,8 +179,8 @@ class Viewer(QObject):
                     explain_vote(model, settings, subject_of(subject), fitted.split.groups, work), scene
                 )
         metric = setup.metric
-        is_current = isinstance(metric, Learned) and np.isin(metric.rows, model.rows).all()
-        if self.side is Side.AFTER and row is not None and is_current and isinstance(metric, Learned):
+        is_current = isinstance(metric, LinearMap) and np.isin(metric.rows, model.rows).all()
+        if self.side is Side.AFTER and row is not None and is_current and isinstance(metric, LinearMap):
             lesson = row_lesson(model, metric, row, settings)
         anchor = explanation.values if explanation else typical_values(setup.dataset)
         view = View(request, settings, fitted.fold, scene, Slice(scene, anchor), explanation, lesson)

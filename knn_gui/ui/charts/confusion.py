@@ -48,7 +48,7 @@ class ConfusionChart(Figure):
         if (score := self.score) is None:
             return
         count, line = len(self._shown), scaled(16)
-        names = [score.tested.dataset.classes[at] for at in self._shown]
+        names = [score.dataset.classes[at] for at in self._shown]
         widest = max(width_of(painter, name) for name in names)
         left = min(widest, 0.28 * area.width()) + 6 + line
         upright = widest > (area.width() - left) / count and widest > line
@@ -128,7 +128,7 @@ class ConfusionChart(Figure):
     def tip_at(self, at: QPointF) -> str:
         if self.score is None or (cell := self._cell_at(at)) is None:
             return ""
-        (actual, predicted), classes = self._shown[list(cell)], self.score.tested.dataset.classes
+        (actual, predicted), classes = self._shown[list(cell)], self.score.dataset.classes
         rows = self.score.confusion[actual, predicted]
         return tooltip(
             tr(
@@ -162,7 +162,7 @@ class ClassTable(Grid):
 
         def cell(line: int, at: int) -> Cell:
             if at == 0:
-                return class_cell(score.tested.dataset, line)
+                return class_cell(score.dataset, line)
             return Cell(f"{sizes[line]:,}" if at == 1 else percent(shares[at - 2][line], 0))
 
         top = [

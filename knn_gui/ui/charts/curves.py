@@ -8,7 +8,7 @@ from knn_gui.arrays import Floats
 from knn_gui.language import tr
 from knn_gui.learning.scoring.curves import Curve
 from knn_gui.learning.scoring.score import Score
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.axes import Axes, Scale
 from knn_gui.ui.charts.figure import CENTER, Figure, stroke, write
 from knn_gui.ui.common.theme import blend, scaled, theme
@@ -33,7 +33,7 @@ class TradeChart(Figure):
     def show_curve(self, score: Score, curve: Curve | None) -> None:
         self._score, self._curve = score, curve
         if curve:
-            self.title = tr("Catching {name}", name=shortened(score.tested.dataset.classes[curve.label], 14))
+            self.title = tr("Catching {name}", name=shortened(score.dataset.classes[curve.label], 14))
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -77,7 +77,7 @@ class TradeChart(Figure):
         score, curve, is_dragged = self._score, self._curve, event.buttons() == Qt.MouseButton.LeftButton
         if score and curve and is_dragged and len(self._places) == len(curve.caught):
             nearest = int(np.hypot(*(self._places - event.position().toTuple()).T).argmin())
-            self.traded.emit(score.tested.dataset, curve.label, curve.cost_for(nearest))
+            self.traded.emit(score.dataset, curve.label, curve.cost_for(nearest))
 
 
 class KChart(Figure):
@@ -87,33 +87,33 @@ class KChart(Figure):
         super().__init__(tr("Error against k"), "error_curve")
         self.hint = tr("Click to set k.")
         self.axes: Axes | None = None
-        self._scored: Scored | None = None
+        self._results: Results | None = None
         self._training: Floats | None = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_scored(self, scored: Scored, training: Floats | None) -> None:
-        self._scored, self._training = scored, training
-        self.title = tr("Error against k") if scored.score.costs is None else tr("Cost per row against k")
+    def show_results(self, results: Results, training: Floats | None) -> None:
+        self._results, self._training = results, training
+        self.title = tr("Error against k") if results.score.costs is None else tr("Cost per row against k")
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        if (scored := self._scored) is None:
+        if (results := self._results) is None:
             return
-        lines = [(scored.cost_by_k, tr("tested rows"), theme().accent, False, 0.45)]
+        lines = [(results.cost_by_k, tr("tested rows"), theme().accent, False, 0.45)]
         if self._training is not None:
             lines.append((self._training, tr("training rows"), theme().muted, True, 0.3))
-        if scored.baseline_by_k is not None:
-            lines.append((scored.baseline_by_k, tr("Euclidean"), blend(theme().muted, 0.6).name(), False, 0.75))
-        most = max(2, len(scored.cost_by_k))
+        if results.baseline_by_k is not None:
+            lines.append((results.baseline_by_k, tr("Euclidean"), blend(theme().muted, 0.6).name(), False, 0.75))
+        most = max(2, len(results.cost_by_k))
         ticks = [(k, f"{k:,}") for k in (1, 3, 10, 30, 100, 300, 1000, 10_000) if k <= most]
         # Where nearly every row votes the error soars, which would flatten the part that matters.
-        shown = max(30, scored.score.settings.k)
+        shown = max(30, results.score.settings.k)
         highest = 1.12 * max(0.01, *(float(min(values.max(), 2 * values[:shown].max())) for values, *_ in lines))
         up = Scale.up_to(
-            highest, (lambda share: f"{100 * share:.3g}%") if scored.score.costs is None else "{:.3g}".format
+            highest, (lambda share: f"{100 * share:.3g}%") if results.score.costs is None else "{:.3g}".format
         )
         axes = self.axes = Axes(painter, area, Scale(1, most, ticks, "k", logarithmic=True), up)
-        axes.mark_x(scored.score.settings.k)
+        axes.mark_x(results.score.settings.k)
         drawn = [
             axes.line(np.arange(1, len(values) + 1), values, color, dashed)
             for values, _, color, dashed, _ in reversed(lines)

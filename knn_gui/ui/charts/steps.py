@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from knn_gui.arrays import Floats
 from knn_gui.language import tr
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.settings import Settings
 from knn_gui.ui.charts.axes import Axes, Scale, round_values
 from knn_gui.ui.charts.figure import Figure
@@ -17,11 +17,11 @@ from knn_gui.ui.common.words import tooltip
 class _StepChart(Figure):
     def __init__(self, title: str, object_name: str) -> None:
         super().__init__(title, object_name)
-        self.learned: Learned | None = None
+        self.learned: LinearMap | None = None
         self.settings = Settings()
         self.step: int | None = None
 
-    def show_steps(self, metric: Learned, settings: Settings, step: int | None) -> None:
+    def show_steps(self, metric: LinearMap, settings: Settings, step: int | None) -> None:
         self.learned, self.settings, self.step = metric, settings, step
         self.update()
 
@@ -47,7 +47,7 @@ class CostChart(_StepChart):
     def __init__(self) -> None:
         super().__init__(tr("Cost = pull + push"), "objective")
 
-    def show_steps(self, metric: Learned, settings: Settings, step: int | None) -> None:
+    def show_steps(self, metric: LinearMap, settings: Settings, step: int | None) -> None:
         if settings.learner.proven:
             self.title, self.subtitle = tr("Cost = pull + push"), "Σ d(i,j) + c Σ [m + d(i,j) − d(i,l)]₊"
             tip = tr(
@@ -83,7 +83,7 @@ class ImpostorChart(_StepChart):
         super().__init__(tr("Rows with an impostor"), "impostors")
         self.setToolTip(tooltip(tr("An impostor is a row of another class inside a row's margin.")))
 
-    def show_steps(self, metric: Learned, settings: Settings, step: int | None) -> None:
+    def show_steps(self, metric: LinearMap, settings: Settings, step: int | None) -> None:
         first, shown = (
             metric.history[0].crowded_rows,
             metric.history[-1 if step is None else min(step, len(metric.history) - 1)].crowded_rows,

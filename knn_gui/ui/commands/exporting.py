@@ -20,11 +20,11 @@ from knn_gui.messages import ModelCode
 from knn_gui.session import Session
 from knn_gui.session.exporter import project_beside
 from knn_gui.session.results.listing import Query
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.charts.files import as_file, as_image
 from knn_gui.ui.commands.actions import Actions
-from knn_gui.ui.commands.report import ReportFindings, report_html
+from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.words import shortened
@@ -67,12 +67,12 @@ class Exporting(QObject):
         kinds = kinds or {".csv": "CSV", ".xlsx": tr("Excel workbook")}
         return ask_where_to_save(self._window, self._session.document, title, ending, kinds)
 
-    def _scored(self) -> Scored | None:
+    def _results(self) -> Results | None:
         finish_typing()
-        scored = self._session.scorer.current if self._session.document.is_settled else None
-        if scored is None:
+        results = self._session.scorer.current if self._session.document.is_settled else None
+        if results is None:
             self._banner.warn(tr("There is no score for the present settings yet, so nothing was saved."))
-        return scored
+        return results
 
     def _rows(self) -> None:
         project, listing = self._session.document.project, self._session.analyses.listing
@@ -112,20 +112,20 @@ class Exporting(QObject):
             self._session.document.when_settled(partial(self._session.exporter.learned, path, sheet))
 
     def _notebook(self) -> None:
-        if (scored := self._scored()) and (path := self._ask(tr("Save a notebook"), "", {".ipynb": "Jupyter"})):
+        if (results := self._results()) and (path := self._ask(tr("Save a notebook"), "", {".ipynb": "Jupyter"})):
             beside = project_beside(path)
             question = tr(
                 "The notebook needs its data beside it, in {file}. That file exists. Replace it?", file=beside.name
             )
             is_open = beside == self._session.document.path  # which is refused, so there is nothing to ask
             if is_open or may_replace(self._window, tr("Save a notebook"), beside, question):
-                self._session.exporter.notebook(path, scored)
+                self._session.exporter.notebook(path, results)
 
     def _command(self, with_folders: bool = True) -> str | None:
         document = self._session.document
         project = document.project.euclidean() if document.project.awaits_training else document.project
         saved = document.matching_project
-        return evaluate_command(project.dataset, project.settings, project.protocol, saved, with_folders)
+        return evaluate_command(project.dataset, project.settings, project.validation, saved, with_folders)
 
     def _copy_command(self) -> None:
         if command := self._command():
@@ -140,18 +140,18 @@ class Exporting(QObject):
 
     def _report(self) -> None:
         session = self._session
-        if (scored := self._scored()) is None or (
+        if (results := self._results()) is None or (
             path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
         ) is None:
             return
         command, known = self._command(with_folders=False), session.analyses.importance
 
-        def write(findings: ReportFindings) -> None:
-            html = report_html(session, findings, self._scatter(), command)
+        def write(contents: ReportContents) -> None:
+            html = report_html(session, contents, self._scatter(), command)
             session.exporter.content(path, html.encode(errors="replace"))
 
         importance = None if known.stale else known.result
-        session.exporter.lane.enqueue(lambda job: ReportFindings.of(scored, importance, job.work), write)
+        session.exporter.lane.enqueue(lambda job: ReportContents.of(results, importance, job.work), write)
 
     def _list_plots(self) -> None:
         for menu, act in (
@@ -179,9 +179,9 @@ class Exporting(QObject):
         menu.popup(QCursor.pos())
 
     def _caption(self, plot: Drawable) -> str:
-        document, scored = self._session.document, self._session.scorer.scored
-        settings = plot.settings_shown() or (scored.score.settings if scored else document.settings)
-        return f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.protocol.title()}"
+        document, results = self._session.document, self._session.scorer.results
+        settings = plot.settings_shown() or (results.score.settings if results else document.settings)
+        return f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.validation.title()}"
 
     def _copy_image(self, plot: object) -> None:
         assert isinstance(plot, Drawable) and isinstance(plot, QWidget)

@@ -33,11 +33,11 @@ class Remedies:
                     ModelCode.TESTED_ON_TRAINING,
                     ModelCode.ALL_TESTED_ON_TRAINING,
                 ),
-                (tr("Keep copies from voting"), lambda: document.change_protocol(copies_together=True)),
+                (tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)),
             ),
             (
                 (Code.OPTIMISTIC, ModelCode.HAS_SEEN_ROWS, Code.UNEVEN_FIRST_ROWS),
-                (tr("Test by folds"), lambda: document.change_protocol(kind="folds")),
+                (tr("Test by folds"), lambda: document.change_validation(kind="folds")),
             ),
             ((Code.DOMINANT_FEATURE,), (tr("Scale the features"), lambda: document.change_settings(scaling="minmax"))),
             ((ModelCode.RARE_CLASS, Code.LOPSIDED), (tr("Weigh classes by rarity"), self._balance)),

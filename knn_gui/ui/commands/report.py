@@ -14,14 +14,14 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import model_facts, settings_words
 from knn_gui.language import current_language, tr
 from knn_gui.learning.caveats.score import CAVEATS
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, class_curve, sureness
 from knn_gui.learning.scoring.importance import Importance, feature_importance
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.session.results.models import Setup
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.figure import Drawable, Figure
@@ -47,33 +47,33 @@ img { max-width: 100% } pre, .notes { background: #f1f2f4; padding: 1em; white-s
 
 
 @dataclass(frozen=True, eq=False)
-class ReportFindings:
+class ReportContents:
     """What takes a worker thread to find."""
 
-    scored: Scored
+    results: Results
     importance: Importance | None
     curve: Curve | None
     training_cost_by_k: Floats
 
     @staticmethod
-    def of(scored: Scored, importance: Importance | None, work: Work) -> "ReportFindings":
-        score, dataset = scored.score, scored.dataset
-        project = replace(scored.project, settings=score.settings)
+    def of(results: Results, importance: Importance | None, work: Work) -> "ReportContents":
+        score, dataset = results.score, results.dataset
+        project = replace(results.project, settings=score.settings)
         effort = len(dataset.features) ** 2 * len(dataset.labelled) * min(score.count, 8000)
         if importance is None and len(dataset.features) > 1 and effort < MOST_SHUFFLED:
             importance = feature_importance(project, work)
         sizes = score.confusion.sum(axis=1)
         curve = class_curve(score, int(np.where(sizes > 0, sizes, np.inf).argmin()))
-        return ReportFindings(scored, importance, curve, score.training_cost_by_k(project.test_metrics, work.aside()))
+        return ReportContents(results, importance, curve, score.training_cost_by_k(project.test_metrics, work.aside()))
 
 
-def report_html(session: Session, findings: ReportFindings, scatter: Drawable, command: str | None) -> str:
-    scored, ranking = findings.scored, session.comparer.ranking
-    title = tr("k-NN report: {file}", file=scored.dataset.table.name)
-    body = [f"<h1>{escape(title)}</h1>", *_conclusion(findings, ranking)]
+def report_html(session: Session, contents: ReportContents, scatter: Drawable, command: str | None) -> str:
+    results, ranking = contents.results, session.comparer.ranking
+    title = tr("k-NN report: {file}", file=results.dataset.table.name)
+    body = [f"<h1>{escape(title)}</h1>", *_conclusion(contents, ranking)]
     if notes := session.document.project.notes:
         body.append(f"<div class='notes'>{escape(notes)}</div>")
-    body += [*_score(findings), *_doubtful(scored), *_comparison(ranking), *_data(scored)]
+    body += [*_score(contents), *_doubtful(results), *_comparison(ranking), *_data(results)]
     if isinstance(scatter, QWidget) and not session.viewer.stale:
         body.append(_image(scatter, tr("The rows"), 520))
     body.append(_heading(tr("The command that reproduces the score")))
@@ -88,9 +88,9 @@ def report_html(session: Session, findings: ReportFindings, scatter: Drawable, c
     )
 
 
-def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
-    scored, importance = findings.scored, findings.importance
-    score, dataset, by_cost = scored.score, scored.dataset, scored.score.costs is not None
+def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
+    results, importance = contents.results, contents.importance
+    score, dataset, by_cost = results.score, results.dataset, results.score.costs is not None
     facts = {
         "column": dataset.label_name,
         "rows": len(dataset.labelled),
@@ -110,8 +110,8 @@ def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
             cost=loss_words(score.cost, True),
         )
         points += [cost, *cost_sentences(score)]
-    others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(scored)[1:])
-    points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(scored)]
+    others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(results)[1:])
+    points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(results)]
     if importance and len(clear := [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]]):
         points.append(
             tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))
@@ -122,7 +122,7 @@ def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
             + " "
             + fair_sentence(ranking)
         )
-    doubts = [in_window_words(notice) for notice in (*scored.notices, *dataset.notices) if notice.code in CAVEATS]
+    doubts = [in_window_words(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
     beware = (
         [f"<p><b>{tr('Beware')}</b></p>", _list(doubts)]
         if doubts
@@ -131,21 +131,21 @@ def _conclusion(findings: ReportFindings, ranking: Ranking | None) -> list[str]:
     return [_heading(tr("Conclusion, {date}", date=date.today().isoformat())), _list(points), *beware]
 
 
-def _score(findings: ReportFindings) -> list[str]:
-    scored, score = findings.scored, findings.scored.score
+def _score(contents: ReportContents) -> list[str]:
+    results, score = contents.results, contents.results.score
     confusion, trade, against_k = ConfusionChart(), TradeChart(), KChart()
     confusion.show_score(score)
-    trade.show_curve(score, findings.curve)
-    against_k.show_scored(scored, findings.training_cost_by_k)
+    trade.show_curve(score, contents.curve)
+    against_k.show_results(results, contents.training_cost_by_k)
     charts: list[Figure] = [trade, against_k]
-    if findings.importance:
+    if contents.importance:
         charts.append(importance := ImportanceChart())
-        importance.show_importance(Setup.of(scored.project), findings.importance)
-    if score.settings.learned and isinstance(metric := scored.project.metric, Learned):
+        importance.show_importance(Setup.of(results.project), contents.importance)
+    if score.settings.learned and isinstance(metric := results.project.metric, LinearMap):
         charts.append(steps := CostChart())
         steps.show_steps(metric, score.settings, None)
     shares = zip(
-        scored.dataset.classes, score.confusion.sum(axis=1), score.precision, score.recall, score.f1, strict=True
+        results.dataset.classes, score.confusion.sum(axis=1), score.precision, score.recall, score.f1, strict=True
     )
     classes = _table(
         [tr("Class"), tr("Rows"), tr("Precision"), tr("Recall"), "F1"],
@@ -166,18 +166,18 @@ def _score(findings: ReportFindings) -> list[str]:
     ]
 
 
-def _doubtful(scored: Scored) -> list[str]:
-    dataset = scored.dataset
+def _doubtful(results: Results) -> list[str]:
+    dataset = results.dataset
     features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
     titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
     lines = []
-    for row, suggested in scored.doubtful[:MOST_DOUBTFUL]:
+    for row, suggested in results.doubtful[:MOST_DOUBTFUL]:
         cells = [row + 1, dataset.classes[dataset.labels[row]], dataset.classes[suggested]]
         cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
         lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
     table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"
     return (
-        [_heading(tr("Rows whose class looks doubtful: {count:,}.", count=len(scored.doubtful)).rstrip(".。")), table]
+        [_heading(tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubtful)).rstrip(".。")), table]
         if lines
         else []
     )
@@ -200,16 +200,16 @@ def _comparison(ranking: Ranking | None) -> list[str]:
     ]
 
 
-def _data(scored: Scored) -> list[str]:
-    dataset = scored.dataset
+def _data(results: Results) -> list[str]:
+    dataset = results.dataset
     facts = [
         (table.name, f"{tr('{rows:,} rows', rows=len(table))} · {reading_words(table.reading)}")
         for table in dataset.inputs
     ]
-    facts += model_facts(replace(scored.project, settings=scored.score.settings))
+    facts += model_facts(replace(results.project, settings=results.score.settings))
     notices = [
         notice
-        for notice in (*scored.notices, *dataset.notices)
+        for notice in (*results.notices, *dataset.notices)
         if notice.code not in (*CAVEATS, Code.GUESSED_CLASS) and not _quotes_unused_column(notice, dataset)
     ]
     return [_heading(tr("Data")), _table((), facts), _list(map(in_window_words, notices))]

@@ -19,7 +19,7 @@ from knn_gui.ui.dialogs.edits import EditsDialog
 from knn_gui.ui.dialogs.neighbors import NeighborsDialog
 
 
-class Editing(QObject):
+class RowCommands(QObject):
     def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
-from knn_gui.session.jobs.on_demand import Analysis
+from knn_gui.session.jobs.on_demand import OnDemand
 
 
 class Panel(QWidget):
@@ -19,7 +19,7 @@ class Panel(QWidget):
         super().__init__()
         self.session = session
         self._dirty, self._even_hidden = True, even_hidden
-        self._analyses: list[Analysis[Any, Any]] = []
+        self._analyses: list[OnDemand[Any, Any]] = []
         self._dirtied.connect(self.catch_up, Qt.ConnectionType.QueuedConnection)  # ahead of the next repaint
         for signal in signals:
             signal.connect(self.mark_dirty)
@@ -29,7 +29,7 @@ class Panel(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def needs(self, *analyses: Analysis[Any, Any]) -> None:
+    def needs(self, *analyses: OnDemand[Any, Any]) -> None:
         """These are worked out for as long as the panel is shown."""
         self._analyses += analyses
         for analysis in analyses:

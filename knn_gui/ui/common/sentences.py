@@ -4,18 +4,18 @@ from knn_gui.language import tr
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking, Verdict
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.score import Score
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.ui.common.words import loss_words, percent, shortened
 
 
-def baselines(scored: Scored) -> list[tuple[str, float]]:
+def baselines(results: Results) -> list[tuple[str, float]]:
     """The score first, each by the measure in force."""
-    score, classes = scored.score, scored.dataset.classes
+    score, classes = results.score, results.dataset.classes
     lines = [(score.settings.short_title(), score.cost)]
-    if scored.baseline:
-        lines.append((tr("Euclidean"), scored.baseline.cost))
+    if results.baseline:
+        lines.append((tr("Euclidean"), results.baseline.cost))
     if score.costs is None:
-        return [*lines, (tr("Guessing"), score.tested.largest_class_errors / score.count)]
+        return [*lines, (tr("Guessing"), score.held_out.largest_class_errors / score.count)]
     constant, cost = score.constant_answer
     return [
         *lines,
@@ -24,8 +24,8 @@ def baselines(scored: Scored) -> list[tuple[str, float]]:
     ]
 
 
-def score_sentence(scored: Scored) -> str:
-    score = scored.score
+def score_sentence(results: Results) -> str:
+    score = results.score
     low, high = map(percent, score.interval)
     parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)]
     if score.costs is not None:
@@ -34,12 +34,12 @@ def score_sentence(scored: Scored) -> str:
         parts = [
             tr(
                 "Catches {caught:,} of {count:,} rows of {name}.",
-                name=shortened(scored.dataset.classes[label], 20),
+                name=shortened(results.dataset.classes[label], 20),
                 **counts,
             )
         ]
-    if scored.gain:
-        parts.append(gain_sentence(score.settings.short_title(), scored.gain))
+    if results.gain:
+        parts.append(gain_sentence(score.settings.short_title(), results.gain))
     return " ".join(parts)
 
 
@@ -47,7 +47,7 @@ def cost_sentences(score: Score) -> list[str]:
     """What the costs are, and what they buy, for the few costliest classes."""
     if score.costs is None:
         return []
-    classes, sizes = score.tested.dataset.classes, score.confusion.sum(axis=1)
+    classes, sizes = score.dataset.classes, score.confusion.sum(axis=1)
     return [
         tr(
             "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested rows, {missed:,} got another class.",

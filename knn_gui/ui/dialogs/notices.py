@@ -18,9 +18,9 @@ from knn_gui.ui.dialogs.base import Dialog
 
 
 def all_notices(session: Session) -> list[Message]:
-    dataset, scored = session.document.dataset, session.scorer.scored
-    advice = scored.notices if scored and scored.dataset is dataset else ()
-    return [notice for notice in (*advice, *dataset.notices) if notice.code is not Code.GUESSED_CLASS]
+    dataset, results = session.document.dataset, session.scorer.results
+    notices = results.notices if results and results.dataset is dataset else ()
+    return [notice for notice in (*notices, *dataset.notices) if notice.code is not Code.GUESSED_CLASS]
 
 
 def quiet_notices(session: Session) -> list[Message]:

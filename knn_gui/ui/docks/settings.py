@@ -70,7 +70,10 @@ class SettingsControls(Panel):
         self._group = Choice(tr("Group by"), tip, object_name="group")
         tip = tr("Otherwise a row's copies and near copies vote for it, which flatters the score.")
         self._copies = check_box(
-            tr("Test copies together"), lambda on: document.change_protocol(copies_together=on), tip, "copies_together"
+            tr("Test copies together"),
+            lambda on: document.change_validation(copies_together=on),
+            tip,
+            "copies_together",
         )
         self._form = form(self._k, self._metric, self._p, self._weights, self._scaling, self._kind, self._share)
         rare = holding(column(form(self._folds, self._seed, self._group), self._copies))
@@ -80,15 +83,15 @@ class SettingsControls(Panel):
         self._p.chosen.connect(lambda p: document.change_settings(metric="minkowski", p=p))
         self._weights.chosen.connect(lambda weights: document.change_settings(weights=weights))
         self._scaling.chosen.connect(lambda scaling: document.change_settings(scaling=scaling))
-        self._kind.chosen.connect(lambda kind: document.change_protocol(kind=kind))
-        self._folds.chosen.connect(lambda folds: document.change_protocol(folds=folds))
-        self._seed.chosen.connect(lambda seed: document.change_protocol(seed=seed))
-        self._share.chosen.connect(lambda share: document.change_protocol(share=round(share / 100, 6)))
+        self._kind.chosen.connect(lambda kind: document.change_validation(kind=kind))
+        self._folds.chosen.connect(lambda folds: document.change_validation(folds=folds))
+        self._seed.chosen.connect(lambda seed: document.change_validation(seed=seed))
+        self._share.chosen.connect(lambda share: document.change_validation(share=round(share / 100, 6)))
         self._group.chosen.connect(lambda at: document.change_roles(replace(document.roles, group=at)))
 
     def refresh(self) -> None:
         project = self.session.document.project
-        settings, protocol, dataset = project.settings, project.protocol, project.dataset
+        settings, validation, dataset = project.settings, project.validation, project.dataset
         show_k(self._k, self.session)
         self._metric.show_value(settings.metric)
         self._weights.offer(_translated(ALL_WEIGHTS if has_soft_votes(settings.metric) else WEIGHTS))
@@ -99,18 +102,18 @@ class SettingsControls(Panel):
         self._p.setEnabled(not (settings.learned or settings.angular or settings.metric == "chebyshev"))
         self._p.show_value(min(LARGEST_P, settings.order if self._p.isEnabled() else settings.p))
         kinds = _translated({kind: title for kind, title in TESTS.items() if kind != "file" or dataset.second})
-        self._kind.offer(kinds | {"folds": tr("{folds} folds", folds=protocol.folds)})
-        self._kind.show_value(protocol.kind)
-        self._folds.spin.setMaximum(max(100, protocol.folds))
-        self._folds.show_value(protocol.folds)
-        self._folds.setEnabled(protocol.kind == "folds")
-        self._seed.show_value(protocol.seed)
-        self._share.show_value(100 * protocol.share)
-        self._form.setRowVisible(self._share, protocol.kind in ("holdout", "first"))
+        self._kind.offer(kinds | {"folds": tr("{folds} folds", folds=validation.folds)})
+        self._kind.show_value(validation.kind)
+        self._folds.spin.setMaximum(max(100, validation.folds))
+        self._folds.show_value(validation.folds)
+        self._folds.setEnabled(validation.kind == "folds")
+        self._seed.show_value(validation.seed)
+        self._share.show_value(100 * validation.share)
+        self._form.setRowVisible(self._share, validation.kind in ("holdout", "first"))
         names = {at: name for at, name in enumerate(dataset.table.names) if at != dataset.roles.label}
         self._group.offer({None: tr("(none)")} | names)
         self._group.show_value(dataset.roles.group)
-        self._copies.setChecked(protocol.copies_together)
+        self._copies.setChecked(validation.copies_together)
 
 
 def _translated(titles: Mapping[str, str]) -> dict[str, str]:

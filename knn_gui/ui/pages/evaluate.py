@@ -7,7 +7,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.language import tr
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
@@ -27,7 +27,7 @@ class EvaluatePage(Panel):
         super().__init__(session, session.scorer.changed)
         analyses = session.analyses
         self.needs(analyses.curves, analyses.importance)
-        self._scored: Scored | None = None
+        self._results: Results | None = None
         self._confusion, self._classes = ConfusionChart(), ClassTable()
         self._confusion.picked.connect(self._select_cell)
         self._stack = QStackedWidget()
@@ -65,23 +65,23 @@ class EvaluatePage(Panel):
     def refresh(self) -> None:
         scorer, curves, importance = self.session.scorer, self.session.analyses.curves, self.session.analyses.importance
         self._veil.set_stale(scorer.stale)
-        if (scored := scorer.scored) is None:
+        if (results := scorer.results) is None:
             return
-        if scored is not self._scored:
-            self._scored = scored
-            self._arrange(len(scored.dataset.classes) > MANY_CLASSES)
-            self._confusion.show_score(scored.score)
-            self._classes.show_score(scored.score)
-            self._class.offer({name: name for name in scored.dataset.classes})
+        if results is not self._results:
+            self._results = results
+            self._arrange(len(results.dataset.classes) > MANY_CLASSES)
+            self._confusion.show_score(results.score)
+            self._classes.show_score(results.score)
+            self._class.offer({name: name for name in results.dataset.classes})
         if curves.input and curves.result:
             about, label = curves.input
             self._trade.show_curve(about.score, curves.result.curve)
             self._class.show_value(about.dataset.classes[label])
-            self._k.show_scored(about, curves.result.training_cost_by_k)
+            self._k.show_results(about, curves.result.training_cost_by_k)
         self._importance.waiting = (
             f"{tr('Shuffling the features…')} {time_left(importance.lane)}" if importance.lane.busy else ""
         )
-        if is_alone := len(scored.dataset.features) < 2:
+        if is_alone := len(results.dataset.features) < 2:
             self._importance.waiting = tr("There is only one feature.")
         self._importance.show_importance(importance.input, None if is_alone else importance.result)
         self._importance_veil.set_stale(importance.stale and importance.result is not None and not is_alone)
@@ -115,8 +115,8 @@ class EvaluatePage(Panel):
         self._trade.update()
 
     def _select_cell(self, actual: int, predicted: int) -> None:
-        if self._scored and self._scored is self.session.scorer.current:
-            self.session.selection.select_rows(self._scored.score.rows_in_cell(actual, predicted), Group.CELL)
+        if self._results and self._results is self.session.scorer.current:
+            self.session.selection.select_rows(self._results.score.rows_in_cell(actual, predicted), Group.CELL)
 
     def _set_cost(self, dataset: Dataset, label: int, cost: float) -> None:
         document = self.session.document

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QInputDialog
 
 from knn_gui.language import tr
-from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.projection import AxisKind
 from knn_gui.session import Session
 from knn_gui.session.results.trainer import can_draw_on
 from knn_gui.session.results.viewer import View
@@ -54,15 +54,15 @@ class ExplorePage(Panel):
         self._brush.setMinimumWidth(scaled(90))
         self._brush.chosen.connect(self._choose_brush)
         tip = tr("Chosen features, the principal components, or the learned space. It changes no result.")
-        self._space = Choice(tr("Axes"), tip, object_name="axes")
-        self._space.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self._space.chosen.connect(
-            lambda space: session.viewer.choose_axes(replace(session.viewer.axes, space=Space(space)))
+        self._axis_kind = Choice(tr("Axes"), tip, object_name="axes")
+        self._axis_kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._axis_kind.chosen.connect(
+            lambda kind: session.viewer.choose_axes(replace(session.viewer.axes, kind=AxisKind(kind)))
         )
         names = (tr("First axis"), tr("Second axis"), tr("Third axis"))
         self._features = [Choice(name, name, object_name=f"axis_{at}") for at, name in enumerate(names, 1)]
         reset = action_tool(actions.reset_view, "frame-corners", object_name="reset_view")
-        controls = row(self._modes, self._space, *self._features, None, self._brush, self._tools, reset)
+        controls = row(self._modes, self._axis_kind, *self._features, None, self._brush, self._tools, reset)
         for at, choice in enumerate(self._features):
             choice.setMaximumWidth(scaled(140))
             choice.setMinimumWidth(1)
@@ -119,14 +119,14 @@ class ExplorePage(Panel):
 
     def _show_axes(self, view: View, mode: Mode) -> None:
         names = {at: feature.name for at, feature in enumerate(view.dataset.features) if feature.content is None}
-        spaces = {Space.FEATURES: tr("Features")} if names else {}
-        spaces |= {Space.COMPONENTS: tr("Components")} | (
-            {Space.LEARNED: tr("Learned space")} if view.settings.learned else {}
+        kinds = {AxisKind.FEATURES: tr("Features")} if names else {}
+        kinds |= {AxisKind.COMPONENTS: tr("Components")} | (
+            {AxisKind.LEARNED: tr("Learned space")} if view.settings.learned else {}
         )
         projection = view.scene.plane if mode is Mode.MAP else view.scene.volume
-        self._space.offer(spaces)
-        self._space.show_value(projection.space)
-        self._space.setVisible(mode is not Mode.CLUSTERS and len(spaces) > 1)
+        self._axis_kind.offer(kinds)
+        self._axis_kind.show_value(projection.kind)
+        self._axis_kind.setVisible(mode is not Mode.CLUSTERS and len(kinds) > 1)
         for at, choice in enumerate(self._features):
             is_shown = mode is not Mode.CLUSTERS and at < len(projection.features) and len(names) > 2
             choice.setVisible(is_shown)
@@ -166,4 +166,4 @@ class ExplorePage(Panel):
             old = viewer.axes.features
             features = [old[axis] if shown == feature else shown for shown in old]
             features[axis] = feature
-            viewer.choose_axes(replace(viewer.axes, space=Space.FEATURES, features=tuple(features)))
+            viewer.choose_axes(replace(viewer.axes, kind=AxisKind.FEATURES, features=tuple(features)))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider
 
 from knn_gui.export.description import metric_words
 from knn_gui.language import tr
-from knn_gui.learning.learners.metric import Learned
+from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
@@ -103,23 +103,23 @@ class LearnPage(Panel):
         self._show_titles(pinned)
         seen = tr("Both pictures are of models that have seen every row.")
         self._caption.setText(f"{seen} {picture_caption(view, self.canvases[0].mode)}" if view else "")
-        is_linear = isinstance(metric, Learned) and pinned is None
+        is_linear = isinstance(metric, LinearMap) and pinned is None
         self._charts.setVisible(is_linear and self.height() > LEAST_HEIGHT_FOR_CHARTS * self._charts.height())
         self._invitation.setVisible(not is_linear and pinned is None)
         self._purpose.setText(tr(settings.learner.purpose))
         self._train.setVisible(metric is None)
-        if isinstance(metric, Learned):
+        if isinstance(metric, LinearMap):
             self._impostors.setVisible(settings.learner.proven)
             for chart in (self._cost, self._impostors):
                 chart.show_steps(metric, settings, session.after.step)
             self._matrix.show_lesson(session.analyses.lesson.result)
 
     def _show_titles(self, pinned: Settings | None) -> None:
-        session, scored, analysis = self.session, self.session.scorer.current, self.session.analyses.pinned_score
+        session, results, analysis = self.session, self.session.scorer.current, self.session.analyses.pinned_score
         before, after = session.before.view, session.after.view
         if not (before and after):
             return
-        left: Score | None = (scored.baseline or scored.score) if scored else None
+        left: Score | None = (results.baseline or results.score) if results else None
         if pinned:
             left = None if analysis.stale else analysis.result
             titles = [f"{metric_words(view.settings)}, k = {view.settings.k}" for view in (before, after)]
@@ -130,8 +130,8 @@ class LearnPage(Panel):
             if after.step_number is not None:
                 right = tr("At step {step}: {metric}", step=after.step_number, metric=name)
             titles = [tr("Before: {metric}", metric=tr("Euclidean")), right]
-        is_scored = scored and after.step_number is None and scored.score.settings == after.settings
-        for at, score in enumerate((left, scored.score if scored and is_scored else None)):
+        is_scored = results and after.step_number is None and results.score.settings == after.settings
+        for at, score in enumerate((left, results.score if results and is_scored else None)):
             self._titles[at].setText(titles[at])
             self._scores[at].setText(tr("{count} wrong when tested", count=error_count(score)) if score else " ")
 
@@ -161,11 +161,11 @@ class Scrubber(Panel):
 
     def refresh(self) -> None:
         metric, step = self.session.trainer.metric, self.session.after.step
-        has_steps = isinstance(metric, Learned) and self.session.document.settings.learned
+        has_steps = isinstance(metric, LinearMap) and self.session.document.settings.learned
         for part in (self.play, self._slider, self._place):
             part.setVisible(has_steps)
         self.setEnabled(not self.session.trainer.lane.busy)
-        if isinstance(metric, Learned):
+        if isinstance(metric, LinearMap):
             last = len(metric.history) - 1
             step = last if step is None else min(step, last)
             with QSignalBlocker(self._slider):

@@ -17,7 +17,7 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.session.results.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
@@ -37,7 +37,7 @@ class TablePage(Panel):
         super().__init__(session, session.selection.changed, session.scorer.changed, session.document.changed)
         self.needs(session.analyses.listing)
         self._rows: Ints = np.empty(0, np.intp)
-        self._scored: Scored | None = None
+        self._results: Results | None = None
         self._typed: dict[tuple[int, int], str] = {}  # by row and by column here, until the listing has caught up
         self._search = described(QLineEdit(), tr("Search"), "", "search")
         self._search.setPlaceholderText(tr("Search"))
@@ -96,11 +96,13 @@ class TablePage(Panel):
             )
         self._edits.setVisible(bool(dataset.table.edits))
         if listing.input is None or listing.result is None:
-            self._scored = None
+            self._results = None
             self._grid.fill([], 0, lambda row, column: Cell())
             return
         listed, had_typed = listing.input[0].dataset, bool(self._typed)
-        if (is_settled and listed is dataset) or not (self._scored and _has_same_layout(listed, self._scored.dataset)):
+        if (is_settled and listed is dataset) or not (
+            self._results and _has_same_layout(listed, self._results.dataset)
+        ):
             self._typed = {}
         if listing.result is not self._rows or had_typed:
             self._fill(*listing.input, listing.result)
@@ -109,13 +111,13 @@ class TablePage(Panel):
         if len(places) or selection.rows is None:
             self._grid.show_current(int(places[0]) if len(places) else None)
 
-    def _fill(self, scored: Scored, query: Query, rows: Ints) -> None:
-        dataset, own = scored.dataset, own_columns(scored.dataset)
+    def _fill(self, results: Results, query: Query, rows: Ints) -> None:
+        dataset, own = results.dataset, own_columns(results.dataset)
         written = written_cells(dataset.table.edits)
 
         def cell(line: int, at: int) -> Cell:
             row = int(rows[line])
-            made = _outcome_cell(scored, row, at) if at < FIRST_OWN else _own_cell(scored, row, *own[at - FIRST_OWN])
+            made = _outcome_cell(results, row, at) if at < FIRST_OWN else _own_cell(results, row, *own[at - FIRST_OWN])
             place = dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else None
             is_written = (row, place) in written
             if (typed := self._typed.get((row, at))) is not None:
@@ -144,9 +146,9 @@ class TablePage(Panel):
             self._grid.redraw(cell)
         else:
             self._grid.fill(top, len(rows), cell)
-        self._scored, self._rows = scored, rows
+        self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
-        winners = scored.outcomes.votes.winner[rows]
+        winners = results.outcomes.votes.winner[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
         links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}
@@ -167,22 +169,22 @@ class TablePage(Panel):
 
     def _choose_predicted(self, label: str) -> None:
         self._ask(
-            predicted=None if label == "all" or self._scored is None else self._scored.dataset.classes[int(label)]
+            predicted=None if label == "all" or self._results is None else self._results.dataset.classes[int(label)]
         )
 
     def _pick(self, line: int) -> None:
         chosen = self._grid.selectionModel().selection()
         ranges = [np.arange(chosen.at(at).top(), chosen.at(at).bottom() + 1) for at in range(chosen.count())]
         lines = np.unique(np.concatenate(ranges)) if ranges else np.array([line])
-        if self._scored and len(lines) == 1:
-            self.session.selection.pick(self._scored.dataset, int(self._rows[lines[0]]))
-        elif self._scored and self._scored.dataset is self.session.document.dataset:
+        if self._results and len(lines) == 1:
+            self.session.selection.pick(self._results.dataset, int(self._rows[lines[0]]))
+        elif self._results and self._results.dataset is self.session.document.dataset:
             self.session.selection.select_rows(self._rows[lines])
 
     def _write(self, line: int, at: int, text: str) -> None:
-        if self._scored is None:
+        if self._results is None:
             return
-        row, shown = int(self._rows[line]), self._scored.dataset
+        row, shown = int(self._rows[line]), self._results.dataset
         self._typed[row, at] = text
         if at == ACTUAL:
             self.session.editor.relabel([row], text, shown=shown)
@@ -222,8 +224,8 @@ def _has_same_layout(one: Dataset, other: Dataset) -> bool:
     return same_columns and has_same_cells(one.table, other.table)
 
 
-def _outcome_cell(scored: Scored, row: int, at: int) -> Cell:
-    dataset, outcomes = scored.dataset, scored.outcomes
+def _outcome_cell(results: Results, row: int, at: int) -> Cell:
+    dataset, outcomes = results.dataset, results.outcomes
     winner = int(outcomes.votes.winner[row])
     if at == ROW:
         image = thumbnail(dataset, row)
@@ -251,8 +253,8 @@ def _outcome_cell(scored: Scored, row: int, at: int) -> Cell:
     return Cell(", ".join(word for flag, word in flags if flag[row]), ink=theme().bad, left=True)
 
 
-def _own_cell(scored: Scored, row: int, at: int, in_second: bool) -> Cell:
-    dataset = scored.dataset
+def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:
+    dataset = results.dataset
     own = dataset.inputs[-in_second].columns[at]
     if in_second:
         text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""

@@ -93,8 +93,8 @@ class SurenessSection(Panel):
         self.setLayout(section(tr("When the vote is sure"), card(self._table)))
 
     def refresh(self) -> None:
-        if scored := self.session.scorer.scored:
-            lines = [_band_html(name, band) for name, band in zip(band_titles(), sureness(scored.score), strict=True)]
+        if results := self.session.scorer.results:
+            lines = [_band_html(name, band) for name, band in zip(band_titles(), sureness(results.score), strict=True)]
             self._table.setText(f"<table width='100%' cellpadding=1>{''.join(lines)}</table>")
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from knn_gui.language import tr
 from knn_gui.learning.caveats.score import caveats
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Scored
+from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.axes import Bar
 from knn_gui.ui.commands.remedies import Remedies
@@ -26,7 +26,7 @@ class ScoreCard(Panel):
         super().__init__(
             session, session.scorer.changed, session.scorer.lane.changed, session.trainer.changed, even_hidden=True
         )
-        self._scored: Scored | None = None
+        self._results: Results | None = None
         self._score: QLabel = label(rich=True, name="score")
         self._bars = Bars(tr("The score beside its baselines"), "baselines")
         self._sentence = label(muted=True, name="score_sentence")
@@ -41,35 +41,35 @@ class ScoreCard(Panel):
         self.setLayout(column(self._noted, figures, self._bar, self._question, self._caveats))
 
     def refresh(self) -> None:
-        scorer, scored = self.session.scorer, self.session.scorer.scored
+        scorer, results = self.session.scorer, self.session.scorer.results
         self._veil.set_stale(scorer.stale)
         self._bar.setVisible(scorer.stale and 0 < scorer.lane.progress < 1 and scorer.lane.busy)
         self._bar.setValue(round(100 * scorer.lane.progress))
         show_text(self._note, self._standing_in())
         self._noted.setVisible(bool(self._note.text()))
-        if scored is None:
+        if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
             for text in (self._sentence, self._groups, self._question):
                 show_text(text, "")
             self._caveats.show_notices(())
-        elif scored is not self._scored:
-            self._show(scored)
-        self._scored = scored
+        elif results is not self._results:
+            self._show(results)
+        self._results = results
 
     def _standing_in(self) -> str:
         scorer = self.session.scorer
         if scorer.refusal:
             return str(scorer.refusal)
-        if not (scorer.scored and scorer.scored.awaits_training and not scorer.stale):
+        if not (scorer.results and scorer.results.awaits_training and not scorer.stale):
             return time_left(scorer.lane) if scorer.stale else ""
-        learner = scorer.scored.project.settings.short_title()
+        learner = scorer.results.project.settings.short_title()
         if self.session.trainer.lane.busy:
             return tr("Euclidean result, while {learner} trains.", learner=learner)
         return tr("Euclidean result. Train to apply {learner}.", learner=learner)
 
-    def _show(self, scored: Scored) -> None:
-        score, by_cost = scored.score, scored.score.costs is not None
+    def _show(self, results: Results) -> None:
+        score, by_cost = results.score, results.score.costs is not None
         loss = escape(loss_words(score.cost, by_cost))
         figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{loss}</span>"
         small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
@@ -78,7 +78,7 @@ class ScoreCard(Panel):
         self._score.setText(
             f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}<nobr>{count}</nobr></span>"
         )
-        self._score.setToolTip(tooltip(scored.project.protocol.title()))
+        self._score.setToolTip(tooltip(results.project.validation.title()))
         colors = (
             blend(theme().accent, 1),
             blend(theme().muted, 0.6),
@@ -88,10 +88,10 @@ class ScoreCard(Panel):
         self._bars.show_bars(
             [
                 Bar(name, loss, loss_words(loss, by_cost), color)
-                for (name, loss), color in zip(baselines(scored), colors, strict=False)
+                for (name, loss), color in zip(baselines(results), colors, strict=False)
             ]
         )
-        sentence = score_sentence(scored)
+        sentence = score_sentence(results)
         if old := self.session.scorer.before_reload:
             sentence += " " + tr(
                 "Before the reload: {loss} ({count}).",
@@ -99,19 +99,19 @@ class ScoreCard(Panel):
                 count=error_count(old),
             )
         show_text(self._sentence, sentence)
-        sizes = {group: len(rows_of(group, scored)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
+        sizes = {group: len(rows_of(group, results)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
         links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
         self._groups.show_links(tr("Step through: {links}", links="{links}"), links, " · ")
-        names = scored.dataset.table.names
+        names = results.dataset.table.names
         question = (
-            tr("Predicting {column}.", column=shortened(scored.dataset.label_name, 24))
+            tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
             + " "
             + tr("Did you mean {links}?", links="{links}")
         )
-        self._question.show_links(question, {str(at): shortened(names[at], 24) for at in scored.rivals}, tr(" or "))
+        self._question.show_links(question, {str(at): shortened(names[at], 24) for at in results.rivals}, tr(" or "))
         self._caveats.show_notices(caveats(all_notices(self.session)))
 
     def _predict(self, at: str) -> None:
         document = self.session.document
-        if self._scored and self._scored.dataset is document.dataset:
+        if self._results and self._results.dataset is document.dataset:
             document.change_roles(document.roles.with_label(int(at)))

@@ -34,10 +34,10 @@ class WorthSection(Panel):
         )
 
     def refresh(self) -> None:
-        if (scored := self.session.scorer.scored) is None:
+        if (results := self.session.scorer.results) is None:
             return
-        dataset, confusion = scored.dataset, scored.score.confusion
-        worst = int(np.nan_to_num(1 - scored.score.recall).argmax())
+        dataset, confusion = results.dataset, results.score.confusion
+        worst = int(np.nan_to_num(1 - results.score.recall).argmax())
         missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
         text = tr(
             "{name} is missed most: {missed:,} of {count:,}.",
@@ -46,13 +46,13 @@ class WorthSection(Panel):
             count=count,
         )
         self._worst.show_links(text + " {links}", {str(worst): tr("Show them")} if missed else {})
-        text = tr("Rows whose class looks doubtful: {count:,}.", count=len(scored.doubtful))
-        self._doubtful.show_links(text + " {links}", {"review": tr("Review them")} if scored.doubtful else {})
+        text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubtful))
+        self._doubtful.show_links(text + " {links}", {"review": tr("Review them")} if results.doubtful else {})
         count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
         self._unlabelled.show_links(
             tr("Rows with no class: {count:,}.", count=count) + " {links}", {"label": tr("Label them")} if count else {}
         )
-        has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in scored.notices)
+        has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in results.notices)
         self._copies.show_links("{links}", {"list": tr("List the copies")} if has_copies else {})
         by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
         self._meaning.show_links(
@@ -73,8 +73,6 @@ class WorthSection(Panel):
         self.session.document.change_roles(replace(self.session.document.roles, text_encoder="meaning"))
 
     def _show_worst(self, label: str) -> None:
-        if scored := self.session.scorer.current:
-            score = scored.score
-            self.session.selection.select_rows(
-                score.tested.rows[score.wrong & (score.actual == int(label))], Group.WRONG
-            )
+        if results := self.session.scorer.current:
+            score = results.score
+            self.session.selection.select_rows(score.rows[score.wrong & (score.actual == int(label))], Group.WRONG)

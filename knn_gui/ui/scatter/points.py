@@ -78,9 +78,16 @@ class Points(QObject):
             if np.abs(self._start - end).max() > 1e-3:
                 self._glide.start()
         self.view = view
-        scored, rows = session.scorer.scored, session.selection.rows
-        marked = scored if display.mark_errors else None
-        looks = view.dataset, display.hidden, scored and scored.prediction, marked, view.explanation is None, view.fold
+        results, rows = session.scorer.results, session.selection.rows
+        marked = results if display.mark_errors else None
+        looks = (
+            view.dataset,
+            display.hidden,
+            results and results.prediction,
+            marked,
+            view.explanation is None,
+            view.fold,
+        )
         if looks != self._looks or rows is not self._rows:
             self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)
             self.sprites = choose_sprites(session, display, view, self.labels)

@@ -51,16 +51,16 @@ class Sprites:
 
 def shown_labels(session: Session, view: View) -> Ints:
     """A row with no class of its own shows the one predicted for it."""
-    labels, scored = view.dataset.labels.copy(), session.scorer.scored
-    if scored and scored.prediction and scored.dataset is view.dataset:
-        rows = scored.prediction.rows
-        labels[rows] = np.where(labels[rows] == NONE, scored.prediction.votes.winner, labels[rows])
+    labels, results = view.dataset.labels.copy(), session.scorer.results
+    if results and results.prediction and results.dataset is view.dataset:
+        rows = results.prediction.rows
+        labels[rows] = np.where(labels[rows] == NONE, results.prediction.votes.winner, labels[rows])
     return labels
 
 
 def choose_sprites(session: Session, display: Display, view: View, labels: Ints) -> Sprites:
     """Selecting dims the rest. The selected row and its neighbors are drawn over these."""
-    dataset, scored, chosen = view.dataset, session.scorer.scored, session.selection.rows
+    dataset, results, chosen = view.dataset, session.scorer.results, session.selection.rows
     style = np.full(len(dataset), Style.HOLLOW)
     style[dataset.labelled] = Style.SOLID
     if view.explanation:
@@ -68,8 +68,8 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     elif chosen is not None:
         style[~np.isin(np.arange(len(dataset)), chosen)] = Style.FADED
     ringed = np.zeros(len(dataset), bool)
-    if scored and scored.dataset is dataset and display.mark_errors and session.viewer.view is view:
-        ringed = scored.outcomes.wrong
+    if results and results.dataset is dataset and display.mark_errors and session.viewer.view is view:
+        ringed = results.outcomes.wrong
 
     rows = np.argsort(scramble(np.arange(len(dataset))))
     hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]

@@ -5,15 +5,15 @@ import math
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
-from knn_gui.learning.view.projection import Projection, Space
+from knn_gui.learning.view.projection import AxisKind, Projection
 from knn_gui.ui.charts.axes import round_values
 from knn_gui.ui.common.words import shortened
 
 
 def axis_name(dataset: Dataset, projection: Projection, axis: int) -> str:
-    if projection.space is Space.FEATURES:
+    if projection.kind is AxisKind.FEATURES:
         return shortened(dataset.features[projection.features[axis]].name, 30)
-    if projection.space is Space.LEARNED:
+    if projection.kind is AxisKind.LEARNED:
         return tr("Learned {number}", number=axis + 1)
     return tr("Component {number}", number=axis + 1)
 

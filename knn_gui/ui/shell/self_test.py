@@ -51,8 +51,8 @@ def _checks(window: MainWindow, project: Path) -> dict[str, bool]:
             QTimer.singleShot(40, loop.quit)
             loop.exec()
             quiet = 0 if session.lanes.busy else quiet + 1
-        scored = session.scorer.current
-        return scored.score.errors if scored and scored.score.settings.learned else None
+        results = session.scorer.current
+        return results.score.errors if results and results.score.settings.learned else None
 
     after(window.update)
     checks["A sample opens with a score"] = session.scorer.current is not None

@@ -66,12 +66,12 @@ class PresenterStrip(Panel):
         )
 
     def refresh(self) -> None:
-        scored = self.session.scorer.scored
+        results = self.session.scorer.results
         self._page.show_value(self._display.page)
         show_k(self._k, self.session)
         self._metric.show_value(self.session.document.settings.metric)
-        if scored:
-            by_cost = scored.score.costs is not None
-            figure = loss_words(scored.score.cost, by_cost) + " " + (tr("cost per row") if by_cost else tr("wrong"))
-            self._score.setText(f"{tr('Euclidean')}: {figure}" if scored.awaits_training else figure)
+        if results:
+            by_cost = results.score.costs is not None
+            figure = loss_words(results.score.cost, by_cost) + " " + (tr("cost per row") if by_cost else tr("wrong"))
+            self._score.setText(f"{tr('Euclidean')}: {figure}" if results.awaits_training else figure)
         self._score.setEnabled(not self.session.scorer.stale)

@@ -18,7 +18,7 @@ from knn_gui.ui.commands.exporting import Exporting
 from knn_gui.ui.commands.opening import Opening
 from knn_gui.ui.commands.reloading import Reloading
 from knn_gui.ui.commands.remedies import Remedies
-from knn_gui.ui.commands.rows import Editing
+from knn_gui.ui.commands.rows import RowCommands
 from knn_gui.ui.commands.saving import Saving
 from knn_gui.ui.common.banner import Banner, Transfers
 from knn_gui.ui.common.layouts import column, holding, row, scrolling
@@ -58,7 +58,7 @@ class Workspace(QObject):
         self.saving = Saving(window, session, actions, self.banner, preferences)
         self.opening = Opening(window, session, actions, self.banner, preferences, self.saving.guarded)
         Reloading(window, session, actions, self.banner)
-        Editing(window, session, actions, self.banner)
+        RowCommands(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
         self._exporting = Exporting(window, session, actions, self.banner, partial(_present_plot, window))

@@ -126,7 +126,7 @@ class Tour(QWidget):
             self._display.change(lesson=number, **views)
             self._session.selection.select_row(lesson.row)
             if lesson.tool is not Tool.SELECT:  # Each new point would deal the folds anew, and shake the score.
-                self._session.document.change_protocol(kind="loo")
+                self._session.document.change_validation(kind="loo")
             if lesson.row is not None and lesson.page == "explore":
                 self._actions.zoom_in.trigger()
 

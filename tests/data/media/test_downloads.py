@@ -8,11 +8,11 @@ import sys
 import pytest
 from huggingface_hub import constants
 from PIL import Image
-from tests.data.test_media import model_files
 
 import knn_gui
 from knn_gui.cli import main
 from knn_gui.data.media import pretrained, vectors
+from tests.data.media.test_media import model_files
 from tests.hub import WEIGHTS
 from tests.tables import FORMAT_2
 

@@ -126,8 +126,8 @@ def test_words_work_in_chinese_and_an_unknown_text_is_nobodys_neighbor():
         for text, label in (("我的银行卡丢了怎么办", "卡"), ("如何修改登录密码", "密码"))
     ]
     score = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "!!!,卡\n")).score()
-    assert not score.wrong[:20].any() and 20 not in score.tested.neighbors.rows
-    assert score.tested.neighbors.distances[20] == pytest.approx(2**0.5)
+    assert not score.wrong[:20].any() and 20 not in score.held_out.neighbors.rows
+    assert score.held_out.neighbors.distances[20] == pytest.approx(2**0.5)
     unknown = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "斑马,\n我的银行卡丢了怎么办,\n")).predict()
     assert unknown.far.tolist() == [True, False]
 

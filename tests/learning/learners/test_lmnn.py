@@ -8,7 +8,7 @@ from knn_gui.learning.learners.lmnn.edges import Graph
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.scoring.score import run_test
 from knn_gui.learning.scoring.splits import make_splits
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
 from knn_gui.messages import Code
 from knn_gui.pool import pooled
@@ -73,15 +73,15 @@ def test_every_step_reports_its_true_objective_and_the_gap_closes(seed, features
 
 def test_sheets_defeats_euclidean_distance_and_not_lmnn():
     dataset = sample("sheets")
-    metrics = list(train_folds(dataset, make_splits(dataset, Protocol()), LMNN))
-    assert 0.4 < run_test(dataset, Settings(), Protocol()).score(Settings()).errors / 240 < 0.6
-    assert run_test(dataset, LMNN, Protocol(), metrics).score(LMNN).errors <= 2
+    metrics = list(train_folds(dataset, make_splits(dataset, Validation()), LMNN))
+    assert 0.4 < run_test(dataset, Settings(), Validation()).score(Settings()).errors / 240 < 0.6
+    assert run_test(dataset, LMNN, Validation(), metrics).score(LMNN).errors <= 2
 
 
 def test_a_fold_learns_nothing_from_its_test_rows():
     points, labels = blobs(60, 3)
     dataset = dataset_of(as_csv(points, labels))
-    splits = make_splits(dataset, Protocol())[:1]
+    splits = make_splits(dataset, Validation())[:1]
     points[splits[0].test] *= 50
     one, other = (next(train_folds(each, splits, LMNN)) for each in (dataset, dataset_of(as_csv(points, labels))))
     np.testing.assert_array_equal(one.last.transform, other.last.transform)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardSca
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
-from knn_gui.learning.caveats.dataset import dataset_advice, scaling_advice
+from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.model.distances import METRICS
 from knn_gui.learning.model.index.exact import Index
@@ -20,11 +20,11 @@ from knn_gui.learning.model.rule import count_votes, winners_by_k
 from knn_gui.learning.model.search import Model
 from knn_gui.learning.scoring.score import run_test, wilson_interval
 from knn_gui.learning.scoring.splits import deal, make_splits
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import train_folds
 from knn_gui.learning.view.explanation import explain_vote
-from knn_gui.learning.view.projection import Space
-from knn_gui.learning.view.scene import Axes, build_scene
+from knn_gui.learning.view.projection import AxisKind
+from knn_gui.learning.view.scene import AxisChoice, build_scene
 from knn_gui.messages import Code, Refusal
 from tests.tables import as_csv, blobs, brute_vote, codes, dataset_of, sample, table_of
 
@@ -38,10 +38,10 @@ def test_every_metric_agrees_with_scikit_learn(metric, weights, scaling):
     points, labels = blobs(150, 4, classes=2, spread=0.6)
     points *= [1, 10, 0.1, 3]
     dataset = dataset_of(as_csv(points, labels))
-    settings, protocol = Settings(5, metric, 3.5, weights, scaling), Protocol("holdout", share=0.3)
-    [split] = splits = make_splits(dataset, protocol)
+    settings, validation = Settings(5, metric, 3.5, weights, scaling), Validation("holdout", share=0.3)
+    [split] = splits = make_splits(dataset, validation)
     metrics = list(train_folds(dataset, splits, settings)) if settings.learned else None
-    tested = run_test(dataset, settings, protocol, metrics)
+    tested = run_test(dataset, settings, validation, metrics)
 
     scaled = SCALERS[scaling]().fit(points[split.train]).transform(points)
     if metrics:
@@ -113,7 +113,7 @@ def test_scaling_medians_and_categories_come_from_the_training_rows_alone():
 
 
 def test_the_summary_figures_agree_with_scikit_learn_and_scipy():
-    score = run_test(sample("sheets"), Settings(), Protocol()).score(Settings())
+    score = run_test(sample("sheets"), Settings(), Validation()).score(Settings())
     actual, predicted = score.actual, score.votes.winner
     np.testing.assert_array_equal(score.confusion, confusion_matrix(actual, predicted))
     np.testing.assert_allclose(score.precision, precision_score(actual, predicted, average=None))
@@ -126,9 +126,9 @@ def test_the_summary_figures_agree_with_scikit_learn_and_scipy():
 
 def test_a_deeper_search_serves_every_smaller_k():
     dataset = sample("iris")
-    curve = run_test(dataset, Settings(), Protocol(), depth=25).errors_by_k("uniform")
+    curve = run_test(dataset, Settings(), Validation(), depth=25).errors_by_k("uniform")
     for k in (1, 2, 8, 25):
-        assert curve[k - 1] == run_test(dataset, Settings(k), Protocol()).score(Settings(k)).errors
+        assert curve[k - 1] == run_test(dataset, Settings(k), Validation()).score(Settings(k)).errors
 
 
 def test_folds_are_stratified_and_the_same_in_every_release():
@@ -139,26 +139,28 @@ def test_folds_are_stratified_and_the_same_in_every_release():
 
 
 def test_testing_the_first_rows_of_a_sorted_table_gets_a_notice():
-    tested = run_test(sample("iris"), Settings(), Protocol("first"))
+    tested = run_test(sample("iris"), Settings(), Validation("first"))
     assert tested.rows.tolist() == list(range(30)) and Code.UNEVEN_FIRST_ROWS in codes(tested.notices)
 
 
 @pytest.mark.parametrize("change", [{"k": 0}, {"p": 0.5}, {"p": math.nan}, {"margin": 0}, {"strength": 2}, {"k": 121}])
 def test_impossible_settings_are_refused_by_name(change):
     with pytest.raises(Refusal) as refusal:
-        run_test(sample("iris"), replace(Settings(), **change), Protocol())
+        run_test(sample("iris"), replace(Settings(), **change), Validation())
     assert str(refusal.value.message).startswith(next(iter(change)))
 
 
 def test_advice_appears_where_it_is_due_and_only_there():
     points, labels = blobs(120, 3, spread=0.5)
-    assert dataset_advice(dataset_of(as_csv(points, labels))) == []
-    assert codes(dataset_advice(dataset_of(as_csv(np.column_stack([points, labels * 2.5]), labels)))) == [Code.GIVEAWAY]
-    assert Code.DUPLICATES in codes(dataset_advice(dataset_of(as_csv(np.tile(points, (2, 1)), np.tile(labels, 2)))))
+    assert dataset_notices(dataset_of(as_csv(points, labels))) == []
+    assert codes(dataset_notices(dataset_of(as_csv(np.column_stack([points, labels * 2.5]), labels)))) == [
+        Code.GIVEAWAY
+    ]
+    assert Code.DUPLICATES in codes(dataset_notices(dataset_of(as_csv(np.tile(points, (2, 1)), np.tile(labels, 2)))))
     measured = dataset_of(as_csv(points, np.arange(120), [f"{at / 7:.2f}" for at in range(120)]))
-    assert Code.MEASURED_CLASS in codes(dataset_advice(measured))
-    assert "proline" in str(scaling_advice(sample("wine"), Settings(scaling="none"))[0])
-    assert scaling_advice(sample("wine"), Settings()) == []
+    assert Code.MEASURED_CLASS in codes(dataset_notices(measured))
+    assert "proline" in str(scaling_notices(sample("wine"), Settings(scaling="none"))[0])
+    assert scaling_notices(sample("wine"), Settings()) == []
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "minkowski", "chebyshev", "cosine"])
@@ -182,5 +184,5 @@ def test_codes_give_the_neighbors_and_the_explanation_that_flags_do(metric, numb
     np.testing.assert_allclose(found.distances, expected.distances, atol=1e-12)
     for row in (0, 350, 399):
         np.testing.assert_allclose(*(explain_vote(model, settings, row).feature_shares for model in (flags, codes)))
-    scene = build_scene(codes, Axes(Space.COMPONENTS, ()), 1.0, rows[:0])
+    scene = build_scene(codes, AxisChoice(AxisKind.COMPONENTS, ()), 1.0, rows[:0])
     assert np.abs(scene.volume.coordinates).max() < 3 and scene.volume.share < 0.5

@@ -11,7 +11,7 @@ from knn_gui.learning.scoring.compare.choice import corrected_t_test
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
 from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.score import run_test
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from tests.tables import SHARED, as_csv, blobs, dataset_of, needs_shared, sample
 
@@ -42,7 +42,7 @@ def test_ranked_errors_equal_separate_cross_validations(lopsided, balanced):
     plan, trials = lopsided
     entries = [entry for entry in rank(plan, trials, balanced).entries if not entry.settings.learned]
     for entry in entries[::61]:
-        tests = [run_test(plan.dataset, entry.settings, Protocol(seed=seed)) for seed in range(plan.repeats)]
+        tests = [run_test(plan.dataset, entry.settings, Validation(seed=seed)) for seed in range(plan.repeats)]
         scores = [tested.score(entry.settings) for tested in tests]
         errors = [
             1 - balanced_accuracy_score(each.actual, each.votes.winner) if balanced else each.wrong.mean()
@@ -92,7 +92,7 @@ def test_jittered_copies_of_random_labels_are_estimated_at_chance():
     points = np.repeat(random.random((150, 4)), 3, axis=0) + random.normal(0, 1e-3, (450, 4))
     dataset = dataset_of(as_csv(points, np.repeat(random.integers(2, size=150), 3)))
     plan = Plan(dataset)
-    assert run_test(dataset, Settings(k=1), Protocol()).score(Settings(k=1)).wrong.mean() < 0.1
+    assert run_test(dataset, Settings(k=1), Validation()).score(Settings(k=1)).wrong.mean() < 0.1
     assert rank(plan, [trial for [trial] in islice(plan.trials(), 4)]).fair_error > 0.38
 
 

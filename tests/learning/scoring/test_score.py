@@ -9,12 +9,12 @@ from sklearn.metrics import average_precision_score, f1_score
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
-from knn_gui.learning.caveats.dataset import dataset_advice
+from knn_gui.learning.caveats.dataset import dataset_notices
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.importance import feature_importance
-from knn_gui.learning.settings import Protocol, Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, ModelCode
 from tests.tables import SHARED, as_csv, blobs, codes, dataset_of, needs_shared, sample, table_of
 
@@ -23,7 +23,7 @@ OVERLAPPING = dataset_of(as_csv(*blobs(200, 3, classes=2, spread=0.4)))
 
 def test_a_row_gets_the_largest_cost_times_share():
     score = Experiment(OVERLAPPING, Settings(k=9, costs=(("b", 2.5),))).score()
-    votes = score.tested.neighbor_labels[:, :9].sum(axis=1)
+    votes = score.held_out.neighbor_labels[:, :9].sum(axis=1)
     assert score.votes.winner.tolist() == (2.5 * votes > 9 - votes).tolist()
     assert score.cost == pytest.approx((score.confusion[0, 1] + 2.5 * score.confusion[1, 0]) / 200)
     assert score.constant_answer == (1, 0.5) and score.cost_by_k()[8] == pytest.approx(score.cost)
@@ -37,7 +37,7 @@ def test_the_roc_area_by_counting_pairs_and_each_point_by_its_cost():
     assert curve.average_precision == pytest.approx(average_precision_score(score.actual, shares))
     assert score.f1 == pytest.approx(f1_score(score.actual, score.votes.winner, average=None))
     for point in range(1, len(curve.caught) - 1):
-        traded = score.tested.score(Settings(k=7, costs=(("b", curve.cost_for(point)),)))
+        traded = score.held_out.score(Settings(k=7, costs=(("b", curve.cost_for(point)),)))
         assert traded.confusion[:, 1].tolist() == [curve.false_alarms[point], curve.caught[point]]
     assert sureness(score)[0].rows == np.count_nonzero(score.votes.share == 1)
 
@@ -68,7 +68,7 @@ def test_no_row_hears_from_its_own_group(kind):
         "who,x,class\n" + "".join(f"s{at // 3},{at // 3 + at % 3 / 10},{at // 3 % 2}\n" for at in range(60))
     )
     dataset = build_dataset(table, replace(guess_roles(table, 2), group=0))
-    tested = Experiment(dataset, Settings(), Protocol(kind)).score().tested
+    tested = Experiment(dataset, Settings(), Validation(kind)).score().held_out
     assert (tested.neighbors.rows // 3 != tested.rows[:, None] // 3).all() and len(dataset.features) == 1
 
 
@@ -79,11 +79,11 @@ def test_a_giveaway_is_found_in_every_guise(leak):
         f"{x},{f'c{label}' if leak != 'a rising id' else 1000 + 7 * at + at % 3},k{label}\n"
         for at, (x, label) in enumerate(zip(np.random.default_rng(0).random(90), labels, strict=True))
     )
-    assert Code.GIVEAWAY(column="leak") in dataset_advice(dataset_of("x,leak,class\n" + "".join(lines)))
+    assert Code.GIVEAWAY(column="leak") in dataset_notices(dataset_of("x,leak,class\n" + "".join(lines)))
 
 
 @pytest.mark.parametrize("name", ["wine", "iris", "penguins", "sheets"])
 def test_the_samples_raise_no_false_alarm(name):
     assert not {ModelCode.NEAR_COPIES, ModelCode.REPEATED_SUBJECTS, Code.GIVEAWAY} & set(
-        codes(dataset_advice(sample(name)))
+        codes(dataset_notices(sample(name)))
     )

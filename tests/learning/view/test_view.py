@@ -7,9 +7,9 @@ from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import finish, train_rows
 from knn_gui.learning.view.explanation import explain_vote, placed
 from knn_gui.learning.view.lesson import metric_lesson, row_lesson
-from knn_gui.learning.view.projection import Space
+from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice
-from knn_gui.learning.view.scene import Axes, build_scene, way_back
+from knn_gui.learning.view.scene import AxisChoice, build_scene, way_back
 from tests.tables import brute_neighbors, dataset_of, min_max, sample
 
 NOBODY = np.empty(0, int)
@@ -19,10 +19,10 @@ def explain(scene, settings, row):
     return placed(explain_vote(scene.model, settings, row), scene)
 
 
-def scene_of(dataset, settings, space=Space.COMPONENTS, previous=None):
+def scene_of(dataset, settings, space=AxisKind.COMPONENTS, previous=None):
     learned = finish(train_rows(dataset, dataset.labelled, settings)) if settings.learned else None
     model = Model(dataset, dataset.labelled, settings, learned)
-    return build_scene(model, Axes(space, (0, 1, 2)), settings.unit, NOBODY, previous)
+    return build_scene(model, AxisChoice(space, (0, 1, 2)), settings.unit, NOBODY, previous)
 
 
 def test_components_and_their_share_of_the_spread_agree_with_scikit_learn():
@@ -35,14 +35,14 @@ def test_components_and_their_share_of_the_spread_agree_with_scikit_learn():
 def test_no_ball_is_drawn_in_a_projection_but_three_learned_dimensions_are_exact():
     dataset, exact = sample("wine"), Settings(metric="lmnn", dims=3)
     assert explain(scene_of(dataset, Settings()), Settings(), 5).in_volume.ball is None
-    scene = scene_of(dataset, exact, Space.LEARNED)
+    scene = scene_of(dataset, exact, AxisKind.LEARNED)
     explanation, places = explain(scene, exact, 5), scene.volume.coordinates
     assert explanation.in_volume.ball is not None and explanation.in_plane.ball is None
     np.testing.assert_allclose(np.linalg.norm(places[explanation.neighbors] - places[5], axis=1), explanation.distances)
 
 
 def test_a_map_that_has_collapsed_to_a_point_has_no_ball():
-    scene = scene_of(sample("wine"), Settings(metric="lmnn", dims=3), Space.LEARNED)
+    scene = scene_of(sample("wine"), Settings(metric="lmnn", dims=3), AxisKind.LEARNED)
     scene.model.transform = 0 * scene.model.transform
     assert way_back(scene.model, scene.volume) is None
 
@@ -51,7 +51,7 @@ def test_the_picture_never_flips_between_strengths():
     dataset = sample("wine")
     scene = scene_of(dataset, Settings())
     for strength in np.linspace(0, 1, 11):
-        before, scene = scene, scene_of(dataset, Settings(metric="lmnn", strength=strength), Space.LEARNED, scene)
+        before, scene = scene, scene_of(dataset, Settings(metric="lmnn", strength=strength), AxisKind.LEARNED, scene)
         assert all(
             np.corrcoef(one, other)[0, 1] > 0.8
             for one, other in zip(before.positions.T, scene.positions.T, strict=True)

@@ -115,7 +115,7 @@ def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(sta
     app.type("p", 1.5)
     app.trigger(app.actions.copy_command)
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["errors"] == app.session.scorer.scored.score.errors > 0
+    assert json.loads(capsys.readouterr().out)["errors"] == app.session.scorer.results.score.errors > 0
     app.trigger(app.actions.report)
     app.find("report_notes").setPlainText("For <the board>")
     app.confirm(tmp_path / "report.html")

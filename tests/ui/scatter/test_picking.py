@@ -31,7 +31,7 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
         color = class_color(int(app.state.dataset.labels[row])).getRgb()[:3]
         y, x = center_of_mass(np.abs(picture - color).max(axis=2) <= 6)
         app.click_at(view, (x / ratio, y / ratio))
-        [train] = [split.train for split in make_splits(app.state.dataset, app.state.protocol) if row in split.test]
+        [train] = [split.train for split in make_splits(app.state.dataset, app.state.validation) if row in split.test]
         scaled = min_max(POINTS, train)
         expected = brute_neighbors(scaled, train, scaled[row], 5)
         lines = app.neighbors()

@@ -11,7 +11,7 @@ from knn_gui.learning.encoders.principal import covariance, principal_directions
 from knn_gui.learning.learners.lmnn.problem import Problem, find_targets
 from knn_gui.learning.learners.lmnn.solver import solve
 from knn_gui.learning.learners.lmnn.survey import survey
-from knn_gui.learning.learners.metric import TOLERANCE, Learned, Step
+from knn_gui.learning.learners.metric import TOLERANCE, LinearMap, Step
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -27,7 +27,7 @@ def fit_lmnn(
     work: Work = UNWATCHED,
     tolerance: float = TOLERANCE,
     measure_before: bool = False,
-) -> Iterator[Learned]:
+) -> Iterator[LinearMap]:
     """`points` has shape (rows, coordinates) and `labels` (rows,).
 
     Yields the metric so far, for margin 1, after every step. The last one is marked finished.
@@ -43,7 +43,7 @@ def fit_lmnn(
         points = (points - points.mean(axis=0)) @ reduction.T
     targets = find_targets(points, labels, target_count, None, work.aside())
     first = problem = Problem.of(points, labels, targets, push, work)
-    learned = Learned((), np.arange(len(points)), targets, covariance(points, work), reduction)
+    learned = LinearMap((), np.arange(len(points)), targets, covariance(points, work), reduction)
     start: Floats = np.eye(points.shape[1])
     for number in range(1, passes + 1):
         if number > 1:

@@ -9,7 +9,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.learning.encoders.principal import covariance, principal_directions
 from knn_gui.learning.learners.lbfgs import Lbfgs
-from knn_gui.learning.learners.metric import Learned, Step
+from knn_gui.learning.learners.metric import LinearMap, Step
 from knn_gui.learning.learners.nca.objective import Objective
 from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -22,7 +22,7 @@ BATCH, CANDIDATES, BATCHES_PER_ROUND = 256, 5000, 30
 
 def fit_nca(
     points: Floats, labels: Ints, decay: float = 1.0, work: Work = UNWATCHED, rounds: int = ROUNDS
-) -> Iterator[Learned]:
+) -> Iterator[LinearMap]:
     """`points` has shape (rows, coordinates), with deviations near 1, and `labels` (rows,).
 
     Yields the metric so far after every round, from L = I. The last one is marked finished.
@@ -37,7 +37,7 @@ def fit_nca(
         reduction = principal_directions(points, min(MOST_COORDINATES, len(points) - 1), work)
         points = points @ reduction.T
     no_targets = np.empty((len(points), 0), np.int32)
-    learned = Learned((), np.arange(len(points)), no_targets, covariance(points, work), reduction)
+    learned = LinearMap((), np.arange(len(points)), no_targets, covariance(points, work), reduction)
     descend = _on_all_pairs if len(points) <= MOST_FOR_ALL_PAIRS else _on_batches
     for done, (transform, cost) in enumerate(descend(points.astype(np.float32), labels, decay, rounds, work.aside())):
         step = Step(transform, cost, 0.0, 0)

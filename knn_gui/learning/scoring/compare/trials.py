@@ -13,8 +13,8 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.learners.metric import Learned
-from knn_gui.learning.metrics import Effort, Trained
+from knn_gui.learning.learners.metric import LinearMap
+from knn_gui.learning.metrics import Effort, LearnedMetric
 from knn_gui.learning.model.rule import count_votes
 from knn_gui.learning.model.search import Model
 from knn_gui.learning.scoring.compare.candidates import KS, families, variants
@@ -157,16 +157,16 @@ class Plan:
                 witnesses = labels[:, :WITNESS_K], distances[:, :WITNESS_K]
                 trial.witness[repeat, held] = count_votes(*witnesses, "uniform").winner
 
-    def _train(self, wanted: list[Settings], rows: Ints, effort: Effort, work: Work) -> list[Trained | None]:
+    def _train(self, wanted: list[Settings], rows: Ints, effort: Effort, work: Work) -> list[LearnedMetric | None]:
         """Settings that differ only in strength share a training, and so do those that stop after fewer passes."""
         if not wanted[0].learned:
             return [None] * len(wanted)
         keys = [replace(settings.for_training(), passes=1) for settings in wanted]
-        by_pass: dict[Settings, dict[int, Trained]] = {}
+        by_pass: dict[Settings, dict[int, LearnedMetric]] = {}
         for key in dict.fromkeys(keys):
             passes = max(settings.passes for settings, own in zip(wanted, keys, strict=True) if own == key)
             steps = train_rows(self.dataset, rows, replace(key, passes=passes), work, effort)
-            by_pass[key] = {step.last.pass_number if isinstance(step, Learned) else 1: step for step in steps}
+            by_pass[key] = {step.last.pass_number if isinstance(step, LinearMap) else 1: step for step in steps}
         return [by_pass[key][min(each.passes, len(by_pass[key]))] for each, key in zip(wanted, keys, strict=True)]
 
 
