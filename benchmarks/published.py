@@ -8,19 +8,18 @@ import numpy as np
 from benchmarks.harness import heading, line
 from benchmarks.tables import public, split
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.model.predictor import predict
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.predictors import build_predictor
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import train_rows
 
 
 def errors(dataset: Dataset, scaling: str, seed: int) -> list[float]:
     train, test = split(dataset.labels, seed)
-    settings = Settings(metric="lmnn", scaling=scaling, passes=3)
-    by_pass = {learned.last.pass_number: learned for learned in train_rows(dataset, train, settings)}
-    models = [Model(dataset, train, settings.euclidean())]
-    models += [Model(dataset, train, settings, by_pass[number]) for number in (1, max(by_pass))]
-    return [float(np.mean(predict(model, test, settings).votes.winner != dataset.labels[test])) for model in models]
+    settings = Settings(metric="lmnn", scaling=scaling).changed(passes=3)
+    by_pass = {metric.linear.last.pass_number: metric for metric in train_rows(dataset, train, settings)}
+    predictors = [build_predictor(dataset, train, settings.euclidean())]
+    predictors += [build_predictor(dataset, train, settings, by_pass[number]) for number in (1, max(by_pass))]
+    return [float(np.mean(each.answer(dataset.values(test)).predicted != dataset.labels[test])) for each in predictors]
 
 
 def run() -> None:

@@ -26,7 +26,7 @@ def measure(table: str, seed: int) -> list[float]:
     ranking = rank(plan, [trial for batch in plan.trials() for trial in batch])
     comparing = time.process_time() - began
     predicted = [
-        Experiment(dataset, settings).trained().predict(test).votes.winner
+        Experiment(dataset, settings).trained().predict(test).predicted
         for settings in (Settings(), ranking.recommended.settings)
     ]
 

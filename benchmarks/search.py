@@ -11,7 +11,7 @@ from benchmarks.harness import QUICK, best_time, best_times, heading, line
 from benchmarks.tables import blobs, public, scaled
 from knn_gui.arrays import Floats
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.scoring.score import run_test
+from knn_gui.learning.scoring.score import hold_out
 from knn_gui.learning.settings import Settings, Validation
 
 K = 5
@@ -45,14 +45,12 @@ def run() -> None:
             line([table, f"{count:,}", title, f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"])
 
     dataset, settings, began = public("letter"), Settings(), time.perf_counter()
-    tested = run_test(dataset, settings, Validation(), depth=25)
-    tested.score(settings)
-    tested.errors_by_k("uniform")
+    held_out = hold_out(dataset, settings, Validation(), depth=25)
+    held_out.score(settings).cost_by_k()
     first, began = time.perf_counter() - began, time.perf_counter()
-    tested.score(replace(settings, weights="distance"))
-    tested.errors_by_k("distance")
+    held_out.score(replace(settings, weights="distance")).cost_by_k()
     votes = time.perf_counter() - began
-    new_k = best_time(lambda: tested.score(replace(settings, k=15)))
+    new_k = best_time(lambda: held_out.score(replace(settings, k=15)))
     faster = [math.floor(first / seconds) for seconds in (new_k, votes)]
     print(
         f"\nOn letter the first score takes {first:.2f} s. A new k is {faster[0]} times faster, new votes {faster[1]}."

@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,8 +11,6 @@ from pathlib import Path
 from knn_gui import limits
 from knn_gui.messages import Code, Message, Refusal
 
-DRAFTS = ".knn-gui-"
-IN_USE = ".knn-gui-in-use"
 REASONS = {
     errno.ENOENT: Code.NO_SUCH_FILE,
     errno.EACCES: Code.NOT_ALLOWED,
@@ -47,16 +44,17 @@ def replacing(path: Path, inputs: Iterable[Path] = (), private: bool = False) ->
         target = path.resolve()
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        with _draft_folder(target.parent) as folder:
-            draft = folder / target.name
-            if private or target.is_file():
-                draft.touch(0o600)
+        draft = target.with_name(f".knn-gui-{uuid.uuid4().hex[:12]}")
+        draft.touch(0o600 if private or target.is_file() else 0o666, exist_ok=False)
+        try:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
             if target.is_file() and not private:
                 shutil.copymode(target, draft)
             draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as fault:
         raise refusal_to_write(path.name, fault) from fault
 
@@ -70,28 +68,6 @@ def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
 
 def refusal_to_write(name: str, fault: OSError) -> Refusal:
     return Refusal(Code.UNWRITABLE(file=name, reason=reason_of(fault)))
-
-
-@contextmanager
-def _draft_folder(parent: Path) -> Iterator[Path]:
-    """Locked while it is in use. The system frees a killed writer's lock, and the next writer clears up after it."""
-    from filelock import FileLock
-
-    for old in parent.glob(f"{DRAFTS}*/"):
-        with suppress(OSError):  # Timeout is one: the folder is in use.
-            if (old / IN_USE).exists() or old.stat().st_mtime < time.time() - 3600:
-                with FileLock(old / DRAFTS, timeout=0):
-                    pass
-                shutil.rmtree(old)
-    # Not mkdtemp: on Windows it can hang in a read-only folder, and gives what is moved out of it owner-only rights.
-    folder = parent / f"{DRAFTS}{uuid.uuid4().hex[:12]}"
-    folder.mkdir()
-    try:
-        with FileLock(folder / DRAFTS):
-            (folder / IN_USE).touch()  # Only now: the lock's own file is there a moment before it is held.
-            yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def reason_of(fault: OSError) -> Message | str:

@@ -1,19 +1,18 @@
-"""The language of the words that people read. English text is its own key in the other catalogs."""
+"""The language of the words that people read. The catalogs are gettext's, in resources/translations."""
 
-import json
+import gettext
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
-_catalog: dict[str, str] = {}
+_catalog = gettext.NullTranslations()
 _language = "en"
 
 
 def use_language(code: str) -> None:
     global _catalog, _language
-    source = files("knn_gui.resources") / "translations" / f"{code}.json"
-    _catalog = {} if code == "en" else json.loads(source.read_text(encoding="utf-8"))
-    _language = code
+    folder = str(files("knn_gui.resources") / "translations")
+    _catalog, _language = gettext.translation("knn-gui", folder, [code], fallback=code == "en"), code
 
 
 def current_language() -> str:
@@ -22,7 +21,12 @@ def current_language() -> str:
 
 def tr(text: str, /, **values: object) -> str:
     """Translate `text` and fill in its {fields}."""
-    return _catalog.get(text, text).format(**values)
+    return (text and _catalog.gettext(text)).format(**values)  # The empty text would give the catalog's header.
+
+
+def tr_count(one: str, several: str, count: int, /, **values: object) -> str:
+    """The same in the form that suits `count`, which is also the field {count}."""
+    return _catalog.ngettext(one, several, count).format(count=count, **values)
 
 
 def later(text: str) -> str:

@@ -15,15 +15,13 @@ SYSTEM_LIBRARIES = ("libstdc++", "libgcc_s", "libgbm", "libdrm", "libglapi", "li
 analysis = Analysis(
     [find_spec("knn_gui.__main__").origin],
     datas=collect_data_files("knn_gui.resources"),
-    hiddenimports=[*(name for package in LOADED_BY_NAME for name in collect_submodules(package)), "qtawesome"],
+    hiddenimports=[name for package in LOADED_BY_NAME for name in collect_submodules(package)],
     excludes=["tkinter", "pytest", "setuptools", "PySide6.QtQml", "PySide6.QtQuick"],
 )
 
 
 def is_wanted(name, source):
     path = Path(name)
-    if path.parent.name == "fonts" and "qtawesome" in path.parts:
-        return path.name.startswith("phosphor")
     if source.startswith(("/lib", "/usr/lib")) and path.name.startswith(SYSTEM_LIBRARIES):
         return False
     return path.name != "libqgtk3.so"  # which would bring all of GTK

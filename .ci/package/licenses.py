@@ -12,6 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+RESOURCES = Path(str(files("knn_gui.resources")))
 LICENSE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 NOT_BUNDLED = {"knn-gui", "pip", "altgraph", "macholib", "pefile"}
 QT = """Qt and PySide6 are used unchanged under the LGPL, version 3. They are separate libraries in this folder, and
@@ -23,8 +24,7 @@ def license_text(libraries: list[str]) -> str:
     """`libraries` are the paths that the bundled shared libraries were copied from."""
     sections = [*_python(), *_packages(), *_system(libraries)]
     sections += [("Qt", "\n\n".join([QT, _read(HERE / "LGPL-3.txt"), _read(HERE / "GPL-3.txt")]))]
-    sections += [("The samples", (files("knn_gui.resources") / "samples" / "CREDITS.md").read_text(encoding="utf-8"))]
-    sections += [("The icons", "Phosphor Icons, https://phosphoricons.com, under the MIT license.")]
+    sections += [(f"The {name}", _read(RESOURCES / name / "CREDITS.md")) for name in ("samples", "icons")]
     return "".join(f"{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n\n" for title, text in sections)
 
 

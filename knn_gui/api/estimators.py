@@ -12,14 +12,12 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.learners.nca.fit import fit_nca, standard_units
-from knn_gui.learning.model.distances import METRICS
-from knn_gui.learning.model.index.exact import Index, Neighbors
-from knn_gui.learning.model.rule import class_shares, decide
-from knn_gui.learning.settings import WEIGHTS, Settings
+from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.model.index.exact import Index
+from knn_gui.learning.model.rule import Answers, Neighbors, Rule
+from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import finish
 from knn_gui.messages import Refusal
-
-HAIR = 1e-9
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
@@ -150,20 +148,20 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the vote. A tie's winner gets a hair more, so that the largest is the prediction."""
-        found = self._search(X, self.n_neighbors)
-        labels = self._labels[found.rows]
-        weighting = self.weights if self.weights in WEIGHTS else Settings(metric="nca", weights="soft").weighting
-        shares = class_shares(labels, found.distances, weighting, len(self.classes_))
-        votes = decide(shares, labels)
-        shares[votes.tied, votes.winner[votes.tied]] += HAIR
-        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+        return self._answers(X).untied_shares()
 
     def predict(self, X: Any) -> Any:
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
+        predicted = self._answers(X).predicted
+        return self.classes_[predicted]
+
+    def _answers(self, X: Any) -> Answers:
+        found = self._search(X, self.n_neighbors)
+        weighting = Settings(metric="nca", weights=self.weights).weighting  # Soft votes are NCA's.
+        return Rule(self.n_neighbors, len(self.classes_), weighting).decide(found)
 
     def _search(self, X: Any, k: int) -> Neighbors:
         queries, settings = self._queries(X), Settings(metric=self.metric, p=self.p)
         if k > len(self._points):
             raise ValueError(f"n_neighbors is {k}, but n_samples = {len(self._points)}.")
-        return Index(self._points, settings.order, settings.angular).search(queries, k)
+        found = Index(self._points, settings.order, settings.angular).search(queries, k)
+        return Neighbors(found.rows, found.distances, self._labels[found.rows])

@@ -1,26 +1,31 @@
 """A saved project as a model."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.building import build_dataset
+from knn_gui.data.building import new_features
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, model_files
-from knn_gui.data.table import Reading
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.model.predictor import Prediction
-from knn_gui.learning.model.rule import class_shares
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.rule import Answers
 from knn_gui.messages import MediaCode, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
-from knn_gui.reading.reader import parse_table, read_table
+from knn_gui.reading.formats.frames import read_frame
+from knn_gui.reading.reader import read_table
 from knn_gui.work import UNWATCHED
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Rows: TypeAlias = "str | PathLike[str] | DataFrame"
+Names = NDArray[np.object_]
 
 
 def load(path: str | PathLike[str], download: bool = False) -> "SavedModel":
@@ -40,26 +45,24 @@ class SavedModel:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._predictor: Predictor | None = None  # until the first rows come
         dataset = project.dataset
-        self.classes_: NDArray[Any] = np.array(dataset.classes, object)
+        self.classes_: Names = np.array(dataset.classes, object)
         self.label = dataset.label_name
         self.features = [dataset.table.names[at] for at in dataset.roles.features]
         # The class of every row, through the table and on through a second file; None where it has none.
-        self.y: NDArray[Any] = np.where(dataset.labels == NONE, np.array(None), self.classes_[dataset.labels])
+        self.y: Names = np.where(dataset.labels == NONE, np.array(None), self.classes_[dataset.labels])
 
-    def predict(self, rows: Any) -> NDArray[Any]:
-        prediction = self._classify(rows)
-        return np.asarray(self.classes_[prediction.votes.winner])
+    def predict(self, rows: Rows) -> Names:
+        return np.asarray(self.classes_[self._answers(rows).predicted])
 
-    def predict_proba(self, rows: Any) -> Floats:
-        """Each class's share of the vote, in the order of `classes_`."""
-        prediction = self._classify(rows)
-        found, labels = prediction.neighbors, prediction.dataset.labels
-        return class_shares(labels[found.rows], found.distances, prediction.settings.weighting, len(self.classes_))
+    def predict_proba(self, rows: Rows) -> Floats:
+        """Each class's share of the vote, in the order of `classes_`. A tie's winner gets a hair more."""
+        return self._answers(rows).untied_shares()
 
-    def kneighbors(self, rows: Any) -> tuple[Floats, Ints]:
+    def kneighbors(self, rows: Rows) -> tuple[Floats, Ints]:
         """The distances, and the positions from 0 of the training table's rows."""
-        found = self._classify(rows).neighbors
+        found = self._answers(rows).neighbors
         return found.distances * self._project.settings.unit, found.rows
 
     def folds(self) -> list[tuple[Ints, Ints]]:
@@ -74,7 +77,7 @@ class SavedModel:
                 folds.append((split.train[groups[split.train] != group], split.test[groups[split.test] == group]))
         return folds
 
-    def evaluate(self) -> dict[str, Any]:
+    def evaluate(self) -> dict[str, object]:
         """The project's own test. A learner is trained for each fold, unless the project holds those metrics."""
         self._project = self._project.trained_for_test()
         score = self._project.score()
@@ -84,24 +87,25 @@ class SavedModel:
             "cost": score.cost,
             "confusion": score.confusion,
             "rows": score.rows,
-            "predicted": self.classes_[score.votes.winner],
+            "predicted": self.classes_[score.answers.predicted],
         }
 
-    def _classify(self, rows: Any) -> Prediction:
-        self._project = self._project.trained()
-        first, roles = self._project.dataset.table, self._project.dataset.roles
-        if hasattr(rows, "to_csv"):
-            # The index keeps a row that is empty throughout from being skipped.
-            text = rows.reset_index(drop=True).to_csv(index_label="(position)").encode()
-            table = parse_table("DataFrame", text, Reading(True, ",", ".", "utf_8", keep_totals=True), first=first)
-            table = replace(table, columns=table.columns[1:])
-            table = table if first.reading.header else replace(table, reading=replace(table.reading, header=False))
-        else:
-            table = read_table(Path(rows), first=first)
+    def _answers(self, rows: Rows) -> Answers:
+        dataset = self._project.dataset
+        first = dataset.table
+        table = read_table(Path(rows), first=first) if isinstance(rows, str | PathLike) else read_frame(rows, first)
         try:
-            dataset = build_dataset(first, roles, match_columns(first, roles, table))
+            features = new_features(dataset, match_columns(first, dataset.roles, table))
         except Refusal as refusal:
-            if refusal.message.code in (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED):  # Those name flags.
+            if refusal.message.code in (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED):
                 raise Refusal(MediaCode.MODEL_NOT_LOADED(**refusal.message.values)) from None
             raise
-        return replace(self._project, dataset=dataset).predict()
+        if self._predictor is None:
+            self._project = self._project.trained()
+            self._predictor = self._project.predictor()
+        values = np.column_stack([feature.values for feature in features])
+        return self._predictor.predict(values, [feature.content for feature in features])
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle leaves the predictor out, and it is built again when it is needed."""
+        return vars(self) | {"_predictor": None}

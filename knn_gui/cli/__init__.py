@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
+from knn_gui.cli.hints import with_hint
 from knn_gui.cli.meter import Meter
 from knn_gui.files import refusal_to_write
 from knn_gui.messages import Code, Refusal
@@ -23,9 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout = sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # Windows would write redirected output in a local code page.
-            redirected = sys.platform == "win32" and not stream.isatty()
-            stream.reconfigure(encoding="utf-8" if redirected else None, errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         if words and words[0] in COMMANDS:
             _print(_run(command_parser(words[0]).parse_args(words[1:])))
@@ -35,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return launch(arguments.file, arguments.self_test)
     except (Refusal, MemoryError) as fault:
-        print(f"knn-gui: {fault.message if isinstance(fault, Refusal) else Code.OUT_OF_MEMORY()}", file=sys.stderr)
+        message = fault.message if isinstance(fault, Refusal) else Code.OUT_OF_MEMORY()
+        print(f"knn-gui: {with_hint(message)}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -60,7 +60,7 @@ def run(arguments: Namespace, work: Work) -> Report:
             }
             for entry in ranking.entries
         ],
-        "suspect_rows": [suspect.row + 1 for suspect in ranking.suspects],
+        "suspect_rows": [doubt.row + 1 for doubt in ranking.doubts],
     }
 
 

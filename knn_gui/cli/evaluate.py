@@ -19,7 +19,7 @@ from knn_gui.cli.reports import (
 )
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.importance import feature_importance
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30
@@ -42,7 +42,6 @@ def run(arguments: Namespace, work: Work) -> Report:
         notices += warn_if_slow(experiment)
     experiment = experiment.trained_for_test(work.between(0.1, 0.9))
     score = experiment.score(work.between(0.9 if settings.learned else 0.1, 1))
-    tested = score.held_out
     report = overview(experiment, [*experiment.notices(score, work.aside()), *notices]) | {
         "test": validation.title(),
         "tested": score.count,
@@ -50,7 +49,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         "cost": score.cost,
         "interval": score.interval,
         "interval_is_approximate": validation.kind in ("folds", "loo"),
-        "largest_class_errors": tested.largest_class_errors,
+        "largest_class_errors": score.held_out.largest_class_errors,
         "confusion": score.confusion.tolist(),
     }
     if settings.learned:
@@ -68,13 +67,15 @@ def run(arguments: Namespace, work: Work) -> Report:
         report["importance"] = {names[at]: float(importance.loss[at]) for at in order}
         report["importance_margin"] = {names[at]: float(importance.margin[at]) for at in order}
     if arguments.output:
-        report["output"] = export(arguments, experiment, Outcomes.of(score, None), tested.rows, work)
+        report["output"] = export(
+            arguments, experiment, RowAnswers.of(dataset, (score.rows, score.answers)), score.rows, work
+        )
     curves = [class_curve(score, label) for label in range(len(dataset.classes))]
     report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
     report["sureness"] = [asdict(band) for band in sureness(score)]
     if arguments.json:
-        folds = {"fold": tested.folds + 1} if validation.kind == "folds" else {}
-        report["predictions"] = prediction_rows(dataset, tested.rows, tested.neighbors, score.votes, settings, **folds)
+        folds = {"fold": score.held_out.folds + 1} if validation.kind == "folds" else {}
+        report["predictions"] = prediction_rows(dataset, score.rows, score.answers, settings.unit, **folds)
     return report
 
 

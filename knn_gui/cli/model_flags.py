@@ -4,10 +4,8 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from knn_gui.learning.metrics import LEARNERS, all_options
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.metrics import LEARNERS, METRICS, all_options
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings, Validation, flag_name
 from knn_gui.messages import Code, Message, ModelCode, Refusal
 
@@ -96,7 +94,7 @@ def validation_of(arguments: Namespace, validation: Validation) -> Validation:
     return validation
 
 
-def _given(arguments: Namespace) -> dict[str, Any]:
+def _given(arguments: Namespace) -> dict[str, object]:
     values = {name: getattr(arguments, name, None) for name in (*_COMMON, *all_options())}
     return {name: value for name, value in values.items() if value is not None}
 

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from knn_gui.arrays import Ints
-from knn_gui.export.answers import outcome_sheet
+from knn_gui.export.answers import answer_sheet
 from knn_gui.export.description import model_facts
 from knn_gui.export.sheets import is_own_workbook, write_sheet
 from knn_gui.files import check_not_input
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import Maker, ProjectFile, open_project
 from knn_gui.project.contents import Project
@@ -63,7 +63,7 @@ def add_export(parser: ArgumentParser) -> None:
     parser.add_argument("--shares", action="store_true", help="with a column for each class's share of the vote")
 
 
-def export(arguments: Namespace, project: Project, outcomes: Outcomes, rows: Ints | None, work: Work) -> str:
+def export(arguments: Namespace, project: Project, answers: RowAnswers, rows: Ints | None, work: Work) -> str:
     check_sheet_output(arguments, project)
-    write_sheet(arguments.output, outcome_sheet(outcomes, rows, arguments.shares, model_facts(project)), work=work)
+    write_sheet(arguments.output, answer_sheet(answers, rows, arguments.shares, model_facts(project)), work=work)
     return str(arguments.output)

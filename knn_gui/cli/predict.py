@@ -6,12 +6,13 @@ from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, reading_of
 from knn_gui.cli.downloads import add_model_source, use_model_source
+from knn_gui.cli.hints import with_hint
 from knn_gui.cli.outputs import add_export, check_sheet_output, export
 from knn_gui.cli.reports import Report, prediction_rows, table_lines, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
-from knn_gui.learning.learners.metric import LinearMap
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.messages import Code, ModelCode
 from knn_gui.project.archive import load_project
 from knn_gui.reading.reader import read_table
@@ -34,20 +35,22 @@ def run(arguments: Namespace, work: Work) -> Report:
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
     dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside())
     project = replace(saved, dataset=dataset)
-    prediction = project.predict(work=work.between(0.2, 0.8))
+    rows = dataset.new_rows
+    answers = project.predict(rows, work.between(0.2, 0.8))
     notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
-    if (metric := project.metric) and not metric.finished:
-        if isinstance(metric, LinearMap) and settings.learner.proven:
-            notices.append(Code.OPEN_GAP(gap=metric.last.gap))
-        else:
-            notices.append(ModelCode.UNFINISHED(learner=settings.learner.title))
-    notices += prediction.notices()
-    report: Report = {"notices": list(map(str, notices)), "classified": len(table), "classes": dataset.classes}
+    if project.metric and not project.metric.finished:
+        title, gap = settings.learner.title, settings.learner.gap(project.metric)
+        notices.append(
+            ModelCode.UNFINISHED(learner=title) if gap is None else ModelCode.OPEN_GAP(learner=title, gap=gap)
+        )
+    notices += answer_notices(dataset, rows, answers)
+    report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:
-        report["output"] = export(arguments, project, Outcomes.of(None, prediction), None, work.between(0.8, 1))
+        report["output"] = export(
+            arguments, project, RowAnswers.of(dataset, (rows, answers)), None, work.between(0.8, 1)
+        )
     if arguments.json or not arguments.output:
-        found, votes = prediction.neighbors, prediction.votes
-        report["predictions"] = prediction_rows(dataset, prediction.rows, found, votes, settings, far=prediction.far)
+        report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit, far=answers.far)
     return report
 
 

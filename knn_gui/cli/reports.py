@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from knn_gui.arrays import Ints
+from knn_gui.arrays import Bools, Ints
+from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import label_candidates
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.caveats.dataset import varying_features
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.model.index.exact import Neighbors
-from knn_gui.learning.model.rule import Votes, class_shares
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
-from knn_gui.messages import Code, Message, ModelCode
+from knn_gui.messages import Message, ModelCode
 
 Report = dict[str, Any]
 
@@ -26,7 +25,7 @@ def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
     used = varying_features(dataset)
     names = dataset.table.names
     return {
-        "notices": list(dict.fromkeys(map(str, [*dataset.notices, *notices]))),
+        "notices": list(dict.fromkeys(map(with_hint, [*dataset.notices, *notices]))),
         "rows": len(dataset.labelled),
         "label": dataset.label_name,
         "label_candidates": [names[at] for at in label_candidates(dataset.table)],
@@ -37,20 +36,16 @@ def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
     }
 
 
-def prediction_rows(
-    dataset: Dataset, rows: Ints, neighbors: Neighbors, votes: Votes, settings: Settings, **more: Any
-) -> list[Report]:
+def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float, **more: Ints | Bools) -> list[Report]:
     """`more` holds further keys, each with an array of one value per row."""
-    names = np.array(dataset.classes, dtype=object)
-    labels = dataset.labels[neighbors.rows]
     columns = {
         "row": dataset.numbers(rows),
-        "predicted": names[votes.winner],
-        "neighbors": neighbors.rows + 1,
-        "distances": neighbors.distances * settings.unit,
-        "vote_share": votes.share,
-        "shares": class_shares(labels, neighbors.distances, settings.weighting, len(names)),
-        "tie": votes.tied,
+        "predicted": np.array(dataset.classes, dtype=object)[answers.predicted],
+        "neighbors": answers.neighbors.rows + 1,
+        "distances": answers.neighbors.distances * unit,
+        "vote_share": answers.share,
+        "shares": answers.shares(),
+        "tie": answers.tied,
         **more,
     }
     lines = zip(*(column.tolist() for column in columns.values()), strict=True)
@@ -64,13 +59,11 @@ def warn_if_slow(experiment: Experiment) -> list[Message]:
     """On standard error at once, since the report would come too late."""
     if wide := too_wide_to_learn(experiment.dataset):
         notice = ModelCode.TOO_MANY_VALUES(column=wide.name, count=len(wide.categories))
-        print(f"\r{notice} Use --ignore.", file=sys.stderr)
-        return [notice]
-    sample = suggested_sample(experiment.dataset, experiment.settings)
-    if sample is None:
+    elif sample := suggested_sample(experiment.dataset, experiment.settings):
+        notice = ModelCode.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
+    else:
         return []
-    notice = Code.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
-    print(f"\r{notice} Use --sample {sample}.", file=sys.stderr)
+    print(f"\r{with_hint(notice)}", file=sys.stderr)
     return [notice]
 
 

@@ -10,6 +10,7 @@ from knn_gui.cli.reports import Report, overview, overview_lines, warn_if_slow, 
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.learners.metric import LinearMap
+from knn_gui.learning.metrics import LEARNERS
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import Maker, ProjectFile, is_project, open_project, save_project
 from knn_gui.project.handing_on import handed_on
@@ -41,8 +42,8 @@ def run(arguments: Namespace, work: Work) -> Report:
         notices += warn_if_slow(project)
     project = project.trained(work.between(0.1, 1))
     report = overview(project, [*project.notices(None, work.aside()), *notices])
-    if isinstance(metric := project.metric, LinearMap):
-        report[project.settings.metric] = _linear_details(project, metric)
+    if project.metric and project.metric.linear:
+        report[project.settings.metric] = _linear_details(project, project.metric.linear)
     if arguments.output:
         if stored is None or _is_bare_model(stored) or (arguments.data and not own):
             project = handed_on(project, work.aside())
@@ -63,9 +64,10 @@ def _is_bare_model(stored: ProjectFile) -> bool:
 
 def describe(report: Report) -> str:
     lines = overview_lines(report)
-    if lmnn := report.get("lmnn"):
-        figures = f"objective {lmnn['objective']:.6g}, proven lower bound {lmnn['lower_bound']:.6g}"
-        lines.append(f"LMNN: {figures}, within {lmnn['gap']:.3%} of the optimum.")
+    for learner in LEARNERS.values():
+        if learner.has_bound and (proof := report.get(learner.name)):
+            figures = f"objective {proof['objective']:.6g}, proven lower bound {proof['lower_bound']:.6g}"
+            lines.append(f"{learner.title}: {figures}, within {proof['gap']:.3%} of the optimum.")
     lines.append(f"Saved {report['output']}." if "output" in report else "Nothing was saved: add -o NAME.knn for that.")
     if withheld := report.get("withheld"):
         lines.append(str(Code.LEFT_OUT_WITHHELD(columns=withheld)))
@@ -74,11 +76,10 @@ def describe(report: Report) -> str:
 
 def _linear_details(experiment: Experiment, metric: LinearMap) -> Report:
     dataset, settings, last = experiment.dataset, experiment.settings, metric.last
-    margin = settings.options().get("margin", 1.0)
-    proof = {"lower_bound": last.bound * margin, "gap": last.gap, "impostors": last.impostors}
+    proof = {"lower_bound": last.bound * settings.squared_unit, "gap": last.gap, "impostors": last.impostors}
     return {
-        "objective": last.objective * margin,
-        **(proof if settings.learner.proven else {}),
+        "objective": last.objective * settings.squared_unit,
+        **(proof if settings.learner.has_bound else {}),
         "coordinates": fit_encoder(dataset, dataset.labelled, settings.scaling).names(dataset),
         "transform": (metric.mapping() * settings.unit).tolist(),
         "mapping": (metric.mapping(settings.strength, settings.dims) * settings.unit).tolist(),

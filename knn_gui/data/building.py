@@ -1,13 +1,16 @@
 """Applies roles to a table, and to a second file beside it, and gathers what there is to say about them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from knn_gui import limits
-from knn_gui.arrays import Ints
+from knn_gui.arrays import Floats, Ints
 from knn_gui.data.classes import check_cut, cut_into_classes, merged
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
 from knn_gui.data.matching import SecondFile
+from knn_gui.data.media.content import Content
 from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
 from knn_gui.data.missing import far_out_code
 from knn_gui.data.roles import Roles, role_notices
@@ -28,14 +31,10 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
         raise Refusal(Code.NO_FEATURES())
     if second:
         second.check(table, roles)
-    features = tuple(work.alone().each(builder.feature, roles.features))
-    if roles.grid:
-        pixels = [feature for feature in features if feature.kind is Kind.NUMBER]
-        others = [feature for feature in features if feature.kind is not Kind.NUMBER]
-        features = (grid_feature(pixels, len(table), roles, work), *others)
-    elif grid := likely_grid(features):
-        builder.notices.append(MediaCode.LOOKS_LIKE_PIXELS(size="{}x{}".format(*grid)))
-    if len(labels) * sum(len(feature.categories) or 1 for feature in features) > limits.CELLS:
+    features = builder.features(builder.feature)
+    if not roles.grid and (grid := likely_grid(features)):
+        builder.notices.append(MediaCode.LOOKS_LIKE_PIXELS(width=grid[0], height=grid[1]))
+    if len(labels) * sum(feature.width for feature in features if not feature.content) > limits.CELLS:
         widest = max(features, key=lambda feature: len(feature.categories))
         raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
     if all(feature.span[0] == feature.span[1] and not feature.is_category for feature in features):
@@ -55,6 +54,14 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
         found = [*builder.second_notices, *second.table.notices]
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
     return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups)
+
+
+def new_features(dataset: Dataset, second: SecondFile, work: Work = UNWATCHED) -> tuple[Feature, ...]:
+    """Of a second file's rows alone, in the dataset's codes and units, and with texts and pictures of their own."""
+    second.check(dataset.table, dataset.roles)
+    builder = _Builder(dataset.table, dataset.roles, second, work)
+    known = {feature.column: feature.content for feature in dataset.features}
+    return builder.features(lambda at: builder.new_feature(at, known.get(at)))
 
 
 class _Builder:
@@ -100,13 +107,24 @@ class _Builder:
         both = self._categories(at)[1]
         return np.where(both.codes == NONE, len(both.names) + np.arange(len(both.codes)), both.codes)
 
+    def features(self, feature_at: Callable[[int], Feature]) -> tuple[Feature, ...]:
+        """With a grid, the numbers are the pixels of one feature, which comes first."""
+        features = tuple(self.work.alone().each(feature_at, self.roles.features))
+        if not self.roles.grid:
+            return features
+        pixels = [feature for feature in features if feature.kind is Kind.NUMBER]
+        others = [feature for feature in features if feature.kind is not Kind.NUMBER]
+        return grid_feature(pixels, self.table, self.roles, self.work), *others
+
     def feature(self, at: int) -> Feature:
         column, kind = self.table.columns[at], self.roles.kinds[at]
-        if kind in (Kind.TEXT, Kind.PICTURE):
-            columns = [column, other] if (other := self._match(at)) else [column]
-            return (text_feature if kind is Kind.TEXT else picture_feature)(
-                columns, at, self.roles, self.notices, self.work
-            )
+        columns = [column, other] if (other := self._match(at)) else [column]
+        if kind is Kind.TEXT:
+            if not any(each.categories.names for each in columns):
+                raise Refusal(MediaCode.NO_WORDS(column=column.name))
+            return text_feature(columns, at, self.roles, self.notices, self.work)
+        if kind is Kind.PICTURE:
+            return picture_feature(columns, at, self.roles, self.notices, self.work)
         if kind is Kind.CATEGORY:
             own, both = self._categories(at)
             numbers = own.counts()[:200] @ np.array([is_number(name) for name in own.names[:200]], bool)
@@ -116,12 +134,29 @@ class _Builder:
                 self.second_notices.append(Code.UNSEEN_CATEGORIES(column=column.name, names=unseen))
             return Feature(column.name, at, kind, codes_as_values(both), both.names)
         values = read_values(column, kind, self.notices)
-        if other := self._match(at):
-            more = read_values(other, kind, self.second_notices)
-            if kind is Kind.NUMBER:
-                more = in_units_of(column, other, more, self.second_notices)
-            values = np.concatenate([values, more])
+        if other:
+            values = np.concatenate([values, self._new_values(at, other)])
         return Feature(column.name, at, kind, values)
+
+    def new_feature(self, at: int, known: Content | None) -> Feature:
+        """Of the second file alone. `known` is the first file's content in that column."""
+        column, kind, other = self.table.columns[at], self.roles.kinds[at], self._match(at)
+        assert other is not None
+        if kind is Kind.TEXT:
+            return text_feature([other], at, self.roles, [], self.work)
+        if kind is Kind.PICTURE:
+            return picture_feature([other], at, self.roles, [], self.work, like=known)
+        if kind is Kind.CATEGORY:
+            more = column.categories.tidied(self.roles.keep_case).extended(other.categories, self.roles.keep_case)
+            return Feature(column.name, at, kind, codes_as_values(more), more.names)
+        return Feature(column.name, at, kind, self._new_values(at, other))
+
+    def _new_values(self, at: int, other: Column) -> Floats:
+        kind = self.roles.kinds[at]
+        values = read_values(other, kind, self.second_notices)
+        return (
+            in_units_of(self.table.columns[at], other, values, self.second_notices) if kind is Kind.NUMBER else values
+        )
 
     def _ranges(self, column: Column) -> tuple[Categories, Categories]:
         own = cut_into_classes(column, self.roles.cuts)

@@ -37,6 +37,10 @@ class Dataset:
     def label_name(self) -> str:
         return self.table.columns[self.roles.label].name
 
+    @property
+    def width(self) -> int:
+        return sum(feature.width for feature in self.features)
+
     @cached_property
     def in_use(self) -> Bools:
         """False for the rows that an edit has left out."""
@@ -128,5 +132,7 @@ def about_rows(dataset: Dataset, wording: Wording, rows: Ints) -> list[Message]:
     """A notice for each file that holds some of the rows."""
     in_first = rows < len(dataset.table)
     own, added = (dataset.numbers(part).tolist() for part in (rows[in_first], rows[~in_first]))
-    in_second = Code.IN_FILE(file=dataset.inputs[-1].name, notice=wording(rows=added))
-    return [wording(rows=own)] * bool(own) + [in_second] * bool(added)
+    notices = [wording(rows=own)] if own else []
+    if added:
+        notices.append(Code.IN_FILE(file=dataset.inputs[-1].name, notice=wording(rows=added)))
+    return notices

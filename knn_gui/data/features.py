@@ -17,6 +17,8 @@ from knn_gui.data.values.dates import is_date, read_days
 from knn_gui.data.values.numbers import are_fractions
 from knn_gui.messages import Code, Message, Refusal
 
+CONTENT_WIDTH = 300
+
 
 @dataclass(frozen=True, eq=False)
 class Feature:
@@ -30,6 +32,11 @@ class Feature:
     @property
     def is_category(self) -> bool:
         return self.kind is Kind.CATEGORY
+
+    @property
+    def width(self) -> int:
+        """About how many coordinates it becomes, for estimates that are needed before any is made."""
+        return CONTENT_WIDTH if self.content else len(self.categories) or 1
 
     @cached_property
     def span(self) -> tuple[float, float]:

@@ -19,7 +19,7 @@ class SecondFile:
         lacking = [first.columns[at].name for at in roles.features if self.matches[at] is None]
         if lacking and self.by_position:
             found, expected = len(self.table.columns), len(first.columns)
-            raise Refusal(Code.SECOND_WIDTH(file=self.table.name, found=found, expected=expected))
+            raise Refusal(Code.SECOND_WIDTH(file=self.table.name, count=found, expected=expected))
         if lacking:
             raise Refusal(Code.SECOND_LACKS(file=self.table.name, columns=lacking))
 

@@ -7,19 +7,20 @@ import numpy as np
 from knn_gui.arrays import Ints
 from knn_gui.export.sheets import Cell, Sheet, original_rows
 from knn_gui.language import tr
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.row_answers import RowAnswers
 
 
-def outcome_sheet(
-    outcomes: Outcomes, rows: Ints | None = None, shares: bool = False, about: Sequence[tuple[str, str]] = ()
+def answer_sheet(
+    answers: RowAnswers, rows: Ints | None = None, shares: bool = False, about: Sequence[tuple[str, str]] = ()
 ) -> Sheet:
-    """The user's columns, then the verdict. By default, every row of the last file; else `rows`, in that order."""
-    dataset, votes = outcomes.dataset, outcomes.votes
+    """The user's columns, then the answer. By default, every row of the last file; else `rows`, in that order."""
+    dataset = answers.dataset
     if rows is None:
         rows = np.arange(len(dataset) - len(dataset.inputs[-1]), len(dataset))
     table = dataset.inputs[-1] if len(rows) and dataset.is_second(int(rows.min())) else dataset.table
     added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
-    added += [tr("share for {name}", name=name) for name in dataset.classes] * shares
+    if shares:
+        added += [tr("share for {name}", name=name) for name in dataset.classes]
     while set(added) & set(table.names):
         added = [f"{name} (k-NN)" for name in added]
     flag = {True: tr("yes"), False: tr("no")}
@@ -37,13 +38,18 @@ def outcome_sheet(
 
     def lines() -> Iterator[list[Cell]]:
         for row, cells in zip(rows.tolist(), own_cells(), strict=True):
-            if (vote := outcomes.vote_of(row)) is None:
+            if (vote := answers.vote_of(row)) is None:
                 yield [*cells, *[""] * len(added)]
                 continue
+            voters, class_shares = vote
             # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
-            neighbors = " | ".join(map(str, (vote[0] + 1).tolist()))
-            verdict: list[Cell] = [dataset.classes[votes.winner[row]], round(float(votes.share[row]), 4), neighbors]
-            flags = [flag[bool(votes.tied[row])], flag[bool(outcomes.far[row])]]
-            yield [*cells, *verdict, *flags, *vote[1].round(4).tolist() * shares]
+            neighbors = " | ".join(map(str, (voters + 1).tolist()))
+            answer: list[Cell] = [
+                dataset.classes[answers.predicted[row]],
+                round(float(answers.share[row]), 4),
+                neighbors,
+            ]
+            flags = [flag[bool(answers.tied[row])], flag[bool(answers.far[row])]]
+            yield [*cells, *answer, *flags, *(class_shares.round(4).tolist() if shares else ())]
 
     return Sheet([*table.names, *added], lines(), len(rows), table.reading.decimal or ".", about)

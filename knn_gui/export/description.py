@@ -10,7 +10,7 @@ def metric_words(settings: Settings) -> str:
     parts = [settings.short_title()]
     if settings.linear and settings.strength < 1:
         parts.append(tr("strength {strength:.2g}", strength=settings.strength))
-    if settings.learned and settings.options().get("passes", 1) > 1:
+    if settings.passes > 1:
         parts.append(tr("{passes} passes", passes=settings.passes))
     if settings.linear and settings.dims:
         parts.append(tr("dimensions: {dims}", dims=settings.dims))

@@ -2,7 +2,7 @@
 
 import json
 
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.score import Score
 
@@ -14,7 +14,15 @@ def notebook(experiment: Experiment, score: Score, project_name: str) -> bytes:
         ("code", f"import knn_gui\n\nmodel = knn_gui.load({project_name!r})\nmodel.label, model.classes_"),
         ("markdown", tr("The same folds as in the window:")),
         ("code", "folds = model.folds()\n[(len(train), len(test)) for train, test in folds[:10]]"),
-        ("markdown", tr("The window showed {errors} of {count} rows wrong.", errors=score.errors, count=score.count)),
+        (
+            "markdown",
+            tr_count(
+                "The window showed {errors} of {count} row wrong.",
+                "The window showed {errors} of {count} rows wrong.",
+                score.count,
+                errors=score.errors,
+            ),
+        ),
         ("code", f"# {' '.join(experiment.settings.changed(costs=()).flags())}\n" + _SCORING),
     ]
     content = {

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.numbers import is_number
@@ -125,7 +126,10 @@ def _write_xlsx(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> Non
     if len(sheet.header) > XLSX_COLUMNS or sheet.row_count >= XLSX_ROWS:
         raise Refusal(Code.PAST_WORKBOOK(columns=XLSX_COLUMNS, rows=XLSX_ROWS))
     try:
-        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
+        with (
+            TemporaryDirectory() as scratch,
+            Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+        ):
             page, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
             page.freeze_panes(1, 0)
             for column, name in enumerate(sheet.header):

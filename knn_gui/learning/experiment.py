@@ -5,6 +5,7 @@ The command line, the window and the Python interface are all thin over this.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -17,10 +18,13 @@ from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.caveats.relabelling import edit_notices
 from knn_gui.learning.caveats.score import ABOUT_COPIES, score_notices
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.metrics import Effort, LearnedMetric
-from knn_gui.learning.model.predictor import Prediction, predict
-from knn_gui.learning.model.search import Model, check_k
-from knn_gui.learning.scoring.score import Score, run_test
+from knn_gui.learning.learners.interface import Effort
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.rule import Answers
+from knn_gui.learning.model.search import check_k
+from knn_gui.learning.predictors import build_predictor
+from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Key, Store
@@ -42,13 +46,19 @@ class Cache:
 NO_CACHE = Cache()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Experiment:
     dataset: Dataset
     settings: Settings = field(default_factory=Settings)
     validation: Validation = field(default_factory=Validation)
     store: Store = field(default_factory=Store)
     picks: tuple[Pick, ...] = ()
+    live: LearnedMetric | None = None  # stands in for the stored metric of all rows, as while that is being learned
+
+    def essentials(self) -> "Experiment":
+        """Only what its predictors depend on, so that two are equal if they give the same answers."""
+        store = self.store.only(self.key(), self.key(for_test=True)) if self.settings.learned else Store()
+        return Experiment(self.dataset, self.settings, self.validation, store, live=self.live)
 
     # What has been learned
 
@@ -58,13 +68,15 @@ class Experiment:
             self.dataset.roles, self.settings, self.validation if for_test else None, self.dataset.fingerprint
         )
 
-    @property
+    @cached_property
     def metric(self) -> LearnedMetric | None:
         """Of all rows, for exactly these rows and settings. It may be unfinished."""
-        metrics = self.store.find(self.key()) if self.settings.learned else None
-        return metrics[0] if metrics else None
+        if not self.settings.learned:
+            return None
+        metrics = self.store.find(self.key())
+        return self.live or (metrics[0] if metrics else None)
 
-    @property
+    @cached_property
     def test_metrics(self) -> tuple[LearnedMetric, ...] | None:
         """One finished metric per split."""
         metrics = self.store.find(self.key(for_test=True)) if self.settings.learned else None
@@ -109,8 +121,13 @@ class Experiment:
         return make_splits(self.dataset, self.validation, work)
 
     def euclidean(self) -> Self:
-        """The baseline, which also stands in for a metric that has not been trained."""
+        """The baseline."""
         return replace(self, settings=self.settings.euclidean())
+
+    def as_far_as_trained(self, for_test: bool = False) -> Self:
+        """Itself, or Euclidean while it lacks the metric of all rows, or those that the test needs."""
+        metrics = self.test_metrics if for_test else self.metric
+        return self.euclidean() if self.settings.learned and not metrics else self
 
     def score(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Score:
         """`depth` neighbors are found if there are that many, so that k can go so far with no new search."""
@@ -120,19 +137,19 @@ class Experiment:
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
         validation = self.validation.essentials()
         key = dataset, settings.for_search(), validation, metrics, depth
-        tested = cache.get(
-            key, lambda: run_test(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
+        held_out = cache.get(
+            key, lambda: hold_out(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
         )
-        check_k(settings.k, tested.depth, 1)
-        return tested.score(settings)
+        check_k(settings.k, held_out.depth, 1)
+        return held_out.score(settings)
 
-    def model(self, work: Work = UNWATCHED) -> Model:
-        """Fitted on all rows that have a class."""
-        return Model(self.dataset, self.dataset.labelled, self.settings, self.metric, work, compact=True)
+    def predictor(self, work: Work = UNWATCHED) -> Predictor:
+        """Of all rows that have a class."""
+        return build_predictor(self.dataset, self.dataset.labelled, self.settings, self.metric, work)
 
-    def predict(self, rows: Ints | None = None, work: Work = UNWATCHED) -> Prediction:
-        """By default, the dataset's new rows."""
-        return predict(self.model(work), self.dataset.new_rows if rows is None else rows, self.settings, work)
+    def predict(self, rows: Ints, work: Work = UNWATCHED) -> Answers:
+        """For rows of the dataset that do not train."""
+        return self.predictor(work).predict(self.dataset.values(rows), work=work)
 
     def untrained_rows(self) -> Ints:
         """Those of either file that are in use and do not train."""

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from knn_gui.language import later, tr
-from knn_gui.learning.metrics import DEFAULT_LEARNER, LEARNERS, Learner, all_options
-from knn_gui.learning.model.distances import METRICS
-from knn_gui.learning.model.rule import Weighting
+from knn_gui.learning.learners.interface import PASSES, Learner, Options
+from knn_gui.learning.metrics import DEFAULT_LEARNER, LEARNERS, METRICS, all_options
+from knn_gui.learning.model.rule import Weighting, equal_votes, votes_by_distance
 from knn_gui.messages import Code, ModelCode, Refusal
 
 # Every metric takes the WEIGHTS. Soft votes need a learner that has a weighting of its own.
@@ -36,14 +35,10 @@ class Settings:
     p: float = 2.0
     weights: str = "uniform"
     scaling: str = "minmax"
-    margin: float = 1.0
-    push: float = 1.0
-    targets: int = 3
-    passes: int = 1
     strength: float = 1.0
     dims: int | None = None
     sample: int | None = None  # a learner learns from at most this many rows
-    extra: tuple[tuple[str, float], ...] = ()  # the learners' options that have no field here, where not the default
+    options: tuple[tuple[str, float], ...] = ()  # the learners' own, where they are not the default
     costs: tuple[tuple[str, float], ...] = ()  # what missing a row of a class costs, where that is given
     balanced: bool = False  # the other classes cost by their rarity, rather than 1
 
@@ -56,12 +51,10 @@ class Settings:
         _check_range("strength", self.strength, 0, 1)
         _check_range("dims", 1 if self.dims is None else self.dims, 1, 5_000)
         _check_range("sample", 10 if self.sample is None else self.sample, 10, 1_000_000)
-        for name, option in all_options().items():
-            _check_range(name, self.option(name), *option.limits)
+        for name, value in self.options:
+            _check_range(name, value, *all_options()[name].limits)
         for _, cost in self.costs:
             _check_range("cost", cost, 1e-6, 1e6)
-        if self.learned:
-            _check_choice("metric", self.metric, LEARNERS)
         if self.weights == "soft" and not has_soft_votes(self.metric):
             able = [name for name in LEARNERS if has_soft_votes(name)]
             raise Refusal(ModelCode.NO_SOFT_VOTES(metric=self.metric, learners=able))
@@ -89,35 +82,56 @@ class Settings:
         return METRICS[self.metric].angular
 
     @property
+    def squared_unit(self) -> float:
+        """A margin only sets the unit. Metrics are learned for margin 1, and their objective is multiplied by this."""
+        options = self.learner.options if self.learned else ()
+        return math.prod((self.option(option.name) for option in options if option.sets_unit), start=1.0)
+
+    @property
     def unit(self) -> float:
-        """The margin only sets the unit, so models are built for margin 1 and their distances multiplied by this."""
-        return math.sqrt(self.options().get("margin", 1.0)) if self.learned else 1.0
+        """What their distances are multiplied by."""
+        return math.sqrt(self.squared_unit)
+
+    @property
+    def passes(self) -> int:
+        return int(self.option(PASSES.name)) if self.learned and PASSES in self.learner.options else 1
 
     @property
     def weighting(self) -> Weighting:
-        return self.learner.soft if self.weights == "soft" and self.learner.soft else self.weights
+        if self.weights == "soft" and self.learner.soft:
+            return self.learner.soft
+        return votes_by_distance if self.weights == "distance" else equal_votes
 
-    def option(self, name: str) -> Any:
-        """A field, or any learner's option."""
-        return getattr(self, name) if name in _FIELDS else dict(self.extra).get(name, all_options()[name].default)
+    def option(self, name: str) -> float:
+        """Of any learner."""
+        return dict(self.options).get(name, all_options()[name].default)
 
-    def options(self) -> dict[str, float]:
-        """The learner's own."""
+    def own_options(self) -> Options:
         return {option.name: self.option(option.name) for option in self.learner.options}
 
-    def changed(self, **changes: Any) -> "Settings":
+    def values(self) -> dict[str, object]:
+        """Every field and option, as `changed` takes them."""
+        fields = {name: value for name, value in vars(self).items() if name != "options"}
+        return fields | {name: self.option(name) for name in all_options()}
+
+    def changed(self, **changes: object) -> "Settings":
         """Like `replace`, for the learners' options too. Soft votes give way to a metric that has none."""
-        own = {name: value for name, value in changes.items() if name in _FIELDS}
-        extra = dict(own.pop("extra", self.extra)) | {name: changes[name] for name in changes.keys() - _FIELDS}
-        if self.weights == "soft" and not has_soft_votes(own.get("metric", self.metric)):
-            own.setdefault("weights", "distance")
-        unusual = sorted((name, value) for name, value in extra.items() if value != all_options()[name].default)
-        return replace(self, **own, extra=tuple(unusual))
+        fields = vars(self).copy()
+        fields.update(self.options, **changes)
+        options = {name: fields.pop(name) for name in fields.keys() - vars(self).keys()}
+        fields["options"] = tuple(sorted(pair for pair in options.items() if pair[1] != all_options()[pair[0]].default))
+        if self.weights == "soft" and "weights" not in changes and not has_soft_votes(fields["metric"]):
+            fields["weights"] = "distance"
+        return Settings(**fields)
+
+    def in_unit_of(self, other: "Settings") -> "Settings":
+        return self.changed(**{name: other.option(name) for name, each in all_options().items() if each.sets_unit})
 
     def for_training(self) -> "Settings":
         """Only what changes the metric that is learned."""
-        kept = {option.name: self.option(option.name) for option in self.learner.options if option.trains}
-        return Settings(metric=self.learner.name, scaling=self.scaling, sample=self.sample).changed(**kept)
+        kept = {option.name for option in self.learner.options if not option.sets_unit}
+        options = tuple((name, value) for name, value in self.options if name in kept)
+        return Settings(metric=self.learner.name, scaling=self.scaling, sample=self.sample, options=options)
 
     def for_search(self) -> "Settings":
         """Only what changes the order of a row's neighbors."""
@@ -130,18 +144,17 @@ class Settings:
     def euclidean(self) -> "Settings":
         return self.changed(metric="euclidean")
 
-    def metric_title(self) -> str:
+    def short_title(self) -> str:
         title = tr(METRICS[self.metric].title)
         return title if METRICS[self.metric].p else f"{title} p = {self.p:g}"
 
-    def short_title(self) -> str:
-        return tr(self.learner.title) if self.learned else self.metric_title()
-
     def applicable(self) -> list[str]:
         """The names of the settings that have an effect under this metric, costs apart."""
-        names = ["k", "metric", *["p"] * (METRICS[self.metric].p is None), "weights", "scaling"]
+        names = ["k", "metric"] if METRICS[self.metric].p else ["k", "metric", "p"]
+        names += ["weights", "scaling"]
         if self.learned:
-            names += [*self.options(), *["strength", "dims"] * self.linear, "sample"]
+            names += self.own_options()
+            names += ["strength", "dims", "sample"] if self.linear else ["sample"]
         return names
 
     def flags(self, complete: bool = False) -> list[str]:
@@ -149,19 +162,19 @@ class Settings:
 
         The `complete` list has the defaults too, so that it overrules a project's own settings.
         """
-        flags, default = [], Settings()
+        flags, values, defaults = [], self.values(), Settings().values()
         for name in self.applicable():
-            value = self.option(name)
-            if complete or value != default.option(name) or name in ("k", "metric"):
-                flags += [flag_name(name), "all" if value is None else str(value).removesuffix(".0")]
-        costs = ["balanced"] * self.balanced + [f"{name}={str(cost).removesuffix('.0')}" for name, cost in self.costs]
-        for cost in costs or ["none"] * complete:
+            if complete or values[name] != defaults[name] or name in ("k", "metric"):
+                flags += [flag_name(name), "all" if values[name] is None else str(values[name]).removesuffix(".0")]
+        costs = [f"{name}={str(cost).removesuffix('.0')}" for name, cost in self.costs]
+        if self.balanced:
+            costs.insert(0, "balanced")
+        if complete and not costs:
+            costs.append("none")
+        for cost in costs:
             # Apart from its flag, a class such as -1 would be taken for a flag itself.
             flags += [f"--cost={cost}"] if cost.startswith("-") else ["--cost", cost]
         return flags
-
-
-_FIELDS = frozenset(field.name for field in fields(Settings))
 
 
 def has_soft_votes(metric: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
-from knn_gui.learning.metrics import LearnedMetric
+from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.settings import Settings, Validation
 
 MOST_KEPT = 24
@@ -32,7 +32,7 @@ class Key:
         return replace(self, fingerprint=None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Store:
     entries: tuple[tuple[Key, tuple[LearnedMetric, ...]], ...] = ()
 
@@ -40,14 +40,12 @@ class Store:
         others = [entry for entry in self.entries if entry[0] != key]
         return Store((*others[1 - MOST_KEPT :], (key, metrics)))
 
+    def only(self, *keys: Key) -> "Store":
+        return Store(tuple(entry for entry in self.entries if entry[0] in keys))
+
     def find(self, wanted: Key) -> tuple[LearnedMetric, ...] | None:
         """A key with no fingerprint finds the latest metrics for its settings, whatever rows they came from."""
         for key, metrics in reversed(self.entries):
             if wanted == (key if wanted.fingerprint else key.on_any_rows()):
                 return metrics
         return None
-
-    def for_all_rows(self, roles: Roles, settings: Settings) -> LearnedMetric | None:
-        """It may be unfinished. `Experiment.metric` also makes sure that the rows are the same."""
-        metrics = self.find(Key.of(roles, settings))
-        return metrics[0] if metrics else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,46 +10,32 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
 from knn_gui.learning.encoders.encoder import Encoder, fit_encoder
-from knn_gui.learning.learners.metric import TOLERANCE, LinearMap
-from knn_gui.learning.learners.nca.fit import standard_units
-from knn_gui.learning.metrics import Effort, LearnedMetric
+from knn_gui.learning.learners.interface import Effort, Examples
+from knn_gui.learning.learners.metric import TOLERANCE, LearnedMetric
 from knn_gui.learning.scoring.splits import Split, stratified_sample
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, Message, ModelCode, Refusal
+from knn_gui.messages import Message, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 Result = TypeVar("Result", bound=LearnedMetric)
 SLOW_SECONDS = 60
 MOST_VALUES = 1000
-VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.
 LEAST_SPAN = 1e-145  # A linear metric grows with 1 / span², which must stay a number.
-
-
-def _prepare(dataset: Dataset, rows: Ints, settings: Settings, work: Work) -> tuple[Ints, Floats, Encoder]:
-    encoder = fit_encoder(dataset, rows, settings.scaling, work)
-    if settings.sample and settings.sample < len(rows):
-        rows = rows[stratified_sample(dataset.labels[rows], settings.sample, seed=0)]
-    points = encoder.points(dataset, rows, work)
-    _check_spans(dataset, encoder, points)
-    return rows, points, encoder
 
 
 def train_rows(
     dataset: Dataset, rows: Ints, settings: Settings, work: Work = UNWATCHED, effort: Effort = Effort.FULL
 ) -> Iterator[LearnedMetric]:
-    """Yields the metric so far after every step. The last one is marked finished."""
-    rows, points, encoder = _prepare(dataset, rows, settings, work)
-    learner, units = settings.learner, None
-    if learner.standardized:
-        units = np.where(encoder.plain_numbers, standard_units(points), 1.0)
-        for place, _ in encoder.embedded:
-            units[place] = VECTOR_UNIT
-        points /= units
-    step: Any
-    for step in learner.fit(points, dataset.labels[rows], settings.options(), work, effort):
-        metric = step if units is None else step.in_units(units)
-        if isinstance(metric, LinearMap) and not np.isfinite(metric.last.transform).all():
-            raise Refusal(ModelCode.NO_METRIC(learner=learner.title))
+    """Yields the metric so far after every step, the last one finished. All rows set the scaling, even for a sample."""
+    encoder = fit_encoder(dataset, rows, settings.scaling, work)
+    if settings.sample and settings.sample < len(rows):
+        rows = rows[stratified_sample(dataset.labels[rows], settings.sample, seed=0)]
+    points = encoder.points(dataset, rows, work)
+    _check_spans(dataset, encoder, points)
+    examples = Examples(points, dataset.labels[rows], encoder.plain_numbers, encoder.is_expanded)
+    for metric in settings.learner.fit(examples, settings.own_options(), work, effort):
+        if metric.linear and not np.isfinite(metric.linear.last.transform).all():
+            raise Refusal(ModelCode.NO_METRIC(learner=settings.learner.title))
         yield replace(metric, rows=rows)
 
 
@@ -60,7 +46,7 @@ def train_folds(
 
     def train_one(split: Split) -> LearnedMetric:
         metric = finish(train_rows(dataset, split.train, settings, work if len(splits) == 1 else work.alone()))
-        return replace(metric, steps=(metric.last,)) if isinstance(metric, LinearMap) else metric
+        return replace(metric.linear, steps=(metric.linear.last,)) if metric.linear else metric  # No fold is replayed.
 
     return work.sized(len(dataset)).each(train_one, splits)
 
@@ -71,10 +57,9 @@ def finish(steps: Iterator[Result]) -> Result:
 
 def suggested_sample(dataset: Dataset, settings: Settings) -> int | None:
     """A number of rows to learn from, if learning from all of them would take many minutes with the folds."""
-    width = sum(200 if feature.content else len(feature.categories) or 1 for feature in dataset.features)
 
     def seconds(rows: int) -> float:
-        return settings.learner.seconds(rows, width, settings.options())
+        return settings.learner.seconds(rows, dataset.width, settings.own_options())
 
     rows = min(len(dataset.labelled), settings.sample or len(dataset))
     if seconds(rows) < SLOW_SECONDS:
@@ -91,18 +76,18 @@ def too_wide_to_learn(dataset: Dataset) -> Feature | None:
 
 def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[LearnedMetric]) -> list[Message]:
     learner, notices = settings.learner, []
-    maps = [metric for metric in metrics if isinstance(metric, LinearMap)]
     sizes = np.bincount(dataset.labels[dataset.labelled])
-    if learner.proven and (lone := [dataset.classes[label] for label in np.flatnonzero(sizes == 1)]):
-        notices.append(Code.LONE_CLASSES(names=lone))
+    if learner.has_targets and (lone := [dataset.classes[label] for label in np.flatnonzero(sizes == 1)]):
+        notices.append(ModelCode.LONE_CLASSES(names=lone))
     if settings.sample and settings.sample < len(dataset.labelled):
-        wording = Code.SAMPLED if learner.proven else ModelCode.LEARNED_FROM_SAMPLE
-        notices.append(wording(learner=learner.title, sample=settings.sample))
-    if maps and (reduction := maps[0].reduction) is not None:
-        wording = Code.REDUCED if learner.proven else ModelCode.ON_COMPONENTS
-        notices.append(wording(learner=learner.title, kept=len(reduction), count=reduction.shape[1]))
-    if learner.proven and (gap := max((each.last.gap for each in maps if each.finished), default=0)) > TOLERANCE:
-        notices.append(Code.OPEN_GAP(gap=gap))
+        notices.append(ModelCode.LEARNED_FROM_SAMPLE(learner=learner.title, sample=settings.sample))
+    linear = metrics[0].linear if metrics else None
+    if linear and linear.reduction is not None:
+        kept, count = linear.reduction.shape
+        notices.append(ModelCode.ON_COMPONENTS(learner=learner.title, kept=kept, count=count))
+    gap = max((learner.gap(metric) or 0 for metric in metrics if metric.finished), default=0)
+    if gap > TOLERANCE:
+        notices.append(ModelCode.OPEN_GAP(learner=learner.title, gap=gap))
     return notices
 
 

@@ -15,20 +15,28 @@ class Code(Wording):
     IS_FOLDER = "it is a folder"
     DISK_FULL = "the disk is full"
     OVERWRITES_INPUT = "{file} is one of the input files. Choose another name."
-    CHANGED_ON_DISK = "Not saved: another window or program has changed {file} meanwhile (--overwrite replaces it)."
+    CHANGED_ON_DISK = "Not saved: another window or program has changed {file} meanwhile."
     OTHERS_WORKBOOK = "{file} may hold other work: another program saved it last. Choose another name, or --overwrite."
     OTHERS_PROJECT = "{file} may hold other work: train did not save it last. Choose another name, or --overwrite."
     EXPORT_TYPE = "{file} must end in .csv or .xlsx."
     EMPTY = "The file is empty: it has no data rows."
-    BINARY = "This is a binary file, not a table, or its text encoding is unknown. Save it as CSV, or give --encoding."
-    WRONG_ENCODING = "The file is not {encoding} text. Choose another encoding (--encoding)."
+    BINARY = (
+        "This is a binary file, not a table, or its text encoding is unknown. Save it as CSV, or choose its encoding."
+    )
+    WRONG_ENCODING = "The file is not {encoding} text. Choose another encoding."
     BAD_WORKBOOK = "The workbook is damaged or protected by a password ({reason})."
     NO_SHEET = "There is no sheet named {sheet}. The sheets are: {sheets}."
     BAD_DELIMITER = "The separator must be one character, or tab, space or aligned; it was {delimiter}."
     ONE_COLUMN = "Only one column was found. A table needs a class column and a feature; check the separator."
     BAD_QUOTES = "Line {line} opens a quotation mark that is never closed, or holds a cell that is too long."
-    LONG_LINE = "Line {line} has {found} cells, but the table has {expected} columns. Look for a stray separator."
-    SHIFTED_LINE = "Line {line} has {found} cells, but the table has {expected} columns. Mark its gaps with ?."
+    LONG_LINE = (
+        "Line {line} has {found} cells, but the table has {count} column. Look for a stray separator.",
+        "Line {line} has {found} cells, but the table has {count} columns. Look for a stray separator.",
+    )
+    SHIFTED_LINE = (
+        "Line {line} has {count} cell, but the table has {expected} columns. Mark its gaps with ?.",
+        "Line {line} has {count} cells, but the table has {expected} columns. Mark its gaps with ?.",
+    )
     BAD_ARFF = "Line {line} is not valid ARFF."
     BAD_JSON = "Line {line} is not valid JSON."
     NOT_RECORDS = "This JSON is not a list of records, each with its columns' names and values."
@@ -50,9 +58,12 @@ class Code(Wording):
     TOO_MANY_NEIGHBORS = "Rows times k is past the limit of {limit:,}. Lower k."
     # How a file was read
     SKIPPED_LINES = "Skipped as a title, a note or a total: line {lines}."
-    SUMMARY_ROWS = "These rows sum up the others, and were left out (--keep-totals keeps them): {names}."
+    SUMMARY_ROWS = "These rows sum up the others, and were left out: {names}."
     STRAY_CELLS = "These cells lie far from the table, and were skipped: {cells}."
-    SWALLOWED_ROWS = "A quoted cell on line {line} holds {count:,} more lines that look like rows. Is a quote stray?"
+    SWALLOWED_ROWS = (
+        "A quoted cell on line {line} holds {count:,} more line that looks like a row. Is a quote stray?",
+        "A quoted cell on line {line} holds {count:,} more lines that look like rows. Is a quote stray?",
+    )
     ROW_WEIGHTS = "The file gives its rows weights. They were ignored: every row counts once."
     GUESSED_ENCODING = (
         "The file is not Unicode, and was read as {encoding}. If names look wrong, these fit too: {others}."
@@ -84,15 +95,15 @@ class Code(Wording):
     LEFT_OUT_SPLIT = "Left out, since it only marks training and test rows: {columns}."
     LEFT_OUT_DECLARED = "Left out, as the file asks: {columns}."
     LEFT_OUT_WITHHELD = "This project was made to be handed on, and holds no cells of the unused columns: {columns}."
-    WITHHELD = "This project holds no cells of {columns}. Read its table again to use them (--data FILE)."
+    WITHHELD = "This project holds no cells of {columns}. Read its table again to use them."
     STRAY_WORDS = "{column} holds numbers, so {words} counts as missing. Rows: {rows}."
     MIXED_COLUMN = "{column} mixes numbers and words, and was read as categories."
     MIXED_UNITS = "{column} mixes the units {units}. Its numbers were read as they stand, with no conversion."
     PERCENTS = "{column} has both percentages and fractions, so 12% and 0.12 count as the same."
     MISSING_NUMBERS = "Missing numbers take the median of the training rows in: {columns}."
     MISSING_CATEGORIES = "A missing category matches no other. Rows that have one: {columns}."
-    MISSING_CODE = "In {column}, {code} lies far from the other numbers. If it means “missing”, say so (--missing)."
-    MISSING_CLASS = "In {column}, {code} counts as a class. If it means “missing”, say so (--missing)."
+    MISSING_CODE = "In {column}, {code} lies far from the other numbers. If it means “missing”, say so."
+    MISSING_CLASS = "In {column}, {code} counts as a class. If it means “missing”, say so."
     MERGING_CODES = "In {column}, {codes} count as one number. If they are different codes, read it as categories."
     RESPELLED = "In {column}, these were matched to the training table's spelling of the same value: {names}."
     LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
@@ -101,7 +112,10 @@ class Code(Wording):
     CONSTANT = "Dropped as constant: {columns}."
     # A second file
     SECOND_LACKS = "{file} has no column named {columns}."
-    SECOND_WIDTH = "{file} has no header and {found} columns, where {expected} are needed to match by position."
+    SECOND_WIDTH = (
+        "{file} has no header and {count} column, where {expected} are needed to match by position.",
+        "{file} has no header and {count} columns, where {expected} are needed to match by position.",
+    )
     SECOND_AMBIGUOUS = "{file} has several columns that could be {column}. Rename one."
     SECOND_UNLABELLED = "{file} has no row with a class in a column named {column}, so it cannot be a test set."
     NO_SECOND = "There is no second file to test on."
@@ -116,17 +130,12 @@ class Code(Wording):
         "{column} alone makes up at least {share:.0%} of the distance, because the features are not scaled."
     )
     GIVEAWAY = "{column} alone gives the class away. If new rows will not have it, leave it out."
-    DUPLICATES = (
-        "{share:.0%} of the rows are copies of others, and vote for them in a test (--copies-together stops it)."
-    )
-    MEASURED_CLASS = (
-        "The class column {column} looks like a measurement: it has {count:,} numbers (--cut makes classes)."
-    )
+    DUPLICATES = "{share:.0%} of the rows are copies of others, and vote for them in a test."
+    MEASURED_CLASS = "The class column {column} looks like a measurement: it has {count:,} numbers."
     ZERO_VECTORS = "Rows that are zero in every scaled feature are at cosine distance 1 from everything: {rows}."
     UNEVEN_FIRST_ROWS = "The first rows do not represent these classes fairly: {names}. Is the table sorted?"
     FAR_ROWS = "These rows are far from all training rows, so their class is a guess: {rows}."
     LOPSIDED = "The classes differ a lot in size. Balanced error weighs them alike, and may suit better."
-    OPTIMISTIC = "This score is optimistic: with leave-one-out, LMNN has seen every row that it is tested on."
     # Settings
     BAD_SETTING = "{name} must be from {low} to {high}; it was {value}."
     BAD_CHOICE = "{name} must be one of: {choices}."
@@ -136,14 +145,6 @@ class Code(Wording):
     TOO_MANY_FOLDS = "{folds} folds need as many rows with a class, but there are only {rows}. Use fewer folds."
     BAD_HOLDOUT = "Holding out {share:.4g} of {rows} rows leaves none to test on or none to train on."
     TOO_FEW_TO_COMPARE = "Comparing settings needs at least {least} rows with a class."
-    # LMNN
-    LONE_CLASSES = "A class with one row has no target neighbors, but can still be an impostor: {names}."
-    NO_TARGETS = "LMNN needs two classes among its training rows, one of them with at least two rows."
-    REDUCED = "LMNN and its strength work on the leading {kept} principal components of the {count:,} features."
-    SLOW_TRAINING = "Training on {rows:,} rows may take many minutes. A sample of {sample:,} rows is much quicker."
-    SAMPLED = "LMNN learns from a sample of {sample:,} rows, and its proof covers only those. All rows vote."
-    OPEN_GAP = "LMNN ended before it proved its optimum. The proven gap is {gap:.2%}."
-    UNTRAINED = "The project has no trained metric for its LMNN settings. Train it, and save it again."
     # Projects and faults
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."
     NEWER_PROJECT = "{file} was saved by a newer knn-gui (format {version}). Update knn-gui to open it."

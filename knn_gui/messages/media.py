@@ -15,24 +15,21 @@ class MediaCode(Wording):
     TOO_LONG_TEXT = "Row {row} of {column} is past the limit of {limit:,} characters."
     BAD_ARRAY = "{file} holds no array of pictures or vectors that can be read. Pickled objects are never loaded."
     NO_LABELS = "{file} has no labels. They belong in the same .npz, or beside it in a file such as {example}."
-    LABELS_DIFFER = "There are {labels:,} labels for {rows:,} rows."
+    LABELS_DIFFER = "The number of labels, {labels:,}, is not that of the rows, {rows:,}."
     NOT_PICTURES = "{column} does not name picture files that can be found."
-    BAD_GRID = "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} are in use."
+    BAD_GRID = (
+        "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} is in use.",
+        "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} are in use.",
+    )
     GRID_FORMAT = "A picture's size is written WIDTHxHEIGHT, such as 8x8."
     NO_WORDS = "{column} holds no words in the training rows."
     THUMBNAILS_ONLY = "Shown as pictures, but not used to classify: {columns}."
-    FREE_TEXT = "{column} holds free text, and was left out. It can be used as text (--as-text)."
-    LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so (--picture {size})."
+    FREE_TEXT = "{column} holds free text, and was left out. It can be used as text."
+    LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so."
     PIXELS_SUIT_LITTLE = "Pixels suit only small, aligned pictures. For photographs, choose the encoder “photos”."
     ENGLISH_ONLY = "The encoder “meaning” knows English only, and {column} looks like another language. Use “words”."
-    MODEL_ABSENT = (
-        "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet"
-        " (--download fetches it, and --model-folder names your own copy)."
-    )
-    MODEL_DAMAGED = (
-        "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged"
-        " (--download fetches it again, and --model-folder names your own copy)."
-    )
+    MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."
+    MODEL_DAMAGED = "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged."
     MODEL_NOT_LOADED = "New rows need the model {model} ({megabytes} MB). Give download=True to load, which fetches it."
     MODEL_ARRIVED_DAMAGED = "{model} arrived damaged, and was not used. Try again, or choose a folder that holds it."
     CACHE_UNWRITABLE = "The model cannot be kept in {folder}: {reason}. Set HF_HOME to a folder that you can write to."

@@ -11,7 +11,10 @@ class ModelCode(Wording):
     ONE_SIDED_CUT = "Every number in {column} is on one side of the cuts. Move a cut to between {low:g} and {high:g}."
     NO_CLASS_NAMED = "There is no class named {name}. The classes are: {names}."
     GROUP_IS_CLASS = "{column} cannot be both the class and the group."
-    TOO_FEW_GROUPS = "{folds} folds need as many groups, but there are only {groups}. Use fewer folds."
+    TOO_FEW_GROUPS = (
+        "{folds} folds need as many groups, but there is only {count}. Use fewer folds.",
+        "{folds} folds need as many groups, but there are only {count}. Use fewer folds.",
+    )
     BAD_COST = "A cost is written CLASS=NUMBER, or balanced, or none; it was {text}."
     NO_SOFT_VOTES = "--weights soft cannot go with the metric {metric}. It needs one of: {learners}."
     NO_EFFECT = "{flag} has no effect with the metric {metric}. It needs --metric {needed}."
@@ -23,29 +26,41 @@ class ModelCode(Wording):
     UNFINISHED = "{learner} was stopped before it had finished training."
     TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
     NO_METRIC = "{learner} found no usable metric for numbers of this size. Choose a scaling."
-    LEARNED_FROM_SAMPLE = "{learner} learns from a sample of {sample:,} rows. All rows vote."
+    LONE_CLASSES = "A class with one row has no target neighbors, but can still be an impostor: {names}."
+    SLOW_TRAINING = "Training on {rows:,} rows may take many minutes. A sample of {sample:,} rows is much quicker."
+    OPEN_GAP = "{learner} ended before it proved its optimum. The proven gap is {gap:.2%}."
+    LEARNED_FROM_SAMPLE = (
+        "{learner} learns from a sample of {sample:,} rows, and its training's figures cover only those. All rows vote."
+    )
     ON_COMPONENTS = (
         "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
     )
-    GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer (--cut)."
-    RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps (--cost)."
+    GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer."
+    RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps."
     NOT_ALL_EDITS = (
         "Edits were dropped, since the new file lacks their row or column. Their rows in the old one: {rows}."
     )
     CONFLICT = "In row {row}, you set {column} to “{mine}”, and the file has changed it to “{theirs}”. Yours was kept."
     MORE_CONFLICTS = "Other cells that both you and the file have changed: {count:,}."
     # Scores that flatter
-    NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them (--copies-together stops it)."
+    NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them."
     COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."
-    REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones (--group)."
+    REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones."
     TESTED_ON_TRAINING = (
+        "{count:,} of the tested rows is a training row too."
+        " Without it, the errors are {errors:,} of {others:,} ({share:.1%}).",
         "{count:,} of the tested rows are training rows too."
-        " Of the other {others:,}, {errors:,} are wrong ({share:.1%})."
+        " Without them, the errors are {errors:,} of {others:,} ({share:.1%}).",
     )
-    ALL_TESTED_ON_TRAINING = "All {count:,} tested rows are training rows too, so this score says nothing of new rows."
+    ALL_TESTED_ON_TRAINING = (
+        "The {count:,} tested row is a training row too, so this score says nothing of new rows.",
+        "All {count:,} tested rows are training rows too, so this score says nothing of new rows.",
+    )
     RELABELLED = (
         "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
-        " On the original labels, {errors:,} of {count:,} are wrong ({share:.1%})."
+        " On the original labels, {count:,} of {rows:,} is wrong ({share:.1%}).",
+        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        " On the original labels, {count:,} of {rows:,} are wrong ({share:.1%}).",
     )
     LEFT_OUT_ROWS = (
         "Rows that you left out ({count:,}) are not tested. If they were the hard ones, this score flatters."

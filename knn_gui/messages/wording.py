@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 
 MOST_LISTED = 8
 LONGEST_QUOTE = 60
 
 
 class Wording(Enum):
-    """The base of the lists of messages. Calling a member with its fields makes a Message."""
+    """The base of the lists of messages. Calling a member with its fields makes a Message.
+
+    A member is a text, or its forms for a {count} of one and of several.
+    """
 
     def __call__(self, **values: object) -> "Message":
         return Message(self, values)
@@ -23,7 +26,13 @@ class Message:
     values: Mapping[str, object]
 
     def __str__(self) -> str:
-        return tr(self.code.value, **{name: _in_words(value) for name, value in self.values.items()})
+        fields = {name: _in_words(value) for name, value in self.values.items()}
+        if isinstance(self.code.value, str):
+            return tr(self.code.value, **fields)
+        count = fields.pop("count")
+        assert isinstance(count, int)
+        one, several = self.code.value
+        return tr_count(one, several, count, **fields)
 
 
 class Refusal(Exception):

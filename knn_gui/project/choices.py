@@ -3,8 +3,6 @@
 The names of metrics, options, weights, scalings and encoders are those of the command line.
 """
 
-from typing import Any
-
 from knn_gui.data.roles import Roles
 from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.metrics import all_options
@@ -57,9 +55,10 @@ def _write_settings(settings: Settings, arrays: Arrays) -> Json:
     return {**_WITHOUT_OPTIONS.write(settings, arrays), "options": options}
 
 
-def _read_settings(stored: Json, arrays: Arrays) -> Any:
+def _read_settings(stored: Json, arrays: Arrays) -> Settings:
     options = {name: _option_form(name).read(value, arrays) for name, value in stored["options"].items()}
-    return _WITHOUT_OPTIONS.read(stored, arrays).changed(**options)
+    settings: Settings = _WITHOUT_OPTIONS.read(stored, arrays)
+    return settings.changed(**options)
 
 
 SETTINGS = Form(_write_settings, _read_settings)

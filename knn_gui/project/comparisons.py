@@ -1,6 +1,7 @@
 """Compare's results in a project."""
 
-from knn_gui.learning.scoring.compare.ranking import Duel, Entry, Ranking, Suspect, Verdict
+from knn_gui.learning.scoring.compare.ranking import Duel, Entry, Ranking, Verdict
+from knn_gui.learning.scoring.doubts import Doubt
 from knn_gui.project.choices import COSTS, SETTINGS
 from knn_gui.project.contents import Comparison, Subject
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, list_of, maybe, one_of, pair, record
@@ -21,6 +22,7 @@ _DUEL = record(
 )
 
 
+_DOUBT = record(Doubt, {"row": WHOLE, "predicted": WHOLE, "share": NUMBER}, suggested="predicted")
 _RANKING = record(
     Ranking,
     {
@@ -33,9 +35,10 @@ _RANKING = record(
         "fair_error": NUMBER,
         "fair_cost": NUMBER,
         "duels": list_of(_DUEL, list),
-        "suspects": list_of(record(Suspect, {"row": WHOLE, "predicted": WHOLE, "share": NUMBER}), list),
+        "suspects": list_of(_DOUBT, list),
         "lopsided": FLAG,
     },
+    doubts="suspects",
 )
 COMPARISON = record(
     Comparison,

@@ -41,7 +41,7 @@ class Encoded:
     vectors: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Project(Experiment):
     comparison: Comparison | None = None
     notes: str = ""  # the user's, for the report

@@ -26,11 +26,9 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
         second = None
     dataset = build_dataset(_keeping(project.dataset.table, roles.needed), roles, second, work)
     # A metric of other roles has learned from other columns.
-    keys = project.key(), project.key(for_test=True)
     entries = tuple(
         (replace(key, fingerprint=dataset.fingerprint), metrics)  # Without a second file, groups may be renumbered.
-        for key, metrics in project.store.entries
-        if project.settings.learned and key in keys
+        for key, metrics in project.essentials().store.entries
     )
     source, second_source = project.source, project.second_source if second else None
     return Project(

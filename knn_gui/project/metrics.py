@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.learners.forest.trees import Forest
-from knn_gui.learning.learners.metric import LinearMap, Step
-from knn_gui.learning.metrics import LearnedMetric
+from knn_gui.learning.learners.forest.proximity import Forest
+from knn_gui.learning.learners.metric import LearnedMetric, LinearMap, Step
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Refusal
 from knn_gui.project.choices import ROLES, SETTINGS, VALIDATION
@@ -28,7 +27,7 @@ _STEP = record(
     },
 )
 # By the type of a learner's result.
-METRIC_FORMS: dict[type, Form] = {
+METRIC_FORMS: dict[type[LearnedMetric], Form] = {
     LinearMap: record(
         LinearMap,
         {
@@ -84,8 +83,7 @@ def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tu
     for metric in metrics:
         is_of_other_rows = key.fingerprint not in (None, dataset.fingerprint)
         require(metric.rows.min() >= 0 and (is_of_other_rows or metric.rows.max() < len(dataset.table)))
-        if isinstance(metric, LinearMap):
-            metric.check()
+        metric.check()
     return key, metrics
 
 

@@ -10,8 +10,8 @@ from knn_gui.data.values.numbers import is_missing
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.bulk import rows_at_once
 from knn_gui.reading.formats.delimited import ALIGNED, SPACE
-from knn_gui.reading.formats.source import Line, Source
 from knn_gui.reading.layout import Layout, is_value
+from knn_gui.reading.source import Line, Source
 from knn_gui.reading.summary_rows import summary_names
 from knn_gui.work import Work
 
@@ -115,12 +115,12 @@ class Body:
             filled = [cell for cell in cells if cell.strip()]
             if self.delimiter == "\t" and len(filled) == self.width:
                 return filled  # Extra tabs only lined the columns up.
-            raise Refusal(Code.LONG_LINE(line=number, found=len(cells), expected=self.width))
+            raise Refusal(Code.LONG_LINE(line=number, found=len(cells), count=self.width))
         if len(cells) < self.layout.width:
             words = [cells[at] for at in self.layout.numeric if at < len(cells) and not is_value(cells[at])]
             # Between spaces an empty cell leaves no trace, so any of the numbers could be the missing one.
             untraceable = self.delimiter in (SPACE, ALIGNED) and self.layout.width - 1 in self.layout.numeric
             if untraceable or not all(map(is_missing, words)):
-                raise Refusal(Code.SHIFTED_LINE(line=number, found=len(cells), expected=self.layout.width))
+                raise Refusal(Code.SHIFTED_LINE(line=number, count=len(cells), expected=self.layout.width))
             self.short.append(number)
         return (cells + [""] * self.width)[: self.width]

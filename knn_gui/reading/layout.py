@@ -8,7 +8,7 @@ from knn_gui.data.evidence import CLASS_NAMES
 from knn_gui.data.values.dates import is_date
 from knn_gui.data.values.numbers import is_missing, is_number, read_number
 from knn_gui.messages import Code, Message
-from knn_gui.reading.formats.source import Line
+from knn_gui.reading.source import Line
 
 # What a laboratory writes where a number belongs.
 _NO_READING = re.compile(r"[<>≤≥~]=?\s*[\d.,]+|[\d.,]+\+|n\.?d\.?|bdl|<?lo[dq]|trace|[.*]|-+", re.IGNORECASE)

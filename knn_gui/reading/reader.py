@@ -24,11 +24,11 @@ from knn_gui.reading.formats.orange import with_orange_header
 from knn_gui.reading.formats.parquet import is_parquet, read_parquet
 from knn_gui.reading.formats.pictures import read_media, with_linked_pictures
 from knn_gui.reading.formats.records import is_json, read_json
-from knn_gui.reading.formats.source import Line, Source
 from knn_gui.reading.formats.workbook import is_workbook, read_workbook
 from knn_gui.reading.layout import Layout, find_layout
 from knn_gui.reading.naming import name_columns
 from knn_gui.reading.packed import unpacked
+from knn_gui.reading.source import Line, Source
 from knn_gui.reading.text import choose_encoding, count_lines, text_lines
 from knn_gui.work import UNWATCHED, Work
 

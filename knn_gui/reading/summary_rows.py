@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from knn_gui.data.values.numbers import read_number
-from knn_gui.reading.formats.source import Line
+from knn_gui.reading.source import Line
 
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt)\W*|[合总小]计|总和", re.IGNORECASE)
 _MEAN = re.compile(r"(average|avg|mean|mittelwert)\W*|平均[值数]?|均值", re.IGNORECASE)

@@ -17,7 +17,7 @@ from knn_gui.session.results.analyses import Analyses
 from knn_gui.session.results.comparer import Comparer
 from knn_gui.session.results.inspector import Inspector
 from knn_gui.session.results.mapper import Mapper
-from knn_gui.session.results.models import Models
+from knn_gui.session.results.predictors import Predictors
 from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.trainer import Trainer
@@ -33,17 +33,17 @@ class Session(QObject):
         self.saver = Saver(lanes, document)
         self.watcher = SourceWatcher(lanes, document)
         self.trainer = trainer = Trainer(lanes, document)
-        self.models = models = Models(document, trainer)
-        self.scorer = scorer = Scorer(lanes, document, trainer, models.cache)
+        self.predictors = predictors = Predictors(document, trainer)
+        self.scorer = scorer = Scorer(lanes, document, trainer, predictors.cache)
         self.selection = selection = Selection(lanes, document, scorer)
         self.editor = Editor(document, scorer, selection)
-        self.inspector = Inspector(lanes, document, trainer, selection, models)
+        self.inspector = Inspector(lanes, document, trainer, selection, predictors)
         self.viewer, self.before, self.after = (
-            Viewer(lanes, document, trainer, selection, models, side) for side in Side
+            Viewer(lanes, document, trainer, selection, predictors, side) for side in Side
         )
         self.mappers = {viewer: Mapper(viewer) for viewer in (self.viewer, self.before, self.after)}
         self.comparer = Comparer(lanes, document, trainer)
-        self.analyses = Analyses(lanes, document, scorer, models, self.before, self.after)
+        self.analyses = Analyses(lanes, document, scorer, predictors, self.before, self.after)
         self.exporter = Exporter(lanes, document)
         self.chores = Lane(lanes)  # for small jobs of the window's own
         self.paster = Paster(lanes, document)

@@ -79,7 +79,7 @@ class Editor:
             return NONE
         if selection.group is Group.DOUBTFUL:
             return selection.suggestions.get(selection.row, NONE)
-        return int(results.outcomes.votes.winner[selection.row])
+        return int(results.answers.predicted[selection.row])
 
     def review(self, verdict: Action) -> None:
         """WRITE accepts the suggestion. Then on to the next row; after the last, the review ends."""

@@ -1,18 +1,19 @@
 """Writes rows, learned matrices, images, reports and notebooks to files, each in its turn."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Ints
-from knn_gui.export.answers import outcome_sheet
+from knn_gui.export.answers import answer_sheet
 from knn_gui.export.description import model_facts
 from knn_gui.export.notebook import notebook
 from knn_gui.export.sheets import Sheet, cleaned_sheet, write_sheet
 from knn_gui.files import check_not_input, replacing
-from knn_gui.learning.model.search import Model
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.project.handing_on import handed_on
 from knn_gui.session.document.document import Document
@@ -30,13 +31,14 @@ class Exporter(QObject):
         self._document = document
 
     def rows(self, path: Path, rows: Ints | None, shares: bool) -> None:
-        """With their verdicts. The settings must be trained."""
+        """With their answers. The settings must be trained."""
         project = self._document.project
 
         def sheet(work: Work) -> Sheet:
-            untrained = project.untrained_rows()
-            outcomes = Outcomes.of(project.score(work), project.predict(untrained, work) if len(untrained) else None)
-            return outcome_sheet(outcomes, rows, shares, model_facts(project))
+            score, untrained = project.score(work), project.untrained_rows()
+            new = [(untrained, project.predict(untrained, work))] if len(untrained) else []
+            answers = RowAnswers.of(project.dataset, *new, (score.rows, score.answers))
+            return answer_sheet(answers, rows, shares, model_facts(project))
 
         self._sheet(path, sheet)
 
@@ -44,9 +46,9 @@ class Exporter(QObject):
         table = self._document.dataset.table
         self._sheet(path, lambda _: cleaned_sheet(table))
 
-    def learned(self, path: Path, sheet: Callable[[Model, float], Sheet]) -> None:
+    def learned(self, path: Path, sheet: Callable[[Experiment, Work], Sheet]) -> None:
         project = self._document.project
-        self._sheet(path, lambda work: sheet(project.model(work), project.settings.unit))
+        self._sheet(path, partial(sheet, project))
 
     def content(self, path: Path, content: bytes) -> None:
         inputs = self._inputs()
@@ -55,7 +57,7 @@ class Exporter(QObject):
     def notebook(self, path: Path, results: Results) -> None:
         """With a project beside it, which it opens by its name alone."""
         inputs, beside = self._inputs(), project_beside(path)
-        project = results.project.euclidean() if results.awaits_training else results.project
+        project = results.project.as_far_as_trained(for_test=True)
 
         def write(job: Job) -> Path:
             check_not_input(beside, inputs)

@@ -67,7 +67,7 @@ def test_a_sample_limits_the_rows_that_teach_and_not_those_that_vote(report, tmp
     project = load_project(tmp_path / "wine.knn")
     assert (
         len(project.metric.rows) == 60
-        and len(project.model().rows) == 178
+        and len(project.predictor().search.rows) == 178
         and "sample of 60" in " ".join(result["notices"])
     )
 

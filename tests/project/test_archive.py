@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.numbers import read_numbers
-from knn_gui.files import DRAFTS
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Store
 from knn_gui.messages import Code, Refusal
@@ -54,10 +53,12 @@ def test_a_project_reopens_to_the_same_results(tmp_path, seed, chosen, validatio
 def test_a_version_1_file_opens_whole():
     project = load_project(VERSION_1)
     dataset = project.dataset
-    assert project.settings == Settings(k=5, metric="lmnn", weights="distance", margin=2, passes=2, strength=0.75)
+    assert project.settings == Settings(k=5, metric="lmnn", weights="distance", strength=0.75).changed(
+        margin=2, passes=2
+    )
     assert (len(dataset.table), len(dataset.second.table), dataset.label_name) == (344, 3, "species")
     assert "year" not in [feature.name for feature in dataset.features]
-    assert project.store.for_all_rows(dataset.roles, project.settings).finished
+    assert project.metric.finished
     assert neighbors_of(project).score(project.settings).errors == 2
 
 
@@ -123,18 +124,9 @@ def test_a_better_reader_never_changes_a_saved_result(tmp_path):
         assert load_project(tmp_path / "work.knn").score().errors == saved_errors
 
 
-def test_the_folder_of_a_killed_save_is_cleared_by_the_next(tmp_path):
+def test_a_save_that_is_killed_leaves_the_project_as_it_was(tmp_path):
+    save_project(load_project(VERSION_1), path := tmp_path / "work.knn")
+    before = path.read_bytes()
     code = "import os, sys, pathlib; from knn_gui.files import replacing\n"
-    subprocess.run(
-        [sys.executable, "-c", code + "with replacing(pathlib.Path(sys.argv[1])): os._exit(9)", tmp_path / "a"]
-    )
-    assert len(list(tmp_path.iterdir())) == 1
-    save_project(load_project(VERSION_1), tmp_path / "work.knn")
-    assert [path.name for path in tmp_path.iterdir()] == ["work.knn"]
-
-
-def test_a_writer_that_is_about_to_lock_its_folder_is_not_taken_for_a_killed_one(tmp_path):
-    (folder := tmp_path / f"{DRAFTS}new").mkdir()
-    (folder / DRAFTS).touch()
-    save_project(load_project(VERSION_1), tmp_path / "work.knn")
-    assert folder.exists()
+    code += "with replacing(pathlib.Path(sys.argv[1])) as draft: draft.write_bytes(b'half'); os._exit(9)"
+    assert subprocess.run([sys.executable, "-c", code, path]).returncode == 9 and path.read_bytes() == before

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -101,7 +102,7 @@ def test_the_settings_and_each_learned_metric(opened):
     assert metric.finished and len(metric.rows) == 60 and len(project.test_metrics) == 3
     assert metric.last.pass_number == 2 and 0 < metric.last.pull < metric.last.objective
     assert metric.before.crowded_rows > 0 and metric.last.gap < 0.001
-    forest = project.store.for_all_rows(roles, Settings(metric="forest").changed(trees=8))
+    forest = replace(project, settings=Settings(metric="forest").changed(trees=8)).metric
     assert len(forest.roots) == 8
 
 
@@ -124,7 +125,7 @@ def test_compares_results(opened):
     assert ranking.entries[0].interval[0] == pytest.approx(0.035793, abs=1e-6)
     assert [duel.learner for duel in ranking.duels] == ["lmnn", "nca", "forest"]
     assert "0.236 cost per row with it, 0.123 without" in ranking.duels[0].sentence()
-    assert (ranking.suspects[0].row, ranking.suspects[0].predicted) == (4, 1)
+    assert (ranking.doubts[0].row, ranking.doubts[0].suggested) == (4, 1)
 
 
 def test_nca_with_cuts_and_a_test_file_matched_by_position(opened):
@@ -159,7 +160,8 @@ def test_pictures_of_every_kind(opened):
 
 def test_every_notice_of_a_table(opened):
     table = opened("notices.knn").dataset.table
-    assert list(map(str, table.notices)) == ANSWERS["notices.knn"]["notices"]
+    released = [text.replace(" (--keep-totals keeps them)", "") for text in ANSWERS["notices.knn"]["notices"]]
+    assert list(map(str, table.notices)) == released
     assert table.sheets == ("Read me", "Data") and table.overruled == {"sheet", "transpose", "keep_totals"}
     assert (table.reading.transpose, table.reading.keep_totals, table.columns[1].declared.ignored) == (True,) * 3
 

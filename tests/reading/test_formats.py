@@ -18,8 +18,8 @@ from knn_gui.data.matching import match_columns
 from knn_gui.data.roles import guess_roles, label_candidates, label_rivals
 from knn_gui.data.values.dates import read_days
 from knn_gui.messages import Code, Refusal
-from knn_gui.reading.formats.source import library_faults
 from knn_gui.reading.reader import parse_table
+from knn_gui.reading.source import library_faults
 from tests.tables import codes, dataset_of, table_of
 
 HEADER = ["size", "depth", "kind"]

@@ -28,7 +28,7 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.sheets import as_pasted
-from knn_gui.learning.scoring.score import run_test
+from knn_gui.learning.scoring.score import hold_out
 from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure
@@ -281,7 +281,7 @@ class Monkey:
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
             fresh = build_dataset(table, state.dataset.roles, state.dataset.second)
             metrics = state.test_metrics if state.settings.learned else None
-            tested = run_test(fresh, state.settings, state.validation, metrics)
+            tested = hold_out(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")

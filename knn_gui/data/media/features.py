@@ -9,10 +9,10 @@ import numpy as np
 from knn_gui import limits
 from knn_gui.arrays import Floats
 from knn_gui.data.features import Feature
-from knn_gui.data.media.content import PIXEL_SIDE, Album, Texts
+from knn_gui.data.media.content import PIXEL_SIDE, Album, Content, Texts
 from knn_gui.data.media.pictures import Pictures, as_bytes
 from knn_gui.data.roles import Roles
-from knn_gui.data.table import Column, Kind
+from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
 from knn_gui.messages import MediaCode, Message, Refusal
 from knn_gui.work import Work
@@ -31,8 +31,6 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list
             raise Refusal(MediaCode.TOO_LONG_TEXT(row=row, column=column.name, limit=limits.CHARACTERS))
         numbers = np.array([*(items.setdefault(text, len(items)) for text in names), np.nan])
         values.append(numbers[np.where(codes == NONE, -1, codes)])
-    if not items:
-        raise Refusal(MediaCode.NO_WORDS(column=columns[0].name))
     texts = Texts(roles.text_encoder, list(items))
     texts.prepare(work)
     judged = texts.texts[:200]
@@ -41,7 +39,10 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list
     return Feature(columns[0].name, at, Kind.TEXT, np.concatenate(values), content=texts)
 
 
-def picture_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list[Message], work: Work) -> Feature:
+def picture_feature(
+    columns: Sequence[Column], at: int, roles: Roles, notices: list[Message], work: Work, like: Content | None = None
+) -> Feature:
+    """Given an album to be `like`, its pixels are seen at the same size."""
     parts: list[Pictures] = []
     values = []
     for column in columns:
@@ -51,6 +52,8 @@ def picture_feature(columns: Sequence[Column], at: int, roles: Roles, notices: l
         values.append(np.where(present, sum(map(len, parts)) + np.arange(len(present)), np.nan))
         parts.append(pictures)
     album = Album(roles.picture_encoder, parts, roles.straighten)
+    if isinstance(like, Album):
+        album.shape = like.shape
     album.prepare(work)
     first = album.pixels(int(np.nanmin(np.r_[values[0], len(parts[0]) - 1])))
     if not album.is_pretrained and first is not None and max(first.shape) > 2 * PIXEL_SIDE:
@@ -58,14 +61,15 @@ def picture_feature(columns: Sequence[Column], at: int, roles: Roles, notices: l
     return Feature(columns[0].name, at, Kind.PICTURE, np.concatenate(values), content=album)
 
 
-def grid_feature(pixels: Sequence[Feature], own_rows: int, roles: Roles, work: Work) -> Feature:
-    """Number features, line by line, as one picture. The first `own_rows` rows set black and white."""
+def grid_feature(pixels: Sequence[Feature], first: Table, roles: Roles, work: Work) -> Feature:
+    """Number features, line by line, as one picture. The `first` file's rows set black and white."""
     assert roles.grid is not None
     width, height = roles.grid
     if len(pixels) != width * height:
         raise Refusal(MediaCode.BAD_GRID(width=width, height=height, pixels=width * height, count=len(pixels)))
-    low = min(float(np.fmin.reduce(pixel.values[:own_rows], initial=np.inf)) for pixel in pixels)
-    high = max(float(np.fmax.reduce(pixel.values[:own_rows], initial=-np.inf)) for pixel in pixels)
+    own = [first.columns[pixel.column].numbers.values for pixel in pixels]
+    low = min(float(np.fmin.reduce(values, initial=np.inf)) for values in own)
+    high = max(float(np.fmax.reduce(values, initial=-np.inf)) for values in own)
     stack = np.stack([as_bytes(pixel.values, low, high) for pixel in pixels], axis=1).reshape(-1, height, width, 1)
     album = Album(roles.picture_encoder, [Pictures(stack)], roles.straighten)
     album.prepare(work)

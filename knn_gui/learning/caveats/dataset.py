@@ -74,7 +74,7 @@ def scaling_notices(dataset: Dataset, settings: Settings) -> list[Message]:
         return []
     rows = dataset.labelled
     encoder = fit_encoder(dataset, rows, "none", compact=True)
-    spread = encoder.per_feature(encoder.variances(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS])), dataset)
+    spread = encoder.per_feature(encoder.variances(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS])))
     if not spread.any():
         return []
     shares = (spread / spread.max()) ** (min(settings.order, 10) / 2)

@@ -1,6 +1,6 @@
 """Choices that were made by looking at the tested rows, and so flatter the score for as long as they stand."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from knn_gui.data.dataset import Dataset
@@ -40,7 +40,7 @@ class Pick:
 
     def _choice(self) -> object:
         return {
-            Picked.SETTINGS: replace(self.settings, margin=1.0).flags(),
+            Picked.SETTINGS: self.settings.in_unit_of(Settings()).flags(),
             Picked.K: self.settings.k,
             Picked.COST: self.settings.costs,
             Picked.FEATURES: self.features,

@@ -8,7 +8,6 @@ from knn_gui.arrays import Ints
 from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.model.rule import count_votes
 from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Message, ModelCode
 
@@ -24,14 +23,14 @@ def classes_as_read(dataset: Dataset) -> Ints:
 
 def _winners_as_read(score: Score, before: Ints) -> Ints:
     """The same neighbors vote again with the classes that the file gave them, where it gave them any."""
-    tested, k = score.held_out, score.settings.k
-    labels = tested.dataset.labels.copy()
+    rule, neighbors = score.answers.rule, score.answers.neighbors
+    labels = score.dataset.labels.copy()
     labels[: len(before)] = np.where(before == NONE, labels[: len(before)], before)
-    costs = None if score.costs is None else np.append(score.costs, np.ones(labels.max() + 1))
-    neighbors = tested.neighbors
-    return count_votes(
-        labels[neighbors.rows[:, :k]], neighbors.distances[:, :k], score.settings.weighting, costs
-    ).winner
+    classes = max(rule.classes, int(labels.max()) + 1)
+    costs = None if rule.costs is None else np.pad(rule.costs, (0, classes - rule.classes), constant_values=1)
+    return (
+        replace(rule, classes=classes, costs=costs).decide(replace(neighbors, labels=labels[neighbors.rows])).predicted
+    )
 
 
 def edit_notices(score: Score) -> list[Message]:
@@ -47,7 +46,7 @@ def edit_notices(score: Score) -> list[Message]:
     if changed and len(then):
         errors = int(np.count_nonzero(then != _winners_as_read(score, before)[judged]))
         notices.append(
-            ModelCode.RELABELLED(changed=int(changed), errors=errors, count=len(then), share=errors / len(then))
+            ModelCode.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then))
         )
     if left_out := sum(row < len(before) and before[row] != NONE for row in dataset.table.left_out):
         notices.append(ModelCode.LEFT_OUT_ROWS(count=int(left_out)))

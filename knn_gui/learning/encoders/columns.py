@@ -18,9 +18,9 @@ MOST_FLAGS, RARE_SHARE = 40, 0.005
 
 @dataclass(frozen=True, eq=False)
 class ColumnEncoder:
-    """One column's coordinates; every array has shape (coordinates,).
+    """Makes one column's coordinates; every array has shape (coordinates,).
 
-    A coordinate starts as the column's value, as the 0/1 flag of one category, or as one number of `embed`.
+    A coordinate starts as the column's value, as the 0/1 flag of one category, or as one number of `expand`.
     A missing one takes `median`. It is then (x − offset) / scale, and a ramp is cut off at 0 and 1.
     """
 
@@ -29,7 +29,7 @@ class ColumnEncoder:
     offset: Floats
     scale: Floats
     ramps: bool = False
-    embed: Callable[[Floats], Floats] | None = None  # from values (rows,) to (rows, coordinates)
+    expand: Callable[[Floats], Floats] | None = None  # from values (rows,) to (rows, coordinates)
 
     def __len__(self) -> int:
         return len(self.category)
@@ -71,11 +71,11 @@ def with_rare_as_codes(flags: ColumnEncoder, values: Floats) -> ColumnEncoder:
         return flags
     common, rare = flags.category[~is_rare], flags.category[is_rare]
 
-    def embed(values: Floats) -> Floats:
+    def expand(values: Floats) -> Floats:
         return np.column_stack([values[:, None] == common, np.where(np.isin(values, rare), values + 1, 0)])
 
     count = len(common) + 1
-    return ColumnEncoder(np.append(common, CODE), np.zeros(count), np.zeros(count), np.ones(count), embed=embed)
+    return ColumnEncoder(np.append(common, CODE), np.zeros(count), np.zeros(count), np.ones(count), expand=expand)
 
 
 def content_encoder(feature: Feature, rows: Ints, scaling: str) -> ColumnEncoder | None:
@@ -85,15 +85,15 @@ def content_encoder(feature: Feature, rows: Ints, scaling: str) -> ColumnEncoder
     items = values[~np.isnan(values)].astype(np.intp)
     if not len(items):
         return None
-    embed: WordEncoder | VectorEncoder | None
+    expand: WordEncoder | VectorEncoder | None
     if isinstance(content, Texts) and not content.is_pretrained:
-        embed = WordEncoder.fit(content, items)
+        expand = WordEncoder.fit(content, items)
     else:
-        embed = VectorEncoder.fit(content, items)
-    if embed is None:
+        expand = VectorEncoder.fit(content, items)
+    if expand is None:
         return None
-    count = len(embed)
-    return ColumnEncoder(np.full(count, NUMBER), np.zeros(count), np.zeros(count), np.ones(count), embed=embed)
+    count = len(expand)
+    return ColumnEncoder(np.full(count, NUMBER), np.zeros(count), np.zeros(count), np.ones(count), expand=expand)
 
 
 COLUMN_ENCODERS: dict[Kind, Callable[[Feature, Ints, str], ColumnEncoder | None]] = {

@@ -1,7 +1,7 @@
 """How a text or a picture becomes coordinates. Whatever is fitted is fitted on the training rows alone."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -9,16 +9,26 @@ from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.media.content import Content, Texts
 from knn_gui.learning.encoders.principal import principal_directions
 
+if TYPE_CHECKING:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
 MOST_EXACT = 6_000_000  # rows × dimensions; past it, only the leading directions are kept
 PIXEL_DIRECTIONS, WORD_DIRECTIONS = 164, 300
 FITTED_PICTURES = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class VectorEncoder:
+class ContentEncoder:
+    content: Content  # whose item numbers it takes
+
+    def on(self, content: Content) -> Self:
+        return replace(self, content=content)
+
+
+@dataclass(frozen=True, eq=False)
+class VectorEncoder(ContentEncoder):
     """A pretrained model's vectors as they are, or pixels with a total variance of 1, as one category has."""
 
-    content: Content
     center: Floats
     scale: float = 1.0
     basis: Floats | None = None  # principal directions, as rows
@@ -47,11 +57,11 @@ class VectorEncoder:
 
 
 @dataclass(frozen=True, eq=False)
-class WordEncoder:
+class WordEncoder(ContentEncoder):
     """TF-IDF, of length 1. A text with no known word gets an axis of its own, as far as can be from the others."""
 
-    texts: Texts
-    vectorizer: Any
+    content: Texts
+    vectorizer: "TfidfVectorizer"
     basis: Floats | None = None
 
     @staticmethod
@@ -61,8 +71,8 @@ class WordEncoder:
 
         if not any(map(texts.words, items.tolist())):
             return None
-        vectorizer = TfidfVectorizer(analyzer=texts.words, sublinear_tf=True, max_features=30_000)
-        weights = vectorizer.fit_transform(items.tolist())
+        vectorizer = TfidfVectorizer(analyzer=list, sublinear_tf=True, max_features=30_000)
+        weights = vectorizer.fit_transform(map(texts.words, items.tolist()))
         if weights.shape[0] * weights.shape[1] <= MOST_EXACT or weights.shape[1] <= WORD_DIRECTIONS:
             return WordEncoder(texts, vectorizer)
         basis = randomized_svd(weights, WORD_DIRECTIONS, n_iter=2, random_state=0)[2]
@@ -74,7 +84,7 @@ class WordEncoder:
     def __call__(self, values: Floats) -> Floats:
         points = np.zeros((len(values), len(self)))
         if len(known := np.flatnonzero(~np.isnan(values))):
-            weights = self.vectorizer.transform(values[known].astype(np.intp).tolist())
+            weights = self.vectorizer.transform(map(self.content.words, values[known].astype(np.intp).tolist()))
             points[known, :-1] = weights.toarray() if self.basis is None else weights @ self.basis
         lengths = np.linalg.norm(points, axis=1)
         points[lengths == 0, -1] = 1.0

@@ -1,14 +1,15 @@
 """From values in the data's own units to the scaled points that distances are measured between."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.content import Content
 from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, ColumnEncoder, with_rare_as_codes
-from knn_gui.learning.encoders.contents import WordEncoder
+from knn_gui.learning.encoders.contents import ContentEncoder, WordEncoder
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -17,24 +18,31 @@ from knn_gui.work import UNWATCHED, Work
 class Encoder:
     """Every feature's `ColumnEncoder`, end to end. Each array has one entry per coordinate."""
 
+    feature_count: int  # also of those that are constant, and have no coordinate
     feature: Ints  # the one that it comes from
     category: Ints  # -1 for a number
     median: Floats
     offset: Floats
     scale: Floats
-    ramps: Bools | None = None
-    embedded: tuple[tuple[slice, Callable[[Floats], Floats]], ...] = ()
+    ramps: Bools | None
+    expanded: tuple[tuple[slice, Callable[[Floats], Floats]], ...]  # coordinates that a function of a column fills
 
     def __len__(self) -> int:
         return len(self.feature)
 
     @property
+    def is_expanded(self) -> Bools:
+        """Which coordinates are part of a vector."""
+        is_expanded = np.zeros(len(self), bool)
+        for place, _ in self.expanded:
+            is_expanded[place] = True
+        return is_expanded
+
+    @property
     def plain_numbers(self) -> Bools:
         """Which coordinates are a whole number column, rather than a flag, a ramp or part of a vector."""
-        plain = self.category < 0 if self.ramps is None else (self.category < 0) & ~self.ramps
-        for place, _ in self.embedded:
-            plain[place] = False
-        return plain
+        plain = (self.category < 0) & ~self.is_expanded
+        return plain if self.ramps is None else plain & ~self.ramps
 
     @property
     def coded(self) -> Bools:
@@ -53,31 +61,24 @@ class Encoder:
 
     def lack_known_words(self, points: Floats) -> Bools:
         """Which points have a text of which the training rows know no word."""
-        last = [place.stop - 1 for place, embed in self.embedded if isinstance(embed, WordEncoder)]
+        last = [place.stop - 1 for place, expand in self.expanded if isinstance(expand, WordEncoder)]
         return np.asarray(points[:, last].any(axis=1))
 
-    def encode(self, values: Floats) -> Floats:
+    def for_contents(self, contents: Sequence[Content | None]) -> "Encoder":
+        """For values that number other texts or pictures: each feature's own, or none to keep the training rows'."""
+        expanded = []
+        for place, expand in self.expanded:
+            content = contents[self.feature[place.start]] if contents else None
+            expanded.append((place, expand.on(content) if content and isinstance(expand, ContentEncoder) else expand))
+        return replace(self, expanded=tuple(expanded))
+
+    def encode(self, values: Floats, work: Work = UNWATCHED) -> Floats:
         """From shape (rows, features) to (rows, coordinates)."""
-        points = np.ascontiguousarray(values[:, self.feature])
-        if (self.category >= 0).any():
-            points = np.where(self.category < 0, points, points == self.category)
-        for place, embed in self.embedded:
-            points[:, place] = embed(values[:, self.feature[place.start]])
-        np.copyto(points, self.median, where=np.isnan(points))
-        points -= self.offset
-        with np.errstate(over="ignore"):  # A ramp between two close quartiles is steep.
-            points /= self.scale
-        if self.ramps is not None:
-            np.clip(points, 0, 1, out=points, where=self.ramps)
-        return points
+        return self._in_blocks(len(values), values.__getitem__, work)
 
     def points(self, dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Floats:
-        """Shape (rows, coordinates)."""
-        points = np.empty((len(rows), len(self)))
-        for block in blocks(len(rows), 400_000 // max(len(self), len(dataset.features))):
-            work.check()
-            points[block] = self.encode(dataset.values(rows[block]))
-        return points
+        """The same for a dataset's rows, whose values are never all held at once."""
+        return self._in_blocks(len(rows), lambda block: dataset.values(rows[block]), work)
 
     def names(self, dataset: Dataset) -> list[str]:
         """Of the coordinates, for a matrix. An explanation names columns instead: see `per_feature`."""
@@ -93,14 +94,35 @@ class Encoder:
                 names.append(f"{feature.name} [{feature.text(low)}, {feature.text(high)}]")
             else:
                 names.append(feature.name if counts[number] == 1 else f"{feature.name} {at - first[at] + 1}")
-        for place, embed in self.embedded:
-            if isinstance(embed, WordEncoder):
-                names[place] = embed.names() or names[place]
+        for place, expand in self.expanded:
+            if isinstance(expand, WordEncoder):
+                names[place] = expand.names() or names[place]
         return names
 
-    def per_feature(self, amounts: Floats, dataset: Dataset) -> Floats:
+    def per_feature(self, amounts: Floats) -> Floats:
         """Add up an amount per coordinate into an amount per feature."""
-        return np.bincount(self.feature, amounts, len(dataset.features)).astype(float)
+        return np.bincount(self.feature, amounts, self.feature_count).astype(float)
+
+    def _in_blocks(self, count: int, values_of: Callable[[slice], Floats], work: Work) -> Floats:
+        points = np.empty((count, len(self)))
+        for block in blocks(count, 400_000 // max(len(self), self.feature_count)):
+            work.check()
+            points[block] = self._encode(values_of(block))
+        return points
+
+    def _encode(self, values: Floats) -> Floats:
+        points = np.ascontiguousarray(values[:, self.feature])
+        if (self.category >= 0).any():
+            points = np.where(self.category < 0, points, points == self.category)
+        for place, expand in self.expanded:
+            points[:, place] = expand(values[:, self.feature[place.start]])
+        np.copyto(points, self.median, where=np.isnan(points))
+        points -= self.offset
+        with np.errstate(over="ignore"):  # A ramp between two close quartiles is steep.
+            points /= self.scale
+        if self.ramps is not None:
+            np.clip(points, 0, 1, out=points, where=self.ramps)
+        return points
 
 
 def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED, compact: bool = False) -> Encoder:
@@ -121,13 +143,14 @@ def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCH
     ends = np.cumsum(sizes).tolist()
     ramps = np.repeat([part.ramps for part in parts], sizes)
     return Encoder(
+        feature_count=len(dataset.features),
         feature=np.repeat(list(fitted), sizes),
         category=np.concatenate([part.category for part in parts]),
         median=np.concatenate([part.median for part in parts]),
         offset=np.concatenate([part.offset for part in parts]),
         scale=np.concatenate([part.scale for part in parts]),
         ramps=ramps if ramps.any() else None,
-        embedded=tuple(
-            (slice(end - len(part), end), part.embed) for part, end in zip(parts, ends, strict=True) if part.embed
+        expanded=tuple(
+            (slice(end - len(part), end), part.expand) for part, end in zip(parts, ends, strict=True) if part.expand
         ),
     )

@@ -1,4 +1,4 @@
-"""A learned metric, and the linear maps that strength and dims make of it."""
+"""What a learner yields: any learned metric, and the linear map that most of them are."""
 
 from dataclasses import dataclass, replace
 
@@ -6,8 +6,28 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.encoders.principal import leading_directions
+from knn_gui.learning.model.search import Distance
 
 TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LearnedMetric:
+    """A frozen dataclass of arrays and numbers, so that a project can hold it."""
+
+    rows: Ints  # that it learned from
+    finished: bool = False
+
+    @property
+    def linear(self) -> "LinearMap | None":
+        """Itself, if it has a matrix and steps to show."""
+        return None
+
+    def distance(self, strength: float = 1.0, dims: int | None = None) -> Distance:
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Raise ValueError unless the parts fit together, as those from a damaged project may not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +49,21 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class LinearMap:
+class LinearMap(LearnedMetric):
     steps: tuple[Step, ...]
-    rows: Ints  # the rows that it learned from
     targets: Ints  # in the last pass, as positions in `rows`
     spread: Floats  # the covariance of those rows, after `reduction`
     reduction: Floats | None  # principal directions, as rows, if there were too many features
-    finished: bool = False
     before: Step | None = None  # strength 0, measured with the first pass's targets
 
+    @property
+    def linear(self) -> "LinearMap":
+        return self
+
+    def distance(self, strength: float = 1.0, dims: int | None = None) -> Distance:
+        return Distance(transform=self.mapping(strength, dims))
+
     def check(self) -> None:
-        """Raise ValueError unless the parts fit together, as those from a damaged project may not."""
         width = len(self.spread)
         maps_fit = bool(self.steps) and all(step.transform.shape == (width, width) for step in self.history)
         reduction_fits = self.reduction is None or (self.reduction.ndim == 2 and len(self.reduction) == width)
@@ -61,9 +85,9 @@ class LinearMap:
         """Of the first step in the history. "Before" is 0, so that measuring it renumbers nothing."""
         return 0 if self.before else 1
 
-    def up_to(self, step: int | None) -> "LinearMap":
+    def up_to(self, step: int) -> "LinearMap":
         """As it stood at that place in its history."""
-        return self if step is None else replace(self, steps=self.history[: step + 1], before=None)
+        return replace(self, steps=self.history[: step + 1], before=None)
 
     def in_units(self, units: Floats) -> "LinearMap":
         """What was learned on points / units, as a metric of the points themselves."""

@@ -1,30 +1,10 @@
-"""The distances on offer. The window, the command line and Compare all take them from METRICS."""
+"""The formulas of the fixed distances."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.language import later
-
-
-@dataclass(frozen=True)
-class Metric:
-    title: str
-    p: float | None  # the order of the norm; None leaves it to the user
-    angular: bool = False  # only the direction of a row counts
-    learned: bool = False
-
-
-METRICS = {
-    "euclidean": Metric(later("Euclidean"), 2.0),
-    "manhattan": Metric(later("Manhattan"), 1.0),
-    "minkowski": Metric(later("Minkowski"), None),
-    "chebyshev": Metric(later("Chebyshev"), math.inf),
-    "cosine": Metric(later("Cosine"), 2.0, angular=True),
-    "lmnn": Metric(later("Learned (LMNN)"), 2.0, learned=True),
-}
 
 
 def norm(differences: Floats, p: float) -> Floats:

@@ -1,43 +1,36 @@
-"""Classifies new rows, and sets the results beside the user's own columns."""
+"""A fitted k-NN model: values in, answers out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from knn_gui.arrays import Bools, Ints
-from knn_gui.data.dataset import Dataset, about_rows
-from knn_gui.learning.costs import class_costs
-from knn_gui.learning.model.index.exact import Neighbors
-from knn_gui.learning.model.rule import Votes, count_votes
-from knn_gui.learning.model.search import Model
-from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, Message
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.media.content import Content
+from knn_gui.learning.model.rule import Answers, Rule
+from knn_gui.learning.model.search import Search
 from knn_gui.work import UNWATCHED, Work
 
 
 @dataclass(frozen=True, eq=False)
-class Prediction:
-    dataset: Dataset
-    rows: Ints
-    neighbors: Neighbors
-    votes: Votes
-    far: Bools
-    settings: Settings
-    zero: Bools | None  # under cosine, the rows that have no direction
+class Predictor:
+    """It needs no dataset. `values` have shape (queries, features), in the data's own units."""
 
-    def notices(self) -> list[Message]:
-        dataset, notices = self.dataset, []
-        for wording, marked in ((Code.FAR_ROWS, self.far), (Code.ZERO_VECTORS, self.zero)):
-            rows = self.rows[:0] if marked is None else self.rows[marked]
-            notices += about_rows(dataset, wording, rows)
-        return notices
+    search: Search
+    rule: Rule
 
+    def answer(
+        self, values: Floats, own: Ints | None = None, groups: Ints | None = None, work: Work = UNWATCHED
+    ) -> Answers:
+        """For rows that are tested, or places on a map. `own` and `groups` are those of `Search.neighbors`."""
+        points = self.search.encoder.encode(values, work)
+        return self.rule.decide(self.search.neighbors(points, self.rule.k, own, groups, work))
 
-def predict(model: Model, rows: Ints, settings: Settings, work: Work = UNWATCHED) -> Prediction:
-    dataset = model.dataset
-    points = model.encoder.points(dataset, rows, work)
-    found = model.neighbors(points, settings.k, rows, work)
-    votes = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, class_costs(dataset, settings))
-    zero = np.asarray(~points.any(axis=1)) if settings.angular else None
-    far = model.are_far(found.distances[:, 0], work) | model.encoder.lack_known_words(points)
-    return Prediction(dataset, rows, found, votes, far, settings, zero)
+    def predict(self, values: Floats, contents: Sequence[Content | None] = (), work: Work = UNWATCHED) -> Answers:
+        """For new rows, of which it also tells whether they are like any that it knows.
+
+        `contents` holds each feature's texts or pictures, if the values number others than the training table's.
+        """
+        search = self.search
+        points = search.encoder.for_contents(contents).encode(values, work)
+        answers = self.rule.decide(search.neighbors(points, self.rule.k, work=work))
+        far = search.are_far(points, answers.neighbors, work)
+        return replace(answers, far=far, directionless=search.without_direction(points))

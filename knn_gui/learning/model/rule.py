@@ -1,4 +1,4 @@
-"""Neighbors give each class a share of the vote. A separate rule turns the shares into a decision."""
+"""From neighbors to answers. Nothing else decides a class: docs/methods.md, "Neighbors and votes"."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,80 +7,124 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 
-EQUAL_VOTES = 1e-11
+EQUAL_STAKES = 1e-11  # Stakes that differ by less than this share are tied.
+CLOSE_RACE = 0.999
+HAIR = 1e-9
 
-Weighting = str | Callable[[Floats], Floats]  # "uniform", "distance", or a learner's own function of the distances
+Weighting = Callable[[Floats], Floats]  # from distances to votes, both of shape (queries, k)
+
+
+def equal_votes(distances: Floats) -> Floats:
+    return np.ones_like(distances)
+
+
+def votes_by_distance(distances: Floats) -> Floats:
+    """They go as 1/d. Where some neighbors are at distance 0, only they vote."""
+    return np.divide(distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0)
 
 
 @dataclass(frozen=True, eq=False)
-class Votes:
-    """One entry per query."""
+class Neighbors:
+    """Each array has shape (queries, depth), nearest first. Distances are for margin 1."""
 
-    winner: Ints
-    share: Floats  # the winner's
+    rows: Ints
+    distances: Floats
+    labels: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, queries: slice | Ints) -> "Neighbors":
+        return Neighbors(self.rows[queries], self.distances[queries], self.labels[queries])
+
+    @property
+    def depth(self) -> int:
+        return int(self.rows.shape[1])
+
+    def nearest(self, k: int) -> "Neighbors":
+        return Neighbors(self.rows[:, :k], self.distances[:, :k], self.labels[:, :k])
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """It is cheap: another rule can answer from the same neighbors, if they are at least k deep."""
+
+    k: int
+    classes: int
+    weighting: Weighting = equal_votes
+    costs: Floats | None = None  # of missing a row of each class; None where all cost the same
+
+    def shares(self, neighbors: Neighbors) -> Floats:
+        """Each class's share of the vote, shape (queries, classes)."""
+        labels, votes = neighbors.labels[:, : self.k], self.weighting(neighbors.distances[:, : self.k])
+        cells = labels + self.classes * np.arange(len(labels))[:, None]
+        totals = np.bincount(cells.ravel(), votes.ravel(), len(labels) * self.classes).reshape(-1, self.classes)
+        return np.asarray(totals / votes.sum(axis=1, keepdims=True))
+
+    def decide(self, neighbors: Neighbors) -> "Answers":
+        voters, count = neighbors.nearest(self.k), len(neighbors)
+        predicted, share, tied = np.empty(count, np.int32), np.empty(count), np.empty(count, bool)
+        for block in blocks(count, 100_000 // max(self.classes, self.k)):
+            shares = self.shares(voters[block])
+            stakes = shares if self.costs is None else shares * self.costs
+            predicted[block], tied[block] = _winners(stakes, voters.labels[block])
+            share[block] = shares[np.arange(len(shares)), predicted[block]]
+        return Answers(self, voters, predicted, share, tied, np.zeros(count, bool), np.zeros(count, bool))
+
+    def decide_every_k(self, neighbors: Neighbors) -> Ints:
+        """The predicted classes for k = 1, 2 and so on, shape (depth, queries), by adding one vote at a time."""
+        predicted = np.empty((neighbors.depth, len(neighbors)), np.int16)
+        for block in blocks(len(neighbors), min(8192, 2_000_000 // max(self.classes, neighbors.depth))):
+            labels = neighbors.labels[block]
+            votes = self.weighting(neighbors.distances[block]) * self.cost_of(labels)
+            stakes, leader = np.zeros((len(labels), self.classes)), labels[:, 0].copy()
+            cells, starts = stakes.ravel(), self.classes * np.arange(len(labels))  # A flat view is quicker to index.
+            for place, (voted, vote) in enumerate(zip(labels.T.copy(), votes.T.copy(), strict=True)):
+                cells[starts + voted] = total = cells[starts + voted] + vote
+                # The lead can change only where another class has just drawn level.
+                races = np.flatnonzero((voted != leader) & (total >= CLOSE_RACE * cells[starts + leader]))
+                if len(races):
+                    leader[races], _ = _winners(stakes[races], labels[races, : place + 1])
+                predicted[place, block] = leader
+        return predicted
+
+    def cost_of(self, labels: Ints) -> Floats | float:
+        return 1.0 if self.costs is None else self.costs[labels]
+
+    def losses(self, predicted: Ints, actual: Ints) -> Floats:
+        """0 for a right answer, else the cost of the class that was missed. `predicted` may have a leading axis."""
+        return np.asarray((predicted != actual) * self.cost_of(actual))
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Each array has one entry per query. Only a `Predictor` can tell the last two, which are otherwise False."""
+
+    rule: Rule
+    neighbors: Neighbors  # the k that voted
+    predicted: Ints
+    share: Floats  # of the vote, for that class
     tied: Bools
+    far: Bools  # from all training rows
+    directionless: Bools  # zero in every coordinate, under cosine
+
+    def shares(self, queries: slice | Ints = slice(None)) -> Floats:
+        return self.rule.shares(self.neighbors[queries])
+
+    def untied_shares(self) -> Floats:
+        """With a hair more for a predicted class that is level with another, for callers that take the largest."""
+        shares = self.shares()
+        is_level = np.count_nonzero(np.abs(shares - self.share[:, None]) < HAIR / 2, axis=1) > 1
+        shares[is_level, self.predicted[is_level]] += HAIR
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
-def vote_weights(distances: Floats, weights: Weighting) -> Floats:
-    """Shape (queries, k). By distance they go as 1/d, and where some neighbors are at distance 0, only they vote."""
-    if weights == "uniform":
-        return np.ones_like(distances)
-    if isinstance(weights, str):
-        return np.divide(distances[:, :1], distances, out=np.ones_like(distances), where=distances > 0)
-    soft = weights(distances)
-    return np.where(soft[:, :1] > 0, soft, 1.0)  # With no neighbor near enough to count, all count alike.
+def _winners(stakes: Floats, labels: Ints) -> tuple[Ints, Bools]:
+    """The class with the largest stake, cost × share, and whether it is tied. Of tied classes the nearest wins.
 
-
-def class_shares(labels: Ints, distances: Floats, weights: Weighting, classes: int) -> Floats:
-    """From neighbors of shape (queries, k) to shares of shape (queries, classes), which sum to 1."""
-    votes = vote_weights(distances, weights)
-    cells = labels + classes * np.arange(len(labels))[:, None]
-    totals = np.bincount(cells.ravel(), votes.ravel(), len(labels) * classes).reshape(len(labels), classes)
-    return np.asarray(totals / votes.sum(axis=1, keepdims=True))
-
-
-def decide(shares: Floats, labels: Ints, costs: Floats | None = None) -> Votes:
-    """The class with the largest cost × share. A tie goes to the tied class with the nearest member.
-
-    `shares` has shape (queries, classes), `labels` (queries, k) with the nearest first, and `costs` (classes,).
+    `stakes` has shape (queries, classes), and `labels` (queries, k) with the nearest first.
     """
+    leading = stakes >= stakes.max(axis=1, keepdims=True) * (1 - EQUAL_STAKES)
     queries = np.arange(len(labels))
-    stakes = shares if costs is None else shares * costs[: shares.shape[1]]
-    leading = stakes >= stakes.max(axis=1, keepdims=True) * (1 - EQUAL_VOTES)
-    nearest_leader = np.take_along_axis(leading, labels, axis=1).argmax(axis=1)
-    winner = labels[queries, nearest_leader]
-    return Votes(winner, shares[queries, winner], leading.sum(axis=1) > 1)
-
-
-def count_votes(labels: Ints, distances: Floats, weights: Weighting, costs: Floats | None = None) -> Votes:
-    """`class_shares` and then `decide`, a block of queries at a time. Both arrays have shape (queries, k)."""
-    votes = Votes(np.empty(len(labels), np.int32), np.empty(len(labels)), np.empty(len(labels), bool))
-    classes = int(labels.max(initial=0)) + 1
-    for block in blocks(len(labels), 100_000 // max(classes, labels.shape[1])):
-        part = decide(class_shares(labels[block], distances[block], weights, classes), labels[block], costs)
-        votes.winner[block], votes.share[block], votes.tied[block] = part.winner, part.share, part.tied
-    return votes
-
-
-def winners_by_k(labels: Ints, distances: Floats, weights: Weighting, costs: Floats | None = None) -> Ints:
-    """The winners of `count_votes` for every k at once, shape (k, queries), by adding one neighbor at a time."""
-    winners = np.empty(labels.shape[::-1], np.int16)
-    classes, most_k = int(labels.max(initial=0)) + 1, labels.shape[1]
-    for block in blocks(len(labels), min(8192, 2_000_000 // max(classes, most_k))):
-        own, votes = labels[block].T.copy(), vote_weights(distances[block], weights).T.copy()
-        if costs is not None:
-            votes *= costs[own]
-        cells = own + classes * np.arange(own.shape[1])  # each query has a run of cells, one per class
-        nearest = np.empty(classes * own.shape[1], np.int32)  # where each class first turns up
-        for place in reversed(range(most_k)):
-            nearest[cells[place]] = place
-        tally = np.zeros(len(nearest))
-        leader, most = cells[0].copy(), np.zeros(own.shape[1])
-        for place, cell in enumerate(cells):
-            tally[cell] = total = tally[cell] + votes[place]
-            wins_tie = (total >= most * (1 - EQUAL_VOTES)) & (nearest[cell] < nearest[leader])
-            is_ahead = total * (1 - EQUAL_VOTES) > most
-            np.copyto(leader, cell, where=wins_tie | is_ahead)
-            np.maximum(most, total, out=most)
-            winners[place, block] = leader - cells[0] + own[0]
-    return winners
+    nearest_leader = leading[queries[:, None], labels].argmax(axis=1)
+    return labels[queries, nearest_leader], leading.sum(axis=1) > 1

@@ -44,8 +44,7 @@ def _find(dataset: Dataset, work: Work) -> Copies:
     distinct = np.flatnonzero(exact == np.arange(len(rows)))
     if len(distinct) < 12:
         return Copies(exact, exact)
-    width = sum(300 if feature.content else len(feature.categories) or 1 for feature in dataset.features)
-    if len(distinct) ** 2 * width > MOST_SEARCHED:
+    if len(distinct) ** 2 * dataset.width > MOST_SEARCHED:
         return Copies(exact, exact)
     encoder = fit_encoder(dataset, rows, "minmax", work)
     leader = np.arange(len(rows))

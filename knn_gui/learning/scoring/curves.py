@@ -62,7 +62,7 @@ def class_curve(score: Score, label: int) -> Curve | None:
     if members.all() or not members.any():
         return None
     size = 500_000 // max(len(score.confusion), score.settings.k)
-    shares = np.concatenate([score.shares(part)[:, label] for part in blocks(score.count, size)]).round(12)
+    shares = np.concatenate([score.answers.shares(part)[:, label] for part in blocks(score.count, size)]).round(12)
     order = np.argsort(-shares, kind="stable")
     ends = np.flatnonzero(np.r_[np.diff(shares[order]) != 0, True])
     caught = np.cumsum(members[order])[ends]
@@ -71,6 +71,6 @@ def class_curve(score: Score, label: int) -> Curve | None:
 
 def sureness(score: Score) -> list[Band]:
     """How often the predictions were right, by the share of the vote that the predicted class had."""
-    band = np.searchsorted(-np.array(SURENESS), -score.votes.share - 1e-9)
+    band = np.searchsorted(-np.array(SURENESS), -score.answers.share - 1e-9)
     rows, right = (np.bincount(each, minlength=len(SURENESS)) for each in (band, band[~score.wrong]))
     return [Band(least, int(rows[at]), int(right[at])) for at, least in enumerate(SURENESS)]

@@ -3,43 +3,46 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.scoring.score import Score
 
 LEVEL = 0.05
-MOST_EXACT = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Gain:
     fixed: Ints
     broken: Ints
-    savings: Floats | None = None  # with costs, what each of those rows saved; a broken one saved less than nothing
+    by_cost: bool  # rather than by rows
+    net: float  # above 0 for a gain
+    p_value: float
 
     @staticmethod
     def of(score: Score, baseline: Score) -> "Gain":
-        rows, changed = score.rows, score.wrong != baseline.wrong
-        savings = None if score.costs is None else (baseline.losses - score.losses)[changed]
-        return Gain(rows[changed & baseline.wrong], rows[changed & score.wrong], savings)
-
-    @property
-    def net(self) -> float:
-        """Above 0 for a gain, by the measure in force."""
-        return len(self.fixed) - len(self.broken) if self.savings is None else float(self.savings.sum())
-
-    @property
-    def p_value(self) -> float:
-        """McNemar's test, two-sided: how often fair coins would split the changed rows at least this unevenly.
-
-        With costs each coin weighs what its row does, and their sum is taken to be normal.
-        """
-        changed, fewer = len(self.fixed) + len(self.broken), min(len(self.fixed), len(self.broken))
-        if self.savings is not None and changed:
-            return math.erfc(abs(self.net) / math.sqrt(2 * float(self.savings @ self.savings)))
-        if changed > MOST_EXACT:
-            return min(1.0, math.erfc((changed - 2 * fewer - 1) / math.sqrt(2 * changed)))
-        return min(1.0, 2 * sum(math.comb(changed, count) for count in range(fewer + 1)) / (1 << changed))
+        changed = score.wrong != baseline.wrong
+        savings = (baseline.losses - score.losses)[changed]
+        fixed, broken, by_cost = (
+            score.rows[changed & baseline.wrong],
+            score.rows[changed & score.wrong],
+            score.costs is not None,
+        )
+        return Gain(fixed, broken, by_cost, float(savings.sum()), mcnemar(savings, weighted=by_cost))
 
     @property
     def is_clear(self) -> bool:
         return self.p_value < LEVEL
+
+
+def mcnemar(savings: Floats, weighted: bool) -> float:
+    """Two-sided and exact: how often fair coins would split the changed rows at least this unevenly.
+
+    `savings` is what each of them saved, below 0 for a broken one. Weighted by those, the sum is taken to be normal.
+    """
+    from scipy.special import bdtr, ndtr  # scipy.stats has the same, and takes far longer to import.
+
+    if weighted and len(savings):
+        return float(2 * ndtr(-abs(savings.sum()) / math.sqrt(savings @ savings)))
+    fewer = min(np.count_nonzero(savings > 0), np.count_nonzero(savings < 0))
+    return min(1.0, float(2 * bdtr(fewer, len(savings), 0.5)))

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, scramble
-from knn_gui.learning.costs import class_costs
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.model.rule import count_votes
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.predictors import build_predictor
 from knn_gui.learning.scoring.score import Z_95
 from knn_gui.work import UNWATCHED, Work
 
@@ -38,7 +36,7 @@ class Importance:
 def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Importance:
     """Each row is judged by the model that tests it. A large test is thinned to about MOST_ROWS rows."""
     dataset, settings, metrics = experiment.dataset, experiment.settings, experiment.test_metrics
-    splits, costs = experiment.splits(work), class_costs(dataset, settings)
+    splits = experiment.splits(work)
     everyone = np.concatenate([split.test for split in splits])
     stride = 1 + len(everyone) // MOST_ROWS
     shuffles = int(np.clip(SHUFFLED_ROWS * stride // len(everyone), 2, MOST_SHUFFLES))
@@ -46,20 +44,15 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
     def added_losses(number: int) -> Floats:
         """Shape (features, rows of the split)."""
         split, part = splits[number], work.part(number, len(splits))
-        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, part, compact=True)
+        predictor = build_predictor(dataset, split.train, settings, metrics[number] if metrics else None, part)
         rows = split.test[np.argsort(scramble(split.test))][::stride]
 
         def mean_losses(values: Floats) -> Floats:
             """`values` holds the rows one or more times over."""
             repeated = np.resize(rows, len(values))
-            found = model.neighbors_in_test(
-                model.encoder.encode(values), repeated, settings.k, split.groups, part.alone()
-            )
-            winners = count_votes(dataset.labels[found.rows], found.distances, settings.weighting, costs).winner
-            actual = dataset.labels[repeated]
-            return np.asarray(
-                ((winners != actual) * (1.0 if costs is None else costs[actual])).reshape(-1, len(rows)).mean(axis=0)
-            )
+            predicted = predictor.answer(values, repeated, split.groups, part.alone()).predicted
+            losses = predictor.rule.losses(predicted, dataset.labels[repeated])
+            return np.asarray(losses.reshape(-1, len(rows)).mean(axis=0))
 
         own = dataset.values(rows)
         # Values come from all tested rows, since a fold by itself may be too small to shuffle.

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset, about_rows
-from knn_gui.learning.costs import class_costs
-from knn_gui.learning.metrics import LearnedMetric
-from knn_gui.learning.model.index.exact import Neighbors
-from knn_gui.learning.model.rule import Votes, Weighting, class_shares, count_votes, winners_by_k
-from knn_gui.learning.model.search import Model, check_k
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.rule import Answers, Neighbors, Rule
+from knn_gui.learning.model.search import check_k
+from knn_gui.learning.predictors import build_rule, build_search
 from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message, ModelCode
@@ -24,20 +23,19 @@ Z_95 = 1.959963984540054
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """The neighbors of every tested row, each from the model that tested it. Distances are for margin 1."""
+    """The neighbors of every tested row, each from the search that was built without it."""
 
     dataset: Dataset
     splits: list[Split]
     rows: Ints  # ascending
     neighbors: Neighbors
-    neighbor_labels: Ints
     largest_class_errors: int
     notices: tuple[Message, ...]
-    _errors_by_k: dict[Weighting, Ints] = field(default_factory=dict)
+    _cost_by_k: dict[object, Floats] = field(default_factory=dict)
 
     @property
     def depth(self) -> int:
-        return int(self.neighbor_labels.shape[1])
+        return self.neighbors.depth
 
     @cached_property
     def folds(self) -> Ints:
@@ -47,19 +45,18 @@ class HeldOut:
             folds[np.searchsorted(self.rows, split.test)] = number
         return folds
 
-    def errors_by_k(self, weights: Weighting) -> Ints:
-        """The number of errors for k = 1, 2 and so on."""
-        if weights not in self._errors_by_k:
-            winners = winners_by_k(self.neighbor_labels, self.neighbors.distances, weights)
-            self._errors_by_k[weights] = np.count_nonzero(winners != self.dataset.labels[self.rows], axis=1)
-        return self._errors_by_k[weights]
+    def cost_by_k(self, rule: Rule) -> Floats:
+        """The cost per row for k = 1, 2 and so on. It is kept, since a new k leaves it as it is."""
+        key = rule.weighting, None if rule.costs is None else rule.costs.tobytes()
+        if key not in self._cost_by_k:
+            self._cost_by_k[key] = _cost_by_k(rule, self.neighbors, self.dataset.labels[self.rows])
+        return self._cost_by_k[key]
 
     def score(self, settings: Settings) -> "Score":
-        k, count, costs = settings.k, len(self.dataset.classes), class_costs(self.dataset, settings)
-        votes = count_votes(self.neighbor_labels[:, :k], self.neighbors.distances[:, :k], settings.weighting, costs)
-        actual = self.dataset.labels[self.rows]
-        confusion = np.bincount(actual * count + votes.winner, minlength=count**2).reshape(count, count)
-        return Score(self, settings, actual, votes, confusion, costs)
+        answers = build_rule(self.dataset, settings).decide(self.neighbors)
+        actual, count = self.dataset.labels[self.rows], len(self.dataset.classes)
+        confusion = np.bincount(actual * count + answers.predicted, minlength=count**2).reshape(count, count)
+        return Score(self, settings, actual, answers, confusion)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +64,8 @@ class Score:
     held_out: HeldOut
     settings: Settings
     actual: Ints
-    votes: Votes
+    answers: Answers
     confusion: Ints  # a row per actual class
-    costs: Floats | None  # of missing a row of each class
 
     @property
     def dataset(self) -> Dataset:
@@ -78,6 +74,10 @@ class Score:
     @property
     def rows(self) -> Ints:
         return self.held_out.rows
+
+    @property
+    def costs(self) -> Floats | None:
+        return self.answers.rule.costs
 
     @property
     def count(self) -> int:
@@ -89,7 +89,7 @@ class Score:
 
     @property
     def wrong(self) -> Bools:
-        return np.asarray(self.actual != self.votes.winner)
+        return np.asarray(self.actual != self.answers.predicted)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -113,7 +113,7 @@ class Score:
     @property
     def losses(self) -> Floats:
         """What each tested row cost: 0 if it was right, else its class's cost, or 1."""
-        return self.losses_of(self.votes.winner)
+        return self.answers.rule.losses(self.answers.predicted, self.actual)
 
     @property
     def cost(self) -> float:
@@ -123,48 +123,32 @@ class Score:
     @cached_property
     def majority_cost(self) -> float:
         """Per row, had the costs no say in the decisions."""
-        majority = self.held_out.score(self.settings.changed(costs=(), balanced=False))
-        return float(self.losses_of(majority.votes.winner).mean())
+        rule = self.answers.rule
+        majority = replace(rule, costs=None).decide(self.answers.neighbors)
+        return float(rule.losses(majority.predicted, self.actual).mean())
 
     @cached_property
     def constant_answer(self) -> tuple[int, float]:
         """The one class that is cheapest to give every tested row, and what that costs per row."""
-        stakes = self.confusion.sum(axis=1) * (1.0 if self.costs is None else self.costs)
+        stakes = self.confusion.sum(axis=1) * self.answers.rule.cost_of(np.arange(len(self.confusion)))
         return int(stakes.argmax()), float(stakes.sum() - stakes.max()) / self.count
 
-    def losses_of(self, winners: Ints) -> Floats:
-        """`winners` has a class for each tested row along its last axis."""
-        return np.asarray((winners != self.actual) * (1.0 if self.costs is None else self.costs[self.actual]))
-
     def cost_by_k(self) -> Floats:
-        """The cost per row for k = 1, 2 and so on."""
-        tested, weighting = self.held_out, self.settings.weighting
-        if self.costs is None:
-            return np.asarray(tested.errors_by_k(weighting) / self.count)
-        winners = winners_by_k(tested.neighbor_labels, tested.neighbors.distances, weighting, self.costs)
-        return np.array([self.losses_of(line).mean() for line in winners])
+        return self.held_out.cost_by_k(self.answers.rule)
 
     def training_cost_by_k(self, metrics: Sequence[LearnedMetric] | None, work: Work = UNWATCHED) -> Floats:
         """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
-        dataset, train = self.dataset, self.held_out.splits[0].train
-        model = Model(dataset, train, self.settings, metrics[0] if metrics else None, work, compact=True)
-        places = np.arange(0, len(train), 1 + len(train) // 1000)
-        found = model.neighbors(model.points[places], self.held_out.depth, None, work)
-        actual = dataset.labels[train[places]]
-        winners = winners_by_k(dataset.labels[found.rows], found.distances, self.settings.weighting, self.costs)
-        return np.asarray(((winners != actual) * (1.0 if self.costs is None else self.costs[actual])).mean(axis=1))
-
-    def shares(self, places: slice | Ints = slice(None)) -> Floats:
-        """Each class's share of the vote for the tested rows at these places, shape (rows, classes)."""
-        tested, k = self.held_out, self.settings.k
-        labels, distances = tested.neighbor_labels[places, :k], tested.neighbors.distances[places, :k]
-        return class_shares(labels, distances, self.settings.weighting, len(tested.dataset.classes))
+        train = self.held_out.splits[0].train
+        search = build_search(self.dataset, train, self.settings, metrics[0] if metrics else None, work)
+        some = slice(0, None, 1 + len(train) // 1000)
+        found = search.neighbors(search.points[some], self.held_out.depth, work=work)
+        return _cost_by_k(self.answers.rule, found, search.labels[some])
 
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
-        return np.asarray(self.rows[(self.actual == actual) & (self.votes.winner == predicted)])
+        return np.asarray(self.rows[(self.actual == actual) & (self.answers.predicted == predicted)])
 
 
-def run_test(
+def hold_out(
     dataset: Dataset,
     settings: Settings,
     validation: Validation,
@@ -178,38 +162,40 @@ def run_test(
     voters = min(split.voters for split in splits)
     check_k(settings.k, voters, len(rows))
     depth = max(settings.k, min(depth, voters))
-    found = Neighbors(np.empty((len(rows), depth), np.int32), np.empty((len(rows), depth)))
-    labels = np.empty((len(rows), depth), np.int16)
+    shape = len(rows), depth
+    found = Neighbors(np.empty(shape, np.int32), np.empty(shape), np.empty(shape, np.int16))
     zero_rows: set[int] = set()
     largest_class_errors = 0
     for number, split in enumerate(splits):
-        model = Model(dataset, split.train, settings, metrics[number] if metrics else None, work, compact=True)
-        points = model.encoder.points(dataset, split.test, work)
-        part = model.neighbors_in_test(points, split.test, depth, split.groups, work.part(number, len(splits)))
+        search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work)
+        points = search.encoder.points(dataset, split.test, work)
+        part = search.neighbors(points, depth, split.test, split.groups, work.part(number, len(splits)))
         places = np.searchsorted(rows, split.test)
         for block in blocks(len(places), 200_000 // depth):
             work.check()
             found.rows[places[block]], found.distances[places[block]] = part.rows[block], part.distances[block]
-            labels[places[block]] = dataset.labels[part.rows[block]]
-        largest = np.bincount(dataset.labels[split.train]).argmax()
-        largest_class_errors += int(np.count_nonzero(dataset.labels[split.test] != largest))
-        if settings.angular:
-            zero_rows.update(split.test[~points.any(axis=1)].tolist(), split.train[~model.points.any(axis=1)].tolist())
+            found.labels[places[block]] = part.labels[block]
+        largest_class_errors += int(np.count_nonzero(dataset.labels[split.test] != np.bincount(search.labels).argmax()))
+        zero_rows.update(split.test[search.without_direction(points)].tolist())
+        zero_rows.update(split.train[search.without_direction(search.points)].tolist())
 
     notices = _unseen_categories(dataset, splits[0]) if validation.kind in ("first", "holdout") else []
     notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
     if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
     if validation.kind == "loo" and settings.learned:
-        learner = settings.learner
-        notices.append(Code.OPTIMISTIC() if learner.proven else ModelCode.HAS_SEEN_ROWS(learner=learner.title))
-    return HeldOut(dataset, splits, rows, found, labels, largest_class_errors, tuple(notices))
+        notices.append(ModelCode.HAS_SEEN_ROWS(learner=settings.learner.title))
+    return HeldOut(dataset, splits, rows, found, largest_class_errors, tuple(notices))
 
 
 def wilson_interval(errors: float, count: int) -> tuple[float, float]:
     center = (errors + Z_95**2 / 2) / (count + Z_95**2)
     half = Z_95 * math.sqrt(max(0.0, errors * (count - errors)) / count + Z_95**2 / 4) / (count + Z_95**2)
     return max(0.0, center - half), min(1.0, center + half)
+
+
+def _cost_by_k(rule: Rule, neighbors: Neighbors, actual: Ints) -> Floats:
+    return np.array([rule.losses(predicted, actual).mean() for predicted in rule.decide_every_k(neighbors)])
 
 
 def _shares(parts: Ints, wholes: Ints) -> Floats:

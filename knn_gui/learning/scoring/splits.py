@@ -85,7 +85,7 @@ def _deal_groups(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
     """Large groups first, each to the fold that has the fewest rows of its class so far, then the fewest rows."""
     first, group, sizes = _numbered(groups)
     if len(sizes) < folds:
-        raise Refusal(ModelCode.TOO_FEW_GROUPS(folds=folds, groups=len(sizes)))
+        raise Refusal(ModelCode.TOO_FEW_GROUPS(folds=folds, count=len(sizes)))
     shuffled = _deck(labels[first], seed)
     order = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
     held, totals = np.zeros((labels.max() + 1, folds), np.int64), np.zeros(folds, np.int64)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
+from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoders.principal import principal_directions
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.model.search import Search
 from knn_gui.work import UNWATCHED, Work
 
 MOST_ROWS = 3000  # that are laid out; as many again are placed among them
@@ -22,28 +23,29 @@ class Clusters:
     sampled: bool
 
 
-def lay_out(model: Model, earlier: Floats | None = None, work: Work = UNWATCHED) -> Iterator[Clusters]:
+def lay_out(
+    dataset: Dataset, search: Search, earlier: Floats | None = None, work: Work = UNWATCHED
+) -> Iterator[Clusters]:
     """Yields the layout as it settles. It starts from `earlier` places where those exist."""
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
-    dataset, everyone = model.dataset, model.rows
+    everyone = search.rows
     if len(everyone) > MOST_ROWS:
-        model = model.among(np.sort(everyone[np.argsort(scramble(everyone))[:MOST_ROWS]]), work)
-    rows = model.rows
-    found = model.neighbors(model.points, min(3 * PERPLEXITY, len(rows) - 1), rows, work.between(0, 0.1))
+        search = search.among(np.argsort(np.argsort(scramble(everyone))) < MOST_ROWS, work)
+    rows = search.rows
+    found = search.neighbors(search.points, min(3 * PERPLEXITY, len(rows) - 1), rows, work=work.between(0, 0.1))
     distances = found.distances / (float(np.median(found.distances)) or 1.0)
     neighbors = PrecomputedNeighbors(np.searchsorted(rows, found.rows), distances)
     affinities = PerplexityBasedNN(perplexity=distances.shape[1] / 3, knn_index=neighbors)
 
     others = np.setdiff1d(np.flatnonzero(dataset.in_use), everyone)[:MOST_ROWS]
-    nearest = (
-        np.searchsorted(rows, model.neighbors_of_rows(others, min(3, len(rows)), work.aside()).rows)
-        if len(others)
-        else None
-    )
-    start, is_fresh = _start(model, rows, earlier, work)
+    nearest = None
+    if len(others):
+        found = search.neighbors(search.encoder.points(dataset, others, work), min(3, len(rows)), work=work.aside())
+        nearest = np.searchsorted(rows, found.rows)
+    start, is_fresh = _start(search, rows, earlier, work)
     layout = TSNEEmbedding(start, affinities, negative_gradient_method="bh", n_jobs=1, random_state=0)
     for done in range(ROUNDS):
         exaggeration = 12 if is_fresh and done < EXAGGERATED_ROUNDS else 1.2
@@ -58,12 +60,12 @@ def lay_out(model: Model, earlier: Floats | None = None, work: Work = UNWATCHED)
         yield Clusters(places, len(rows) + len(others) < dataset.in_use.sum())
 
 
-def _start(model: Model, rows: Ints, earlier: Floats | None, work: Work) -> tuple[Floats, bool]:
+def _start(search: Search, rows: Ints, earlier: Floats | None, work: Work) -> tuple[Floats, bool]:
     jitter = np.random.default_rng(0).normal(size=(len(rows), 2))
     if earlier is not None and np.isfinite(known := earlier[rows.clip(max=len(earlier) - 1)]).mean() > 0.8:
         return np.nan_to_num(known) / 2 + 0.01 * jitter, False
-    points = model.points if model.transform is None else model.points @ model.transform.T
-    points = points if model.space is None else model.space.embed(points, work)
+    points = search.distance.mapped(search.points)
+    points = points if search.space is None else search.space.places(points, work)
     flat = (points - points.mean(axis=0)) @ principal_directions(points, 2, work).T
     flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
     return (flat / (flat[:, 0].std() or 1.0) + 0.01 * jitter) * 1e-4, True

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Album
 from knn_gui.learning.encoders.contents import VectorEncoder
 from knn_gui.learning.encoders.principal import principal_directions
 from knn_gui.learning.learners.lmnn.problem import NO_TARGET, squared_lengths
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.model.search import Search
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
@@ -52,19 +53,18 @@ class MetricLesson:
     pictures: Floats | None  # for pixels, shape (pictures, height, width): the weights, then leading directions
 
 
-def row_lesson(model: Model, final: LinearMap, row: int, settings: Settings) -> RowLesson | None:
+def row_lesson(search: Search, current: LinearMap, final: LinearMap, row: int, settings: Settings) -> RowLesson | None:
     """None for a row with no targets. The targets are the `final` metric's, and "before" is its strength 0."""
-    learned = model.learned
     place = int(np.searchsorted(final.rows, row))
-    if not isinstance(learned, LinearMap) or place == len(final.rows) or final.rows[place] != row:
+    if place == len(final.rows) or final.rows[place] != row:
         return None
-    points = model.points[np.searchsorted(model.rows, final.rows)]
+    points = search.points_of(final.rows)
     steps = points - points[place]
-    labels = model.dataset.labels[final.rows]
+    labels = search.labels[np.searchsorted(search.rows, final.rows)]
     targets = final.targets[place][final.targets[place] != NO_TARGET]
     if not len(targets):
         return None
-    maps = [final.mapping(0.0), learned.mapping()]
+    maps = [final.mapping(0.0), current.mapping()]
     squares = [squared_lengths(steps @ mapping.T) for mapping in maps]
     nearest = [np.argsort(square, kind="stable")[: NEAREST_SHOWN + 1] for square in squares]
     impostors = [(labels != labels[place]) & (square < square[targets].max() + 1) for square in squares]
@@ -73,17 +73,17 @@ def row_lesson(model: Model, final: LinearMap, row: int, settings: Settings) -> 
     shown = np.setdiff1d(np.concatenate([targets, *nearest]), [place])
 
     def surroundings(square: Floats, mapping: Floats, is_impostor: Bools) -> Surroundings:
-        farthest = float(square[targets].max())
+        distances, farthest = np.sqrt(square[shown]) * settings.unit, float(square[targets].max())
         k = min(settings.k, len(points) - 1)
         voters = Index(points, transform=mapping).search(points[[place]], k, np.array([place])).rows[0]
         return Surroundings(
-            np.sqrt(square[shown] * settings.margin),
+            distances,
             is_impostor[shown],
-            float(np.sqrt(farthest * settings.margin)),
-            float(np.sqrt((farthest + 1) * settings.margin)),
+            float(np.sqrt(farthest) * settings.unit),
+            float(np.sqrt(farthest + 1) * settings.unit),
             final.rows[is_impostor],
             int(np.count_nonzero(labels[voters] != labels[place])),
-            _flattened(steps[shown] @ mapping.T, flat) * np.sqrt(square[shown] * settings.margin)[:, None],
+            _flattened(steps[shown] @ mapping.T, flat) * distances[:, None],
         )
 
     flat = _directions(steps[shown]) if steps.shape[1] > 2 else np.pad(steps[shown], ((0, 0), (0, 2 - steps.shape[1])))
@@ -108,34 +108,35 @@ def _flattened(steps: Floats, guide: Floats) -> Floats:
     return np.asarray(flat / np.linalg.norm(flat, axis=1, keepdims=True).clip(min=1e-300))
 
 
-def metric_lesson(model: Model, settings: Settings, count_wrong: bool, work: Work = UNWATCHED) -> MetricLesson:
+def metric_lesson(
+    dataset: Dataset, search: Search, metric: LinearMap, settings: Settings, count_wrong: bool, work: Work = UNWATCHED
+) -> MetricLesson:
     """A feature counts by M_ff times its variance: what it would add to a typical squared distance by itself."""
-    assert model.transform is not None and isinstance(model.learned, LinearMap)
-    transform = model.transform * settings.unit
-    weights = squared_lengths(transform.T) * model.points[:: 1 + len(model.points) // 20_000].var(axis=0)
+    mapping = metric.mapping(settings.strength, settings.dims)
+    transform = mapping * settings.unit
+    weights = squared_lengths(transform.T) * search.points[:: 1 + len(search.points) // 20_000].var(axis=0)
     kept = np.sort(np.argsort(-weights)[:LARGEST_HEAT_MAP])
-    names = model.encoder.names(model.dataset)
+    names = search.encoder.names(dataset)
     wrong = None
     if count_wrong:
-        before, after = (
-            _wrong_neighbors(model, mapping, settings.k, work) for mapping in (model.learned.mapping(0.0), transform)
+        wrong = (
+            _wrong_neighbors(search, metric.mapping(0.0), settings.k, work),
+            _wrong_neighbors(search, transform, settings.k, work),
         )
-        wrong = (before, after)
-    shares = model.encoder.per_feature(weights / (weights.sum() or 1.0), model.dataset)
+    shares = search.encoder.per_feature(weights / (weights.sum() or 1.0))
     matrix = transform[:, kept].T @ transform[:, kept]
-    return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong, _as_pictures(model))
+    return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong, _as_pictures(search, mapping))
 
 
-def _as_pictures(model: Model, count: int = 7) -> Floats | None:
-    assert model.transform is not None
-    for place, embed in model.encoder.embedded:
-        if isinstance(embed, VectorEncoder) and isinstance(album := embed.content, Album) and not album.is_pretrained:
-            own = model.transform[:, place]
+def _as_pictures(search: Search, mapping: Floats, count: int = 7) -> Floats | None:
+    for place, expand in search.encoder.expanded:
+        if isinstance(expand, VectorEncoder) and isinstance(album := expand.content, Album) and not album.is_pretrained:
+            own = mapping[:, place]
             directions = (
-                principal_directions(model.points[:: 1 + len(model.points) // 2000, place] @ own.T, count) @ own
+                principal_directions(search.points[:: 1 + len(search.points) // 2000, place] @ own.T, count) @ own
             )
-            if embed.basis is not None:
-                own, directions = own @ embed.basis, directions @ embed.basis
+            if expand.basis is not None:
+                own, directions = own @ expand.basis, directions @ expand.basis
             # Ink never reaches some pixels, and what LMNN gives those means nothing.
             spread = album.vectors(np.arange(0, album.count, 1 + album.count // 2000)).std(axis=0)
             stack = np.vstack([np.linalg.norm(own, axis=0), directions]) * spread
@@ -143,7 +144,7 @@ def _as_pictures(model: Model, count: int = 7) -> Floats | None:
     return None
 
 
-def _wrong_neighbors(model: Model, mapping: Floats, k: int, work: Work) -> int:
-    labels, own = model.dataset.labels[model.rows], np.arange(len(model.rows))
-    found = Index(model.points, transform=mapping).search(model.points, min(k, len(own) - 1), own, work.aside()).rows
+def _wrong_neighbors(search: Search, mapping: Floats, k: int, work: Work) -> int:
+    labels, own = search.labels, np.arange(len(search.rows))
+    found = Index(search.points, transform=mapping).search(search.points, min(k, len(own) - 1), own, work.aside()).rows
     return sum(int((labels[found[part]] != labels[part, None]).sum()) for part in blocks(len(own), 200_000 // k))

@@ -7,8 +7,9 @@ from enum import StrEnum
 import numpy as np
 
 from knn_gui.arrays import Floats
+from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoders.principal import principal_directions
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.model.search import Search
 from knn_gui.work import Work
 
 FITTED_CELLS = 2_000_000
@@ -61,22 +62,22 @@ class Projection:
         return coordinates
 
 
-def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Projection:
+def onto_features(dataset: Dataset, search: Search, points: Floats, features: tuple[int, ...]) -> Projection:
     """A category's axis has its values at 1, 2, 3 and so on, and an empty or unseen one at 0."""
-    encoder = model.encoder
+    encoder = search.encoder
     matrix, offset, units = np.zeros((len(encoder), len(features))), np.zeros(len(features)), np.ones(len(features))
     for axis, feature in enumerate(features):
         own = np.flatnonzero(encoder.feature == feature)
         if not len(own):
-            offset[axis] = model.dataset.features[feature].span[0] + model.dataset.features[feature].is_category
-        elif model.dataset.features[feature].is_category:
+            offset[axis] = dataset.features[feature].span[0] + dataset.features[feature].is_category
+        elif dataset.features[feature].is_category:
             matrix[own, axis] = np.where(encoder.coded[own], 1, encoder.category[own] + 1)
-            units[axis] = len(model.dataset.features[feature].categories) if encoder.coded[own].any() else len(own)
+            units[axis] = len(dataset.features[feature].categories) if encoder.coded[own].any() else len(own)
         else:
             # Ramps add up to the number again, as far as the training rows reach.
             matrix[own, axis], units[axis] = encoder.scale[own], encoder.scale[own].mean()
             offset[axis] = encoder.offset[own[0]]
-    variances = encoder.variances(_fitted(model.points))
+    variances = encoder.variances(_fitted(search.points))
     share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
     coordinates = points @ matrix + offset
     low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
@@ -87,17 +88,19 @@ def onto_features(model: Model, points: Floats, features: tuple[int, ...]) -> Pr
 
 
 def onto_components(
-    model: Model, points: Floats, kind: AxisKind, count: int, unit: float, previous: Floats | None, work: Work
+    search: Search, points: Floats, kind: AxisKind, count: int, unit: float, previous: Floats | None, work: Work
 ) -> Projection:
     """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
-    transform = model.transform * unit if kind is AxisKind.LEARNED and model.transform is not None else None
-    encoder, lift = model.encoder, None
-    fitted = encoder.without_codes(_fitted(model.points))
-    unseen = encoder.variances(_fitted(model.points))[encoder.coded].sum() if encoder.coded.any() else 0.0
-    if kind is AxisKind.LEARNED and model.space is not None:
-        lift = model.space.embed
+    transform = (
+        search.distance.transform * unit if kind is AxisKind.LEARNED and search.distance.transform is not None else None
+    )
+    encoder, lift = search.encoder, None
+    fitted = encoder.without_codes(_fitted(search.points))
+    unseen = encoder.variances(_fitted(search.points))[encoder.coded].sum() if encoder.coded.any() else 0.0
+    if kind is AxisKind.LEARNED and search.space is not None:
+        lift = search.space.places
         points = lift(points, work)
-        fitted = points[model.rows]
+        fitted = points[search.rows]
     mapped = fitted if transform is None else fitted @ transform.T
     directions = principal_directions(mapped, count, work)
     share = float((mapped @ directions.T).var(axis=0).sum() / (mapped.var(axis=0).sum() + unseen or 1.0))

@@ -6,9 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.costs import class_costs
-from knn_gui.learning.model.rule import count_votes
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import Scene
 from knn_gui.work import UNWATCHED, Work
@@ -48,27 +46,28 @@ class Slice:
     """The values that each place on the Map stands for: those of an anchor, moved just so as to land there."""
 
     def __init__(self, scene: Scene, anchor: Floats) -> None:
-        model, plane = scene.model, scene.plane
-        self._plane, self._features = plane, model.dataset.features
-        numeric = np.flatnonzero(model.encoder.plain_numbers)
-        columns = model.encoder.feature[numeric]
+        search, plane = scene.search, scene.plane
+        self._plane, self._features = plane, scene.dataset.features
+        self.dimensions = plane.dimensions
+        numeric = np.flatnonzero(search.encoder.plain_numbers)
+        columns = search.encoder.feature[numeric]
         self._anchor = anchor.copy()
-        self._anchor[columns] = np.where(np.isnan(anchor[columns]), model.encoder.median[numeric], anchor[columns])
-        self._origin = plane.place(model.encoder.encode(anchor[None]))[0]
+        self._anchor[columns] = np.where(np.isnan(anchor[columns]), search.encoder.median[numeric], anchor[columns])
+        self._origin = plane.place(search.encoder.encode(anchor[None]))[0]
         self._moves = np.zeros((plane.dimensions, len(anchor)))
         self.exists = plane.kind is AxisKind.FEATURES
         if not self.exists and len(numeric) and plane.lift is None:
             # Move the numbers as they vary with the axes in the data. Categories cannot move, and stay the anchor's.
-            points = model.points[:: 1 + model.points.size // 500_000 if len(model.points) > 1000 else 1, numeric]
+            points = search.points[:: 1 + search.points.size // 500_000 if len(search.points) > 1000 else 1, numeric]
             points = points - points.mean(axis=0)
             reached = points @ plane.matrix[numeric]
             moves, _, rank, _ = np.linalg.lstsq(reached, points, rcond=1e-9)
-            self._moves[:, columns] = moves * model.encoder.scale[numeric]
+            self._moves[:, columns] = moves * search.encoder.scale[numeric]
             self.exists = bool(rank == plane.dimensions)
 
     def values_at(self, places: Floats) -> Floats:
         """`places` has shape (count, 2). With one axis, the second number is ignored."""
-        places = places[:, : self._plane.dimensions]
+        places = places[:, : self.dimensions]
         values = self._anchor + (places - self._origin) @ self._moves
         for axis, at in enumerate(self._plane.features):
             names = self._features[at].categories
@@ -77,18 +76,15 @@ class Slice:
 
 
 def classify_window(
-    scene: Scene, section: Slice, settings: Settings, window: Window, across: int, up: int, work: Work = UNWATCHED
+    predictor: Predictor, section: Slice, window: Window, across: int, up: int, work: Work = UNWATCHED
 ) -> Regions:
-    model = scene.model
-    up = up if scene.plane.dimensions == 2 else 1
+    encoder = predictor.search.encoder
+    up = up if section.dimensions == 2 else 1
     xs = window.left + (np.arange(across) + 0.5) / across * window.width
     ys = window.bottom + (np.arange(up) + 0.5) / up * window.height
     places = np.column_stack([np.tile(xs, up), np.repeat(ys, across)])
     classes, shares = np.empty(len(places), np.int16), np.empty(len(places))
-    costs = class_costs(model.dataset, settings)
-    for block in blocks(len(places), 1_000_000 // max(len(model.dataset.features), len(model.encoder), settings.k)):
-        points = model.encoder.encode(section.values_at(places[block]))
-        found = model.neighbors(points, settings.k, None, work.aside())
-        votes = count_votes(model.dataset.labels[found.rows], found.distances, settings.weighting, costs)
-        classes[block], shares[block] = votes.winner, votes.share
+    for block in blocks(len(places), 1_000_000 // max(encoder.feature_count, len(encoder), predictor.rule.k)):
+        answers = predictor.answer(section.values_at(places[block]), work=work.aside())
+        classes[block], shares[block] = answers.predicted, answers.share
     return Regions(window, classes.reshape(up, across), shares.reshape(up, across))

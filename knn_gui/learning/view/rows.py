@@ -7,24 +7,11 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.model.rule import count_votes
 from knn_gui.learning.scoring.copies import find_copies
-from knn_gui.learning.scoring.row_answers import Outcomes
-from knn_gui.learning.scoring.score import Score
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import UNWATCHED, Work
 
-WITNESSES, OUTVOTED = 7, 0.7
 UNSURE = 0.7
-
-
-def doubtful_rows(score: Score) -> dict[int, int]:
-    """Rows whose nearest few are mostly of one other class, the clearest first, each with that class."""
-    tested = score.held_out
-    labels, distances = tested.neighbor_labels[:, :WITNESSES], tested.neighbors.distances[:, :WITNESSES]
-    votes = count_votes(labels, distances, "uniform")
-    found = np.flatnonzero((votes.winner != score.actual) & (votes.share >= OUTVOTED))
-    found = found[np.argsort(-votes.share[found], kind="stable")]
-    return dict(zip(tested.rows[found].tolist(), votes.winner[found].tolist(), strict=True))
 
 
 def reviewed_rows(dataset: Dataset) -> set[int]:
@@ -34,11 +21,11 @@ def reviewed_rows(dataset: Dataset) -> set[int]:
     return {row for edit in decided for row in edit.rows} | dataset.table.left_out
 
 
-def unlabelled_rows(outcomes: Outcomes) -> Ints:
+def unlabelled_rows(answers: RowAnswers) -> Ints:
     """Of the first file, the least sure first."""
-    dataset = outcomes.dataset
+    dataset = answers.dataset
     rows = np.flatnonzero(((dataset.labels == NONE) & dataset.in_use)[: len(dataset.table)])
-    return rows[np.argsort(outcomes.votes.share[rows], kind="stable")]
+    return rows[np.argsort(answers.share[rows], kind="stable")]
 
 
 def copy_rows(dataset: Dataset, work: Work = UNWATCHED) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.model.search import Search
 from knn_gui.learning.view.projection import AxisKind, Projection, in_frame_of, onto_components, onto_features
 from knn_gui.work import UNWATCHED, Work
 
@@ -14,7 +14,7 @@ from knn_gui.work import UNWATCHED, Work
 @dataclass(frozen=True)
 class AxisChoice:
     kind: AxisKind
-    features: tuple[int, ...]  # the ones to show whenever the space is FEATURES
+    features: tuple[int, ...]  # the ones to show whenever the kind is FEATURES
 
     @staticmethod
     def suited_to(dataset: Dataset) -> "AxisChoice":
@@ -31,7 +31,8 @@ class AxisChoice:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    model: Model
+    dataset: Dataset
+    search: Search
     volume: Projection
     plane: Projection
     positions: Floats  # of every row, in the volume's box
@@ -39,21 +40,27 @@ class Scene:
 
 
 def build_scene(
-    model: Model, axes: AxisChoice, unit: float, held_out: Ints, previous: Scene | None = None, work: Work = UNWATCHED
+    dataset: Dataset,
+    search: Search,
+    axes: AxisChoice,
+    unit: float,
+    held_out: Ints,
+    previous: Scene | None = None,
+    work: Work = UNWATCHED,
 ) -> Scene:
     """Aligned to `previous`, so that the picture moves no more than it must."""
-    points = model.encoder.points(model.dataset, np.arange(len(model.dataset)), work)
-    kind = AxisKind.COMPONENTS if axes.kind is AxisKind.LEARNED and not model.settings.learned else axes.kind
-    if previous is not None and previous.model.dataset is not model.dataset:
+    points = search.encoder.points(dataset, np.arange(len(dataset)), work)
+    kind = AxisKind.COMPONENTS if axes.kind is AxisKind.LEARNED and not search.distance.is_learned else axes.kind
+    if previous is not None and previous.dataset is not dataset:
         previous = None
 
     def project(count: int, earlier: Projection | None) -> Projection:
         if kind is AxisKind.FEATURES:
-            return onto_features(model, points, axes.features[:count])
+            return onto_features(dataset, search, points, axes.features[:count])
         guide = None
         if earlier is not None and (kind is AxisKind.LEARNED or (earlier.kind is kind and len(held_out))):
             guide = earlier.to_box(earlier.coordinates)[:, : earlier.dimensions].astype(float)
-        projection = onto_components(model, points, kind, count, unit, guide, work)
+        projection = onto_components(search, points, kind, count, unit, guide, work)
         # A fold's components are near those of all rows, and the same frame keeps the picture still.
         if earlier is not None and len(held_out) and kind is AxisKind.COMPONENTS and projection.turned:
             fits = np.abs(earlier.to_box(projection.coordinates)).max() < 1.2
@@ -62,23 +69,25 @@ def build_scene(
 
     volume = project(3, previous.volume if previous else None)
     plane = project(2, previous.plane if previous else None)
-    return Scene(model, volume, plane, volume.to_box(volume.coordinates), held_out)
+    return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates), held_out)
 
 
-def way_back(model: Model, projection: Projection) -> Floats | None:
+def way_back(search: Search, projection: Projection) -> Floats | None:
     """If the axes show all that the metric measures, the matrix from its space to theirs. Else None."""
-    transform = model.transform
-    if model.space is not None or model.encoder.coded.any():
+    transform = search.distance.transform
+    if search.space is not None or search.encoder.coded.any():
         return None
     if transform is None:
-        whole = len(model.encoder) <= projection.dimensions and _rank(projection.matrix) == len(model.encoder)
+        whole = len(search.encoder) <= projection.dimensions and _rank(projection.matrix) == len(search.encoder)
         return projection.matrix if whole else None
     if len(transform) > projection.dimensions:
         return None
-    if projection.kind is not AxisKind.LEARNED and not len(transform) == len(model.encoder) == _rank(projection.matrix):
+    if projection.kind is not AxisKind.LEARNED and not len(transform) == len(search.encoder) == _rank(
+        projection.matrix
+    ):
         return None
     # A direction that LMNN has all but dropped makes the ball very long, but it must stay finite.
-    spread = model.points[:1000].std(axis=0) + 1e-300
+    spread = search.points[:1000].std(axis=0) + 1e-300
     left, sizes, right = np.linalg.svd(transform * spread, full_matrices=False)
     if not sizes[0]:  # The map sends every row to one point.
         return None

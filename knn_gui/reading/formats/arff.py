@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.messages import Code, Message, Refusal
-from knn_gui.reading.formats.source import Line, Source
+from knn_gui.reading.source import Line, Source
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)

@@ -17,9 +17,9 @@ from knn_gui.data.table import Column, Declared, Kind, Reading, Table
 from knn_gui.data.values.cells import Cells
 from knn_gui.files import read_bytes
 from knn_gui.messages import MediaCode, Refusal
-from knn_gui.reading.formats.source import as_text
 from knn_gui.reading.packed import unpacked
 from knn_gui.reading.picture_table import class_column, picture_table
+from knn_gui.reading.source import as_text
 from knn_gui.work import Work
 
 Array = NDArray[Any]

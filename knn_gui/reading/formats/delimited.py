@@ -10,7 +10,7 @@ from knn_gui.data.table import Reading
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.bulk import Bulk
-from knn_gui.reading.formats.source import Line, Source
+from knn_gui.reading.source import Line, Source
 
 SPACE = "space"  # any run of white space
 ALIGNED = "aligned"  # tabs, or two spaces or more, so that a cell can hold single spaces

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from knn_gui.data.table import Declared, Kind
-from knn_gui.reading.formats.source import Source
+from knn_gui.reading.source import Source
 
 _TYPES = {
     **dict.fromkeys(["c", "continuous", "n", "numeric"], Kind.NUMBER),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from knn_gui import limits
 from knn_gui.data.table import Reading
 from knn_gui.messages import Code
-from knn_gui.reading.formats.source import Line, Source, as_text, library_faults
+from knn_gui.reading.source import Line, Source, as_text, library_faults
 
 
 def is_parquet(content: bytes) -> bool:

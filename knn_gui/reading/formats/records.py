@@ -8,7 +8,7 @@ from typing import Any
 from knn_gui import limits
 from knn_gui.data.table import Reading
 from knn_gui.messages import Code, Refusal
-from knn_gui.reading.formats.source import Line, Source
+from knn_gui.reading.source import Line, Source
 from knn_gui.work import Work
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')

@@ -20,8 +20,8 @@ from python_calamine import (
 from knn_gui import limits
 from knn_gui.data.table import Reading
 from knn_gui.messages import Code, Message, Refusal
-from knn_gui.reading.formats.source import Line, Source, as_text, library_faults
 from knn_gui.reading.packed import ZIP, is_archive
+from knn_gui.reading.source import Line, Source, as_text, library_faults
 from knn_gui.work import Work
 
 __all__ = ["OLE", "ZIP", "is_workbook", "read_workbook", "sheet_names"]

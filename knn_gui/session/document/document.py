@@ -164,7 +164,7 @@ class Document(QObject):
 
     # Changing
 
-    def change_settings(self, pick: Picked | None = None, /, **changes: Any) -> None:
+    def change_settings(self, pick: Picked | None = None, /, **changes: object) -> None:
         def revise(project: Project, _: Work) -> Project:
             changed = replace(project, settings=suited(project.settings.changed(**changes), project.dataset))
             return changed.picking(pick) if pick else changed

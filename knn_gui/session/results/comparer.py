@@ -1,6 +1,6 @@
 """Runs Compare, and hands its growing results to the document."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -54,7 +54,7 @@ class Comparer(QObject):
     def apply(self, settings: Settings) -> None:
         """A learner is trained too, since its score would otherwise be the Euclidean one."""
         document = self._document
-        document.change_settings(Picked.SETTINGS, **asdict(replace(settings, margin=document.settings.margin)))
+        document.change_settings(Picked.SETTINGS, **settings.in_unit_of(document.settings).values())
         if document.project.awaits_training:
             self._trainer.start()
 

@@ -58,7 +58,7 @@ def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
 
 
 def list_rows(results: Results, query: Query, work: Work) -> Ints:
-    dataset, winners = results.dataset, results.outcomes.votes.winner
+    dataset, winners = results.dataset, results.answers.predicted
     rows = _filtered(results, query, work)
     for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
         if name in dataset.classes:
@@ -72,12 +72,12 @@ def list_rows(results: Results, query: Query, work: Work) -> Ints:
 
 
 def _filtered(results: Results, query: Query, work: Work) -> Ints:
-    dataset, votes = results.dataset, results.outcomes.votes
+    dataset, answers = results.dataset, results.answers
     everyone = np.arange(len(dataset))
     if query.filter.name in Group.__members__:
         return rows_of(Group[query.filter.name], results)
     if query.filter is Filter.UNSURE:
-        return np.flatnonzero((votes.share < UNSURE) & (votes.winner != NONE))
+        return np.flatnonzero((answers.share < UNSURE) & (answers.predicted != NONE))
     if query.filter is Filter.NEW:  # The file that was just classified comes first.
         return np.append(everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE))
     if query.filter is Filter.COPIES:
@@ -93,8 +93,8 @@ def _filtered(results: Results, query: Query, work: Work) -> Ints:
 
 
 def _keys(results: Results, column: int) -> Floats:
-    dataset, outcomes = results.dataset, results.outcomes
+    dataset, answers = results.dataset, results.answers
     if column >= FIRST_OWN:
         return sort_keys(dataset, *own_columns(dataset)[column - FIRST_OWN])
-    remarks = 4.0 * outcomes.wrong + 2 * outcomes.far + outcomes.votes.tied
-    return np.asarray((dataset.labels, outcomes.votes.winner, outcomes.votes.share, -remarks)[column - ACTUAL], float)
+    remarks = 4.0 * answers.wrong + 2 * answers.far + answers.tied
+    return np.asarray((dataset.labels, answers.predicted, answers.share, -remarks)[column - ACTUAL], float)

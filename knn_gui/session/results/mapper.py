@@ -86,22 +86,18 @@ def _refined(view: View, window: Window, aspect: float, job: Job) -> tuple[View,
 
 def _classify(view: View, window: Window, aspect: float, fine: bool, job: Job) -> tuple[View, Regions]:
     """On a worker thread."""
-    model = view.scene.model
-    rows, width = model.points.shape
-    per_cell = 100_000 if model.space else rows * width + 300 * width * (1 + view.settings.k / 4)
+    predictor = view.chosen.predictor
+    search, k = predictor.search, predictor.rule.k
+    rows, width = search.points.shape
+    per_cell = 100_000 if search.space else rows * width + 300 * width * (1 + k / 4)
     if fine:
-        cells = min(
-            FINE_CELLS,
-            max(
-                3 * COARSE_CELLS,
-                min(FINE_PRODUCTS / (per_cell * 10 if model.space else per_cell), 2e6 / view.settings.k),
-            ),
-        )
+        affordable = min(FINE_PRODUCTS / (per_cell * 10 if search.space else per_cell), 2e6 / k)
+        cells = min(FINE_CELLS, max(3 * COARSE_CELLS, affordable))
     else:
         cells = min(COARSE_CELLS, max(100, COARSE_PRODUCTS / per_cell))
     across = max(1, round(math.sqrt(cells * aspect)))
     up = max(1, round(cells / across))
-    return view, classify_window(view.scene, view.section, view.settings, window, across, up, job.work)
+    return view, classify_window(predictor, view.section, window, across, up, job.work)
 
 
 def _same_regions(one: View, other: View) -> bool:

@@ -7,17 +7,17 @@ from PySide6.QtCore import QObject, Signal
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.roles import label_rivals
-from knn_gui.learning.experiment import Cache
-from knn_gui.learning.model.predictor import Prediction
+from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.learning.experiment import Cache, Experiment
+from knn_gui.learning.scoring.doubts import Doubt, doubts_of
 from knn_gui.learning.scoring.gain import Gain
-from knn_gui.learning.scoring.row_answers import Outcomes
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.scoring.score import Score
-from knn_gui.learning.view.rows import doubtful_rows, reviewed_rows
+from knn_gui.learning.view.rows import reviewed_rows
 from knn_gui.messages import Message
 from knn_gui.project.contents import Project
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
-from knn_gui.session.results.models import Setup
 from knn_gui.session.results.trainer import Trainer
 
 DEPTHS = (25, 50, 100, 200)  # Searching this deep lets k move with no new search.
@@ -30,19 +30,23 @@ class Results:
 
     project: Project
     score: Score
-    outcomes: Outcomes
+    answers: RowAnswers
     cost_by_k: Floats
     baseline: Score | None = None  # Euclidean, beside another metric
     baseline_by_k: Floats | None = None
     gain: Gain | None = None
-    prediction: Prediction | None = None  # of every row that does not train
     notices: tuple[Message, ...] = ()
-    doubtful: tuple[tuple[int, int], ...] = ()  # rows, each with the class that its neighbors suggest
+    doubts: tuple[Doubt, ...] = ()
     rivals: tuple[int, ...] = ()  # other columns that could be the one to predict
 
     @property
     def dataset(self) -> Dataset:
         return self.project.dataset
+
+    @property
+    def experiment(self) -> Experiment:
+        """The one that was scored."""
+        return replace(self.project, settings=self.score.settings).essentials()
 
     @property
     def awaits_training(self) -> bool:
@@ -81,7 +85,7 @@ class Scorer(QObject):
         project = self._document.project
         # While a drawing retrains by itself, the old score pales rather than give way to the Euclidean one.
         waits = project.awaits_training and self._trainer.automatic and self._trainer.lane.busy
-        request = None if waits else (Setup.of(project), project.picks, project.comparison, project.conflicts)
+        request = None if waits else (project.essentials(), project.picks, project.comparison, project.conflicts)
         if request == self._request:
             return
         self._request, self.stale, self.refusal = request, True, None
@@ -108,11 +112,10 @@ class Scorer(QObject):
     def _score(self, project: Project, job: Job) -> Results:
         """On a worker thread."""
         dataset, cache, work = project.dataset, self._cache, job.work
-        tested = project.euclidean() if project.awaits_training else project
         depths = DEPTHS[2:] if len(dataset) <= 2000 else DEPTHS
         depth = next((depth for depth in depths if depth >= project.settings.k), 1)
-        score = tested.score(work, cache, depth)
-        results = Results(project, score, Outcomes.of(score, None), score.cost_by_k())
+        score = project.as_far_as_trained(for_test=True).score(work, cache, depth)
+        results = Results(project, score, RowAnswers.of(dataset, (score.rows, score.answers)), score.cost_by_k())
         if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
             job.post(self._accept, results)
         work = work.aside()
@@ -121,23 +124,18 @@ class Scorer(QObject):
             results = replace(
                 results, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
             )
-        notices, prediction = project.notices(score, work, cache), None
+        notices, answers = project.notices(score, work, cache), results.answers
         if len(rows := project.untrained_rows()):
-            prediction = (project if project.metric or not project.settings.learned else project.euclidean()).predict(
-                rows, work
-            )
-            notices += prediction.notices()
+            new = project.as_far_as_trained().predict(rows, work)
+            notices += answer_notices(dataset, rows, new)
+            answers = RowAnswers.of(dataset, (rows, new), *answers.parts)
         if score.costs is not None:
             _ = score.majority_cost  # here, rather than on the main thread
-        ranking, reviewed = project.ranking, reviewed_rows(dataset)
-        doubtful = {each.row: each.predicted for each in ranking.suspects} if ranking else doubtful_rows(score)
+        doubts, reviewed = project.ranking.doubts if project.ranking else doubts_of(score), reviewed_rows(dataset)
         return replace(
             results,
-            outcomes=Outcomes.of(score, prediction),
-            prediction=prediction,
+            answers=answers,
             notices=tuple({str(notice): notice for notice in notices}.values()),
-            doubtful=tuple(
-                pair for pair in doubtful.items() if pair[0] not in reviewed and not dataset.is_second(pair[0])
-            ),
+            doubts=tuple(doubt for doubt in doubts if doubt.row not in reviewed and not dataset.is_second(doubt.row)),
             rivals=tuple(label_rivals(dataset.table, dataset.roles)),
         )

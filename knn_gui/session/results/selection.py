@@ -31,9 +31,9 @@ class Group(Enum):
 
 def rows_of(group: Group, results: Results) -> Ints:
     if group is Group.DOUBTFUL:
-        return np.array([row for row, _ in results.doubtful], np.intp)
+        return np.array([doubt.row for doubt in results.doubts], np.intp)
     if group is Group.UNLABELLED:
-        return unlabelled_rows(results.outcomes)
+        return unlabelled_rows(results.answers)
     if group is Group.WRONG:
         return np.asarray(results.score.rows[results.score.wrong])
     gain = results.gain
@@ -100,7 +100,7 @@ class Selection(QObject):
 
     def select_group(self, group: Group) -> None:
         if results := self._scorer.current:
-            self.suggestions = dict(results.doubtful)
+            self.suggestions = {doubt.row: doubt.suggested for doubt in results.doubts}
             self.select_rows(rows_of(group, results), group)
 
     def step(self, forward: bool) -> None:

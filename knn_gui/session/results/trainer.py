@@ -8,7 +8,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.metrics import LearnedMetric
+from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.store import Key
 from knn_gui.messages import Message, Refusal
 from knn_gui.session.document.document import Document
@@ -45,7 +45,8 @@ class Trainer(QObject):
     def outdated(self) -> LearnedMetric | None:
         """One for the present settings that was learned before the rows changed."""
         project = self._document.project
-        return project.store.for_all_rows(project.dataset.roles, project.settings) if project.settings.learned else None
+        metrics = project.store.find(project.key().on_any_rows()) if project.settings.learned else None
+        return metrics[0] if metrics else None
 
     def start(self) -> None:
         self._document.when_settled(self._start)

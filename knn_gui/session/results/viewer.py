@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import suited
-from knn_gui.learning.learners.metric import LinearMap
+from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.explanation import Explanation, explain_vote, placed
+from knn_gui.learning.view.explanation import Explanation, placed
 from knn_gui.learning.view.lesson import RowLesson, row_lesson
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice, typical_values
@@ -20,8 +20,7 @@ from knn_gui.learning.view.scene import AxisChoice, Scene, build_scene
 from knn_gui.messages import Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
-from knn_gui.session.results.inspector import subject_of
-from knn_gui.session.results.models import Models, Setup
+from knn_gui.session.results.predictors import ChosenPredictor, Predictors
 from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.trainer import Trainer, can_draw_on
 
@@ -34,7 +33,7 @@ class Side(Enum):
 
 @dataclass(frozen=True)
 class Request:
-    setup: Setup
+    experiment: Experiment
     axes: AxisChoice
     subject: int | bytes | None  # a row, or a new point's values
     step: int | None
@@ -43,8 +42,7 @@ class Request:
 @dataclass(frozen=True, eq=False)
 class View:
     request: Request
-    settings: Settings  # of the model in view
-    fold: int | None  # from 0; None for the model of all labelled rows
+    chosen: ChosenPredictor
     scene: Scene
     section: Slice
     explanation: Explanation | None
@@ -52,20 +50,30 @@ class View:
 
     @property
     def dataset(self) -> Dataset:
-        return self.request.setup.dataset
+        return self.request.experiment.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.chosen.settings
 
     @property
     def step_number(self) -> int | None:
         """What the charts call the step in view; None for the latest."""
-        metric, step = self.request.setup.metric, self.request.step
-        return metric.first_number + step if isinstance(metric, LinearMap) and step is not None else None
+        metric, step = self.request.experiment.metric, self.request.step
+        return metric.linear.first_number + step if metric and metric.linear and step is not None else None
 
 
 class Viewer(QObject):
     changed = Signal()
 
     def __init__(
-        self, lanes: Lanes, document: Document, trainer: Trainer, selection: Selection, models: Models, side: Side
+        self,
+        lanes: Lanes,
+        document: Document,
+        trainer: Trainer,
+        selection: Selection,
+        predictors: Predictors,
+        side: Side,
     ) -> None:
         super().__init__(lanes)
         self.side = side
@@ -77,7 +85,7 @@ class Viewer(QObject):
         self.lane = Lane(lanes, lambda _message: None)  # The score says why.
         self.anticipate: Callable[[View, Job], None] = lambda _view, _job: None  # the last step of each job
         self.lanes, self.trainer = lanes, trainer
-        self._document, self._selection, self._models = document, selection, models
+        self._document, self._selection, self._predictors = document, selection, predictors
         self._request: Request | None = None
         self._dataset: Dataset | None = None
         self._shown = False
@@ -91,10 +99,12 @@ class Viewer(QObject):
         return self.view is None or self.view.request != self._request
 
     @property
-    def setup(self) -> Setup:
+    def experiment(self) -> Experiment:
         if self.side is not Side.BEFORE:
-            return self._models.setup()
-        return self._models.setup(suited(self.pinned or self._document.settings.euclidean(), self._document.dataset))
+            return self._predictors.experiment()
+        return self._predictors.experiment(
+            suited(self.pinned or self._document.settings.euclidean(), self._document.dataset)
+        )
 
     def set_shown(self, shown: bool) -> None:
         self._shown = shown
@@ -139,15 +149,15 @@ class Viewer(QObject):
         self._dataset = dataset
         if not self._shown:
             return
-        last, setup = self._request, self.setup
-        if last is None or setup.metric is not last.setup.metric:
+        last, experiment = self._request, self.experiment
+        if last is None or experiment.metric is not last.experiment.metric:
             self.step = None
-        axes = replace(self.axes, kind=AxisKind.LEARNED) if self.learned_axes and setup.metric else self.axes
-        request = Request(setup, axes, self._selection.subject, self.step)
+        axes = replace(self.axes, kind=AxisKind.LEARNED) if self.learned_axes and experiment.metric else self.axes
+        request = Request(experiment, axes, self._selection.subject, self.step)
         if request != last:
             self._request = request
             # A drag or a training sends requests faster than they can be met, and some must get through.
-            patient = last is not None and last.setup.dataset.table.as_read is dataset.table.as_read
+            patient = last is not None and last.experiment.dataset.table.as_read is dataset.table.as_read
             self.lane.start(lambda job: self._look(request, job), self._accept, patient)
 
     def _accept(self, view: View) -> None:
@@ -156,33 +166,29 @@ class Viewer(QObject):
 
     def _look(self, request: Request, job: Job) -> View:
         """On a worker thread."""
-        setup, subject, previous, work = request.setup, request.subject, self.view, job.work
+        experiment, subject, previous, work = request.experiment, request.subject, self.view, job.work
         row = subject if isinstance(subject, int) else None
-        # While the folds are not trained, the picture is of the metric so far, and the results pane has the verdict.
-        if self.side is Side.EXPLORE and not (setup.metric and setup.test_metrics is None):
-            fitted = self._models.for_row(setup, row, work)
+        # While the folds are not trained, the picture is of the metric so far, and the results pane has the answer.
+        if self.side is Side.EXPLORE and not (experiment.metric and experiment.test_metrics is None):
+            chosen = self._predictors.for_row(experiment, row, work)
         else:
-            fitted = self._models.of_all_rows(setup, work, request.step)
-        model, settings = fitted.model, fitted.settings
-        drawn = previous and (previous.scene.model, previous.request.axes, previous.settings.unit)
-        if previous and drawn == (model, request.axes, settings.unit):
+            chosen = self._predictors.of_all_rows(experiment, work, request.step)
+        dataset, search, settings = experiment.dataset, chosen.predictor.search, chosen.settings
+        drawn = previous and (previous.scene.search, previous.request.axes, previous.settings.unit)
+        if previous and drawn == (search, request.axes, settings.unit):
             scene = previous.scene
         else:
-            held_out = fitted.split.test[: 0 if fitted.fold is None else None]
-            scene = build_scene(
-                model, request.axes, settings.unit, held_out, previous.scene if previous else None, work
-            )
+            held_out = chosen.split.test[: 0 if chosen.fold is None else None]
+            earlier = previous.scene if previous else None
+            scene = build_scene(dataset, search, request.axes, settings.unit, held_out, earlier, work)
         explanation = lesson = None
-        with suppress(Refusal):  # The results pane says why.
-            if subject is not None:
-                explanation = placed(
-                    explain_vote(model, settings, subject_of(subject), fitted.split.groups, work), scene
-                )
-        metric = setup.metric
-        is_current = isinstance(metric, LinearMap) and np.isin(metric.rows, model.rows).all()
-        if self.side is Side.AFTER and row is not None and is_current and isinstance(metric, LinearMap):
-            lesson = row_lesson(model, metric, row, settings)
-        anchor = explanation.values if explanation else typical_values(setup.dataset)
-        view = View(request, settings, fitted.fold, scene, Slice(scene, anchor), explanation, lesson)
+        if subject is not None:
+            with suppress(Refusal):  # The results pane says why.
+                explanation = placed(chosen.explain(dataset, subject, work), scene)
+        current, final = (metric.linear if metric else None for metric in (chosen.metric, experiment.metric))
+        if self.side is Side.AFTER and row is not None and current and final and np.isin(final.rows, search.rows).all():
+            lesson = row_lesson(search, current, final, row, settings)
+        anchor = explanation.values if explanation else typical_values(dataset)
+        view = View(request, chosen, scene, Slice(scene, anchor), explanation, lesson)
         self.anticipate(view, job)
         return view

@@ -5,8 +5,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from knn_gui.language import tr
+from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.importance import Importance
-from knn_gui.session.results.models import Setup
 from knn_gui.ui.charts.axes import Bar, draw_bars
 from knn_gui.ui.charts.figure import CENTER, Figure, write
 from knn_gui.ui.common.theme import blend, scaled, theme
@@ -27,10 +27,10 @@ class ImportanceChart(Figure):
             )
         )
 
-    def show_importance(self, setup: Setup | None, importance: Importance | None) -> None:
+    def show_importance(self, experiment: Experiment | None, importance: Importance | None) -> None:
         self.bars = []
-        if setup and importance:
-            by_cost = bool(setup.settings.costs or setup.settings.balanced)
+        if experiment and importance:
+            by_cost = bool(experiment.settings.costs or experiment.settings.balanced)
             self.subtitle = (
                 tr("Added cost per row when a feature is shuffled")
                 if by_cost
@@ -40,7 +40,7 @@ class ImportanceChart(Figure):
                 loss, color = float(importance.loss[at]), blend(theme().accent, 1 if importance.is_clear[at] else 0.35)
                 text = f"{loss:+.3f}" if by_cost else f"{loss:+.1%}"
                 self.bars.append(
-                    Bar(setup.dataset.features[at].name, max(0.0, loss), text, color, float(importance.margin[at]))
+                    Bar(experiment.dataset.features[at].name, max(0.0, loss), text, color, float(importance.margin[at]))
                 )
         self.update()
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from knn_gui.export.description import metric_words
 from knn_gui.language import tr
+from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.scoring.compare.ranking import Entry, Ranking
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS
 from knn_gui.ui.charts.axes import Bar, draw_bars
@@ -53,9 +54,7 @@ class BestChart(Figure):
             )
             margin = 0.0 if ranking.by_cost else (entry.interval[1] - entry.interval[0]) / 2
             self._bars.append(
-                Bar(
-                    entry.settings.short_title().split(" p ")[0], loss, loss_words(loss, ranking.by_cost), color, margin
-                )
+                Bar(tr(METRICS[entry.settings.metric].title), loss, loss_words(loss, ranking.by_cost), color, margin)
             )
         self.update()
 

@@ -48,7 +48,7 @@ class CostChart(_StepChart):
         super().__init__(tr("Cost = pull + push"), "objective")
 
     def show_steps(self, metric: LinearMap, settings: Settings, step: int | None) -> None:
-        if settings.learner.proven:
+        if settings.learner.has_targets:
             self.title, self.subtitle = tr("Cost = pull + push"), "Σ d(i,j) + c Σ [m + d(i,j) − d(i,l)]₊"
             tip = tr(
                 "d is the squared distance from a row i to a target j or to a row l of another class;"
@@ -62,13 +62,15 @@ class CostChart(_StepChart):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.learned is None:
             return
-        costs, pulls, bounds = (self.values(name) * self.settings.unit**2 for name in ("objective", "pull", "bound"))
+        costs, pulls, bounds = (
+            self.values(name) * self.settings.squared_unit for name in ("objective", "pull", "bound")
+        )
         # The first steps can cost many times the optimum, which would flatten the rest.
         axes, steps = self.axes(painter, area, max(1e-9, 1.08 * min(costs.max(), 2.5 * costs[-1])))
         lines = [(costs, tr("cost"), theme().accent, False, 0.3)]
-        if self.settings.learner.proven:
+        if self.settings.learner.has_bound:
             lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.75))
-        if self.settings.learner.proven and np.isfinite(pulls).all():
+        if self.settings.learner.has_targets and np.isfinite(pulls).all():
             lines += [
                 (pulls, tr("pull"), theme().ink, False, 0.45),
                 (costs - pulls, tr("push"), blend(theme().accent, 0.55).name(), False, 0.8),

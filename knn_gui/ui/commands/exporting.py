@@ -15,7 +15,7 @@ from knn_gui.export.description import settings_words
 from knn_gui.export.learned import matrix_sheet, transformed_sheet
 from knn_gui.export.sheets import Sheet
 from knn_gui.language import tr
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.experiment import Experiment
 from knn_gui.messages import ModelCode
 from knn_gui.session import Session
 from knn_gui.session.exporter import project_beside
@@ -30,6 +30,7 @@ from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.exports import PictureDialog, ReportDialog, RowsDialog
 from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
+from knn_gui.work import Work
 
 
 class Exporting(QObject):
@@ -107,7 +108,7 @@ class Exporting(QObject):
         if path := self._ask(tr("Save the cleaned table"), "cleaned"):
             self._session.document.when_settled(partial(self._session.exporter.cleaned_table, path))
 
-    def _learned(self, ending: str, sheet: Callable[[Model, float], Sheet]) -> None:
+    def _learned(self, ending: str, sheet: Callable[[Experiment, Work], Sheet]) -> None:
         if path := self._ask(tr("The learned metric"), ending):
             self._session.document.when_settled(partial(self._session.exporter.learned, path, sheet))
 
@@ -123,7 +124,7 @@ class Exporting(QObject):
 
     def _command(self, with_folders: bool = True) -> str | None:
         document = self._session.document
-        project = document.project.euclidean() if document.project.awaits_training else document.project
+        project = document.project.as_far_as_trained(for_test=True)
         saved = document.matching_project
         return evaluate_command(project.dataset, project.settings, project.validation, saved, with_folders)
 

@@ -24,7 +24,7 @@ from knn_gui.session.jobs.lanes import Job
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.thumbnails import pixels_of
-from knn_gui.ui.common.words import in_window_words, menu_text, shortened
+from knn_gui.ui.common.words import menu_text, shortened
 from knn_gui.ui.dialogs.columns import ColumnsDialog
 from knn_gui.ui.dialogs.gallery import GalleryDialog
 from knn_gui.ui.dialogs.matching import MatchingDialog
@@ -182,7 +182,7 @@ class Opening(QObject):
         ColumnsDialog(self._window, self._session, self._guarded).open()
 
     def _explain_refusal(self, message: Message, origin: Origin) -> None:
-        text, remedies = in_window_words(message), []
+        text, remedies = str(message), []
         if not (origin.project_path or message.code in BEYOND_REPAIR):
             text = tr("{file} was not opened. {reason}", file=shortened(origin.name, 40), reason=text)
             remedies.append((tr("Read it another way…"), partial(self._read_another_way, origin)))

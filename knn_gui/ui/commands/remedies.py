@@ -36,7 +36,7 @@ class Remedies:
                 (tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)),
             ),
             (
-                (Code.OPTIMISTIC, ModelCode.HAS_SEEN_ROWS, Code.UNEVEN_FIRST_ROWS),
+                (ModelCode.HAS_SEEN_ROWS, Code.UNEVEN_FIRST_ROWS),
                 (tr("Test by folds"), lambda: document.change_validation(kind="folds")),
             ),
             ((Code.DOMINANT_FEATURE,), (tr("Scale the features"), lambda: document.change_settings(scaling="minmax"))),
@@ -57,7 +57,7 @@ class Remedies:
             ),
             (
                 (MediaCode.LOOKS_LIKE_PIXELS,),
-                (tr("Show as pictures"), lambda: self._roles(grid=tuple(map(int, str(values["size"]).split("x"))))),
+                (tr("Show as pictures"), lambda: self._roles(grid=(values["width"], values["height"]))),
             ),
             ((MediaCode.BAD_GRID,), (tr("Stop showing as pictures"), lambda: self._roles(grid=None))),
             (

@@ -1,7 +1,7 @@
 """The report: one HTML page that opens with a conclusion, and needs no other file."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from html import escape
 
@@ -14,13 +14,11 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import model_facts, settings_words
 from knn_gui.language import current_language, tr
 from knn_gui.learning.caveats.score import CAVEATS
-from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, class_curve, sureness
 from knn_gui.learning.scoring.importance import Importance, feature_importance
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
-from knn_gui.session.results.models import Setup
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
@@ -32,7 +30,7 @@ from knn_gui.ui.charts.steps import CostChart
 from knn_gui.ui.common.sentences import band_titles, baselines, cost_sentences, fair_sentence, score_sentence
 from knn_gui.ui.common.symbols import png_address
 from knn_gui.ui.common.thumbnails import thumbnail_html
-from knn_gui.ui.common.words import cell_text, error_count, in_window_words, loss_words, percent, reading_words
+from knn_gui.ui.common.words import cell_text, error_count, loss_words, percent, reading_words, row_count
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -58,13 +56,15 @@ class ReportContents:
     @staticmethod
     def of(results: Results, importance: Importance | None, work: Work) -> "ReportContents":
         score, dataset = results.score, results.dataset
-        project = replace(results.project, settings=score.settings)
+        experiment = results.experiment
         effort = len(dataset.features) ** 2 * len(dataset.labelled) * min(score.count, 8000)
         if importance is None and len(dataset.features) > 1 and effort < MOST_SHUFFLED:
-            importance = feature_importance(project, work)
+            importance = feature_importance(experiment, work)
         sizes = score.confusion.sum(axis=1)
         curve = class_curve(score, int(np.where(sizes > 0, sizes, np.inf).argmin()))
-        return ReportContents(results, importance, curve, score.training_cost_by_k(project.test_metrics, work.aside()))
+        return ReportContents(
+            results, importance, curve, score.training_cost_by_k(experiment.test_metrics, work.aside())
+        )
 
 
 def report_html(session: Session, contents: ReportContents, scatter: Drawable, command: str | None) -> str:
@@ -122,7 +122,7 @@ def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
             + " "
             + fair_sentence(ranking)
         )
-    doubts = [in_window_words(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
+    doubts = [str(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
     beware = (
         [f"<p><b>{tr('Beware')}</b></p>", _list(doubts)]
         if doubts
@@ -140,10 +140,10 @@ def _score(contents: ReportContents) -> list[str]:
     charts: list[Figure] = [trade, against_k]
     if contents.importance:
         charts.append(importance := ImportanceChart())
-        importance.show_importance(Setup.of(results.project), contents.importance)
-    if score.settings.learned and isinstance(metric := results.project.metric, LinearMap):
+        importance.show_importance(results.experiment, contents.importance)
+    if (metric := results.experiment.metric) and metric.linear:
         charts.append(steps := CostChart())
-        steps.show_steps(metric, score.settings, None)
+        steps.show_steps(metric.linear, score.settings, None)
     shares = zip(
         results.dataset.classes, score.confusion.sum(axis=1), score.precision, score.recall, score.f1, strict=True
     )
@@ -171,15 +171,13 @@ def _doubtful(results: Results) -> list[str]:
     features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
     titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
     lines = []
-    for row, suggested in results.doubtful[:MOST_DOUBTFUL]:
+    for row, suggested, _ in results.doubts[:MOST_DOUBTFUL]:
         cells = [row + 1, dataset.classes[dataset.labels[row]], dataset.classes[suggested]]
         cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
         lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
     table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"
     return (
-        [_heading(tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubtful)).rstrip(".。")), table]
-        if lines
-        else []
+        [_heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts))), table] if lines else []
     )
 
 
@@ -202,17 +200,14 @@ def _comparison(ranking: Ranking | None) -> list[str]:
 
 def _data(results: Results) -> list[str]:
     dataset = results.dataset
-    facts = [
-        (table.name, f"{tr('{rows:,} rows', rows=len(table))} · {reading_words(table.reading)}")
-        for table in dataset.inputs
-    ]
-    facts += model_facts(replace(results.project, settings=results.score.settings))
+    facts = [(table.name, f"{row_count(len(table))} · {reading_words(table.reading)}") for table in dataset.inputs]
+    facts += model_facts(results.experiment)
     notices = [
         notice
         for notice in (*results.notices, *dataset.notices)
         if notice.code not in (*CAVEATS, Code.GUESSED_CLASS) and not _quotes_unused_column(notice, dataset)
     ]
-    return [_heading(tr("Data")), _table((), facts), _list(map(in_window_words, notices))]
+    return [_heading(tr("Data")), _table((), facts), _list(map(str, notices))]
 
 
 def _quotes_unused_column(notice: Message, dataset: Dataset) -> bool:

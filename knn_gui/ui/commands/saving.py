@@ -14,7 +14,6 @@ from knn_gui.session import Session
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
-from knn_gui.ui.common.words import in_window_words
 from knn_gui.ui.dialogs.saving import ask_where_to_save
 from knn_gui.ui.shell.preferences import Preferences
 
@@ -86,7 +85,7 @@ class Saving(QObject):
     def _offer_choice(self, message: Message, path: Path) -> None:
         self._banner.stand(
             "contested",
-            in_window_words(message),
+            str(message),
             (tr("Save as a copy…"), lambda: self._save(None, "copy")),
             (tr("Replace it"), lambda: self._saver.save(path, regardless=True)),
         )

@@ -1,37 +1,24 @@
-"""Icons from the Phosphor font that QtAwesome ships. Importing that package would load a dozen more fonts."""
+"""The icons in resources/icons, in the theme's colors."""
 
-import json
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+from importlib.resources import files
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 
 from knn_gui.ui.common.theme import blend, scaled, theme
 
 
-@cache
-def _phosphor() -> tuple[str, dict[str, str]]:
-    package = find_spec("qtawesome")
-    assert package is not None and package.submodule_search_locations
-    folder = Path(package.submodule_search_locations[0], "fonts")
-    number = QFontDatabase.addApplicationFont(str(next(folder.glob("phosphor*.ttf"))))
-    codes = json.loads(next(folder.glob("phosphor*.json")).read_bytes())
-    return QFontDatabase.applicationFontFamilies(number)[0], codes
+def icon_path(name: str) -> str:
+    return str(files("knn_gui.resources") / "icons" / f"{name}.svg")
 
 
 def glyph_image(name: str, color: QColor, side: int) -> QImage:
-    family, codes = _phosphor()
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
-    glyphs = QFont(family)
-    glyphs.setPixelSize(side)
-    glyphs.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    reader = QImageReader(icon_path(name))
+    reader.setScaledSize(QSize(side, side))
+    image = reader.read()
     with QPainter(image) as painter:
-        painter.setFont(glyphs)
-        painter.setPen(color)
-        painter.drawText(image.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(image.rect(), color)
     return image
 
 

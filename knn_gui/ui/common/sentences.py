@@ -1,6 +1,6 @@
 """What a score and a ranking come to, in words. The window and the report say the same."""
 
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking, Verdict
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.score import Score
@@ -30,12 +30,15 @@ def score_sentence(results: Results) -> str:
     parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)]
     if score.costs is not None:
         label = int((score.costs * (score.confusion.sum(axis=1) > 0)).argmax())
-        counts = {"caught": int(score.confusion[label, label]), "count": int(score.confusion[label].sum())}
+        caught, count = int(score.confusion[label, label]), int(score.confusion[label].sum())
+        name = shortened(results.dataset.classes[label], 20)
         parts = [
-            tr(
+            tr_count(
+                "Catches {caught:,} of {count:,} row of {name}.",
                 "Catches {caught:,} of {count:,} rows of {name}.",
-                name=shortened(results.dataset.classes[label], 20),
-                **counts,
+                count,
+                caught=caught,
+                name=name,
             )
         ]
     if results.gain:
@@ -49,11 +52,12 @@ def cost_sentences(score: Score) -> list[str]:
         return []
     classes, sizes = score.dataset.classes, score.confusion.sum(axis=1)
     return [
-        tr(
+        tr_count(
+            "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested row, {missed:,} got another class.",
             "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested rows, {missed:,} got another class.",
+            int(sizes[at]),
             name=classes[at],
             cost=score.costs[at],
-            count=int(sizes[at]),
             missed=int(sizes[at] - score.confusion[at, at]),
         )
         for at in sorted(range(len(classes)), key=score.costs.__getitem__, reverse=True)[:4]
@@ -68,7 +72,7 @@ def gain_sentence(metric: str, gain: Gain) -> str:
         verdict = tr("a clear gain.") if gain.net > 0 else tr("a clear loss.")
     else:
         verdict = tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
-    if gain.savings is not None:
+    if gain.by_cost:
         verdict = tr("by cost, {verdict}", verdict=verdict)
     return tr(
         "{metric} fixed {fixed:,} and broke {broken:,}: {verdict}",

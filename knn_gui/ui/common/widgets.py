@@ -125,14 +125,15 @@ class LinkText(QLabel):
         self.linkActivated.connect(clicked)
         self.hide()
 
-    def show_links(self, text: str, links: Mapping[str, str], between: str = "") -> None:
-        """They take the place of the last {links} in the text. All of it is plain text."""
+    def show_links(self, links: Mapping[str, str], before: str = "", between: str = "", sentence: str = "") -> None:
+        """They follow `before`, inside a `sentence` with the field {links} if one is given. All else is plain text."""
         anchors = (
             f"<a href='{key}' style='text-decoration:none; white-space:nowrap'>{escape(title)}</a>"
             for key, title in links.items()
         )
-        before, _, after = text.rpartition("{links}")
-        show_text(self, escape(before) + between.join(anchors) + escape(after) if links else "")
+        listed = between.join(anchors)
+        text = f"{escape(before)} {tr(sentence, links=listed) if sentence else listed}"
+        show_text(self, text.strip() if links else "")
 
 
 class ActionButton(QPushButton):

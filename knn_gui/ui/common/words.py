@@ -6,9 +6,8 @@ from html import escape
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind, Reading
-from knn_gui.language import later, tr
+from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.score import Score
-from knn_gui.messages import Message
 from knn_gui.reading.formats.delimited import ALIGNED, SPACE
 from knn_gui.session.jobs.lanes import Lane
 
@@ -122,6 +121,5 @@ def time_left(lane: Lane) -> str:
     return tr("About {minutes} min left.", minutes=round(seconds / 60))
 
 
-def in_window_words(message: Message) -> str:
-    """Without the command line's flag in brackets, since the window offers a click instead."""
-    return re.sub(r" ?[(（]--[^)）]*[)）]", "", str(message))
+def row_count(count: int) -> str:
+    return tr_count("{count:,} row", "{count:,} rows", count)

@@ -16,7 +16,7 @@ from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import check_box, described, label
-from knn_gui.ui.common.words import KIND_TITLES, in_window_words
+from knn_gui.ui.common.words import KIND_TITLES
 from knn_gui.ui.dialogs.column_list import ColumnList
 from knn_gui.ui.dialogs.reading import ReadingDialog
 
@@ -60,13 +60,7 @@ class ColumnsDialog(ReadingDialog):
         self._keep_case.setChecked(bool(roles and roles.keep_case))
         self._grid.setText("{}x{}".format(*roles.grid) if roles and roles.grid else "")
         self._show_kinds()
-        notices = (
-            [in_window_words(draft.refusal)]
-            if draft.refusal
-            else [*map(in_window_words, table.notices[:4])]
-            if table
-            else []
-        )
+        notices = [str(draft.refusal)] if draft.refusal else [*map(str, table.notices[:4])] if table else []
         if draft.origin is None:
             notices.insert(0, tr("A project keeps its table as it was read. Only the columns' roles can change."))
         self.status.setText("\n".join(notices))

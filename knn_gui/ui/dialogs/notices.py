@@ -13,7 +13,7 @@ from knn_gui.ui.common.layouts import clear, column, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, font
 from knn_gui.ui.common.widgets import card, label, link
-from knn_gui.ui.common.words import in_window_words, reading_words
+from knn_gui.ui.common.words import reading_words
 from knn_gui.ui.dialogs.base import Dialog
 
 
@@ -38,7 +38,7 @@ class NoticeList(QWidget):
         self.hide()
 
     def show_notices(self, notices: Iterable[Message]) -> None:
-        by_text = {in_window_words(notice): notice for notice in notices}
+        by_text = {str(notice): notice for notice in notices}
         if list(by_text) == self.texts:
             return
         self.texts = list(by_text)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidgetAction
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.table import Kind
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.reading.shapes import Shape
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
@@ -104,7 +104,9 @@ def _counts(dataset: Dataset) -> str:
     rows = len(dataset.table) - len(dataset.table.left_out)
     text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes))
     if second := dataset.second:
-        text += f"\n+ {shortened(second.table.name, 18)} · " + tr("{rows:,} new rows", rows=len(second.table))
+        text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(
+            "{count:,} new row", "{count:,} new rows", len(second.table)
+        )
     return text
 
 
@@ -113,4 +115,10 @@ def _features(dataset: Dataset) -> str:
     if grid := dataset.roles.grid:
         return tr("{width} × {height} pixels", width=grid[0], height=grid[1])
     offered = len(dataset.table.columns) - 1
-    return names if len(names) <= 16 else tr("{used:,} of {count:,} columns", used=len(dataset.features), count=offered)
+    return (
+        names
+        if len(names) <= 16
+        else tr_count(
+            "{used:,} of {count:,} column", "{used:,} of {count:,} columns", offered, used=len(dataset.features)
+        )
+    )

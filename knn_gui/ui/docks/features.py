@@ -7,7 +7,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
 from knn_gui.data.leaving_out import is_free_text
 from knn_gui.data.table import Kind, Table
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.session import Session
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
@@ -76,7 +76,7 @@ class FeatureList(Panel):
 
 def _range(feature: Feature) -> str:
     if feature.is_category:
-        return tr("{count:,} values", count=len(feature.categories))
+        return tr_count("{count:,} value", "{count:,} values", len(feature.categories))
     if feature.content:
         return tr(KIND_TITLES[feature.kind])
     return " – ".join(

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.metrics import Learner, Option
+from knn_gui.learning.learners.interface import Learner, Option
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Number, form
 from knn_gui.ui.common.layouts import clear, column, holding
@@ -26,8 +26,9 @@ class LearnerControls(Panel):
         settings = self.session.document.settings
         if settings.learner is not self._learner:
             self._list(settings.learner)
+        values = {**settings.own_options(), "dims": settings.dims or 0, "sample": settings.sample or 0}
         for name, control in self._controls.items():
-            control.show_value(settings.option(name) or 0)
+            control.show_value(values[name])
 
     def _list(self, learner: Learner) -> None:
         self._learner = learner
@@ -47,13 +48,11 @@ class LearnerControls(Panel):
             layout.addLayout(form(*(each for name, each in self._controls.items() if (name in usual) == is_usual)))
 
     def _choose(self, name: str, value: float) -> None:
-        chosen = (
-            value
-            if name not in ("dims", "sample")
-            else max(value, LEAST_SAMPLE * (name == "sample"))
-            if value
-            else None
-        )
+        chosen: float | None = value
+        if name in ("dims", "sample") and not value:
+            chosen = None
+        elif name == "sample":
+            chosen = max(value, LEAST_SAMPLE)
         self.session.document.change_settings(**{name: chosen})
 
 

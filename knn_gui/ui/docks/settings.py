@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from knn_gui.language import tr
-from knn_gui.learning.metrics import LEARNERS
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, TESTS, WEIGHTS, has_soft_votes
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number, form

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.messages import ModelCode
 from knn_gui.session import Session
@@ -57,7 +56,7 @@ class TrainingControls(Panel):
     def _words(self) -> str:
         trainer, project = self.session.trainer, self.session.document.project
         metric, learner = trainer.metric if project.settings.learned else None, project.settings.learner
-        gap = at_most(metric.last.gap) if isinstance(metric, LinearMap) and learner.proven else ""
+        gap = "" if (share := learner.gap(metric)) is None else at_most(share)
         if trainer.lane.busy and trainer.automatic:
             return tr("Training again as you draw.")
         if trainer.lane.busy:

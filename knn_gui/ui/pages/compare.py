@@ -1,12 +1,11 @@
 """Compare: which settings should I use?"""
 
-from dataclasses import replace
-
 from knn_gui.export.description import settings_words
 from knn_gui.language import tr
 from knn_gui.learning.caveats.score import ABOUT_COPIES, caveats
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
+from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, ModelCode
 from knn_gui.session import Session
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
@@ -18,7 +17,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import duel_line, fair_sentence
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
-from knn_gui.ui.common.words import in_window_words, time_left, tooltip
+from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
 
 
@@ -116,11 +115,11 @@ class ComparePage(Panel):
         ]
         doubts = [ModelCode.COPIES_TOGETHER() if each.code in ABOUT_COPIES else each for each in doubts]
         doubts += [Code.LOPSIDED()] * (ranking.lopsided and not ranking.balanced)
-        show_text(self._beware, " ".join(dict.fromkeys(map(in_window_words, doubts))))
+        show_text(self._beware, " ".join(dict.fromkeys(map(str, doubts))))
         if ranking is not self._ranking:
             self._show(ranking)
         if not self._grid.hasFocus():
-            current, scrolled = replace(settings, margin=1.0), self._grid.verticalScrollBar().value()
+            current, scrolled = settings.in_unit_of(Settings()), self._grid.verticalScrollBar().value()
             self._grid.show_current(
                 next((at for at, entry in enumerate(ranking.entries) if entry.settings == current), None)
             )

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
@@ -90,7 +90,7 @@ class EvaluatePage(Panel):
             part.setVisible(importance.lane.busy)
         self._again.setVisible(importance.stopped)
         idle = 0 if importance.stale or importance.result is None else int(importance.result.does_nothing.sum())
-        self._untick.setText(tr("Untick the {count:,} that do nothing", count=idle))
+        self._untick.setText(tr_count("Untick the one that does nothing", "Untick the {count:,} that do nothing", idle))
         self._untick.setAccessibleName(self._untick.text())
         self._untick.setVisible(idle > 0)
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSlider
 
 from knn_gui.export.description import metric_words
 from knn_gui.language import tr
-from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
@@ -91,7 +90,7 @@ class LearnPage(Panel):
         session, view = self.session, self.session.after.view
         settings, pinned = session.document.settings, session.before.pinned
         metric = session.trainer.metric if settings.learned else None
-        has_close_up = bool(metric) and settings.learner.proven and pinned is None
+        has_close_up = bool(metric) and settings.learner.has_targets and pinned is None
         if (row := session.selection.row) != self._row:  # Selecting a row zooms in on it, and deselecting out again.
             self._row, self._close_up = row, row is not None and (self._row is None or self._close_up)
         mode = Mode.CLOSE_UP if self._close_up and has_close_up else self._display.learn_mode
@@ -103,15 +102,16 @@ class LearnPage(Panel):
         self._show_titles(pinned)
         seen = tr("Both pictures are of models that have seen every row.")
         self._caption.setText(f"{seen} {picture_caption(view, self.canvases[0].mode)}" if view else "")
-        is_linear = isinstance(metric, LinearMap) and pinned is None
+        linear = metric.linear if metric else None
+        is_linear = linear is not None and pinned is None
         self._charts.setVisible(is_linear and self.height() > LEAST_HEIGHT_FOR_CHARTS * self._charts.height())
         self._invitation.setVisible(not is_linear and pinned is None)
         self._purpose.setText(tr(settings.learner.purpose))
         self._train.setVisible(metric is None)
-        if isinstance(metric, LinearMap):
-            self._impostors.setVisible(settings.learner.proven)
+        if linear:
+            self._impostors.setVisible(settings.learner.has_targets)
             for chart in (self._cost, self._impostors):
-                chart.show_steps(metric, settings, session.after.step)
+                chart.show_steps(linear, settings, session.after.step)
             self._matrix.show_lesson(session.analyses.lesson.result)
 
     def _show_titles(self, pinned: Settings | None) -> None:
@@ -161,17 +161,18 @@ class Scrubber(Panel):
 
     def refresh(self) -> None:
         metric, step = self.session.trainer.metric, self.session.after.step
-        has_steps = isinstance(metric, LinearMap) and self.session.document.settings.learned
+        linear = metric.linear if metric else None
+        has_steps = linear is not None and self.session.document.settings.learned
         for part in (self.play, self._slider, self._place):
             part.setVisible(has_steps)
         self.setEnabled(not self.session.trainer.lane.busy)
-        if isinstance(metric, LinearMap):
-            last = len(metric.history) - 1
+        if linear:
+            last = len(linear.history) - 1
             step = last if step is None else min(step, last)
             with QSignalBlocker(self._slider):
                 self._slider.setRange(0, last)
                 self._slider.setValue(step)
-            first = metric.first_number
+            first = linear.first_number
             self._place.setText(tr("Step {step} of {steps}", step=first + step, steps=first + last))
 
     def _seconds(self) -> float:

@@ -14,7 +14,7 @@ from knn_gui.data.edits.edit import Edit
 from knn_gui.data.edits.reloading import has_same_cells, written_cells
 from knn_gui.data.table import Kind
 from knn_gui.data.values.categories import NONE
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.session.results.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
 from knn_gui.session.results.scorer import Results
@@ -117,7 +117,7 @@ class TablePage(Panel):
 
         def cell(line: int, at: int) -> Cell:
             row = int(rows[line])
-            made = _outcome_cell(results, row, at) if at < FIRST_OWN else _own_cell(results, row, *own[at - FIRST_OWN])
+            made = _answer_cell(results, row, at) if at < FIRST_OWN else _own_cell(results, row, *own[at - FIRST_OWN])
             place = dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else None
             is_written = (row, place) in written
             if (typed := self._typed.get((row, at))) is not None:
@@ -148,14 +148,14 @@ class TablePage(Panel):
             self._grid.fill(top, len(rows), cell)
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
-        winners = results.outcomes.votes.winner[rows]
+        winners = results.answers.predicted[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
         links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}
         links |= {"all": tr("any")} if self.session.analyses.query.predicted else {}
-        self._predicted.show_links(
-            tr("Predicted") + ": {links}" + " …" * bool(np.count_nonzero(sizes) > MOST_COUNTED), links, " · "
-        )
+        has_more = np.count_nonzero(sizes) > MOST_COUNTED
+        sentence = later("Predicted: {links} …") if has_more else later("Predicted: {links}")
+        self._predicted.show_links(links, between=" · ", sentence=sentence)
 
     def _ask(self, **changes: Any) -> None:
         self.session.analyses.ask(replace(self.session.analyses.query, **changes))
@@ -224,9 +224,9 @@ def _has_same_layout(one: Dataset, other: Dataset) -> bool:
     return same_columns and has_same_cells(one.table, other.table)
 
 
-def _outcome_cell(results: Results, row: int, at: int) -> Cell:
-    dataset, outcomes = results.dataset, results.outcomes
-    winner = int(outcomes.votes.winner[row])
+def _answer_cell(results: Results, row: int, at: int) -> Cell:
+    dataset, answers = results.dataset, results.answers
+    winner = int(answers.predicted[row])
     if at == ROW:
         image = thumbnail(dataset, row)
         side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
@@ -248,8 +248,8 @@ def _outcome_cell(results: Results, row: int, at: int) -> Cell:
             left=True,
         )
     if at == VOTE:
-        return Cell(percent(outcomes.votes.share[row], 0))
-    flags = ((outcomes.wrong, tr("wrong")), (outcomes.votes.tied, tr("tie")), (outcomes.far, tr("far")))
+        return Cell(percent(answers.share[row], 0))
+    flags = ((answers.wrong, tr("wrong")), (answers.tied, tr("tie")), (answers.far, tr("far")))
     return Cell(", ".join(word for flag, word in flags if flag[row]), ink=theme().bad, left=True)
 
 

@@ -13,7 +13,7 @@ from knn_gui.ui.common.sentences import band_titles
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import card, check_box, label, link, section, show_text
-from knn_gui.ui.common.words import percent, shortened
+from knn_gui.ui.common.words import percent, row_count, shortened
 
 MOST_LISTED = 4
 
@@ -99,7 +99,7 @@ class SurenessSection(Panel):
 
 
 def _band_html(name: str, band: Band) -> str:
-    rows = tr("{rows:,} rows", rows=band.rows)
+    rows = row_count(band.rows)
     right = tr("{share} right", share=escape(percent(band.right / band.rows, 0))) if band.rows else "–"
     count = f"<td align=right style='color:{theme().muted}'>{rows}</td>"
     return f"<tr><td>{name}</td>{count}<td align=right><b>{right}</b></td></tr>"

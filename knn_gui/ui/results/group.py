@@ -12,6 +12,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.widgets import ActionButton, action_tool, card, described, heading, label
+from knn_gui.ui.common.words import row_count
 from knn_gui.ui.results.bars import Bars
 from knn_gui.ui.results.votes import RowStrip
 
@@ -73,7 +74,7 @@ class GroupSection(Panel):
         dataset, rows = self.session.document.dataset, self.session.selection.rows
         if rows is None:
             return
-        self._heading.setText(tr("{rows:,} rows", rows=len(rows)).upper())
+        self._heading.setText(row_count(len(rows)).upper())
         labels, sizes = np.unique(dataset.labels[rows], return_counts=True)
         largest = sorted(zip(labels.tolist(), sizes.tolist(), strict=True), key=lambda pair: -pair[1])[:MOST_CLASSES]
         names = [tr("(none)") if at == NONE else dataset.classes[at] for at, _ in largest]

@@ -72,7 +72,7 @@ class RowSection(Panel):
         self._shown = inspection
 
     def _show(self, inspection: Inspection) -> None:
-        dataset, explanation, is_test = inspection.dataset, inspection.explanation, inspection.fitted.is_test
+        dataset, explanation, is_test = inspection.dataset, inspection.explanation, inspection.chosen.is_test
         gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 22)
         if explanation.actual == NONE:
             self._why.setText(tr("Gets {gets}", gets=gets))
@@ -103,11 +103,11 @@ class RowSection(Panel):
 
 def _source(inspection: Inspection) -> str:
     row, dataset = inspection.explanation.row, inspection.dataset
-    if inspection.fitted.is_test:
+    if inspection.chosen.is_test:
         return tr("Tested without its own class known")
     if row is not None and not dataset.in_use[row]:
         return tr("Left out: it neither votes nor is tested")
-    if row is not None and row in inspection.fitted.model.rows:
+    if row is not None and row in inspection.chosen.predictor.search.rows:
         return tr("Not tested: the model has seen this row")
     return tr("By the model of all rows")
 
@@ -117,7 +117,7 @@ def _details(inspection: Inspection, explanation: Explanation) -> list[str]:
     if explanation.majority != explanation.predicted:
         name = shortened(dataset.classes[explanation.majority], 20)
         parts.append(tr("The vote went to {name}, but the costs overturned it.", name=name))
-    if explanation.rivals:
+    if explanation.tied:
         parts.append(tr("The vote is tied, so the nearest neighbor decides."))
     if explanation.no_known_word:
         parts.append(tr("No training row has any of its words, so this is a guess."))
@@ -127,7 +127,7 @@ def _details(inspection: Inspection, explanation: Explanation) -> list[str]:
     leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
     listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
     if leading and len(shares) > 1:
-        by_splits = inspection.fitted.model.space is not None
+        by_splits = inspection.chosen.predictor.search.space is not None
         parts.append(
             tr("Splits shared with them: {features}.", features=listed)
             if by_splits

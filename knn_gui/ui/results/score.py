@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtWidgets import QLabel
 
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.caveats.score import caveats
 from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
@@ -101,14 +101,10 @@ class ScoreCard(Panel):
         show_text(self._sentence, sentence)
         sizes = {group: len(rows_of(group, results)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
         links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
-        self._groups.show_links(tr("Step through: {links}", links="{links}"), links, " · ")
-        names = results.dataset.table.names
-        question = (
-            tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
-            + " "
-            + tr("Did you mean {links}?", links="{links}")
-        )
-        self._question.show_links(question, {str(at): shortened(names[at], 24) for at in results.rivals}, tr(" or "))
+        self._groups.show_links(links, between=" · ", sentence=later("Step through: {links}"))
+        rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
+        guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
+        self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
         self._caveats.show_notices(caveats(all_notices(self.session)))
 
     def _predict(self, at: str) -> None:

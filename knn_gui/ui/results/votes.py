@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -28,11 +29,18 @@ MOST_TEXTS, LONGEST_TEXT = 3, 140
 PIECES = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?|.", re.DOTALL)
 
 
+class Part(NamedTuple):
+    label: int
+    share: float
+    votes: str
+    text: str
+
+
 class VoteBar(Figure):
     def __init__(self, object_name: str) -> None:
         super().__init__(tr("The vote"), object_name)
         self.title, self.saves = "", False
-        self.parts: list[tuple[int, float, str]] = []
+        self.parts: list[Part] = []
         self.setFixedHeight(scaled(18))
 
     def show_vote(self, dataset: Dataset, explanation: Explanation) -> None:
@@ -40,19 +48,18 @@ class VoteBar(Figure):
         self.parts = []
         for at in sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted)):
             votes = round(shares[at] * k) if explanation.settings.weights == "uniform" else percent(shares[at], 0)
-            self.parts.append((at, float(shares[at]), tr("{votes} for {name}", votes=votes, name=dataset.classes[at])))
-        self.setAccessibleDescription(", ".join(text for _, _, text in self.parts))
-        self.setToolTip(tooltip("\n".join(text for _, _, text in self.parts[:12])))
+            text = tr("{votes} for {name}", votes=votes, name=dataset.classes[at])
+            self.parts.append(Part(at, float(shares[at]), str(votes), text))
+        self.setAccessibleDescription(", ".join(part.text for part in self.parts))
+        self.setToolTip(tooltip("\n".join(part.text for part in self.parts[:12])))
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         left = area.left()
-        for at, share, text in self.parts:
+        for at, share, votes, text in self.parts:
             place, color = QRectF(left, area.top(), max(1.0, share * area.width() - 2), area.height()), class_color(at)
             fill(painter, place, color, 3)
-            fitting = [
-                each for each in (text, text.split()[0]) if width_of(painter, each, strong=True) < place.width() - 8
-            ]
+            fitting = [each for each in (text, votes) if width_of(painter, each, strong=True) < place.width() - 8]
             ink = "#14161c" if color.lightnessF() > 0.55 or color.greenF() > 0.62 else "#ffffff"
             write(
                 painter,
@@ -149,9 +156,8 @@ class VoteBlock(QWidget):
         self._dataset = dataset
         self._title.setText(title)
         is_right = explanation.actual == explanation.predicted
-        show_text(
-            styled(self._verdict, "good" if is_right else "bad"), (tr("right") if is_right else tr("wrong")) * is_test
-        )
+        verdict = tr("right") if is_right else tr("wrong")
+        show_text(styled(self._verdict, "good" if is_right else "bad"), verdict if is_test else "")
         self._bar.show_vote(dataset, explanation)
         rows, as_texts = explanation.neighbors[:MOST_SHOWN].tolist(), dataset.text_feature and not dataset.has_pictures
         self._strip.setVisible(not as_texts)
@@ -191,4 +197,4 @@ def highlighted(text: str, words: set[str]) -> str:
         parts.append(
             f"<span style='background:{paper}'>{escape(piece)}</span>" if piece.casefold() in words else escape(piece)
         )
-    return "".join(parts) + "…" * (len(text) > LONGEST_TEXT)
+    return "".join(parts) + ("…" if len(text) > LONGEST_TEXT else "")

@@ -45,19 +45,18 @@ class WorthSection(Panel):
             missed=missed,
             count=count,
         )
-        self._worst.show_links(text + " {links}", {str(worst): tr("Show them")} if missed else {})
-        text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubtful))
-        self._doubtful.show_links(text + " {links}", {"review": tr("Review them")} if results.doubtful else {})
+        self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
+        text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
+        self._doubtful.show_links({"review": tr("Review them")} if results.doubts else {}, text)
         count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
         self._unlabelled.show_links(
-            tr("Rows with no class: {count:,}.", count=count) + " {links}", {"label": tr("Label them")} if count else {}
+            {"label": tr("Label them")} if count else {}, tr("Rows with no class: {count:,}.", count=count)
         )
         has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in results.notices)
-        self._copies.show_links("{links}", {"list": tr("List the copies")} if has_copies else {})
+        self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
         by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
         self._meaning.show_links(
-            tr("Texts are matched by their words.") + " {links}",
-            {"use": tr("Match English by meaning")} if by_words else {},
+            {"use": tr("Match English by meaning")} if by_words else {}, tr("Texts are matched by their words.")
         )
         has_album = any(feature.content for feature in dataset.features) and not dataset.text_feature
         invitation = (
@@ -67,7 +66,7 @@ class WorthSection(Panel):
             if has_album
             else tr("Make up a new row")
         )
-        self._try.show_links("{links}", {"try": invitation})
+        self._try.show_links({"try": invitation})
 
     def _use_meaning(self, _link: str) -> None:
         self.session.document.change_roles(replace(self.session.document.roles, text_encoder="meaning"))

@@ -15,7 +15,7 @@ def picture_caption(view: View, mode: Mode) -> str:
         return tr("Distances from the center are true. Directions are only rough.")
     flat, explanation = mode is Mode.MAP, view.explanation
     projection = view.scene.plane if flat else view.scene.volume
-    if way_back(view.scene.model, projection) is not None:
+    if way_back(view.scene.search, projection) is not None:
         if explanation and (explanation.in_plane if flat else explanation.in_volume).ball:
             return tr("The outline reaches to the last neighbor.")
         if flat:
@@ -41,11 +41,11 @@ def picture_caption(view: View, mode: Mode) -> str:
 
 
 def model_caption(view: View) -> str:
-    metric, setup = metric_words(view.settings), view.request.setup
-    if view.fold is not None:
+    metric, experiment = metric_words(view.settings), view.request.experiment
+    if view.chosen.fold is not None:
         return tr("In view: {metric}, as fitted to test the selected row.", metric=metric)
     if view.step_number is not None:
         return tr("In view: {metric}, fitted on all rows, at step {step}.", metric=metric, step=view.step_number)
-    if setup.metric and not setup.metric.finished:
+    if experiment.metric and not experiment.metric.finished:
         return tr("In view: {metric}, fitted on all rows, unfinished.", metric=metric)
     return tr("In view: {metric}, fitted on all rows.", metric=metric)

@@ -8,7 +8,7 @@ from knn_gui.language import tr
 from knn_gui.ui.charts.figure import Figure, fill, stroke, write
 from knn_gui.ui.common.symbols import Style, class_icon, draw_symbol
 from knn_gui.ui.common.theme import Size, font, scaled, see_through, theme
-from knn_gui.ui.common.words import menu_text, shortened, tooltip
+from knn_gui.ui.common.words import menu_text, row_count, shortened, tooltip
 from knn_gui.ui.scatter.display import Display
 
 MOST_LINES = 2
@@ -72,9 +72,9 @@ class Legend(Figure):
         if (label := self._at(at)) in (None, MORE) or label is None:
             return ""
         text = tr(
-            "{name}: {rows:,} rows. Click to hide or show it. Its rows still vote.",
+            "{name}: {rows}. Click to hide or show it. Its rows still vote.",
             name=self._classes[label],
-            rows=self._sizes[label],
+            rows=row_count(self._sizes[label]),
         )
         return tooltip(text)
 

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.values.categories import NONE
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import Side, View, Viewer
 from knn_gui.ui.scatter.display import Display
@@ -79,14 +80,14 @@ class Points(QObject):
                 self._glide.start()
         self.view = view
         results, rows = session.scorer.results, session.selection.rows
-        marked = results if display.mark_errors else None
+        shows_answers = display.mark_errors or (view.dataset.labels == NONE).any()
         looks = (
             view.dataset,
             display.hidden,
-            results and results.prediction,
-            marked,
+            display.mark_errors,
+            results if shows_answers else None,
             view.explanation is None,
-            view.fold,
+            view.chosen.fold,
         )
         if looks != self._looks or rows is not self._rows:
             self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)

@@ -51,10 +51,9 @@ class Sprites:
 
 def shown_labels(session: Session, view: View) -> Ints:
     """A row with no class of its own shows the one predicted for it."""
-    labels, results = view.dataset.labels.copy(), session.scorer.results
-    if results and results.prediction and results.dataset is view.dataset:
-        rows = results.prediction.rows
-        labels[rows] = np.where(labels[rows] == NONE, results.prediction.votes.winner, labels[rows])
+    labels, results = view.dataset.labels, session.scorer.results
+    if results and results.dataset is view.dataset:
+        return np.where(labels == NONE, results.answers.predicted, labels)
     return labels
 
 
@@ -69,7 +68,7 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
         style[~np.isin(np.arange(len(dataset)), chosen)] = Style.FADED
     ringed = np.zeros(len(dataset), bool)
     if results and results.dataset is dataset and display.mark_errors and session.viewer.view is view:
-        ringed = results.outcomes.wrong
+        ringed = results.answers.wrong
 
     rows = np.argsort(scramble(np.arange(len(dataset))))
     hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]

@@ -1,7 +1,6 @@
 """The main window: it owns the session, remembers its looks, and closes cleanly."""
 
 import threading
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QLibraryInfo, QObject, Qt, QTimer, QTranslator
@@ -14,6 +13,7 @@ from knn_gui.reading.samples import DEFAULT_SAMPLE, sample_path
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
 from knn_gui.ui.common.fields import finish_typing
+from knn_gui.ui.common.icons import icon_path
 from knn_gui.ui.common.style import use_theme
 from knn_gui.ui.common.theme import LARGE_TEXT, PRESENTED_TEXT, choose_theme, scaled, theme
 from knn_gui.ui.scatter.canvas import has_opengl
@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
             lane.changed.connect(self._close_when_written, Qt.ConnectionType.QueuedConnection)
         document = self.session.document
         document.open(Origin.of(path or sample_path(DEFAULT_SAMPLE)))
-        self.setWindowIcon(QIcon(str(files("knn_gui.resources") / "icons" / "knn-gui.svg")))
+        self.setWindowIcon(QIcon(icon_path("knn-gui")))
         self.setWindowTitle("knn-gui[*]")
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self._preferences.layout("geometry")):

@@ -24,7 +24,6 @@ from knn_gui.ui.common.banner import Banner, Transfers
 from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, as_link, heading, rule, styled
-from knn_gui.ui.common.words import in_window_words
 from knn_gui.ui.docks.data import DataPanel
 from knn_gui.ui.docks.learner import LearnerControls
 from knn_gui.ui.docks.settings import SettingsControls
@@ -111,7 +110,7 @@ class Workspace(QObject):
         return self.pages[name]
 
     def refuse(self, message: Message) -> None:
-        self.banner.warn(in_window_words(message), self.remedies.of(message))
+        self.banner.warn(str(message), self.remedies.of(message))
 
     def reset_layout(self) -> None:
         window, docks = self._window, self.docks

@@ -128,7 +128,9 @@ def test_words_work_in_chinese_and_an_unknown_text_is_nobodys_neighbor():
     score = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "!!!,卡\n")).score()
     assert not score.wrong[:20].any() and 20 not in score.held_out.neighbors.rows
     assert score.held_out.neighbors.distances[20] == pytest.approx(2**0.5)
-    unknown = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "斑马,\n我的银行卡丢了怎么办,\n")).predict()
+    unknown = Experiment(dataset_of("问题,类别\n" + "".join(texts) + "斑马,\n我的银行卡丢了怎么办,\n")).predict(
+        np.array([20, 21])
+    )
     assert unknown.far.tolist() == [True, False]
 
 

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from knn_gui.learning.learners.lmnn.edges import Graph
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
-from knn_gui.learning.scoring.score import run_test
+from knn_gui.learning.scoring.score import hold_out
 from knn_gui.learning.scoring.splits import make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
-from knn_gui.messages import Code
+from knn_gui.messages import ModelCode
 from knn_gui.pool import pooled
 from knn_gui.work import UNWATCHED
 from tests.tables import as_csv, blobs, brute_neighbors, codes, dataset_of, sample
@@ -74,8 +74,8 @@ def test_every_step_reports_its_true_objective_and_the_gap_closes(seed, features
 def test_sheets_defeats_euclidean_distance_and_not_lmnn():
     dataset = sample("sheets")
     metrics = list(train_folds(dataset, make_splits(dataset, Validation()), LMNN))
-    assert 0.4 < run_test(dataset, Settings(), Validation()).score(Settings()).errors / 240 < 0.6
-    assert run_test(dataset, LMNN, Validation(), metrics).score(LMNN).errors <= 2
+    assert 0.4 < hold_out(dataset, Settings(), Validation()).score(Settings()).errors / 240 < 0.6
+    assert hold_out(dataset, LMNN, Validation(), metrics).score(LMNN).errors <= 2
 
 
 def test_a_fold_learns_nothing_from_its_test_rows():
@@ -122,7 +122,7 @@ def test_a_one_row_class_and_a_reduction_get_notices():
     labels[0] = 2
     dataset = dataset_of(as_csv(points, labels))
     learned = finish(train_rows(dataset, dataset.labelled, LMNN))
-    assert codes(training_notices(dataset, LMNN, [learned])) == [Code.LONE_CLASSES, Code.REDUCED]
+    assert codes(training_notices(dataset, LMNN, [learned])) == [ModelCode.LONE_CLASSES, ModelCode.ON_COMPONENTS]
     assert learned.mapping().shape == (29, 210)
 
 

@@ -7,9 +7,10 @@ from sklearn.ensemble import RandomForestClassifier
 
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.learners.forest.fit import fit_forest
+from knn_gui.learning.learners.forest.proximity import Proximity
 from knn_gui.learning.learners.nca.fit import fit_nca
 from knn_gui.learning.learners.nca.objective import SMOOTHING, Objective
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.predictors import build_predictor
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import finish
 from knn_gui.learning.view.explanation import explain_vote
@@ -56,7 +57,7 @@ def test_forest_neighbors_are_those_of_scikit_learns_own_leaves():
     )
     leaves = RandomForestClassifier(40, random_state=0).fit(points, labels).apply(points)
     apart = (leaves[:, None] != leaves).mean(axis=2) + 2 * np.eye(90)
-    found = finish(fit_forest(points, labels, 40)).space(points).search(points, 7, np.arange(90))
+    found = Proximity(finish(fit_forest(points, labels, 40)), points).search(points, 7, np.arange(90))
     np.testing.assert_array_equal(found.rows, np.argsort(apart, axis=1, kind="stable")[:, :7])
     np.testing.assert_allclose(found.distances, np.sort(apart, axis=1)[:, :7])
 
@@ -68,13 +69,16 @@ def test_a_forests_explanation_counts_the_splits_on_the_way_to_a_shared_leaf():
     for tree in RandomForestClassifier(30, random_state=0).fit(points, labels).estimators_:
         path, leaves = tree.decision_path(points[5:6]).indices[:-1], tree.apply(points)
         counts += np.bincount(tree.tree_.feature[path], minlength=3) * (leaves[6:60] == leaves[5]).sum()
-    shares = finish(fit_forest(points, labels, 30)).space(points).contributions(points[5], points[6:60])
+    shares = Proximity(finish(fit_forest(points, labels, 30)), points).contributions(points[5], points[6:60])
     np.testing.assert_allclose(shares, counts / counts.sum())
 
 
 def test_ramps_by_arithmetic_and_explained_by_their_column():
     dataset = dataset_of(as_csv(np.array([[0.0, 0], [1, 0], [2, 0], [4, 0], [100, 1]]), [0, 0, 1, 1, 1]))
     settings = Settings(k=1, scaling="quartiles")
-    model = Model(dataset, dataset.labelled, settings)
-    assert model.encoder.encode(np.array([[3.0, 0.5], [900, -4]])).tolist() == [[1, 1, 0.5, 0, 0.5], [1, 1, 1, 1, 0]]
-    assert explain_vote(model, settings, 0).feature_shares.tolist() == [1, 0]
+    predictor = build_predictor(dataset, dataset.labelled, settings)
+    assert predictor.search.encoder.encode(np.array([[3.0, 0.5], [900, -4]])).tolist() == [
+        [1, 1, 0.5, 0, 0.5],
+        [1, 1, 1, 1, 0],
+    ]
+    assert explain_vote(dataset, predictor, settings, 0).feature_shares.tolist() == [1, 0]

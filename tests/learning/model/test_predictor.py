@@ -1,5 +1,7 @@
+import gc
 import math
-from dataclasses import replace
+import weakref
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -14,11 +16,11 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.roles import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.model.rule import count_votes, winners_by_k
-from knn_gui.learning.model.search import Model
-from knn_gui.learning.scoring.score import run_test, wilson_interval
+from knn_gui.learning.predictors import build_predictor
+from knn_gui.learning.scoring.score import hold_out, wilson_interval
 from knn_gui.learning.scoring.splits import deal, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import train_folds
@@ -26,7 +28,8 @@ from knn_gui.learning.view.explanation import explain_vote
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import AxisChoice, build_scene
 from knn_gui.messages import Code, Refusal
-from tests.tables import as_csv, blobs, brute_vote, codes, dataset_of, sample, table_of
+from knn_gui.session.jobs.cache import ResultCache
+from tests.tables import as_csv, blobs, codes, dataset_of, sample, table_of
 
 SCALERS = {"minmax": MinMaxScaler, "standard": StandardScaler, "none": FunctionTransformer}
 
@@ -41,7 +44,7 @@ def test_every_metric_agrees_with_scikit_learn(metric, weights, scaling):
     settings, validation = Settings(5, metric, 3.5, weights, scaling), Validation("holdout", share=0.3)
     [split] = splits = make_splits(dataset, validation)
     metrics = list(train_folds(dataset, splits, settings)) if settings.learned else None
-    tested = run_test(dataset, settings, validation, metrics)
+    tested = hold_out(dataset, settings, validation, metrics)
 
     scaled = SCALERS[scaling]().fit(points[split.train]).transform(points)
     if metrics:
@@ -50,7 +53,7 @@ def test_every_metric_agrees_with_scikit_learn(metric, weights, scaling):
     distances, rows = peer.fit(scaled[split.train], labels[split.train]).kneighbors(scaled[split.test])
     np.testing.assert_array_equal(tested.neighbors.rows, split.train[rows])
     np.testing.assert_allclose(tested.neighbors.distances, distances, rtol=1e-7, atol=1e-11)
-    np.testing.assert_array_equal(tested.score(settings).votes.winner, peer.predict(scaled[split.test]))
+    np.testing.assert_array_equal(tested.score(settings).answers.predicted, peer.predict(scaled[split.test]))
 
 
 @given(
@@ -88,23 +91,6 @@ def test_a_zero_vector_is_at_cosine_distance_one():
     assert found.rows.tolist() == [[0, 1, 2]]
 
 
-@given(seed=st.integers(0, 999), weights=st.sampled_from(["uniform", "distance"]))
-def test_votes_for_every_k_at_once_equal_a_count_by_hand(seed, weights):
-    random = np.random.default_rng(seed)
-    labels, distances = random.integers(4, size=(30, 9)), np.sort(random.integers(0, 5, (30, 9))).astype(float)
-    for k, winners in enumerate(winners_by_k(labels, distances, weights), 1):
-        for own, apart, winner in zip(labels[:, :k].tolist(), distances[:, :k], winners, strict=True):
-            # 12 / d is a whole number of ballots for every distance here.
-            ballots = [1] * k if weights == "uniform" else 12 / apart if apart[0] else apart == 0
-            assert winner == brute_vote(np.repeat(own, np.array(ballots, int)).tolist())
-        np.testing.assert_array_equal(count_votes(labels[:, :k], distances[:, :k], weights).winner, winners)
-
-
-def test_a_tied_vote_is_shown_as_a_tie():
-    votes = count_votes(np.array([[2, 0], [1, 1]]), np.array([[1.0, 2.0]] * 2), "uniform")
-    assert (votes.winner.tolist(), votes.tied.tolist()) == ([2, 1], [True, False])
-
-
 def test_scaling_medians_and_categories_come_from_the_training_rows_alone():
     dataset = dataset_of("size,color,flat,class\n0,red,7,a\n2,blue,7,b\n10,red,7,a\n,green,7,b\n30,red,9,b\n")
     encoder = fit_encoder(dataset, np.arange(3), "minmax")
@@ -113,8 +99,8 @@ def test_scaling_medians_and_categories_come_from_the_training_rows_alone():
 
 
 def test_the_summary_figures_agree_with_scikit_learn_and_scipy():
-    score = run_test(sample("sheets"), Settings(), Validation()).score(Settings())
-    actual, predicted = score.actual, score.votes.winner
+    score = hold_out(sample("sheets"), Settings(), Validation()).score(Settings())
+    actual, predicted = score.actual, score.answers.predicted
     np.testing.assert_array_equal(score.confusion, confusion_matrix(actual, predicted))
     np.testing.assert_allclose(score.precision, precision_score(actual, predicted, average=None))
     np.testing.assert_allclose(score.recall, recall_score(actual, predicted, average=None))
@@ -126,9 +112,9 @@ def test_the_summary_figures_agree_with_scikit_learn_and_scipy():
 
 def test_a_deeper_search_serves_every_smaller_k():
     dataset = sample("iris")
-    curve = run_test(dataset, Settings(), Validation(), depth=25).errors_by_k("uniform")
+    curve = hold_out(dataset, Settings(), Validation(), depth=25).score(Settings()).cost_by_k() * 150
     for k in (1, 2, 8, 25):
-        assert curve[k - 1] == run_test(dataset, Settings(k), Validation()).score(Settings(k)).errors
+        assert round(curve[k - 1]) == hold_out(dataset, Settings(k), Validation()).score(Settings(k)).errors
 
 
 def test_folds_are_stratified_and_the_same_in_every_release():
@@ -139,14 +125,14 @@ def test_folds_are_stratified_and_the_same_in_every_release():
 
 
 def test_testing_the_first_rows_of_a_sorted_table_gets_a_notice():
-    tested = run_test(sample("iris"), Settings(), Validation("first"))
+    tested = hold_out(sample("iris"), Settings(), Validation("first"))
     assert tested.rows.tolist() == list(range(30)) and Code.UNEVEN_FIRST_ROWS in codes(tested.notices)
 
 
 @pytest.mark.parametrize("change", [{"k": 0}, {"p": 0.5}, {"p": math.nan}, {"margin": 0}, {"strength": 2}, {"k": 121}])
 def test_impossible_settings_are_refused_by_name(change):
     with pytest.raises(Refusal) as refusal:
-        run_test(sample("iris"), replace(Settings(), **change), Validation())
+        hold_out(sample("iris"), Settings().changed(**change), Validation())
     assert str(refusal.value.message).startswith(next(iter(change)))
 
 
@@ -177,12 +163,37 @@ def test_codes_give_the_neighbors_and_the_explanation_that_flags_do(metric, numb
     table = table_of("\n".join([",".join([*"xy"[:numbers], "town,job,class"]), *lines]))
     dataset, rows = build_dataset(table, guess_roles(table).with_use(range(numbers + 2), True)), np.arange(400)
     settings = Settings(7, metric, 3)
-    flags, codes = (Model(dataset, rows[:300], settings, compact=compact) for compact in (False, True))
-    assert codes.points.shape[1] == numbers + 3 and flags.points.shape[1] > 190
-    expected, found = (model.neighbors_of_rows(rows, 7) for model in (flags, codes))
+    codes = build_predictor(dataset, rows[:300], settings)
+    with patch("knn_gui.learning.encoders.columns.MOST_FLAGS", 1000):
+        flags = build_predictor(dataset, rows[:300], settings)
+    assert codes.search.points.shape[1] == numbers + 3 and flags.search.points.shape[1] > 190
+    expected, found = (each.answer(dataset.values(rows), rows).neighbors for each in (flags, codes))
     np.testing.assert_array_equal(found.rows, expected.rows)
     np.testing.assert_allclose(found.distances, expected.distances, atol=1e-12)
     for row in (0, 350, 399):
-        np.testing.assert_allclose(*(explain_vote(model, settings, row).feature_shares for model in (flags, codes)))
-    scene = build_scene(codes, AxisChoice(AxisKind.COMPONENTS, ()), 1.0, rows[:0])
+        np.testing.assert_allclose(
+            *(explain_vote(dataset, each, settings, row).feature_shares for each in (flags, codes))
+        )
+    scene = build_scene(dataset, codes.search, AxisChoice(AxisKind.COMPONENTS, ()), 1.0, rows[:0])
     assert np.abs(scene.volume.coordinates).max() < 3 and scene.volume.share < 0.5
+
+
+def test_a_predictor_outlives_its_dataset():
+    points, labels = blobs(60, 3)
+    dataset = dataset_of(as_csv(points, labels))
+    predictor, gone = Experiment(dataset, Settings(k=1)).predictor(), weakref.ref(dataset)
+    del dataset
+    gc.collect()
+    answers = predictor.predict(np.vstack([points, 100 * points[0]]))
+    assert gone() is None and answers.predicted[:60].tolist() == labels.tolist()
+    assert np.flatnonzero(answers.far).tolist() == [60]
+
+
+def test_a_new_k_weighting_or_cost_needs_no_new_search():
+    dataset, cache = sample("iris"), ResultCache()
+    first = Experiment(dataset).score(cache=cache, depth=25)
+    other = Settings(k=9, weights="distance", costs=(("virginica", 4),))
+    with patch.object(Index, "search", side_effect=AssertionError):
+        score = Experiment(dataset, other).score(cache=cache, depth=25)
+    np.testing.assert_array_equal(score.confusion, Experiment(dataset, other).score().confusion)
+    assert (score.confusion != first.confusion).any()

@@ -10,7 +10,7 @@ from knn_gui.data.roles import guess_roles
 from knn_gui.learning.scoring.compare.choice import corrected_t_test
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
 from knn_gui.learning.scoring.compare.trials import Plan
-from knn_gui.learning.scoring.score import run_test
+from knn_gui.learning.scoring.score import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from tests.tables import SHARED, as_csv, blobs, dataset_of, needs_shared, sample
@@ -42,10 +42,10 @@ def test_ranked_errors_equal_separate_cross_validations(lopsided, balanced):
     plan, trials = lopsided
     entries = [entry for entry in rank(plan, trials, balanced).entries if not entry.settings.learned]
     for entry in entries[::61]:
-        tests = [run_test(plan.dataset, entry.settings, Validation(seed=seed)) for seed in range(plan.repeats)]
+        tests = [hold_out(plan.dataset, entry.settings, Validation(seed=seed)) for seed in range(plan.repeats)]
         scores = [tested.score(entry.settings) for tested in tests]
         errors = [
-            1 - balanced_accuracy_score(each.actual, each.votes.winner) if balanced else each.wrong.mean()
+            1 - balanced_accuracy_score(each.actual, each.answers.predicted) if balanced else each.wrong.mean()
             for each in scores
         ]
         assert entry.error == pytest.approx(np.mean(errors))
@@ -55,7 +55,7 @@ def test_where_nothing_differs_a_simple_setting_is_recommended_and_the_mislabell
     ranking = rank(*lopsided)
     assert ranking.recommended.like_best and ranking.recommended.settings.metric == "euclidean"
     assert ranking.duels[0].verdict is Verdict.UNCLEAR and ranking.lopsided
-    assert [suspect.row for suspect in ranking.suspects] == [3]
+    assert [suspect.row for suspect in ranking.doubts] == [3]
 
 
 def noise(seed):
@@ -92,7 +92,7 @@ def test_jittered_copies_of_random_labels_are_estimated_at_chance():
     points = np.repeat(random.random((150, 4)), 3, axis=0) + random.normal(0, 1e-3, (450, 4))
     dataset = dataset_of(as_csv(points, np.repeat(random.integers(2, size=150), 3)))
     plan = Plan(dataset)
-    assert run_test(dataset, Settings(k=1), Validation()).score(Settings(k=1)).wrong.mean() < 0.1
+    assert hold_out(dataset, Settings(k=1), Validation()).score(Settings(k=1)).wrong.mean() < 0.1
     assert rank(plan, [trial for [trial] in islice(plan.trials(), 4)]).fair_error > 0.38
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 from sklearn.metrics import average_precision_score, f1_score
 
 from knn_gui.data.building import build_dataset
@@ -12,7 +12,8 @@ from knn_gui.data.roles import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.curves import class_curve, sureness
-from knn_gui.learning.scoring.gain import Gain
+from knn_gui.learning.scoring.doubts import find_doubts
+from knn_gui.learning.scoring.gain import mcnemar
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, ModelCode
@@ -23,29 +24,40 @@ OVERLAPPING = dataset_of(as_csv(*blobs(200, 3, classes=2, spread=0.4)))
 
 def test_a_row_gets_the_largest_cost_times_share():
     score = Experiment(OVERLAPPING, Settings(k=9, costs=(("b", 2.5),))).score()
-    votes = score.held_out.neighbor_labels[:, :9].sum(axis=1)
-    assert score.votes.winner.tolist() == (2.5 * votes > 9 - votes).tolist()
+    votes = score.answers.neighbors.labels.sum(axis=1)
+    assert score.answers.predicted.tolist() == (2.5 * votes > 9 - votes).tolist()
     assert score.cost == pytest.approx((score.confusion[0, 1] + 2.5 * score.confusion[1, 0]) / 200)
     assert score.constant_answer == (1, 0.5) and score.cost_by_k()[8] == pytest.approx(score.cost)
 
 
 def test_the_roc_area_by_counting_pairs_and_each_point_by_its_cost():
     score = Experiment(OVERLAPPING, Settings(k=7)).score()
-    shares, curve = score.shares()[:, 1], class_curve(score, 1)
+    shares, curve = score.answers.shares()[:, 1], class_curve(score, 1)
     ours, theirs = shares[score.actual == 1, None], shares[score.actual == 0]
     assert curve.roc_area == pytest.approx(np.mean((ours > theirs) + 0.5 * (ours == theirs)))
     assert curve.average_precision == pytest.approx(average_precision_score(score.actual, shares))
-    assert score.f1 == pytest.approx(f1_score(score.actual, score.votes.winner, average=None))
+    assert score.f1 == pytest.approx(f1_score(score.actual, score.answers.predicted, average=None))
     for point in range(1, len(curve.caught) - 1):
         traded = score.held_out.score(Settings(k=7, costs=(("b", curve.cost_for(point)),)))
         assert traded.confusion[:, 1].tolist() == [curve.false_alarms[point], curve.caught[point]]
-    assert sureness(score)[0].rows == np.count_nonzero(score.votes.share == 1)
+    assert sureness(score)[0].rows == np.count_nonzero(score.answers.share == 1)
 
 
-def test_a_gain_is_held_against_coins_and_weighed_by_the_costs():
-    assert Gain(np.arange(11), np.arange(6)).p_value == pytest.approx(binomtest(6, 17).pvalue)
-    costly = Gain(np.arange(40), np.arange(20), np.r_[np.ones(40), np.full(20, -5.0)])
-    assert costly.net == -60 and costly.is_clear
+@pytest.mark.parametrize(("fixed", "broken"), [(11, 6), (4, 4), (0, 7), (1500, 1400)])
+def test_a_gain_is_held_against_coins(fixed, broken):
+    savings = np.r_[np.ones(fixed), -np.ones(broken)]
+    assert mcnemar(savings, weighted=False) == pytest.approx(binomtest(broken, fixed + broken).pvalue)
+
+
+def test_a_gain_is_weighed_by_the_costs_and_no_change_is_no_gain():
+    assert mcnemar(np.r_[np.ones(40), np.full(20, -5.0)], weighted=True) == pytest.approx(2 * norm.sf(60 / 540**0.5))
+    assert mcnemar(np.empty(0), weighted=True) == mcnemar(np.empty(0), weighted=False) == 1
+
+
+@pytest.mark.parametrize(("agreeing", "found"), [(True, [(11, 2, 0.8)]), (False, [(12, 1, 1.0), (11, 2, 0.8)])])
+def test_doubts_by_hand(agreeing, found):
+    opinions = np.array([[0, 0, 1, 1, 1], [2, 2, 0, 2, 2], [2, 1, 3, 1, 2]])
+    assert find_doubts(np.arange(10, 13), np.zeros(3, int), opinions, 0.7, agreeing) == found
 
 
 def test_only_the_feature_behind_the_class_matters():

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.search import Distance
+from knn_gui.learning.predictors import build_rule
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.training import finish, train_rows
 from knn_gui.learning.view.explanation import explain_vote, placed
 from knn_gui.learning.view.lesson import metric_lesson, row_lesson
 from knn_gui.learning.view.projection import AxisKind
@@ -15,21 +19,21 @@ from tests.tables import brute_neighbors, dataset_of, min_max, sample
 NOBODY = np.empty(0, int)
 
 
+def scene_of(dataset, settings, kind=AxisKind.COMPONENTS, previous=None):
+    search = Experiment(dataset, settings).trained().predictor().search
+    return build_scene(dataset, search, AxisChoice(kind, (0, 1, 2)), settings.unit, NOBODY, previous)
+
+
 def explain(scene, settings, row):
-    return placed(explain_vote(scene.model, settings, row), scene)
-
-
-def scene_of(dataset, settings, space=AxisKind.COMPONENTS, previous=None):
-    learned = finish(train_rows(dataset, dataset.labelled, settings)) if settings.learned else None
-    model = Model(dataset, dataset.labelled, settings, learned)
-    return build_scene(model, AxisChoice(space, (0, 1, 2)), settings.unit, NOBODY, previous)
+    predictor = Predictor(scene.search, build_rule(scene.dataset, settings))
+    return placed(explain_vote(scene.dataset, predictor, settings, row), scene)
 
 
 def test_components_and_their_share_of_the_spread_agree_with_scikit_learn():
     scene = scene_of(sample("wine"), Settings())
-    peer = PCA(3).fit(scene.model.points)
+    peer = PCA(3).fit(scene.search.points)
     assert scene.volume.share == pytest.approx(peer.explained_variance_ratio_.sum())
-    np.testing.assert_allclose(np.abs(scene.volume.coordinates), np.abs(peer.transform(scene.model.points)), atol=1e-9)
+    np.testing.assert_allclose(np.abs(scene.volume.coordinates), np.abs(peer.transform(scene.search.points)), atol=1e-9)
 
 
 def test_no_ball_is_drawn_in_a_projection_but_three_learned_dimensions_are_exact():
@@ -43,8 +47,8 @@ def test_no_ball_is_drawn_in_a_projection_but_three_learned_dimensions_are_exact
 
 def test_a_map_that_has_collapsed_to_a_point_has_no_ball():
     scene = scene_of(sample("wine"), Settings(metric="lmnn", dims=3), AxisKind.LEARNED)
-    scene.model.transform = 0 * scene.model.transform
-    assert way_back(scene.model, scene.volume) is None
+    collapsed = replace(scene.search, distance=Distance(transform=0 * scene.search.distance.transform))
+    assert way_back(scene.search, scene.volume) is not None and way_back(collapsed, scene.volume) is None
 
 
 def test_the_picture_never_flips_between_strengths():
@@ -63,7 +67,7 @@ def test_an_explanation_by_arithmetic():
     settings = Settings(k=2, scaling="none")
     explanation = explain(scene_of(dataset, settings), settings, 0)
     assert (explanation.neighbors.tolist(), explanation.distances.tolist()) == ([1, 2], [5, 5])
-    assert (explanation.predicted, explanation.rivals, explanation.left_out) == (1, [0], 3)
+    assert (explanation.predicted, explanation.tied, explanation.left_out) == (1, True, 3)
     np.testing.assert_allclose(explanation.feature_shares, [9 / 50, 41 / 50])
 
 
@@ -72,16 +76,17 @@ def test_a_place_on_the_map_stands_for_values_that_land_there(name):
     scene = scene_of(dataset := sample(name), Settings())
     places = np.array([[0.3, -0.2], [-1.0, 0.5]])
     values = Slice(scene, dataset.values(np.array([3]))[0]).values_at(places)
-    np.testing.assert_allclose(scene.plane.place(scene.model.encoder.encode(values)), places, atol=1e-9)
+    np.testing.assert_allclose(scene.plane.place(scene.search.encoder.encode(values)), places, atol=1e-9)
 
 
 def test_the_lessons_show_true_distances_and_counts():
-    dataset, settings = sample("wine"), Settings(metric="lmnn", margin=4)
-    model, rows, labels = scene_of(dataset, settings).model, dataset.labelled, dataset.labels
+    dataset, settings = sample("wine"), Settings(metric="lmnn").changed(margin=4)
+    experiment = Experiment(dataset, settings).trained()
+    search, metric, rows, labels = experiment.predictor().search, experiment.metric, dataset.labelled, dataset.labels
     points = min_max(dataset.values(rows), rows)
-    lesson, wrong = row_lesson(model, model.learned, 83, settings), []
+    lesson, wrong = row_lesson(search, metric, metric, 83, settings), []
     for side, strength in ((lesson.before, 0), (lesson.after, 1)):
-        mapped = 2 * points @ model.learned.mapping(strength).T
+        mapped = 2 * points @ metric.mapping(strength).T
         distances = np.linalg.norm(mapped - mapped[83], axis=1)
         shell = np.sqrt(distances[lesson.rows[lesson.is_target]].max() ** 2 + 4)
         np.testing.assert_allclose(side.distances, distances[lesson.rows])
@@ -93,4 +98,4 @@ def test_the_lessons_show_true_distances_and_counts():
                 (labels[brute_neighbors(mapped, np.delete(rows, at), mapped[at], 3)] != labels[at]).sum() for at in rows
             )
         )
-    assert metric_lesson(model, settings, True).wrong_neighbors == tuple(wrong)
+    assert metric_lesson(dataset, search, metric, settings, True).wrong_neighbors == tuple(wrong)

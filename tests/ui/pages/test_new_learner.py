@@ -8,24 +8,24 @@ import numpy as np
 import pytest
 
 from knn_gui.cli import main
-from knn_gui.learning.metrics import LEARNERS, Learner, Option, register
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.learners.interface import Learner, Option
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.metrics import LEARNERS, METRICS, register
 from knn_gui.learning.model.index.exact import Index
+from knn_gui.learning.model.search import Distance
 from knn_gui.project.forms import FLAG, WHOLE, array, record
 from knn_gui.project.metrics import METRIC_FORMS
 from tests.tables import as_csv
 
 
 @dataclass(frozen=True, eq=False)
-class Leading:
+class Leading(LearnedMetric):
     """Distance on the first few columns alone."""
 
-    rows: np.ndarray
     columns: int
-    finished: bool = True
 
-    def space(self, points, work):
-        return LeadingSpace(Index(np.ascontiguousarray(points[:, : self.columns])), self.columns)
+    def distance(self, strength=1.0, dims=None):
+        return Distance(space=lambda points, _: LeadingSpace(Index(points[:, : self.columns].copy()), self.columns))
 
 
 @dataclass
@@ -34,9 +34,9 @@ class LeadingSpace:
     columns: int
 
     def search(self, queries, *arguments, **named):
-        return self.index.search(self.embed(queries), *arguments, **named)
+        return self.index.search(self.places(queries), *arguments, **named)
 
-    def embed(self, points, work=None):
+    def places(self, points, work=None):
         return np.ascontiguousarray(points[:, : self.columns])
 
     def contributions(self, point, neighbors):
@@ -45,8 +45,8 @@ class LeadingSpace:
 
 @pytest.fixture
 def toy():
-    def fit(points, labels, options, work, effort):
-        yield Leading(np.arange(len(points)), int(options["leading"]))
+    def fit(examples, options, work, effort):
+        yield Leading(int(options["leading"]), rows=np.arange(len(examples.labels)), finished=True)
 
     form = record(Leading, {"rows": array("i"), "columns": WHOLE, "finished": FLAG})
     with patch.dict(LEARNERS), patch.dict(METRICS), patch.dict(METRIC_FORMS, {Leading: form}):

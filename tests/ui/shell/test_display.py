@@ -56,7 +56,7 @@ def test_a_window_that_cannot_open_says_what_to_install(platform, advice):
 
 def test_a_fault_in_a_worker_is_shown_and_logged_and_the_work_can_be_saved(app, tmp_path, caplog):
     score = app.text("score")
-    with patch("knn_gui.learning.metrics.fit_lmnn", side_effect=ZeroDivisionError("planted")):
+    with patch("knn_gui.learning.learners.lmnn.fit_lmnn", side_effect=ZeroDivisionError("planted")):
         app.click("train")
     assert isinstance(app.faults.pop(), ZeroDivisionError) and "planted" in app.message and app.text("score") == score
     app.click("remedy")

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
-from knn_gui.learning.learners.forest.trees import LEAF, Forest, seen_by_trees
+from knn_gui.learning.learners.forest.proximity import LEAF, Forest, seen_by_trees
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
+
+if TYPE_CHECKING:
+    from sklearn.tree._tree import Tree
 
 TREES = 300
 ROWS_TIMES_TREES = 100_000  # in one batch, which is as long as Stop has to wait
@@ -59,7 +62,9 @@ def fit_forest(
             roots = (np.cumsum(sizes) - sizes).astype(np.int32)
             coordinate, threshold, right = map(np.concatenate, zip(*grown, strict=True))
             right += np.repeat(roots, sizes)
-            yield Forest(np.arange(len(points)), roots, coordinate, threshold, right, low, span, shown == trees)
+            yield Forest(
+                roots, coordinate, threshold, right, low, span, rows=np.arange(len(points)), finished=shown == trees
+            )
 
 
 def forest_seconds(rows: int, width: int, trees: int) -> float:
@@ -72,6 +77,6 @@ def _with_enough_rows(scaled: Floats, codes: Ints) -> tuple[Floats, Ints]:
     return (scaled, codes) if times == 1 else (scaled.repeat(times, axis=0), codes.repeat(times))
 
 
-def _splits(tree: Any) -> tuple[Ints, Floats, Ints]:
+def _splits(tree: "Tree") -> tuple[Ints, Floats, Ints]:
     coordinate = np.where(tree.children_left < 0, LEAF, tree.feature).astype(np.int32)
     return coordinate, tree.threshold.copy(), tree.children_right.astype(np.int32)

@@ -12,7 +12,7 @@ from knn_gui.learning.learners.lmnn.problem import Problem, find_targets
 from knn_gui.learning.learners.lmnn.solver import solve
 from knn_gui.learning.learners.lmnn.survey import survey
 from knn_gui.learning.learners.metric import TOLERANCE, LinearMap, Step
-from knn_gui.messages import Code, Refusal
+from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 MOST_FEATURES = 200
@@ -34,7 +34,7 @@ def fit_lmnn(
     """
     sizes, work = np.bincount(labels), work.sized(len(points))
     if np.count_nonzero(sizes) < 2 or sizes.max() < 2:
-        raise Refusal(Code.NO_TARGETS())
+        raise Refusal(ModelCode.TOO_FEW_TO_LEARN(learner="LMNN"))
     if not np.ptp(points, axis=0).any():
         raise Refusal(Code.ALL_CONSTANT())
     reduction = None
@@ -43,7 +43,7 @@ def fit_lmnn(
         points = (points - points.mean(axis=0)) @ reduction.T
     targets = find_targets(points, labels, target_count, None, work.aside())
     first = problem = Problem.of(points, labels, targets, push, work)
-    learned = LinearMap((), np.arange(len(points)), targets, covariance(points, work), reduction)
+    learned = LinearMap((), targets, covariance(points, work), reduction, rows=np.arange(len(points)))
     start: Floats = np.eye(points.shape[1])
     for number in range(1, passes + 1):
         if number > 1:

@@ -37,7 +37,7 @@ def fit_nca(
         reduction = principal_directions(points, min(MOST_COORDINATES, len(points) - 1), work)
         points = points @ reduction.T
     no_targets = np.empty((len(points), 0), np.int32)
-    learned = LinearMap((), np.arange(len(points)), no_targets, covariance(points, work), reduction)
+    learned = LinearMap((), no_targets, covariance(points, work), reduction, rows=np.arange(len(points)))
     descend = _on_all_pairs if len(points) <= MOST_FOR_ALL_PAIRS else _on_batches
     for done, (transform, cost) in enumerate(descend(points.astype(np.float32), labels, decay, rounds, work.aside())):
         step = Step(transform, cost, 0.0, 0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.learning.model.distances import on_sphere
-from knn_gui.learning.model.index.exact import Index, Neighbors
+from knn_gui.learning.model.index.exact import Index, Nearest
 from knn_gui.learning.model.index.nominators import NOBODY
 from knn_gui.work import UNWATCHED, Work
 
@@ -32,7 +32,7 @@ class CodedIndex(Index):
         self._by_code = np.argsort(self._codes.T, axis=1)
         self._sorted_codes = np.take_along_axis(self._codes.T, self._by_code, axis=1)
 
-    def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
+    def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Nearest:
         found = super().search(as_flags(queries, self._coded, False), k, own, work)
         codes = queries[:, self._coded]
         starts, ends = (

@@ -19,10 +19,10 @@ HARMLESS_COPIES = 32
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbors:
+class Nearest:
     """Shape (queries, k), nearest first. Equal distances are exactly equal here, and the earlier row leads."""
 
-    rows: Ints
+    rows: Ints  # positions among the index's points
     distances: Floats
 
 
@@ -42,12 +42,12 @@ class Index:
         self._gain = 1.0 if transform is None else float(np.linalg.norm(transform))
         self._prepared: dict[tuple[int, bool], tuple[Ints, Nominator]] = {}
 
-    def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Neighbors:
+    def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Nearest:
         """The k nearest training rows of each query. `own` gives a row that each query must skip, or -1."""
         queries = on_sphere(queries, 1) if self._angular else queries
         wanted = min(k + (own is not None), len(self._points))
         kept, nominator = self._prepare(wanted, len(queries))
-        found = Neighbors(np.empty((len(queries), k), np.int32), np.empty((len(queries), k)))
+        found = Nearest(np.empty((len(queries), k), np.int32), np.empty((len(queries), k)))
 
         def search_block(block: slice) -> None:
             proxies = self._proxy(queries[block])

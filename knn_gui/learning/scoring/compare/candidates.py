@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
-from knn_gui.learning.metrics import LEARNERS
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings, has_soft_votes
 from knn_gui.learning.training import suggested_sample
 

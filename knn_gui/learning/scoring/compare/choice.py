@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
-from knn_gui.learning.model.distances import METRICS
+from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.scoring.compare.trials import standard_error
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings
 

@@ -1,6 +1,6 @@
 """From the trials to a ranking, a recommendation, a fair estimate of it, and a verdict on each learner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,13 +10,14 @@ from knn_gui.arrays import Floats
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.choice import LEVEL, Chooser, corrected_t_test, like
-from knn_gui.learning.scoring.compare.trials import BALANCED, COST, ERROR, FOLDS, Plan, Trial
+from knn_gui.learning.scoring.compare.trials import FOLDS, Measure, Plan, Trial
+from knn_gui.learning.scoring.doubts import Doubt, find_doubts
 from knn_gui.learning.scoring.score import wilson_interval
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
 LOPSIDED = 3
-SUSPECT_SHARE = 0.9
+OUTVOTED_TRIES, MOST_DOUBTS = 0.9, 1000
 
 
 class Verdict(StrEnum):
@@ -69,13 +70,6 @@ class Duel:
         return tr(LEARNERS[self.learner].title) if self.learner in LEARNERS else self.learner
 
 
-@dataclass(frozen=True)
-class Suspect:
-    row: int
-    predicted: int
-    share: float  # of the tries in which its neighbors outvoted its class
-
-
 @dataclass(frozen=True, eq=False)
 class Ranking:
     balanced: bool
@@ -83,7 +77,7 @@ class Ranking:
     entries: list[Entry]  # best first
     recommended: Entry
     fair_error: float
-    suspects: list[Suspect]
+    doubts: list[Doubt]
     lopsided: bool
     by_cost: bool
     fair_cost: float
@@ -102,29 +96,34 @@ def rankings(plan: Plan, work: Work = UNWATCHED) -> Iterator[tuple[Ranking, Rank
 def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking:
     """By cost per row, which without costs is the error, or else by balanced error."""
     candidates = [settings for trial in trials for settings in trial.candidates]
-    losses = np.concatenate([trial.losses for trial in trials], axis=1)
-    measure, shown = (BALANCED, BALANCED) if balanced else (COST, ERROR)
-    by_cost = plan.costs is not None and not balanced
-    count = len(plan.rows)
-    outer = np.diagonal(losses, axis1=3, axis2=4)  # shape (measures, candidates, repeats, FOLDS)
-    means = outer.sum(axis=3).mean(axis=2) / count
+    measure, shown = (Measure.BALANCED,) * 2 if balanced else (Measure.COST, Measure.ERROR)
+    by_cost, count = plan.costs is not None and not balanced, len(plan.rows)
+    losses = {each: np.concatenate([trial.losses[each] for trial in trials]) for each in Measure}
+    outer = {each: np.diagonal(losses[each], axis1=2, axis2=3) for each in Measure}  # (candidates, repeats, FOLDS)
+    means = {each: _per_row(outer[each], plan) for each in Measure}
     by_fold = (outer[measure] / plan.sizes).reshape(len(candidates), -1)
     chooser = Chooser(candidates, len(plan.ks), plan.weights[measure])
 
-    # Repeat every choice inside each outer fold, and score what it chose on the fold it never saw.
-    kinds = np.array([settings.metric if settings.learned else "" for settings in candidates])
-    learners = [name for name in LEARNERS if name in kinds]
-    nested = np.zeros((len(losses), 2 + len(learners), plan.repeats, FOLDS))
-    for repeat, fold in np.ndindex(plan.repeats, FOLDS):
-        sizes = plan.sizes[repeat]
-        inner = np.delete(losses[measure, :, repeat, fold] / sizes, fold, axis=1)
-        steadied = chooser.steadied(inner)
-        chosen = [chooser.recommend(inner, count - int(sizes[fold]), FOLDS - 1)]
-        chosen += [int(np.where(kinds == kind, steadied, np.inf).argmin()) for kind in ("", *learners)]
-        nested[:, :, repeat, fold] = outer[:, chosen, repeat, fold]
-    fair = nested[:, 0].sum(axis=2).mean(axis=1) / count
-    untrained, *trained = nested[measure, 1:]
-    duels = [_duel(plan, name, own, untrained, by_cost) for name, own in zip(learners, trained, strict=True)]
+    # Every choice is made again inside each outer fold, and scored on the fold that it never saw.
+    def nested(choose: Callable[[Floats, int], int]) -> dict[Measure, Floats]:
+        """Summed losses of shape (repeats, FOLDS). `choose` takes the inner mean losses, and the rows behind them."""
+        chosen = np.empty((1, plan.repeats, FOLDS), np.intp)
+        for repeat, fold in np.ndindex(plan.repeats, FOLDS):
+            sizes = plan.sizes[repeat]
+            inner = np.delete(losses[measure][:, repeat, fold] / sizes, fold, axis=1)
+            chosen[0, repeat, fold] = choose(inner, count - int(sizes[fold]))
+        return {each: np.take_along_axis(outer[each], chosen, axis=0)[0] for each in Measure}
+
+    def best_of(allowed: list[bool]) -> Floats:
+        return nested(lambda inner, _: int(np.where(allowed, chooser.steadied(inner), np.inf).argmin()))[measure]
+
+    fair = nested(lambda inner, rows: chooser.recommend(inner, rows, FOLDS - 1))
+    untrained = best_of([not settings.learned for settings in candidates])
+    duels = [
+        _duel(plan, name, best_of(own), untrained, by_cost)
+        for name in LEARNERS
+        if any(own := [settings.metric == name for settings in candidates])
+    ]
 
     present = plan.class_sizes[plan.class_sizes > 0]
     # Balanced error leans on the small classes, so it is as uncertain as the plain error of fewer rows would be.
@@ -133,37 +132,40 @@ def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking
     like_best = like(by_fold, int(order[0]), FOLDS)
     entries = [
         Entry(settings, float(error), wilson_interval(error * effective, effective), bool(alike), float(cost))
-        for settings, error, alike, cost in zip(candidates, means[shown], like_best, means[COST], strict=True)
+        for settings, error, alike, cost in zip(candidates, means[shown], like_best, means[Measure.COST], strict=True)
     ]
     return Ranking(
         balanced=balanced,
         repeats=plan.repeats,
         entries=[entries[at] for at in order],
         recommended=entries[chooser.recommend(by_fold, count, FOLDS)],
-        fair_error=float(fair[shown]),
-        suspects=_suspects(plan, trials),
+        fair_error=float(_per_row(fair[shown], plan)),
+        doubts=_doubts(plan, trials),
         lopsided=bool(present.max() >= LOPSIDED * present.min()) and plan.costs is None,
         by_cost=by_cost,
-        fair_cost=float(fair[COST]),
+        fair_cost=float(_per_row(fair[Measure.COST], plan)),
         duels=duels,
         dropped=plan.dropped,
     )
 
 
+def _per_row(losses: Floats, plan: Plan) -> Floats:
+    """From sums whose last two axes are the repeats and the folds."""
+    return np.asarray(losses.sum(axis=-1).mean(axis=-1) / len(plan.rows))
+
+
 def _duel(plan: Plan, learner: str, own: Floats, untrained: Floats, by_cost: bool) -> Duel:
     """Both arrays hold summed losses, shape (repeats, FOLDS)."""
-    with_it, without = (float(each.sum(axis=1).mean()) / len(plan.rows) for each in (own, untrained))
+    with_it, without = float(_per_row(own, plan)), float(_per_row(untrained, plan))
     p_value = float(corrected_t_test(((own - untrained) / plan.sizes).reshape(1, -1), FOLDS)[0])
-    verdict = Verdict.UNCLEAR if p_value >= LEVEL else Verdict.HELPED if with_it < without else Verdict.HURT
+    verdict = Verdict.UNCLEAR
+    if p_value < LEVEL:
+        verdict = Verdict.HELPED if with_it < without else Verdict.HURT
     return Duel(verdict, with_it, without, p_value, learner, by_cost)
 
 
-def _suspects(plan: Plan, trials: Sequence[Trial]) -> list[Suspect]:
+def _doubts(plan: Plan, trials: Sequence[Trial]) -> list[Doubt]:
     """Rows that are outvoted nearly every time, among the trials whose errors are close to the lowest."""
     errors = np.array([np.mean(trial.witness != plan.labels) for trial in trials])
     sound = [trial.witness for trial, error in zip(trials, errors, strict=True) if error <= 1.5 * errors.min() + 0.02]
-    tries = np.vstack(sound)
-    shares = (tries != plan.labels).mean(axis=0)
-    found = np.flatnonzero(shares >= SUSPECT_SHARE)
-    found = found[np.argsort(-shares[found], kind="stable")][:1000]
-    return [Suspect(int(plan.rows[at]), int(np.bincount(tries[:, at]).argmax()), float(shares[at])) for at in found]
+    return find_doubts(plan.rows, plan.labels, np.vstack(sound).T, OUTVOTED_TRIES, agreeing=False)[:MOST_DOUBTS]

@@ -4,19 +4,20 @@ An outer model leaves out one fold, and scores a candidate. An inner model leave
 on behalf of the other. Choices are made from inner scores alone, so they never see the rows that then judge them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.costs import class_costs
-from knn_gui.learning.learners.metric import LinearMap
-from knn_gui.learning.metrics import Effort, LearnedMetric
-from knn_gui.learning.model.rule import count_votes
-from knn_gui.learning.model.search import Model
+from knn_gui.learning.learners.interface import Effort
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.rule import Rule
+from knn_gui.learning.predictors import build_rule, build_search
 from knn_gui.learning.scoring.compare.candidates import KS, families, variants
 from knn_gui.learning.scoring.splits import deal, row_groups
 from knn_gui.learning.settings import Settings
@@ -27,11 +28,16 @@ from knn_gui.work import UNWATCHED, Work
 FOLDS = 5
 LEAST_ROWS = 15
 WITNESS_K = 5
-ERROR, BALANCED, COST = range(3)  # the measures, along the first axis of a trial's losses
 HOPELESS = 1.0  # standard errors behind the leader, after the first five folds
 UNTRAINED_SHARE = 0.3  # of the time
 
 Fit = tuple[int, int, int]  # a repeat, and the two folds that are left out; an outer fit names one twice
+
+
+class Measure(Enum):
+    ERROR = auto()
+    BALANCED = auto()
+    COST = auto()  # which without costs is the error
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +45,18 @@ class Trial:
     """One metric and scaling, with all its values of k and vote weights."""
 
     candidates: list[Settings]
-    # Shape (measures, candidates, repeats, FOLDS, FOLDS), summed over rows. [..., f, g] is the loss on fold g of the
+    # Each of shape (candidates, repeats, FOLDS, FOLDS), summed over rows. [..., f, g] is the loss on fold g of the
     # model that left out folds f and g, so the diagonal holds the outer scores.
-    losses: Floats
+    losses: Mapping[Measure, Floats]
     witness: Ints  # shape (repeats, rows): the outer majority votes of about WITNESS_K neighbors
+
+
+class _Standing(NamedTuple):
+    """Of some trials after the first five folds, by one measure."""
+
+    losses: Floats  # of each one's best candidate
+    error: float  # the leader's standard error
+    in_reach: Bools  # of the leader
 
 
 class Plan:
@@ -56,7 +70,8 @@ class Plan:
             raise Refusal(Code.TOO_FEW_TO_COMPARE(least=LEAST_ROWS))
         self.labels = dataset.labels[self.rows]
         self.base = Settings(costs=settings.costs, balanced=settings.balanced) if settings else Settings()
-        self.costs = class_costs(dataset, self.base)
+        self._rule = build_rule(dataset, self.base)
+        self.costs = self._rule.costs
         self.repeats = 3 if count <= 100 else 2 if count <= 1000 else 1
         groups = row_groups(dataset, True, work)
         if groups is None or len(np.unique(groups[self.rows])) < LEAST_ROWS:
@@ -67,7 +82,8 @@ class Plan:
         self.class_sizes = np.bincount(self.labels)
         rarity = count / np.count_nonzero(self.class_sizes) / self.class_sizes[self.labels]
         stakes = np.ones(count) if self.costs is None else self.costs[self.labels]
-        self.weights = np.stack([np.ones(count), rarity, stakes])  # what missing each row adds to each measure
+        # What missing each row adds to each measure.
+        self.weights = {Measure.ERROR: np.ones(count), Measure.BALANCED: rarity, Measure.COST: stakes}
         self.ks = [k for k in KS if k <= count - np.sort(self.sizes)[:, -2:].sum(axis=1).max()]
         self.dropped = 0  # settings that were given up after the first five folds
 
@@ -87,7 +103,7 @@ class Plan:
                 batch = self._race(own, done, True, work.between(UNTRAINED_SHARE, 1).part(number, len(learned)))
             except Refusal as refusal:
                 # A fold can leave a tiny table with one class. The other results still stand.
-                if refusal.message.code not in (Code.NO_TARGETS, ModelCode.TOO_FEW_TO_LEARN):
+                if refusal.message.code is not ModelCode.TOO_FEW_TO_LEARN:
                     raise
             else:
                 done += batch
@@ -108,25 +124,26 @@ class Plan:
 
     def _hopeful(self, trials: list[Trial], done: Sequence[Trial], keep_best: bool) -> list[Trial]:
         """Those that could still lead, by the measure in force or by balanced error."""
-        count, measures = len(self.rows), [COST, BALANCED]
-        least = np.array(
-            [np.trace(trial.losses[measures, :, 0], axis1=2, axis2=3).min(axis=1) / count for trial in (*done, *trials)]
-        )
-        leader = least.min(axis=0)
-        errors = np.array([standard_error(leader[at], self.weights[each], count) for at, each in enumerate(measures)])
-        own = least[len(done) :]
-        hopeful = (own <= leader + HOPELESS * errors + 1 / count).any(axis=1)
+        cost, balanced = (self._standing(trials, done, measure) for measure in (Measure.COST, Measure.BALANCED))
         # Passes take most of the time, so more of them must show a gain.
         passes = np.array([trial.candidates[0].passes for trial in trials])
-        fewer = np.array([own[passes < most, 0].min(initial=np.inf) for most in passes])
-        worthwhile = own[:, 0] < fewer - errors[0] / 2
-        hopeful &= worthwhile
-        hopeful[np.where(worthwhile, own[:, 0], np.inf).argmin()] |= keep_best
+        with_fewer = np.array([cost.losses[passes < most].min(initial=np.inf) for most in passes])
+        worthwhile = cost.losses < with_fewer - cost.error / 2
+        hopeful = (cost.in_reach | balanced.in_reach) & worthwhile
+        if keep_best:
+            hopeful[np.where(worthwhile, cost.losses, np.inf).argmin()] = True
         return [trial for trial, kept in zip(trials, hopeful, strict=True) if kept]
+
+    def _standing(self, trials: list[Trial], done: Sequence[Trial], measure: Measure) -> _Standing:
+        count = len(self.rows)
+        least = np.array([trial.losses[measure][:, 0].trace(axis1=1, axis2=2).min() for trial in (*done, *trials)])
+        leader, own = least.min() / count, least[len(done) :] / count
+        error = standard_error(leader, self.weights[measure], count)
+        return _Standing(own, error, own <= leader + HOPELESS * error + 1 / count)
 
     def _blank(self, family: Settings) -> Trial:
         candidates = variants(family, self.ks)
-        losses = np.zeros((len(self.weights), len(candidates), self.repeats, FOLDS, FOLDS))
+        losses = {measure: np.zeros((len(candidates), self.repeats, FOLDS, FOLDS)) for measure in Measure}
         return Trial(candidates, losses, np.zeros((self.repeats, len(self.rows)), np.int16))
 
     def _run(self, trials: list[Trial], fits: list[Fit], work: Work) -> None:
@@ -141,32 +158,27 @@ class Plan:
         effort = Effort.FULL if one == other else Effort.ROUGH
         metrics = self._train([trial.candidates[0] for trial in trials], train, effort, work)
         for trial, metric in zip(trials, metrics, strict=True):
-            model = Model(self.dataset, train, trial.candidates[0], metric, work, compact=True)
-            found = model.neighbors_of_rows(test, self.ks[-1], work)
-            labels, distances = self.dataset.labels[found.rows], found.distances
-            winners = [
-                count_votes(labels[:, : each.k], distances[:, : each.k], each.weighting, self.costs).winner
-                for each in trial.candidates
-            ]
-            wrong = np.array(winners) != self.labels[held]
+            search = build_search(self.dataset, train, trial.candidates[0], metric, work)
+            found = search.neighbors(search.encoder.points(self.dataset, test, work), self.ks[-1], work=work)
+            rules = (replace(self._rule, k=each.k, weighting=each.weighting) for each in trial.candidates)
+            wrong = np.array([rule.decide(found).predicted for rule in rules]) != self.labels[held]
             for scored, left_out in {(one, other), (other, one)}:
-                trial.losses[:, :, repeat, left_out, scored] = (
-                    self.weights[:, held] * (fold[held] == scored)
-                ) @ wrong.T
+                is_scored = fold[held] == scored
+                for measure, weights in self.weights.items():
+                    trial.losses[measure][:, repeat, left_out, scored] = wrong @ (weights[held] * is_scored)
             if one == other:
-                witnesses = labels[:, :WITNESS_K], distances[:, :WITNESS_K]
-                trial.witness[repeat, held] = count_votes(*witnesses, "uniform").winner
+                trial.witness[repeat, held] = Rule(WITNESS_K, self._rule.classes).decide(found).predicted
 
     def _train(self, wanted: list[Settings], rows: Ints, effort: Effort, work: Work) -> list[LearnedMetric | None]:
         """Settings that differ only in strength share a training, and so do those that stop after fewer passes."""
         if not wanted[0].learned:
             return [None] * len(wanted)
-        keys = [replace(settings.for_training(), passes=1) for settings in wanted]
+        keys = [settings.for_training().changed(passes=1) for settings in wanted]
         by_pass: dict[Settings, dict[int, LearnedMetric]] = {}
         for key in dict.fromkeys(keys):
             passes = max(settings.passes for settings, own in zip(wanted, keys, strict=True) if own == key)
-            steps = train_rows(self.dataset, rows, replace(key, passes=passes), work, effort)
-            by_pass[key] = {step.last.pass_number if isinstance(step, LinearMap) else 1: step for step in steps}
+            steps = train_rows(self.dataset, rows, key.changed(passes=passes), work, effort)
+            by_pass[key] = {step.linear.last.pass_number if step.linear else 1: step for step in steps}
         return [by_pass[key][min(each.passes, len(by_pass[key]))] for each, key in zip(wanted, keys, strict=True)]
 
 

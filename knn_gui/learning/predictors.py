@@ -1,0 +1,40 @@
+"""Builds the predictor that some settings describe, or either half of it, from a dataset's rows."""
+
+import numpy as np
+
+from knn_gui.arrays import Ints
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.costs import class_costs
+from knn_gui.learning.encoders.encoder import fit_encoder
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.rule import Rule
+from knn_gui.learning.model.search import Distance, Search
+from knn_gui.learning.settings import Settings
+from knn_gui.messages import ModelCode, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+
+def build_predictor(
+    dataset: Dataset, rows: Ints, settings: Settings, metric: LearnedMetric | None = None, work: Work = UNWATCHED
+) -> Predictor:
+    return Predictor(build_search(dataset, rows, settings, metric, work), build_rule(dataset, settings))
+
+
+def build_search(
+    dataset: Dataset, rows: Ints, settings: Settings, metric: LearnedMetric | None = None, work: Work = UNWATCHED
+) -> Search:
+    """Among these ascending rows. A learner's settings need its `metric`."""
+    if not settings.learned:
+        distance = Distance(settings.order, settings.angular)
+    elif metric:
+        distance = metric.distance(settings.strength, settings.dims)
+    else:
+        raise Refusal(ModelCode.NOT_TRAINED(learner=settings.learner.title))
+    encoder = fit_encoder(dataset, rows, settings.scaling, work, compact=not settings.learned)
+    points, labels = encoder.points(dataset, rows, work), dataset.labels[rows].astype(np.int16)
+    return Search(encoder, distance, rows, labels, points, distance.index(points, encoder.coded, work))
+
+
+def build_rule(dataset: Dataset, settings: Settings) -> Rule:
+    return Rule(settings.k, len(dataset.classes), settings.weighting, class_costs(dataset, settings))

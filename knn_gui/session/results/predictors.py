@@ -1,0 +1,90 @@
+"""Chooses the one predictor that speaks for a row, and keeps the searches of the recent ones."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.search import Search
+from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.scoring.splits import Split
+from knn_gui.learning.settings import Settings
+from knn_gui.learning.view.explanation import Explanation, explain_vote
+from knn_gui.messages import Refusal
+from knn_gui.session.document.document import Document
+from knn_gui.session.jobs.cache import ResultCache
+from knn_gui.session.results.trainer import Trainer
+from knn_gui.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenPredictor:
+    predictor: Predictor
+    settings: Settings  # Euclidean, while there is no learned metric to use
+    metric: LearnedMetric | None
+    split: Split
+    fold: int | None  # from 0; None for the predictor of all labelled rows
+    is_test: bool  # whether it is the one that tested the row
+
+    def explain(self, dataset: Dataset, subject: int | bytes, work: Work) -> Explanation:
+        """`subject` is a row, or the bytes of a new point's values."""
+        row_or_values = np.frombuffer(subject) if isinstance(subject, bytes) else subject
+        return explain_vote(dataset, self.predictor, self.settings, row_or_values, self.split.groups, work)
+
+
+class Predictors:
+    def __init__(self, document: Document, trainer: Trainer) -> None:
+        self.cache = ResultCache()
+        self._document, self._trainer = document, trainer
+        document.opened.connect(self.cache.clear)
+
+    def experiment(self, settings: Settings | None = None) -> Experiment:
+        """Of the present settings, with the metric that is being learned; or of other settings."""
+        project = self._document.project
+        if settings is not None:
+            return replace(project, settings=settings).essentials()
+        live = self._trainer.metric if project.settings.learned else None
+        return replace(project.essentials(), live=live)
+
+    def of_all_rows(self, experiment: Experiment, work: Work, step: int | None = None) -> ChosenPredictor:
+        """On a worker thread. `step` goes back in the history of a linear map."""
+        rows = experiment.dataset.labelled
+        return self._build(experiment, Split(rows, rows[:0]), None, experiment.metric, step, work)
+
+    def for_row(self, experiment: Experiment, row: int | None, work: Work) -> ChosenPredictor:
+        """On a worker thread. The one that tested the row, and so gave the answer that the score counts."""
+        validation, metrics, splits = experiment.validation.essentials(), experiment.test_metrics, []
+        if row is not None:
+            with suppress(Refusal):  # The score says why.
+                splits = self.cache.get((experiment.dataset, validation), lambda: experiment.splits(work))
+        for number, split in enumerate(splits):
+            if np.any(split.test == row):
+                fold = None if validation.uses_all_rows else number
+                return self._build(experiment, split, fold, metrics[number] if metrics else None, None, work)
+        return self.of_all_rows(experiment, work)
+
+    def _build(
+        self,
+        experiment: Experiment,
+        split: Split,
+        fold: int | None,
+        metric: LearnedMetric | None,
+        step: int | None,
+        work: Work,
+    ) -> ChosenPredictor:
+        dataset, settings = experiment.dataset, experiment.settings
+        if settings.learned and metric is None:
+            settings = settings.euclidean()
+
+        def build() -> tuple[Search, LearnedMetric | None]:
+            shown = metric.linear.up_to(step) if metric and metric.linear and step is not None else metric
+            return build_search(dataset, split.train, settings, shown, work), shown
+
+        key = dataset, None if fold is None else (experiment.validation, fold), settings.for_search(), metric, step
+        search, shown = self.cache.get(key, build, 2 * len(dataset) * dataset.width)
+        predictor = Predictor(search, build_rule(dataset, settings))
+        return ChosenPredictor(predictor, settings, shown, split, fold, is_test=len(split.test) > 0)
