@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,6 +29,8 @@ def _defaults_afterwards():
 def qapp():
     from knn_gui.ui.shell.launch import prepare
 
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        pytest.skip("there is no screen, and no Xvfb for pytest-xvfb to start")
     with prepare() as application:
         application.setQuitOnLastWindowClosed(False)
         yield application

@@ -70,16 +70,11 @@ def describe(report: Report) -> str:
         f"{report[f'{name}_cost']:.3f}" if by_cost else f"{report[f'{name}_error']:.1%}"
         for name in ("recommended", "fair")
     )
-    rows = [
-        [
-            " ".join(entry["flags"]),
-            *[f"{entry['cost']:.3f}"] * by_cost,
-            f"{entry['error']:.1%}",
-            "{:.1%} to {:.1%}".format(*entry["interval"]),
-            "yes" * entry["like_best"],
-        ]
-        for entry in report["ranking"][:MOST_RANKED]
-    ]
+    table = [["settings", *([measure, "error"] if by_cost else [measure]), "95% interval", "like the best"]]
+    for entry in report["ranking"][:MOST_RANKED]:
+        losses = [f"{entry['cost']:.3f}", f"{entry['error']:.1%}"] if by_cost else [f"{entry['error']:.1%}"]
+        interval = "{:.1%} to {:.1%}".format(*entry["interval"])
+        table.append([" ".join(entry["flags"]), *losses, interval, "yes" if entry["like_best"] else ""])
     lines = [
         *overview_lines(report),
         "",
@@ -90,8 +85,9 @@ def describe(report: Report) -> str:
         *(learner["sentence"] for learner in report["learners"].values()),
         "",
         f"The best of {len(report['ranking']) + report['dropped']} settings, by {report['repeats']} x 5 folds:",
-        *table_lines([["settings", measure, *["error"] * by_cost, "95% interval", "like the best"], *rows]),
+        *table_lines(table),
     ]
     if suspects := report["suspect_rows"]:
-        lines.append(f"Possibly mislabelled rows: {', '.join(map(str, suspects[:20]))}{' ...' * (len(suspects) > 20)}")
+        more = " ..." if len(suspects) > 20 else ""
+        lines.append(f"Possibly mislabelled rows: {', '.join(map(str, suspects[:20]))}{more}")
     return with_notices(lines, report)

@@ -10,6 +10,7 @@ from knn_gui.cli.model_flags import add_model, add_test, idle_flags
 from knn_gui.cli.outputs import add_export, check_sheet_output, export
 from knn_gui.cli.reports import (
     Report,
+    counted,
     overview,
     overview_lines,
     prediction_rows,
@@ -84,13 +85,13 @@ def describe(report: Report) -> str:
     baselines = [f"Always the largest class: {report['largest_class_errors'] / tested:.1%}."]
     if "euclidean_errors" in report:
         baselines.insert(0, f"Euclidean: {report['euclidean_errors'] / tested:.1%}.")
+    rough = " (approximate)" if report["interval_is_approximate"] else ""
     lines = [
         *overview_lines(report),
         f"Test: {report['test']}",
         "",
-        f"{report['errors']} errors of {tested} ({report['errors'] / tested:.1%})",
-        f"95% interval{' (approximate)' * report['interval_is_approximate']}: {low:.1%} to {high:.1%}. "
-        + " ".join(baselines),
+        f"{counted(report['errors'], 'error', 'errors')} of {tested} ({report['errors'] / tested:.1%})",
+        f"95% interval{rough}: {low:.1%} to {high:.1%}. " + " ".join(baselines),
     ]
     if "majority_cost" in report:
         lines[-2:-2] = [

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from gettext import ngettext
 from typing import Any
 
 import numpy as np
@@ -69,16 +70,24 @@ def warn_if_slow(experiment: Experiment) -> list[Message]:
 
 def overview_lines(report: Report) -> list[str]:
     reading = ", ".join(f"{name} {value!r}" for name, value in report["reading"].items() if name != "header")
-    return [
-        f"Data: {report['rows']} rows, {len(report['features'])} features,"
-        f" {len(report['classes'])} classes in {report['label']}",
-        f"Read with {'a' if report['reading'].get('header') else 'no'} header" + f", {reading}" * bool(reading),
-        *([f"Model: {' '.join(report['model'])}"] if "model" in report else []),
+    header = "a header" if report["reading"].get("header") else "no header"
+    features = counted(len(report["features"]), "feature", "features")
+    lines = [
+        f"Data: {report['rows']} rows, {features}, {len(report['classes'])} classes in {report['label']}",
+        f"Read with {header}, {reading}" if reading else f"Read with {header}",
     ]
+    if "model" in report:
+        lines.append(f"Model: {' '.join(report['model'])}")
+    return lines
+
+
+def counted(count: int, one: str, several: str) -> str:
+    return f"{count} {ngettext(one, several, count)}"
 
 
 def with_notices(lines: list[str], report: Report) -> str:
-    return "\n".join([*lines, *[""] * bool(report["notices"]), *(f"Note: {notice}" for notice in report["notices"])])
+    notes = [f"Note: {notice}" for notice in report["notices"]]
+    return "\n".join([*lines, "", *notes] if notes else lines)
 
 
 def table_lines(rows: Sequence[Sequence[object]]) -> list[str]:

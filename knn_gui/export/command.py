@@ -34,7 +34,9 @@ def evaluate_command(
         words = [named(dataset.table.path), *_data_flags(dataset), *settings.flags(), *test]
     elif project:
         # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
-        test = _test_flags(validation) + ["--no-copies-together"] * (not validation.copies_together)
+        test = _test_flags(validation)
+        if not validation.copies_together:
+            test.append("--no-copies-together")
         words = [named(project), *settings.flags(complete=True), *test]
     else:
         return None
@@ -68,7 +70,7 @@ def _test_flags(validation: Validation) -> list[str]:
         "loo": ["--loo"],
         "file": ["--test"],
     }[validation.kind]
-    return flags + ["--copies-together"] * validation.copies_together
+    return [*flags, "--copies-together"] if validation.copies_together else flags
 
 
 def _data_flags(dataset: Dataset) -> list[str]:
@@ -81,7 +83,8 @@ def _data_flags(dataset: Dataset) -> list[str]:
         for name in ("sheet", "delimiter", "decimal", "encoding", "missing")
         if name in table.overruled
     ]
-    flags += ["--transpose"] * bool(reading.transpose) + ["--keep-totals"] * bool(reading.keep_totals)
+    switches = {"--transpose": reading.transpose, "--keep-totals": reading.keep_totals}
+    flags += [flag for flag, is_on in switches.items() if is_on]
     flags.append(f"--label={_reference(table, roles.label)}")
     changes = {
         "ignore": set(guessed.features) - set(roles.features),
@@ -102,7 +105,8 @@ def _data_flags(dataset: Dataset) -> list[str]:
         flags.append("--picture={}x{}".format(*roles.grid))
     encoders = (feature.content.encoder for feature in dataset.features if feature.content)
     flags += [f"--encoder={encoder}" for encoder in dict.fromkeys(encoders)]
-    return flags + ["--straighten"] * roles.straighten + ["--keep-case"] * roles.keep_case
+    switches = {"--straighten": roles.straighten, "--keep-case": roles.keep_case}
+    return flags + [flag for flag, is_on in switches.items() if is_on]
 
 
 def _reference(table: Table, at: int) -> str:

@@ -35,9 +35,10 @@ class Body:
     totals: list[str] = field(default_factory=list)  # the names of the summary rows that were left out
 
     def notices(self) -> list[Message]:
-        return [Code.SUMMARY_ROWS(names=self.totals)] * bool(self.totals) + [Code.SHORT_LINES(lines=self.short)] * bool(
-            self.short
-        )
+        notices = [Code.SUMMARY_ROWS(names=self.totals)] if self.totals else []
+        if self.short:
+            notices.append(Code.SHORT_LINES(lines=self.short))
+        return notices
 
     def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
         self._parts = [[] for _ in range(self.width)]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from knn_gui.data.evidence import CLASS_NAMES
 from knn_gui.data.values.dates import is_date
@@ -24,6 +25,11 @@ class Layout:
     numeric: list[int]  # some of the columns that hold numbers or dates
     skipped: list[int]
     notices: list[Message]
+
+
+class HeaderGuess(NamedTuple):
+    is_header: bool
+    is_sure: bool
 
 
 def find_layout(lines: list[Line], header: bool | None) -> Layout:
@@ -55,8 +61,9 @@ def find_layout(lines: list[Line], header: bool | None) -> Layout:
             names_at, start = None, above[0]
     else:
         if header is None:
-            header, sure = _is_header(rows[start], rows[start + 1 :], numeric, judged)
-            if not sure:
+            guess = _guess_header(rows[start], rows[start + 1 :], numeric, judged)
+            header = guess.is_header
+            if not guess.is_sure:
                 notices.append(Code.UNSURE_HEADER() if header else Code.UNSURE_NO_HEADER())
         names_at, start = (start, start + 1) if header else (None, start)
     skipped = [lines[at][0] for at in range(start) if at != names_at]
@@ -128,8 +135,8 @@ def _are_positions(first: list[str], rest: list[list[str]], numeric: list[int]) 
     return len(names) > 2 and names in (ordered, ordered[::-1]) and outside >= 0.75 * len(names)
 
 
-def _is_header(first: list[str], rest: list[list[str]], numeric: list[int], judged: list[int]) -> tuple[bool, bool]:
-    """Whether a row that could be data is the header after all, and whether that is certain."""
+def _guess_header(first: list[str], rest: list[list[str]], numeric: list[int], judged: list[int]) -> HeaderGuess:
+    """Whether a row that could be data is the header after all."""
     words = strangers = members = 0
     for column in (column for column in judged if column < len(first) and not is_missing(first[column])):
         cell = first[column].strip().casefold()
@@ -143,17 +150,20 @@ def _is_header(first: list[str], rest: list[list[str]], numeric: list[int], judg
     named = any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in first)
     numbers = [first[column].strip() for column in numeric if column < len(first) and is_number(first[column])]
     if _count_up(numbers) and (strangers or words or (len(numbers) > 2 and numbers[0] == "0" and not members)):
-        return True, named
+        return HeaderGuess(is_header=True, is_sure=named)
     if not members and _are_positions(first, rest, numeric):
-        return True, bool(named or strangers or words)
+        return HeaderGuess(is_header=True, is_sure=bool(named or strangers or words))
+    if members and named and strangers:
+        return HeaderGuess(is_header=True, is_sure=False)
     if members:
-        return (True, False) if named and strangers else (False, members >= strangers + words)
+        return HeaderGuess(is_header=False, is_sure=members >= strangers + words)
     if not numeric:
-        return (True, True) if named or strangers > 1 else (_names(first) == len(first), False)
+        is_sure = named or strangers > 1
+        return HeaderGuess(is_header=is_sure or _names(first) == len(first), is_sure=is_sure)
     if named or (words and strangers):
-        return True, named
+        return HeaderGuess(is_header=True, is_sure=named)
     # A first row that is the only one of its class, as in a table sorted by class, is rare enough to mention.
-    return False, not words and not (strangers and len(rest) > 20)
+    return HeaderGuess(is_header=False, is_sure=not words and not (strangers and len(rest) > 20))
 
 
 def _count_up(numbers: list[str]) -> bool:

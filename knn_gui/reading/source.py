@@ -37,7 +37,8 @@ def as_text(value: object) -> str:
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(abs(value.total_seconds()), 3), 60)
-        sign, fraction = "-" * (value < timedelta(0)), f"{seconds % 1:.3f}"[1:].rstrip(".0")
+        sign = "-" if value < timedelta(0) else ""
+        fraction = f"{seconds % 1:.3f}"[1:].rstrip(".0")
         return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{int(seconds):02}{fraction}"
     return "" if value is None else str(value).replace("\0", "")
 

@@ -1,5 +1,6 @@
 """Turns what the user does to rows into edits of the table."""
 
+import math
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
@@ -81,15 +82,15 @@ class Editor:
             return selection.suggestions.get(selection.row, NONE)
         return int(results.answers.predicted[selection.row])
 
-    def review(self, verdict: Action) -> None:
+    def review(self, action: Action) -> None:
         """WRITE accepts the suggestion. Then on to the next row; after the last, the review ends."""
         selection, suggestion = self._selection, self.suggestion
         if not selection.is_reviewing or selection.row is None or selection.rows is None:
             return
-        if verdict is Action.WRITE and suggestion != NONE:
+        if action is Action.WRITE and suggestion != NONE:
             self.relabel([selection.row], self._document.dataset.classes[suggestion])
-        elif verdict is Action.LEAVE_OUT or (verdict is Action.KEEP and selection.group is Group.DOUBTFUL):
-            self.mark(verdict, [selection.row])
+        elif action is Action.LEAVE_OUT or (action is Action.KEEP and selection.group is Group.DOUBTFUL):
+            self.mark(action, [selection.row])
         if selection.row == selection.rows[-1]:
             selection.select_row(None)
         else:
@@ -99,7 +100,7 @@ class Editor:
         """To a ten-thousandth of each feature's range, with its column's decimal mark."""
         dataset, cells = self._document.dataset, []
         for feature, value in zip(dataset.features, values.tolist(), strict=True):
-            step = float(f"1e{f'{(feature.span[1] - feature.span[0]) or 1:e}'.split('e')[1]}") / 10_000
+            step = 10.0 ** math.floor(math.log10(feature.span[1] - feature.span[0] or 1)) / 10_000
             text = f"{round(value / step) * step:.12g}"
             cells.append(text.replace(".", dataset.table.columns[feature.column].decimal))
         return tuple(cells)

@@ -55,7 +55,7 @@ class Cells:
         """With the cells that are one of the marks emptied. The mark -999 also stands for -999.0."""
         if not self.holds(*marks):
             return self
-        spellings = [re.escape(mark) + r"(?:[.,]0*)?" * bool(re.fullmatch(r"-?\d+", mark)) for mark in marks]
+        spellings = [rf"{mark}(?:[.,]0*)?" if re.fullmatch(r"-?\d+", mark) else re.escape(mark) for mark in marks]
         return self.rewritten(re.compile(rf"(?<![^\0]) *(?:{'|'.join(spellings)}) *(?=\0)".encode()), b"")
 
     def rewritten(self, pattern: re.Pattern[bytes], replacement: bytes) -> "Cells":

@@ -21,7 +21,8 @@ CAVEATS = frozenset(
         *(ModelCode.LEFT_OUT_ROWS, MediaCode.PIXELS_SUIT_LITTLE),
     }
 )
-ABOUT_COPIES = (Code.DUPLICATES, ModelCode.NEAR_COPIES, ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING)
+COPIES = (Code.DUPLICATES, ModelCode.NEAR_COPIES)
+ABOUT_COPIES = (*COPIES, ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING)
 
 
 def caveats(notices: Iterable[Message]) -> list[Message]:

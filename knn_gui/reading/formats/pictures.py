@@ -55,7 +55,7 @@ def with_linked_pictures(table: Table, folder: Path, work: Work) -> Table:
     files = _shrink_all([_as_path(cell) for cell in column.cells], lambda name: _open_file(folder / name), work)
     absent = [row + 1 for row, file in enumerate(files) if not file]
     linked = replace(column, declared=Declared(Kind.PICTURE), pictures=Pictures.of_files(files))
-    notices = (*table.notices, *[MediaCode.ABSENT_PICTURES(rows=absent)] * bool(absent))
+    notices = (*table.notices, MediaCode.ABSENT_PICTURES(rows=absent)) if absent else table.notices
     return replace(table, columns=(*table.columns[:at], linked, *table.columns[at + 1 :]), notices=notices)
 
 
@@ -71,7 +71,7 @@ def _from_files(title: str, names: list[str], opener: Opener, work: Work) -> Tab
     classes = [path.parts[-2] if len(path.parts) > shared + 1 else "" for path in paths]
     table = picture_table(title, map(str, paths), Pictures.of_files([files[str(path)] for path in paths]), classes)
     skipped = [name for name in names if not files[name]]
-    return replace(table, notices=(MediaCode.SKIPPED_FILES(files=skipped),) * bool(skipped))
+    return replace(table, notices=(MediaCode.SKIPPED_FILES(files=skipped),)) if skipped else table
 
 
 def _shrink_all(names: list[str], opener: Opener, work: Work) -> list[bytes]:

@@ -1,5 +1,6 @@
 """Where a table comes from, and how it is first set up."""
 
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -94,6 +95,6 @@ def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFi
     rows, validation = len(dataset.labelled), Validation()
     if rows < validation.folds:
         validation = replace(validation, kind="loo")
-    voters = rows - -(-rows // validation.folds)
+    voters = rows - math.ceil(rows / validation.folds)
     settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
     return Project(dataset, settings, validation, source=source)

@@ -32,12 +32,15 @@ class Comparer(QObject):
     def comparison(self) -> Comparison | None:
         """About the present rows and costs."""
         project = self._document.project
-        return self._growing if self.lane.busy else project.comparison if project.ranking else None
+        if self.lane.busy:
+            return self._growing
+        return project.comparison if project.ranking else None
 
     @property
     def ranking(self) -> Ranking | None:
-        comparison = self.comparison
-        return None if comparison is None else comparison.balanced if self.balanced else comparison.ranking
+        if (comparison := self.comparison) is None:
+            return None
+        return comparison.balanced if self.balanced else comparison.ranking
 
     def start(self) -> None:
         self._document.when_settled(self._start)

@@ -7,6 +7,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Column
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later
 from knn_gui.learning.view.rows import UNSURE, copy_rows, rows_holding, sort_keys
@@ -49,9 +50,13 @@ def own_columns(dataset: Dataset) -> list[tuple[int, bool]]:
     return [(at, in_second) for at, in_second in own if _has_cells(dataset, at, in_second)]
 
 
+def column_of(dataset: Dataset, at: int, in_second: bool) -> Column:
+    return dataset.inputs[1 if in_second else 0].columns[at]
+
+
 def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
     """A column that was withheld may still have them in the second file."""
-    if not dataset.inputs[-in_second].columns[at].withheld:
+    if not column_of(dataset, at, in_second).withheld:
         return True
     match = dataset.second.matches[at] if dataset.second and not in_second else None
     return match is not None and _has_cells(dataset, match, True)

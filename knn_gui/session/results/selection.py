@@ -36,8 +36,9 @@ def rows_of(group: Group, results: Results) -> Ints:
         return unlabelled_rows(results.answers)
     if group is Group.WRONG:
         return np.asarray(results.score.rows[results.score.wrong])
-    gain = results.gain
-    return np.empty(0, np.intp) if gain is None else gain.fixed if group is Group.FIXED else gain.broken
+    if results.gain is None:
+        return np.empty(0, np.intp)
+    return results.gain.fixed if group is Group.FIXED else results.gain.broken
 
 
 class Selection(QObject):
@@ -69,9 +70,15 @@ class Selection(QObject):
         return self.rows is not None and self.row is not None and self.group in (Group.DOUBTFUL, Group.UNLABELLED)
 
     @property
+    def all_rows(self) -> list[int]:
+        if self.rows is not None:
+            return list(self.rows.tolist())
+        return [] if self.row is None else [self.row]
+
+    @property
     def acted_on(self) -> list[int]:
         """The rows that an edit would change: the one in view, or else all that are selected."""
-        rows = [self.row] if self.row is not None else [] if self.rows is None else self.rows.tolist()
+        rows = self.all_rows if self.row is None else [self.row]
         return [row for row in rows if not self._document.dataset.is_second(row)]
 
     def select_row(self, row: int | None) -> None:

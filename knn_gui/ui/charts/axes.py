@@ -54,7 +54,7 @@ class Axes:
     def __init__(self, painter: QPainter, area: QRectF, across: Scale, up: Scale) -> None:
         self._painter, self.across, self.up = painter, across, up
         line = scaled(16)
-        left = max((width_of(painter, text) for _, text in up.ticks), default=0) + 6 + line * bool(up.title)
+        left = max((width_of(painter, text) for _, text in up.ticks), default=0) + 6 + (line if up.title else 0)
         box = self.box = area.adjusted(left, line / 2 + 2, -line, -line * (1 + bool(across.title)) - 4)
         self._taken: list[QRectF] = []
         self._lines: list[Floats] = []

@@ -55,8 +55,8 @@ def _draw_page(painter: QPainter, drawing: Drawable, size: QSize, caption: str) 
         entries.append((label, shortened(name, 30), QRectF(MARGIN + x + line, y, length, line)))
         x += length
     caption = " ".join(filter(None, [drawing.caption(), caption]))
-    words = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, caption).height() * bool(caption)
-    bottom = size.height() - MARGIN - words - (y + line) * bool(entries)
+    words = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, caption).height() if caption else 0
+    bottom = size.height() - MARGIN - words - (y + line if entries else 0)
     drawing.draw_for_file(painter, QRectF(MARGIN, MARGIN, width, max(60, bottom - MARGIN - 4)))
     for label, name, place in entries:
         place.translate(0, bottom)

@@ -20,9 +20,9 @@ def ranking_titles(ranking: Ranking) -> list[str]:
 
 
 def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
-    settings = entry.settings
+    settings, mark = entry.settings, "≈" if entry.like_best else ""
     return [
-        "★" if entry == ranking.recommended else "≈" * entry.like_best,
+        "★" if entry == ranking.recommended else mark,
         f"{entry.cost:.3f}" if ranking.by_cost else percent(entry.error),
         str(settings.k),
         metric_words(settings),

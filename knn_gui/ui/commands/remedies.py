@@ -6,6 +6,7 @@ from typing import Any
 from knn_gui.data.media.pretrained import download_if
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
+from knn_gui.learning.caveats.score import ABOUT_COPIES
 from knn_gui.messages import Code, MediaCode, Message, ModelCode, Wording
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter, Query
@@ -27,12 +28,7 @@ class Remedies:
         at = names.index(str(values["column"])) if values.get("column") in names else None
         table: list[tuple[tuple[Wording, ...], Remedy]] = [
             (
-                (
-                    Code.DUPLICATES,
-                    ModelCode.NEAR_COPIES,
-                    ModelCode.TESTED_ON_TRAINING,
-                    ModelCode.ALL_TESTED_ON_TRAINING,
-                ),
+                ABOUT_COPIES,
                 (tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)),
             ),
             (

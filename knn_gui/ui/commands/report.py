@@ -122,10 +122,10 @@ def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
             + " "
             + fair_sentence(ranking)
         )
-    doubts = [str(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
+    caveats = [str(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
     beware = (
-        [f"<p><b>{tr('Beware')}</b></p>", _list(doubts)]
-        if doubts
+        [f"<p><b>{tr('Beware')}</b></p>", _list(caveats)]
+        if caveats
         else [_line(tr("Nothing was found that puts this score in doubt."))]
     )
     return [_heading(tr("Conclusion, {date}", date=date.today().isoformat())), _list(points), *beware]

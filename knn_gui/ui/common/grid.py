@@ -183,7 +183,7 @@ class Grid(QTableView):
     def copy_rows(self, rows: Sequence[int] | None = None) -> None:
         """With the header, for a spreadsheet."""
         model = self._model
-        lines = [[Cell()] * bool(model.side) + list(model.top)]
+        lines = [[Cell(), *model.top] if model.side else list(model.top)]
         for row in range(model.rows) if rows is None else rows:
             lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in range(len(model.top)))])
         QApplication.clipboard().setText(as_pasted([cell.text for cell in line] for line in lines))
@@ -206,7 +206,7 @@ class Grid(QTableView):
         rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1} - {-1}
         cells = [model.top[column], *(model.cell(row, column) for row in rows)]
         widest = max(
-            measure(cell.text[:60]) * (1 + cell.bold / 6) + (self.iconSize().width() + 8) * bool(cell.icon)
+            measure(cell.text[:60]) * (7 / 6 if cell.bold else 1) + (self.iconSize().width() + 8 if cell.icon else 0)
             for cell in cells
         )
         return min(scaled(340), round(widest) + scaled(18))

@@ -23,7 +23,9 @@ TITLES = {
 
 
 def edit_words(table: Table, edit: Edit) -> list[str]:
-    rows = ", ".join(str(row + 1) for row in edit.rows[:6]) + f" … ({len(edit.rows):,})" * (len(edit.rows) > 6)
+    rows = ", ".join(str(row + 1) for row in edit.rows[:6])
+    if len(edit.rows) > 6:
+        rows += f" … ({len(edit.rows):,})"
     names = table.as_read.names
     cells = ", ".join(
         f"{names[at]} → {cell}" for at, cell in zip(edit.columns, edit.cells[0] if edit.cells else (), strict=True)

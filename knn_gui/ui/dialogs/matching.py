@@ -81,7 +81,8 @@ class MatchingDialog(ReadingDialog):
         second, lines = self._second(), [self._problem()]
         if second and not lines[0]:
             lines = [tr("Every feature has its column. Rows to classify: {count:,}.", count=len(second.table))]
-            lines += [str(Code.BY_POSITION(file=second.table.name))] * second.by_position
+            if second.by_position:
+                lines.append(str(Code.BY_POSITION(file=second.table.name)))
             lines += map(str, second.table.notices[:3])
         self.status.setText("\n".join(lines))
         self._as_test.setEnabled(second is not None and second.matches[self._dataset.roles.label] is not None)

@@ -52,7 +52,7 @@ class _Neighbors(Panel):
                 return Cell(tr("new") if row is None else row_number(dataset, row), bold=line == 0)
             if line == 0:
                 return Cell()
-            tie = f" {tr('(tie)')}" * bool(explanation.equally_far[line - 1])
+            tie = f" {tr('(tie)')}" if explanation.equally_far[line - 1] else ""
             return Cell(
                 f"{explanation.distances[line - 1]:.4g}{tie}"
                 if at == 2

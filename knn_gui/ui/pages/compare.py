@@ -2,7 +2,7 @@
 
 from knn_gui.export.description import settings_words
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import ABOUT_COPIES, caveats
+from knn_gui.learning.caveats.score import COPIES
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.settings import Settings
@@ -19,6 +19,9 @@ from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
 from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
+
+# The caveats that hold for Compare's own folds too.
+FLATTERING = (Code.GIVEAWAY, ModelCode.REPEATED_SUBJECTS, ModelCode.RELABELLED, ModelCode.PICKED_FEATURES, *COPIES)
 
 
 class ComparePage(Panel):
@@ -101,21 +104,11 @@ class ComparePage(Panel):
             )
         self._verdicts.setText("\n".join(verdicts))
         self._verdicts.setToolTip(tooltip("\n".join(duel.sentence() for duel in ranking.duels)))
-        doubts = [
-            each
-            for each in caveats(all_notices(self.session))
-            if each.code
-            in (
-                Code.GIVEAWAY,
-                ModelCode.REPEATED_SUBJECTS,
-                ModelCode.RELABELLED,
-                ModelCode.PICKED_FEATURES,
-                *ABOUT_COPIES[:2],
-            )
-        ]
-        doubts = [ModelCode.COPIES_TOGETHER() if each.code in ABOUT_COPIES else each for each in doubts]
-        doubts += [Code.LOPSIDED()] * (ranking.lopsided and not ranking.balanced)
-        show_text(self._beware, " ".join(dict.fromkeys(map(str, doubts))))
+        caveats = [notice for notice in all_notices(self.session) if notice.code in FLATTERING]
+        caveats = [ModelCode.COPIES_TOGETHER() if notice.code in COPIES else notice for notice in caveats]
+        if ranking.lopsided and not ranking.balanced:
+            caveats.append(Code.LOPSIDED())
+        show_text(self._beware, " ".join(dict.fromkeys(map(str, caveats))))
         if ranking is not self._ranking:
             self._show(ranking)
         if not self._grid.hasFocus():

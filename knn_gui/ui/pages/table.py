@@ -16,7 +16,18 @@ from knn_gui.data.table import Kind
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later, tr
 from knn_gui.session import Session
-from knn_gui.session.results.listing import ACTUAL, FIRST_OWN, PREDICTED, REMARKS, ROW, VOTE, Filter, Query, own_columns
+from knn_gui.session.results.listing import (
+    ACTUAL,
+    FIRST_OWN,
+    PREDICTED,
+    REMARKS,
+    ROW,
+    VOTE,
+    Filter,
+    Query,
+    column_of,
+    own_columns,
+)
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
@@ -138,7 +149,7 @@ class TablePage(Panel):
             Cell(tr("Vote")),
             Cell(tr("Remarks"), left=True),
         ]
-        columns = [dataset.inputs[-in_second].columns[at] for at, in_second in own]
+        columns = [column_of(dataset, at, in_second) for at, in_second in own]
         top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
         if query.column < len(top) and (query.column != ROW or query.descending):
             top[query.column] = replace(top[query.column], text=f"{top[query.column].text} {'↑↓'[query.descending]}")
@@ -161,10 +172,7 @@ class TablePage(Panel):
         self.session.analyses.ask(replace(self.session.analyses.query, **changes))
 
     def _choose_filter(self, wanted: Filter) -> None:
-        selection = self.session.selection
-        chosen = (
-            selection.rows.tolist() if selection.rows is not None else [] if selection.row is None else [selection.row]
-        )
+        chosen = self.session.selection.all_rows
         self._ask(filter=wanted, selected=tuple(chosen) if wanted is Filter.SELECTED else ())
 
     def _choose_predicted(self, label: str) -> None:
@@ -242,11 +250,8 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
         made = replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
         return replace(made, editable=made.text if at == ACTUAL and not dataset.is_second(row) else None)
     if winner == NONE:
-        return Cell(
-            (tr("not tested") if dataset.in_use[row] else tr("left out")) * (at == REMARKS),
-            ink=theme().muted,
-            left=True,
-        )
+        remark = tr("not tested") if dataset.in_use[row] else tr("left out")
+        return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)
     if at == VOTE:
         return Cell(percent(answers.share[row], 0))
     flags = ((answers.wrong, tr("wrong")), (answers.tied, tr("tie")), (answers.far, tr("far")))
@@ -255,7 +260,7 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
 
 def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:
     dataset = results.dataset
-    own = dataset.inputs[-in_second].columns[at]
+    own = column_of(dataset, at, in_second)
     if in_second:
         text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""
     else:
@@ -264,6 +269,6 @@ def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:
     return Cell(
         cell_text(text),
         left=own.kind is not Kind.NUMBER,
-        tip=text * (len(text) > 9),
+        tip=text if len(text) > 9 else "",
         editable=text if is_editable else None,
     )

@@ -82,4 +82,4 @@ class GroupSection(Panel):
             [Bar(name, size, f"{size:,}", class_color(at)) for name, (at, size) in zip(names, largest, strict=True)]
         )
         self._pictures.setVisible(dataset.has_pictures)
-        self._pictures.show_rows(dataset, rows[: MOST_PICTURES * dataset.has_pictures].tolist(), [])
+        self._pictures.show_rows(dataset, rows[:MOST_PICTURES].tolist() if dataset.has_pictures else [], [])

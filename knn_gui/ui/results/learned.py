@@ -41,7 +41,9 @@ class LearnedSection(Panel):
         show_text(self._row, text)
         if (lesson := analysis.result) is None or analysis.input is None:
             return
-        order = np.argsort(-lesson.feature_shares, kind="stable")[: MOST_LISTED * (len(lesson.feature_shares) > 1)]
+        order = np.argsort(-lesson.feature_shares, kind="stable")[
+            : MOST_LISTED if len(lesson.feature_shares) > 1 else 0
+        ]
         shares, features = lesson.feature_shares, analysis.input.dataset.features
         self._bars.show_bars(
             [Bar(features[at].name, shares[at], percent(shares[at], 0), theme().accent) for at in order]

@@ -1,5 +1,6 @@
 """One model's vote on the selected row: a bar of the classes' shares, and the nearest few neighbors."""
 
+import math
 import re
 from html import escape
 from typing import NamedTuple
@@ -88,7 +89,7 @@ class RowStrip(Figure):
     def show_rows(self, dataset: Dataset, rows: list[int], notes: list[str]) -> None:
         self._dataset, self.rows, self._notes = dataset, rows, notes
         self._images = [thumbnail(dataset, row) for row in rows] if dataset.has_pictures else []
-        self.setFixedHeight(-(-len(rows) // MOST_SHOWN) * scaled(62) if self._images else len(rows) * scaled(17))
+        self.setFixedHeight(math.ceil(len(rows) / MOST_SHOWN) * scaled(62) if self._images else len(rows) * scaled(17))
         self.update()
 
     def _places(self) -> list[QRectF]:
@@ -138,26 +139,26 @@ class VoteBlock(QWidget):
         super().__init__()
         self._session = session
         self._dataset: Dataset | None = None
-        self._title, self._verdict = (
+        self._title, self._mark = (
             label(strong=True, name=f"{name}_title"),
             styled(label(wrap=False, name=f"{name}_verdict"), "good"),
         )
-        self._verdict.setFont(font(Size.SMALL, strong=True))
+        self._mark.setFont(font(Size.SMALL, strong=True))
         self._bar, self._strip = VoteBar(f"{name}_bar"), RowStrip(f"{name}_neighbors")
         self._texts = label(rich=True, name=f"{name}_texts")
         self._texts.setFont(font(Size.SMALL))
         self._texts.linkActivated.connect(lambda row: self._visit(int(row)))
         self._strip.clicked.connect(self._visit)
         self.setLayout(
-            column(side_by_side(self._title, self._verdict, grow=self._title), self._bar, self._strip, self._texts)
+            column(side_by_side(self._title, self._mark, grow=self._title), self._bar, self._strip, self._texts)
         )
 
     def show_vote(self, dataset: Dataset, explanation: Explanation, title: str, is_test: bool) -> None:
         self._dataset = dataset
         self._title.setText(title)
         is_right = explanation.actual == explanation.predicted
-        verdict = tr("right") if is_right else tr("wrong")
-        show_text(styled(self._verdict, "good" if is_right else "bad"), verdict if is_test else "")
+        mark = tr("right") if is_right else tr("wrong")
+        show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
         self._bar.show_vote(dataset, explanation)
         rows, as_texts = explanation.neighbors[:MOST_SHOWN].tolist(), dataset.text_feature and not dataset.has_pictures
         self._strip.setVisible(not as_texts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import ABOUT_COPIES
+from knn_gui.learning.caveats.score import COPIES
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.selection import Group
@@ -52,7 +52,7 @@ class WorthSection(Panel):
         self._unlabelled.show_links(
             {"label": tr("Label them")} if count else {}, tr("Rows with no class: {count:,}.", count=count)
         )
-        has_copies = any(notice.code in ABOUT_COPIES[:2] for notice in results.notices)
+        has_copies = any(notice.code in COPIES for notice in results.notices)
         self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
         by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
         self._meaning.show_links(

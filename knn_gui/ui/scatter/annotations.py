@@ -129,7 +129,7 @@ def hover_html(points: Points, row: int | None) -> str:
     dataset, label = points.view.dataset, int(points.labels[row])
     heading = f"<b>{escape(row_title(dataset, row))}</b>"
     if label != NONE:
-        guessed = f" ({tr('predicted')})" * bool(dataset.labels[row] == NONE)
+        guessed = f" ({tr('predicted')})" if dataset.labels[row] == NONE else ""
         heading += f" &nbsp;{class_html(label, dataset.classes[label])}{guessed}"
     plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
     order = list(dict.fromkeys([*points.view.scene.volume.features, *plain]))

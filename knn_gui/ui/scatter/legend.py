@@ -41,7 +41,8 @@ class Legend(Figure):
         for label in range(len(self._classes)):
             length = measure(self._text(label)) + line + scaled(6)
             is_last_line = y == line * (MOST_LINES - 1)
-            if x and x + length > width - spare * (is_last_line and label < len(self._classes) - 1):
+            may_be_cut = is_last_line and label < len(self._classes) - 1
+            if x and x + length > (width - spare if may_be_cut else width):
                 if is_last_line:
                     return places | {MORE: QRectF(x, y, spare, line)}
                 x, y = 0, y + line
@@ -103,6 +104,6 @@ class Legend(Figure):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for label, name in enumerate(self._classes):
-            hidden = f" ({tr('hidden')})" * (name in self._display.hidden)
+            hidden = f" ({tr('hidden')})" if name in self._display.hidden else ""
             menu.addAction(class_icon(label), menu_text(name) + hidden, lambda name=name: self._toggle(name))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))

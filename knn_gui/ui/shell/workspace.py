@@ -216,13 +216,11 @@ class Workspace(QObject):
         shape = document.shape
         tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
         learn_mode = Mode.MAP if can_draw_on(document.dataset) else Mode.VOLUME
-        mode = (
-            Mode.MAP
-            if shape
-            else Mode.VOLUME
-            if display.mode is Mode.MAP and document.dataset.has_pictures
-            else display.mode
-        )
+        mode = display.mode
+        if shape:
+            mode = Mode.MAP
+        elif mode is Mode.MAP and document.dataset.has_pictures:
+            mode = Mode.VOLUME
         display.change(hidden=frozenset(), brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
         display.reset_cameras()
 

@@ -96,7 +96,8 @@ def rankings(plan: Plan, work: Work = UNWATCHED) -> Iterator[tuple[Ranking, Rank
 def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking:
     """By cost per row, which without costs is the error, or else by balanced error."""
     candidates = [settings for trial in trials for settings in trial.candidates]
-    measure, shown = (Measure.BALANCED,) * 2 if balanced else (Measure.COST, Measure.ERROR)
+    measure = Measure.BALANCED if balanced else Measure.COST
+    shown = Measure.BALANCED if balanced else Measure.ERROR
     by_cost, count = plan.costs is not None and not balanced, len(plan.rows)
     losses = {each: np.concatenate([trial.losses[each] for trial in trials]) for each in Measure}
     outer = {each: np.diagonal(losses[each], axis1=2, axis2=3) for each in Measure}  # (candidates, repeats, FOLDS)

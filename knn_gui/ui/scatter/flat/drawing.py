@@ -1,7 +1,5 @@
 """Strokes of the mouse on the Map: adding, spraying, moving, relabelling and erasing points."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -11,10 +9,7 @@ from knn_gui.session.results.trainer import can_draw_on
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.scatter.annotations import PICK_PIXELS, rows_near
 from knn_gui.ui.scatter.display import Tool
-from knn_gui.ui.scatter.flat.view import CLICK_PIXELS
-
-if TYPE_CHECKING:
-    from knn_gui.ui.scatter.flat.map import Map
+from knn_gui.ui.scatter.flat.view import CLICK_PIXELS, FlatView
 
 BRUSHES = (Tool.ADD, Tool.SPRAY, Tool.RELABEL, Tool.ERASE)
 SPRAY_PIXELS, SPRAY_GAP, BRUSH_PIXELS = 16, 9, 14
@@ -23,8 +18,8 @@ SPRAY_PIXELS, SPRAY_GAP, BRUSH_PIXELS = 16, 9, 14
 class Drawing:
     """One stroke is one edit, which grows until the button is let go."""
 
-    def __init__(self, view: "Map") -> None:
-        self._map, self._points = view, view.points
+    def __init__(self, view: FlatView) -> None:
+        self._view, self._points = view, view.points
         self._random = np.random.default_rng(0)
         self._stroke: object | None = None
         self._carries_point = False
@@ -42,9 +37,25 @@ class Drawing:
     def is_under_way(self) -> bool:
         return self._stroke is not None
 
+    def selection_at(self) -> Floats | None:
+        explanation = self._points.view.explanation if self._points.view else None
+        return None if explanation is None else np.asarray(self._view.project(explanation.in_plane.at[None])[0])
+
+    def values_at(self, position: QPointF) -> Floats | None:
+        """The features' values that a place stands for."""
+        view = self._points.view
+        is_current = view and view.dataset.table.as_read is self._points.session.document.dataset.table.as_read
+        if view and is_current and view.section.exists and view.dataset.roles == self._points.session.document.roles:
+            return np.asarray(view.section.values_at(self._view.place_at(position)[None])[0])
+        return None
+
+    def place_point(self, position: QPointF) -> None:
+        if (values := self.values_at(position)) is not None:
+            self._points.session.selection.place_point(values)
+
     def begin(self, at: QPointF) -> None:
         self.end()
-        self._last_at, selection = at, self._map.selection_at()
+        self._last_at, selection = at, self.selection_at()
         is_near = selection is not None and np.hypot(*(selection - at.toTuple())) <= 1.5 * scaled(PICK_PIXELS)
         if self.has_brush:
             self._stroke = object()
@@ -53,7 +64,7 @@ class Drawing:
             return
         elif is_near and self._points.session.selection.point is not None:
             self.carry_point()
-        elif self._is_possible() and (row := self._map.row_at(at)) is not None and self._own([row]):
+        elif self._is_possible() and (row := self._view.row_at(at)) is not None and self._own([row]):
             self._stroke, self._row = object(), row
 
     def carry_point(self) -> None:
@@ -63,12 +74,12 @@ class Drawing:
         """Whether a stroke takes the move."""
         distance = (at - self._last_at).manhattanLength()
         if self._carries_point:
-            self._map.place_point(at)
+            self.place_point(at)
         elif self._row is not None and (self._moved or distance > CLICK_PIXELS):
             if not self._moved:
                 self._points.pick(self._row)
             self._moved = True
-            if (values := self._map.values_at(at)) is not None:
+            if (values := self.values_at(at)) is not None:
                 self._points.session.editor.move(self._row, values, self._stroke)
         elif self._stroke and self._row is None and self._points.display.tool is not Tool.ADD and distance > SPRAY_GAP:
             self._last_at = at
@@ -92,12 +103,12 @@ class Drawing:
                 if display.tool is Tool.SPRAY
                 else np.zeros((1, 2))
             )
-            found = (self._map.values_at(at + QPointF(*offset)) for offset in offsets)
+            found = (self.values_at(at + QPointF(*offset)) for offset in offsets)
             self._added += [values for values in found if values is not None]
             session.editor.add_points(self._added, name, self._stroke)
         elif new := [
             row
-            for row in self._own(rows_near(self._points, self._map.to_screen, at, BRUSH_PIXELS))
+            for row in self._own(rows_near(self._points, self._view.to_screen, at, BRUSH_PIXELS))
             if row not in self._touched
         ]:
             self._touched |= dict.fromkeys(new)
@@ -111,5 +122,5 @@ class Drawing:
 
     def _is_possible(self) -> bool:
         view = self._points.view
-        is_current = view is not None and self._map.values_at(QPointF()) is not None
+        is_current = view is not None and self.values_at(QPointF()) is not None
         return is_current and view is not None and can_draw_on(view.dataset) and bool(view.scene.plane.features)

@@ -92,23 +92,7 @@ class Map(FlatView):
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
-        self.draw_rows(painter, self.selection_at())
-
-    def selection_at(self) -> Floats | None:
-        explanation = self.points.view.explanation if self.points.view else None
-        return None if explanation is None else np.asarray(self.project(explanation.in_plane.at[None])[0])
-
-    def values_at(self, position: QPointF) -> Floats | None:
-        """The features' values that a place stands for."""
-        view = self.points.view
-        is_current = view and view.dataset.table.as_read is self.points.session.document.dataset.table.as_read
-        if view and is_current and view.section.exists and view.dataset.roles == self.points.session.document.roles:
-            return np.asarray(view.section.values_at(self.place_at(position)[None])[0])
-        return None
-
-    def place_point(self, position: QPointF) -> None:
-        if (values := self.values_at(position)) is not None:
-            self.points.session.selection.place_point(values)
+        self.draw_rows(painter, self._drawing.selection_at())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -117,7 +101,7 @@ class Map(FlatView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and not self._drawing.has_brush:
-            self.place_point(event.position())
+            self._drawing.place_point(event.position())
             self._drawing.carry_point()
         else:
             self.mousePressEvent(event)
@@ -131,9 +115,9 @@ class Map(FlatView):
             super().mouseReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        at, key = self.selection_at(), Qt.Key(event.key())
+        at, key = self._drawing.selection_at(), Qt.Key(event.key())
         if key in _NUDGES and at is not None:
-            self.place_point(QPointF(*(at + 5 * np.array(_NUDGES[key]))))
+            self._drawing.place_point(QPointF(*(at + 5 * np.array(_NUDGES[key]))))
         else:
             event.ignore()
 
