@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.harness import heading, line
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
 from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.pool import use_one_blas_thread

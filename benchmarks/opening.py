@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.harness import best_time, heading, in_fresh_process, line, peak_megabytes
 from benchmarks.tables import blobs, write_csv
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.reading.reader import read_table
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, first_copy
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.scoring.splits import stratified_sample

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.data.table import Reading
 from knn_gui.reading.reader import parse_table, read_table
 from knn_gui.reading.samples import sample_path

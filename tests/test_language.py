@@ -6,7 +6,7 @@ import polib
 import pytest
 
 from knn_gui.language import tr_count, use_language
-from knn_gui.messages import CODES, Code
+from knn_gui.messages import Code
 from tests.tables import ROOT
 
 SOURCE = ROOT / "resources" / "translations" / "zh_CN" / "LC_MESSAGES" / "knn-gui.po"
@@ -15,7 +15,7 @@ CATALOG = polib.pofile(SOURCE)
 
 def english_strings():
     """Each is a text, or a pair of its singular and its plural."""
-    strings = {code.value for code in CODES.values()}
+    strings = {code.value for code in Code}
     for path in (ROOT / "knn_gui").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""

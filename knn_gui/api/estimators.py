@@ -9,9 +9,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.learning.encoders.principal import standard_units
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.learners.metric import LinearMap
-from knn_gui.learning.learners.nca.fit import fit_nca, standard_units
+from knn_gui.learning.learners.nca.fit import fit_nca
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.model.rule import Answers, Neighbors, Rule

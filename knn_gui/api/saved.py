@@ -14,7 +14,7 @@ from knn_gui.data.media.pretrained import MODELS, model_files
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
-from knn_gui.messages import MediaCode, Refusal
+from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
 from knn_gui.reading.formats.frames import read_frame
@@ -97,8 +97,8 @@ class SavedModel:
         try:
             features = new_features(dataset, match_columns(first, dataset.roles, table))
         except Refusal as refusal:
-            if refusal.message.code in (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED):
-                raise Refusal(MediaCode.MODEL_NOT_LOADED(**refusal.message.values)) from None
+            if refusal.message.code in (Code.MODEL_ABSENT, Code.MODEL_DAMAGED):
+                raise Refusal(Code.MODEL_NOT_LOADED(**refusal.message.values)) from None
             raise
         if self._predictor is None:
             self._project = self._project.trained()

@@ -4,12 +4,12 @@ import io
 import json
 import os
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Sequence
 
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
 from knn_gui.cli.hints import with_hint
-from knn_gui.cli.meter import Meter
 from knn_gui.files import refusal_to_write
 from knn_gui.messages import Code, Refusal
 from knn_gui.pool import pooled, use_one_blas_thread
@@ -60,3 +60,23 @@ def _print(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(fault, BrokenPipeError):  # Its reader, such as `head`, has merely left.
             raise refusal_to_write("standard output", fault) from fault
+
+
+class Meter:
+    """It shows once the work has taken a second. It also ends the pool's tasks after Ctrl-C."""
+
+    def __init__(self) -> None:
+        self._next = time.monotonic() + 1
+        self._shown = self._ended = False
+
+    def show(self, share: float | None) -> None:
+        if self._ended:
+            raise KeyboardInterrupt
+        if share is not None and time.monotonic() > self._next and sys.stderr.isatty():
+            print(f"\rWorking: {share:4.0%}", end="", file=sys.stderr, flush=True)
+            self._next, self._shown = time.monotonic() + 0.1, True
+
+    def end(self) -> None:
+        self._ended = True
+        if self._shown:
+            print("\r" + " " * 14 + "\r", end="", file=sys.stderr, flush=True)

@@ -9,7 +9,7 @@ from knn_gui.learning.caveats.score import ABOUT_COPIES
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import rank
 from knn_gui.learning.scoring.compare.trials import Plan
-from knn_gui.messages import Code, ModelCode
+from knn_gui.messages import Code
 from knn_gui.work import Work
 
 MOST_RANKED = 10
@@ -28,13 +28,11 @@ def run(arguments: Namespace, work: Work) -> Report:
     ranking = rank(plan, [trial for batch in plan.trials(work) for trial in batch], arguments.balanced)
     notices = project.notices(None, work.aside())
     if any(notice.code in ABOUT_COPIES for notice in notices):
-        notices.append(ModelCode.COPIES_TOGETHER())
+        notices.append(Code.COPIES_TOGETHER())
     if ranking.lopsided and not ranking.balanced:
         notices.append(Code.LOPSIDED())
     learners = {duel.learner: {"verdict": duel.verdict, "sentence": duel.sentence()} for duel in ranking.duels}
-    notices += [
-        ModelCode.TOO_FEW_TO_LEARN(learner=each.title) for name, each in LEARNERS.items() if name not in learners
-    ]
+    notices += [Code.TOO_FEW_TO_LEARN(learner=each.title) for name, each in LEARNERS.items() if name not in learners]
     lmnn = learners.get("lmnn", {"verdict": "unclear", "sentence": ""})
     report = overview(project, notices)
     del report["model"]

@@ -5,10 +5,11 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
 
+from knn_gui.data.guessing import guess_roles
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
-from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Reading, Table
-from knn_gui.messages import MediaCode, ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -61,7 +62,7 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
                 roles = roles.with_use([column], True)
     if arguments.picture is not None:
         if not (size := re.fullmatch(r"([1-9]\d*)\s*[x×*]\s*([1-9]\d*)", arguments.picture, re.IGNORECASE)):
-            raise Refusal(MediaCode.GRID_FORMAT())
+            raise Refusal(Code.GRID_FORMAT())
         roles = replace(roles, grid=(int(size[1]), int(size[2])))
     for encoder in arguments.encoder:
         roles = replace(roles, **{"text_encoder" if encoder in TEXT_ENCODERS else "picture_encoder": encoder})
@@ -82,7 +83,7 @@ def _cuts(text: str) -> tuple[float, ...]:
     try:
         cuts = sorted(map(float, text.split(",")))
     except ValueError as fault:
-        raise Refusal(ModelCode.BAD_CUTS()) from fault
+        raise Refusal(Code.BAD_CUTS()) from fault
     if len(set(cuts)) < len(cuts) or not all(map(math.isfinite, cuts)):
-        raise Refusal(ModelCode.BAD_CUTS())
+        raise Refusal(Code.BAD_CUTS())
     return tuple(cuts)

@@ -1,27 +1,27 @@
 """The flag that answers a message. The window offers a click instead, so the messages themselves name none."""
 
-from knn_gui.messages import Code, MediaCode, Message, ModelCode, Wording
+from knn_gui.messages import Code, Message
 
-HINTS: dict[Wording, str] = {
-    Code.CHANGED_ON_DISK: "--overwrite replaces it.",
+HINTS: dict[Code, str] = {
+    Code.CHANGED_ON_DISK: "Use --overwrite to replace it.",
     Code.BINARY: "Use --encoding.",
     Code.WRONG_ENCODING: "Use --encoding.",
-    Code.SUMMARY_ROWS: "--keep-totals keeps them.",
+    Code.SUMMARY_ROWS: "Use --keep-totals to keep them.",
     Code.WITHHELD: "Use --data FILE.",
     Code.MISSING_CODE: "Use --missing={code}.",
     Code.MISSING_CLASS: "Use --missing={code}.",
-    Code.DUPLICATES: "--copies-together stops it.",
-    Code.MEASURED_CLASS: "--cut makes classes.",
-    MediaCode.FREE_TEXT: "Use --as-text.",
-    MediaCode.LOOKS_LIKE_PIXELS: "Use --picture {width}x{height}.",
-    MediaCode.MODEL_ABSENT: "--download fetches it, and --model-folder names your own copy.",
-    MediaCode.MODEL_DAMAGED: "--download fetches it again, and --model-folder names your own copy.",
-    ModelCode.GRADED_CLASS: "Use --cut.",
-    ModelCode.RARE_CLASS: "Use --cost.",
-    ModelCode.NEAR_COPIES: "--copies-together stops it.",
-    ModelCode.REPEATED_SUBJECTS: "Use --group.",
-    ModelCode.TOO_MANY_VALUES: "Use --ignore.",
-    ModelCode.SLOW_TRAINING: "Use --sample {sample}.",
+    Code.DUPLICATES: "Use --copies-together to stop that.",
+    Code.MEASURED_CLASS: "Use --cut to make classes.",
+    Code.FREE_TEXT: "Use --as-text.",
+    Code.LOOKS_LIKE_PIXELS: "Use --picture {width}x{height}.",
+    Code.MODEL_ABSENT: "Use --download, or --model-folder for your own copy.",
+    Code.MODEL_DAMAGED: "Use --download, or --model-folder for your own copy.",
+    Code.GRADED_CLASS: "Use --cut.",
+    Code.RARE_CLASS: "Use --cost.",
+    Code.NEAR_COPIES: "Use --copies-together to stop that.",
+    Code.REPEATED_SUBJECTS: "Use --group.",
+    Code.TOO_MANY_VALUES: "Use --ignore.",
+    Code.SLOW_TRAINING: "Use --sample {sample}.",
 }
 
 

@@ -1,15 +1,16 @@
-"""From flags to a project."""
+"""From flags to a project, and to the pretrained model that it may need."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
-from knn_gui.cli.downloads import add_model_source, use_model_source
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, settings_of, validation_of
 from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
+from knn_gui.data.media.pretrained import MODELS, Pretrained, download_if, models_in, use_folder
 from knn_gui.data.table import Reading
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Refusal
@@ -59,3 +60,26 @@ def _saved_project(arguments: Namespace, loaded: Project | None, work: Work) -> 
     reading = replace(as_asked(project.dataset.table), **given)
     source = SourceFile.of(arguments.data)
     return on_table(project, read_table(arguments.data, reading, work), source, work)
+
+
+def add_model_source(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the model of the encoder photos or meaning").add_argument
+    add("--download", action="store_true", help="download it if it is needed and not here; --encoder implies this")
+    add("--model-folder", type=Path, metavar="DIR", help="your own copy of it")
+
+
+def use_model_source(arguments: Namespace) -> None:
+    named = [name for name in getattr(arguments, "encoder", []) if name in MODELS]
+    download_if(lambda model: arguments.download or model.encoder in named or _agrees(model))
+    if folder := arguments.model_folder:
+        for encoder in models_in(folder) or named or list(MODELS):
+            use_folder(encoder, folder)
+
+
+def _agrees(model: Pretrained) -> bool:
+    """Only someone at a terminal is asked."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    needs = f"The encoder {model.encoder} needs {model.repository} ({model.megabytes} MB, {model.license})."
+    print(f"\r{needs} Download it from Hugging Face? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from knn_gui.learning.metrics import LEARNERS, METRICS, all_options
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings, Validation, flag_name
-from knn_gui.messages import Code, Message, ModelCode, Refusal
+from knn_gui.messages import Code, Message, Refusal
 
 ALL = sys.maxsize  # stands for "all" until the flags are applied, since None means "not given"
 OWN_SECOND_FILE = Path()
@@ -74,7 +74,7 @@ def idle_flags(arguments: Namespace, settings: Settings) -> list[Message]:
     for name in _given(arguments):
         if name not in settings.applicable():
             needed = next(metric for metric in METRICS if name in Settings(metric=metric).applicable())
-            notices.append(ModelCode.NO_EFFECT(flag=flag_name(name), metric=settings.metric, needed=needed))
+            notices.append(Code.NO_EFFECT(flag=flag_name(name), metric=settings.metric, needed=needed))
     return notices
 
 
@@ -106,4 +106,4 @@ def _cost(text: str) -> tuple[str, float]:
             return name.strip(), float(number)
     except ValueError:
         pass
-    raise Refusal(ModelCode.BAD_COST(text=text))
+    raise Refusal(Code.BAD_COST(text=text))

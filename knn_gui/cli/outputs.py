@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from knn_gui.arrays import Ints
-from knn_gui.export.answers import answer_sheet
 from knn_gui.export.description import model_facts
+from knn_gui.export.results import answer_sheet
 from knn_gui.export.sheets import is_own_workbook, write_sheet
 from knn_gui.files import check_not_input
 from knn_gui.learning.scoring.row_answers import RowAnswers
@@ -50,12 +50,9 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
     """The earlier formats do not say who wrote them. Such a project counts as train's if it holds no other work."""
     old = file.project
     added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
-    same_choices = (old.dataset.roles, old.settings, old.validation) == (
-        new.dataset.roles,
-        new.settings,
-        new.validation,
-    )
-    return file.made_by is None and same_choices and not added and old.dataset.table.name == new.dataset.table.name
+    same_choices = old.dataset.roles == new.dataset.roles and old.settings == new.settings
+    same_test = old.validation == new.validation and old.dataset.table.name == new.dataset.table.name
+    return file.made_by is None and same_choices and same_test and not added
 
 
 def add_export(parser: ArgumentParser) -> None:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, reading_of
-from knn_gui.cli.downloads import add_model_source, use_model_source
 from knn_gui.cli.hints import with_hint
+from knn_gui.cli.inputs import add_model_source, use_model_source
 from knn_gui.cli.outputs import add_export, check_sheet_output, export
 from knn_gui.cli.reports import Report, prediction_rows, table_lines, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.learning.caveats.score import answer_notices
 from knn_gui.learning.scoring.row_answers import RowAnswers
-from knn_gui.messages import Code, ModelCode
+from knn_gui.messages import Code
 from knn_gui.project.archive import load_project
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
@@ -40,9 +40,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
     if project.metric and not project.metric.finished:
         title, gap = settings.learner.title, settings.learner.gap(project.metric)
-        notices.append(
-            ModelCode.UNFINISHED(learner=title) if gap is None else ModelCode.OPEN_GAP(learner=title, gap=gap)
-        )
+        notices.append(Code.UNFINISHED(learner=title) if gap is None else Code.OPEN_GAP(learner=title, gap=gap))
     notices += answer_notices(dataset, rows, answers)
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:

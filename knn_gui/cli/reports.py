@@ -10,13 +10,13 @@ import numpy as np
 from knn_gui.arrays import Bools, Ints
 from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.roles import label_candidates
+from knn_gui.data.guessing import label_candidates
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.caveats.dataset import varying_features
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
-from knn_gui.messages import Message, ModelCode
+from knn_gui.messages import Code, Message
 
 Report = dict[str, Any]
 
@@ -59,9 +59,9 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
 def warn_if_slow(experiment: Experiment) -> list[Message]:
     """On standard error at once, since the report would come too late."""
     if wide := too_wide_to_learn(experiment.dataset):
-        notice = ModelCode.TOO_MANY_VALUES(column=wide.name, count=len(wide.categories))
+        notice = Code.TOO_MANY_VALUES(column=wide.name, count=len(wide.categories))
     elif sample := suggested_sample(experiment.dataset, experiment.settings):
-        notice = ModelCode.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
+        notice = Code.SLOW_TRAINING(rows=len(experiment.dataset.labelled), sample=sample)
     else:
         return []
     print(f"\r{with_hint(notice)}", file=sys.stderr)

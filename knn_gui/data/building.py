@@ -9,15 +9,16 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.classes import check_cut, cut_into_classes, merged
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature, codes_as_values, in_units_of, read_values
+from knn_gui.data.guessing import role_notices
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Content
 from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
 from knn_gui.data.missing import far_out_code
-from knn_gui.data.roles import Roles, role_notices
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.numbers import is_missing, is_number
-from knn_gui.messages import Code, MediaCode, Message, ModelCode, Refusal
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -33,7 +34,7 @@ def build_dataset(table: Table, roles: Roles, second: SecondFile | None = None, 
         second.check(table, roles)
     features = builder.features(builder.feature)
     if not roles.grid and (grid := likely_grid(features)):
-        builder.notices.append(MediaCode.LOOKS_LIKE_PIXELS(width=grid[0], height=grid[1]))
+        builder.notices.append(Code.LOOKS_LIKE_PIXELS(width=grid[0], height=grid[1]))
     if len(labels) * sum(feature.width for feature in features if not feature.content) > limits.CELLS:
         widest = max(features, key=lambda feature: len(feature.categories))
         raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
@@ -84,7 +85,7 @@ class _Builder:
         kept = np.delete(own.codes, list(self.table.left_out))
         present = np.flatnonzero(np.bincount(kept[kept != NONE]))
         if not len(present):
-            if lacking := [notice for notice in self.table.notices if notice.code is MediaCode.NO_LABELS]:
+            if lacking := [notice for notice in self.table.notices if notice.code is Code.NO_LABELS]:
                 raise Refusal(lacking[0])
             raise Refusal(Code.NO_CLASSES(column=column.name))
         if len(present) == 1:
@@ -103,7 +104,7 @@ class _Builder:
         if (at := self.roles.group) is None:
             return None
         if at == self.roles.label:
-            raise Refusal(ModelCode.GROUP_IS_CLASS(column=self.table.columns[at].name))
+            raise Refusal(Code.GROUP_IS_CLASS(column=self.table.columns[at].name))
         both = self._categories(at)[1]
         return np.where(both.codes == NONE, len(both.names) + np.arange(len(both.codes)), both.codes)
 
@@ -121,7 +122,7 @@ class _Builder:
         columns = [column, other] if (other := self._match(at)) else [column]
         if kind is Kind.TEXT:
             if not any(each.categories.names for each in columns):
-                raise Refusal(MediaCode.NO_WORDS(column=column.name))
+                raise Refusal(Code.NO_WORDS(column=column.name))
             return text_feature(columns, at, self.roles, self.notices, self.work)
         if kind is Kind.PICTURE:
             return picture_feature(columns, at, self.roles, self.notices, self.work)

@@ -7,7 +7,7 @@ import numpy as np
 
 from knn_gui.data.table import Column
 from knn_gui.data.values.categories import NONE, Categories
-from knn_gui.messages import Code, ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 
 def range_names(cuts: Sequence[float]) -> tuple[str, ...]:
@@ -30,7 +30,7 @@ def check_cut(column: Column, classes: Categories) -> None:
         raise Refusal(Code.NOT_NUMBERS(column=column.name))
     if np.count_nonzero(classes.counts()) < 2 and column.distinct_numbers > 1:
         low, high = np.nanmin(column.numbers.values), np.nanmax(column.numbers.values)
-        raise Refusal(ModelCode.ONE_SIDED_CUT(column=column.name, low=float(low), high=float(high)))
+        raise Refusal(Code.ONE_SIDED_CUT(column=column.name, low=float(low), high=float(high)))
 
 
 def merged(classes: Categories, merges: Sequence[tuple[str, str]]) -> Categories:

@@ -14,7 +14,7 @@ from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Table
 from knn_gui.data.values.categories import NONE
-from knn_gui.messages import Code, Message, Wording
+from knn_gui.messages import Code, Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class Dataset:
         return "" if match is None else self.second.table.columns[match].cells[row - len(self.table)].strip()
 
 
-def about_rows(dataset: Dataset, wording: Wording, rows: Ints) -> list[Message]:
+def about_rows(dataset: Dataset, wording: Code, rows: Ints) -> list[Message]:
     """A notice for each file that holds some of the rows."""
     in_first = rows < len(dataset.table)
     own, added = (dataset.numbers(part).tolist() for part in (rows[in_first], rows[~in_first]))

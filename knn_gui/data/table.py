@@ -13,8 +13,7 @@ from knn_gui.data.media.pictures import Pictures
 from knn_gui.data.values.categories import Categories
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.dates import is_date
-from knn_gui.data.values.numbers import Numbers, is_missing, is_number, read_numbers
-from knn_gui.data.values.units import without_unit
+from knn_gui.data.values.numbers import Numbers, is_missing, is_number, read_numbers, without_unit
 from knn_gui.messages import Code, Message, Refusal
 
 SAMPLE = 60

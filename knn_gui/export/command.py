@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.guessing import guess_roles
 from knn_gui.data.matching import match_columns
-from knn_gui.data.roles import guess_roles
 from knn_gui.data.table import Table
 from knn_gui.learning.settings import Settings, Validation
 
@@ -78,11 +78,8 @@ def _data_flags(dataset: Dataset) -> list[str]:
     guessed = guess_roles(table, roles.label)
     flags = ["--header" if table.reading.header else "--no-header"]
     reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
-    flags += [
-        f"--{name}={getattr(reading, name)}"
-        for name in ("sheet", "delimiter", "decimal", "encoding", "missing")
-        if name in table.overruled
-    ]
+    named = [name for name in ("sheet", "delimiter", "decimal", "encoding", "missing") if name in table.overruled]
+    flags += [f"--{name}={getattr(reading, name)}" for name in named]
     switches = {"--transpose": reading.transpose, "--keep-totals": reading.keep_totals}
     flags += [flag for flag, is_on in switches.items() if is_on]
     flags.append(f"--label={_reference(table, roles.label)}")

@@ -9,20 +9,18 @@ from knn_gui.learning.scoring.score import Score
 
 def notebook(experiment: Experiment, score: Score, project_name: str) -> bytes:
     """The project lies beside it, under that name."""
+    shown = tr_count(
+        "The window showed {errors} of {count} row wrong.",
+        "The window showed {errors} of {count} rows wrong.",
+        score.count,
+        errors=score.errors,
+    )
     cells = [
         ("markdown", tr("This notebook repeats a test from knn-gui. Keep the project file beside it.")),
         ("code", f"import knn_gui\n\nmodel = knn_gui.load({project_name!r})\nmodel.label, model.classes_"),
         ("markdown", tr("The same folds as in the window:")),
         ("code", "folds = model.folds()\n[(len(train), len(test)) for train, test in folds[:10]]"),
-        (
-            "markdown",
-            tr_count(
-                "The window showed {errors} of {count} row wrong.",
-                "The window showed {errors} of {count} rows wrong.",
-                score.count,
-                errors=score.errors,
-            ),
-        ),
+        ("markdown", shown),
         ("code", f"# {' '.join(experiment.settings.changed(costs=()).flags())}\n" + _SCORING),
     ]
     content = {

@@ -7,7 +7,7 @@ import numpy as np
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 
 def class_costs(dataset: Dataset, settings: Settings) -> Floats | None:
@@ -15,7 +15,7 @@ def class_costs(dataset: Dataset, settings: Settings) -> Floats | None:
 
     Balanced costs give every class the same total, so that the cost per row is the mean of the classes' errors.
     """
-    if not (settings.balanced or settings.costs):
+    if not settings.has_costs:
         return None
     costs = np.ones(len(dataset.classes))
     if settings.balanced:
@@ -32,7 +32,7 @@ def find_class(dataset: Dataset, name: str) -> int:
         return dataset.classes.index(name)
     alike = [at for at, other in enumerate(dataset.classes) if _as_typed(other) == _as_typed(name)]
     if len(alike) != 1:
-        raise Refusal(ModelCode.NO_CLASS_NAMED(name=name, names=dataset.classes))
+        raise Refusal(Code.NO_CLASS_NAMED(name=name, names=dataset.classes))
     return alike[0]
 
 

@@ -15,8 +15,7 @@ from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.caveats.picks import Pick, Picked
-from knn_gui.learning.caveats.relabelling import edit_notices
-from knn_gui.learning.caveats.score import ABOUT_COPIES, score_notices
+from knn_gui.learning.caveats.score import ABOUT_COPIES, edit_notices, score_notices
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
@@ -29,7 +28,7 @@ from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Key, Store
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
-from knn_gui.messages import Message, ModelCode, Refusal
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 Value = TypeVar("Value")
@@ -133,7 +132,7 @@ class Experiment:
         """`depth` neighbors are found if there are that many, so that k can go so far with no new search."""
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
         if self.awaits_training:
-            raise Refusal(ModelCode.NOT_TRAINED(learner=settings.learner.title))
+            raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
         validation = self.validation.essentials()
         key = dataset, settings.for_search(), validation, metrics, depth

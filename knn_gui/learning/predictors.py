@@ -11,7 +11,7 @@ from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Rule
 from knn_gui.learning.model.search import Distance, Search
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -30,7 +30,7 @@ def build_search(
     elif metric:
         distance = metric.distance(settings.strength, settings.dims)
     else:
-        raise Refusal(ModelCode.NOT_TRAINED(learner=settings.learner.title))
+        raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
     encoder = fit_encoder(dataset, rows, settings.scaling, work, compact=not settings.learned)
     points, labels = encoder.points(dataset, rows, work), dataset.labels[rows].astype(np.int16)
     return Search(encoder, distance, rows, labels, points, distance.index(points, encoder.coded, work))

@@ -8,7 +8,7 @@ from knn_gui.language import later, tr
 from knn_gui.learning.learners.interface import PASSES, Learner, Options
 from knn_gui.learning.metrics import DEFAULT_LEARNER, LEARNERS, METRICS, all_options
 from knn_gui.learning.model.rule import Weighting, equal_votes, votes_by_distance
-from knn_gui.messages import Code, ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 # Every metric takes the WEIGHTS. Soft votes need a learner that has a weighting of its own.
 WEIGHTS = {"uniform": later("Equal"), "distance": later("By distance")}
@@ -57,7 +57,7 @@ class Settings:
             _check_range("cost", cost, 1e-6, 1e6)
         if self.weights == "soft" and not has_soft_votes(self.metric):
             able = [name for name in LEARNERS if has_soft_votes(name)]
-            raise Refusal(ModelCode.NO_SOFT_VOTES(metric=self.metric, learners=able))
+            raise Refusal(Code.NO_SOFT_VOTES(metric=self.metric, learners=able))
 
     @property
     def order(self) -> float:
@@ -76,6 +76,10 @@ class Settings:
     def linear(self) -> bool:
         """Whether the metric is a learned linear map, and so has a strength and dimensions."""
         return self.learned and self.learner.linear
+
+    @property
+    def has_costs(self) -> bool:
+        return bool(self.costs) or self.balanced
 
     @property
     def angular(self) -> bool:

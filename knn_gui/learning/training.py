@@ -14,7 +14,7 @@ from knn_gui.learning.learners.interface import Effort, Examples
 from knn_gui.learning.learners.metric import TOLERANCE, LearnedMetric
 from knn_gui.learning.scoring.splits import Split, stratified_sample
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Message, ModelCode, Refusal
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 Result = TypeVar("Result", bound=LearnedMetric)
@@ -35,7 +35,7 @@ def train_rows(
     examples = Examples(points, dataset.labels[rows], encoder.plain_numbers, encoder.is_expanded)
     for metric in settings.learner.fit(examples, settings.own_options(), work, effort):
         if metric.linear and not np.isfinite(metric.linear.last.transform).all():
-            raise Refusal(ModelCode.NO_METRIC(learner=settings.learner.title))
+            raise Refusal(Code.NO_METRIC(learner=settings.learner.title))
         yield replace(metric, rows=rows)
 
 
@@ -78,20 +78,20 @@ def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[Lea
     learner, notices = settings.learner, []
     sizes = np.bincount(dataset.labels[dataset.labelled])
     if learner.has_targets and (lone := [dataset.classes[label] for label in np.flatnonzero(sizes == 1)]):
-        notices.append(ModelCode.LONE_CLASSES(names=lone))
+        notices.append(Code.LONE_CLASSES(names=lone))
     if settings.sample and settings.sample < len(dataset.labelled):
-        notices.append(ModelCode.LEARNED_FROM_SAMPLE(learner=learner.title, sample=settings.sample))
+        notices.append(Code.LEARNED_FROM_SAMPLE(learner=learner.title, sample=settings.sample))
     linear = metrics[0].linear if metrics else None
     if linear and linear.reduction is not None:
         kept, count = linear.reduction.shape
-        notices.append(ModelCode.ON_COMPONENTS(learner=learner.title, kept=kept, count=count))
+        notices.append(Code.ON_COMPONENTS(learner=learner.title, kept=kept, count=count))
     gap = max((learner.gap(metric) or 0 for metric in metrics if metric.finished), default=0)
     if gap > TOLERANCE:
-        notices.append(ModelCode.OPEN_GAP(learner=learner.title, gap=gap))
+        notices.append(Code.OPEN_GAP(learner=learner.title, gap=gap))
     return notices
 
 
 def _check_spans(dataset: Dataset, encoder: Encoder, points: Floats) -> None:
     spans = np.ptp(points, axis=0)
     if len(tiny := np.flatnonzero((spans > 0) & (spans < LEAST_SPAN))):
-        raise Refusal(ModelCode.TINY_NUMBERS(column=dataset.features[encoder.feature[tiny[0]]].name))
+        raise Refusal(Code.TINY_NUMBERS(column=dataset.features[encoder.feature[tiny[0]]].name))

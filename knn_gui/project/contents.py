@@ -8,7 +8,7 @@ from knn_gui.data.edits.reloading import Place
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.score import Score
-from knn_gui.messages import MOST_LISTED, Message, ModelCode
+from knn_gui.messages import MOST_LISTED, Code, Message
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import UNWATCHED, Work
 
@@ -60,15 +60,15 @@ class Project(Experiment):
         return self.comparison.ranking if self.comparison and self.comparison.subject == self.subject else None
 
     def lost_edits_notice(self) -> Message | None:
-        return ModelCode.NOT_ALL_EDITS(rows=[row + 1 for row in self.lost_rows]) if self.lost_rows else None
+        return Code.NOT_ALL_EDITS(rows=[row + 1 for row in self.lost_rows]) if self.lost_rows else None
 
     def conflict_notices(self, most: int = MOST_LISTED) -> list[Message]:
         table, notices = self.dataset.table, []
         for row, at in self.conflicts[:most]:
             mine, theirs = table.columns[at].cells[row], table.as_read.columns[at].cells[row]
-            notices.append(ModelCode.CONFLICT(row=row + 1, column=table.columns[at].name, mine=mine, theirs=theirs))
+            notices.append(Code.CONFLICT(row=row + 1, column=table.columns[at].name, mine=mine, theirs=theirs))
         if len(self.conflicts) > most:
-            notices.append(ModelCode.MORE_CONFLICTS(count=len(self.conflicts) - most))
+            notices.append(Code.MORE_CONFLICTS(count=len(self.conflicts) - most))
         return notices
 
     def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:

@@ -1,12 +1,12 @@
 """The notices that reading a file leaves on its table, under the names that a project gives them."""
 
-from knn_gui.messages import Code, MediaCode, Message, Wording
+from knn_gui.messages import Code, Message
 from knn_gui.project.forms import TEXT, WHOLE, Arrays, Form, Json, list_of
 
 _WHOLES, _TEXTS = list_of(WHOLE, list), list_of(TEXT, list)
 
 # Each has its code and its values. The file lists the values in this order, and without their names.
-NOTICES: dict[str, tuple[Wording, dict[str, Form]]] = {
+NOTICES: dict[str, tuple[Code, dict[str, Form]]] = {
     "skipped lines": (Code.SKIPPED_LINES, {"lines": _WHOLES}),
     "summary rows": (Code.SUMMARY_ROWS, {"names": _TEXTS}),
     "stray cells": (Code.STRAY_CELLS, {"cells": _TEXTS}),
@@ -23,10 +23,10 @@ NOTICES: dict[str, tuple[Wording, dict[str, Form]]] = {
     "unsure decimal": (Code.UNSURE_DECIMAL, {"column": TEXT, "cell": TEXT, "value": TEXT}),
     "other sheets": (Code.OTHER_SHEETS, {"sheet": TEXT, "sheets": _TEXTS}),
     "same names": (Code.SAME_NAMES, {"columns": _TEXTS}),
-    "skipped files": (MediaCode.SKIPPED_FILES, {"files": _TEXTS}),
-    "absent pictures": (MediaCode.ABSENT_PICTURES, {"rows": _WHOLES}),
-    "too many pictures": (MediaCode.TOO_MANY_PICTURES, {"limit": WHOLE}),
-    "no labels": (MediaCode.NO_LABELS, {"file": TEXT, "example": TEXT}),
+    "skipped files": (Code.SKIPPED_FILES, {"files": _TEXTS}),
+    "absent pictures": (Code.ABSENT_PICTURES, {"rows": _WHOLES}),
+    "too many pictures": (Code.TOO_MANY_PICTURES, {"limit": WHOLE}),
+    "no labels": (Code.NO_LABELS, {"file": TEXT, "example": TEXT}),
 }
 _NAMES = {code: name for name, (code, _) in NOTICES.items()}
 

@@ -12,7 +12,7 @@ from knn_gui.project.forms import Json
 @dataclass(frozen=True)
 class SourceFile:
     path: Path  # absolute
-    digest: str = ""  # of what was read from it; empty where that is unknown
+    digest: str  # of what was read from it; empty where that is unknown
     private: bool = False  # a project stores its name alone, and looks for it beside itself
 
     @staticmethod

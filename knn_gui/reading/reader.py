@@ -11,7 +11,7 @@ from knn_gui import limits
 from knn_gui.data.missing import split_marks
 from knn_gui.data.table import GUESS, Column, Declared, Reading, Table, name_key
 from knn_gui.data.values.cells import Cells
-from knn_gui.data.values.units import without_unit
+from knn_gui.data.values.numbers import without_unit
 from knn_gui.files import read_bytes
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.body import Body
@@ -25,8 +25,7 @@ from knn_gui.reading.formats.parquet import is_parquet, read_parquet
 from knn_gui.reading.formats.pictures import read_media, with_linked_pictures
 from knn_gui.reading.formats.records import is_json, read_json
 from knn_gui.reading.formats.workbook import is_workbook, read_workbook
-from knn_gui.reading.layout import Layout, find_layout
-from knn_gui.reading.naming import name_columns
+from knn_gui.reading.layout import Layout, find_layout, name_columns
 from knn_gui.reading.packed import unpacked
 from knn_gui.reading.source import Line, Source
 from knn_gui.reading.text import choose_encoding, count_lines, text_lines
@@ -96,11 +95,10 @@ def _open(name: str, content: bytes, reading: Reading, work: Work, first: Table 
     refuse_foreign(name, content)
     if is_parquet(content):
         return read_parquet(content)
-    source = (
-        read_workbook(content, reading, work)
-        if is_workbook(content)
-        else _open_text(name, content, reading, work, first)
-    )
+    if is_workbook(content):
+        source = read_workbook(content, reading, work)
+    else:
+        source = _open_text(name, content, reading, work, first)
     if source.declared is not None:
         return source
     if reading.transpose:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from knn_gui.data.table import Declared, Reading
-from knn_gui.messages import Message, Refusal, Wording
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.bulk import Bulk
 from knn_gui.work import Stopped
 
@@ -44,7 +44,7 @@ def as_text(value: object) -> str:
 
 
 @contextmanager
-def library_faults(wording: Wording, *kinds: type[Exception]) -> Iterator[None]:
+def library_faults(wording: Code, *kinds: type[Exception]) -> Iterator[None]:
     """Turns those errors into a refusal, and likewise a Rust library's panic, which is no Exception."""
     try:
         yield

@@ -5,8 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from knn_gui.session.document.document import Document
-from knn_gui.session.document.paster import Paster
-from knn_gui.session.document.preview import ReadingPreview
+from knn_gui.session.document.preview import Paster, ReadingPreview
 from knn_gui.session.document.recovery import Recovery
 from knn_gui.session.document.saver import Saver
 from knn_gui.session.document.watcher import SourceWatcher

@@ -12,7 +12,7 @@ from knn_gui.data.roles import Roles
 from knn_gui.data.table import NOTHING_SAVED, Kind
 from knn_gui.data.values.categories import NONE
 from knn_gui.data.values.cells import Cells
-from knn_gui.messages import ModelCode
+from knn_gui.messages import Code
 from knn_gui.project import revising
 from knn_gui.session.document.document import Document
 from knn_gui.session.results.scorer import Scorer
@@ -55,7 +55,7 @@ class Editor:
         column = dataset.table.columns[at]
         typed = replace(column, cells=Cells(Cells.pack([text, *column.cells.sample(20)])), saved=NOTHING_SAVED)
         if dataset.roles.kinds[at] is Kind.NUMBER and 0 in typed.numbers.stray_rows:
-            self._document.refuse(ModelCode.NOT_A_NUMBER(text=text[:40], column=column.name))
+            self._document.refuse(Code.NOT_A_NUMBER(text=text[:40], column=column.name))
         else:
             self.apply(Edit.fill([row], at, text), shown=dataset)
 

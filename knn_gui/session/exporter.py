@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Ints
-from knn_gui.export.answers import answer_sheet
 from knn_gui.export.description import model_facts
 from knn_gui.export.notebook import notebook
+from knn_gui.export.results import answer_sheet
 from knn_gui.export.sheets import Sheet, cleaned_sheet, write_sheet
 from knn_gui.files import check_not_input, replacing
 from knn_gui.learning.experiment import Experiment

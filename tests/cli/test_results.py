@@ -11,7 +11,7 @@ import pytest
 
 from knn_gui.cli import main
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.data.table import Kind
 from knn_gui.export.command import evaluate_command
 from knn_gui.learning.scoring.score import hold_out

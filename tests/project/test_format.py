@@ -12,7 +12,7 @@ import pytest
 from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import CODES
+from knn_gui.messages import Code
 from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.choices import PICK
 from knn_gui.project.forms import WHOLE, record
@@ -112,5 +112,5 @@ def test_every_notice_that_reading_can_leave_on_a_table_has_a_name():
     modules = (ROOT / "knn_gui" / "reading").rglob("*.py")
     calls = [node for path in modules for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
     refused = [part for call in calls if getattr(call.func, "id", "") == "Refusal" for part in ast.walk(call)]
-    made = {getattr(call.func, "attr", "") for call in calls if call not in refused} & set(CODES)
+    made = {getattr(call.func, "attr", "") for call in calls if call not in refused} & set(Code.__members__)
     assert made == {code.name for code, _ in NOTICES.values()}

@@ -12,7 +12,7 @@ from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.media import vectors
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.learning.settings import Settings, Validation
-from knn_gui.messages import ModelCode
+from knn_gui.messages import Code
 from knn_gui.project.archive import load_project, save_project
 from tests.tables import FORMAT_2, codes
 
@@ -108,11 +108,11 @@ def test_the_settings_and_each_learned_metric(opened):
 
 def test_every_pick_still_stands_and_falls_with_its_choice(opened):
     project = opened("lmnn.knn")
-    picked = {ModelCode.PICKED_SETTINGS, ModelCode.PICKED_K, ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES}
+    picked = {Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES}
     assert picked <= set(codes(project.notices(project.score())))
     other_k = opened("recovery.knn").trained_for_test()
     standing = picked & set(codes(other_k.notices(other_k.score())))
-    assert standing == {ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES}
+    assert standing == {Code.PICKED_COST, Code.PICKED_FEATURES}
 
 
 def test_compares_results(opened):

@@ -14,8 +14,8 @@ from arro3.io import write_parquet
 
 from knn_gui import limits
 from knn_gui.data.building import build_dataset
+from knn_gui.data.guessing import guess_roles, label_candidates, label_rivals
 from knn_gui.data.matching import match_columns
-from knn_gui.data.roles import guess_roles, label_candidates, label_rivals
 from knn_gui.data.values.dates import read_days
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.reader import parse_table

@@ -127,11 +127,8 @@ class Album(Content):
         if self.is_pretrained:
             super().prepare(work)
         else:
-            self._stack = (
-                np.concatenate(parts)
-                if len(parts := [self._small(each, work) for each in self.parts]) > 1
-                else parts[0]
-            )
+            parts = [self._small(each, work) for each in self.parts]
+            self._stack = np.concatenate(parts) if len(parts) > 1 else parts[0]
 
     def vectors(self, items: Ints) -> Floats:
         if self.is_pretrained:

@@ -14,7 +14,7 @@ from knn_gui.data.media.pictures import Pictures, as_bytes
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
-from knn_gui.messages import MediaCode, Message, Refusal
+from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import Work
 
 _ENGLISH = re.compile(r"\b(the|an|i|is|to|of|and|my|you|it|for|not|how|what|can|this|with|are|have)\b", re.IGNORECASE)
@@ -28,14 +28,14 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list
         names, codes = column.categories.names, column.categories.codes
         if long := [code for code, text in enumerate(names) if len(text) > limits.CHARACTERS]:
             row = int(np.argmax(codes == long[0])) + 1
-            raise Refusal(MediaCode.TOO_LONG_TEXT(row=row, column=column.name, limit=limits.CHARACTERS))
+            raise Refusal(Code.TOO_LONG_TEXT(row=row, column=column.name, limit=limits.CHARACTERS))
         numbers = np.array([*(items.setdefault(text, len(items)) for text in names), np.nan])
         values.append(numbers[np.where(codes == NONE, -1, codes)])
     texts = Texts(roles.text_encoder, list(items))
     texts.prepare(work)
     judged = texts.texts[:200]
     if texts.is_pretrained and 4 * sum(bool(_ENGLISH.search(text)) for text in judged) < len(judged):
-        notices.append(MediaCode.ENGLISH_ONLY(column=columns[0].name))
+        notices.append(Code.ENGLISH_ONLY(column=columns[0].name))
     return Feature(columns[0].name, at, Kind.TEXT, np.concatenate(values), content=texts)
 
 
@@ -47,7 +47,7 @@ def picture_feature(
     values = []
     for column in columns:
         if (pictures := column.pictures) is None:
-            raise Refusal(MediaCode.NOT_PICTURES(column=column.name))
+            raise Refusal(Code.NOT_PICTURES(column=column.name))
         present = [pictures.has(row) for row in range(len(column.cells))]
         values.append(np.where(present, sum(map(len, parts)) + np.arange(len(present)), np.nan))
         parts.append(pictures)
@@ -57,7 +57,7 @@ def picture_feature(
     album.prepare(work)
     first = album.pixels(int(np.nanmin(np.r_[values[0], len(parts[0]) - 1])))
     if not album.is_pretrained and first is not None and max(first.shape) > 2 * PIXEL_SIDE:
-        notices.append(MediaCode.PIXELS_SUIT_LITTLE())
+        notices.append(Code.PIXELS_SUIT_LITTLE())
     return Feature(columns[0].name, at, Kind.PICTURE, np.concatenate(values), content=album)
 
 
@@ -66,7 +66,7 @@ def grid_feature(pixels: Sequence[Feature], first: Table, roles: Roles, work: Wo
     assert roles.grid is not None
     width, height = roles.grid
     if len(pixels) != width * height:
-        raise Refusal(MediaCode.BAD_GRID(width=width, height=height, pixels=width * height, count=len(pixels)))
+        raise Refusal(Code.BAD_GRID(width=width, height=height, pixels=width * height, count=len(pixels)))
     own = [first.columns[pixel.column].numbers.values for pixel in pixels]
     low = min(float(np.fmin.reduce(values, initial=np.inf)) for values in own)
     high = max(float(np.fmax.reduce(values, initial=-np.inf)) for values in own)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.messages import MediaCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 MOST_TOKENS = 256
 
@@ -29,7 +29,7 @@ def _loaded(words: Path, network: Path) -> tuple[Any, Any]:
         import onnxruntime
         from tokenizers import Tokenizer
     except ImportError as fault:
-        raise Refusal(MediaCode.NO_TEXT_RUNTIME()) from fault
+        raise Refusal(Code.NO_TEXT_RUNTIME()) from fault
     onnxruntime.disable_telemetry_events()  # for Windows, and for a program that has imported it already
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from knn_gui import limits
 from knn_gui.arrays import Ints
-from knn_gui.messages import MediaCode, Refusal
+from knn_gui.messages import Code, Refusal
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -62,7 +62,7 @@ def shrunk(file: IO[bytes], name: str) -> bytes:
     """An upright, opaque copy of at most KEPT_SIDE pixels a side, or nothing if the file is no picture."""
     from PIL import Image, ImageOps
 
-    too_large = Refusal(MediaCode.TOO_MANY_PIXELS(file=name, limit=limits.PIXELS))
+    too_large = Refusal(Code.TOO_MANY_PIXELS(file=name, limit=limits.PIXELS))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as opened:
             if opened.width * opened.height > limits.PIXELS:

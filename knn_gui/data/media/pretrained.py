@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from knn_gui.files import REASONS, reason_of
-from knn_gui.messages import MediaCode, Refusal
+from knn_gui.messages import Code, Refusal
 from knn_gui.work import Stopped, Work
 
 
@@ -76,22 +76,22 @@ def model_files(model: Pretrained, work: Work, agreed: bool = False) -> list[Pat
     if len(present) == len(model.files) and not damaged:
         return list(present.values())
     if not (agreed or (_consent and _consent(model))):
-        lack = MediaCode.MODEL_DAMAGED if damaged else MediaCode.MODEL_ABSENT
+        lack = Code.MODEL_DAMAGED if damaged else Code.MODEL_ABSENT
         facts = {"megabytes": model.megabytes, "license": model.license}
         raise Refusal(lack(encoder=model.encoder, model=model.repository, **facts))
     paths = _download(model, damaged, work)
     if not all(map(_is_intact, paths, model.files.values())):
-        raise Refusal(MediaCode.MODEL_ARRIVED_DAMAGED(model=model.repository))
+        raise Refusal(Code.MODEL_ARRIVED_DAMAGED(model=model.repository))
     return paths
 
 
 def _files_in(folder: Path, model: Pretrained) -> list[Path]:
     paths = [folder / name for name in model.files]
     if not all(path.is_file() for path in paths):
-        raise Refusal(MediaCode.BAD_MODEL(folder=folder.name, model=model.repository, files=list(model.files)))
+        raise Refusal(Code.BAD_MODEL(folder=folder.name, model=model.repository, files=list(model.files)))
     if unlike := [name for name, digest in model.files.items() if not _is_intact(folder / name, digest)]:
         facts = {"model": model.repository, "revision": model.revision[:7]}
-        raise Refusal(MediaCode.OTHER_MODEL(folder=folder.name, files=unlike, **facts))
+        raise Refusal(Code.OTHER_MODEL(folder=folder.name, files=unlike, **facts))
     return paths
 
 
@@ -146,5 +146,5 @@ def _download(model: Pretrained, damaged: list[str], work: Work) -> list[Path]:
         raise
     except Exception as fault:  # The hub's client raises its own errors, and those of its HTTP library.
         if isinstance(fault, OSError) and (fault.filename or fault.errno in REASONS):
-            raise Refusal(MediaCode.CACHE_UNWRITABLE(folder=str(cache), reason=reason_of(fault))) from fault
-        raise Refusal(MediaCode.MODEL_UNREACHABLE(model=model.repository)) from fault
+            raise Refusal(Code.CACHE_UNWRITABLE(folder=str(cache), reason=reason_of(fault))) from fault
+        raise Refusal(Code.MODEL_UNREACHABLE(model=model.repository)) from fault

@@ -1,8 +1,9 @@
-"""Numbers as people write them: decimal commas, thousands marks, signs, percent and currency."""
+"""Numbers as people write them: decimal commas, thousands marks, signs, percent, currency and units."""
 
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _LOOKALIKES = str.maketrans("−–’", "--'")
+_MEASURE = re.compile(r"([-+−]?[\d.,' ]*\d)\s?((?:[^\W\d]|[°℃℉㎀-㏟])[^\d\s]{0,11})")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Numbers:
     values: Floats  # NaN where a cell is missing or a stray word
     stray_rows: list[int]
     units: frozenset[str]  # "" stands for bare numbers
-    percents_divided: bool = False  # by 100, to match the fractions beside them
+    percents_divided: bool  # by 100, to match the fractions beside them
 
 
 def is_missing(cell: str) -> bool:
@@ -131,3 +133,16 @@ def _plain_number(cell: str) -> float:
         return float(cell)
     except ValueError:
         return math.nan
+
+
+def without_unit(cells: Cells) -> tuple[Cells, str]:
+    """The cells less that unit, and the unit. It is "" unless the column is one measure, unlike 1st, 2nd, 3rd."""
+    filled = [cell for cell in cells.sample(60) if not is_missing(cell)]
+    measures = [match for cell in filled if (match := _MEASURE.fullmatch(cell)) and not is_number(cell)]
+    if not measures:
+        return cells, ""
+    unit, count = Counter(match[2] for match in measures).most_common(1)[0]
+    if count < max(len(filled) / 2, 0.8 * sum(not is_number(cell) for cell in filled)):
+        return cells, ""
+    ending = re.compile(rb"(?<=\d)(?: |\xc2\xa0)?" + re.escape(unit.encode()) + rb" *(?=\0)")
+    return cells.rewritten(ending, b""), unit

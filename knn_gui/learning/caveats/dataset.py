@@ -11,7 +11,7 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.scoring.copies import find_copies
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, Message, ModelCode
+from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
 
 JUDGED_ROWS = 4000
@@ -37,13 +37,13 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
         if count > (8 if fractional else 30) or (count > 5 and count > len(rows) / 2):
             notices.append(Code.MEASURED_CLASS(column=column.name, count=count))
         elif count > 4 and _is_a_scale(column.numbers.values):
-            notices.append(ModelCode.GRADED_CLASS(column=column.name))
+            notices.append(Code.GRADED_CLASS(column=column.name))
     if len(rows) < 20:
         return notices
     sample = _shuffled(rows)[:JUDGED_ROWS]
     subject = _likely_subject(dataset, work)
     if subject is not None:
-        notices.append(ModelCode.REPEATED_SUBJECTS(column=dataset.table.names[subject]))
+        notices.append(Code.REPEATED_SUBJECTS(column=dataset.table.names[subject]))
     for feature in dataset.features if len(used) > 1 else ():
         work.check()
         judged = feature.content is None and feature.column != subject
@@ -54,7 +54,7 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     if exact >= MANY_DUPLICATES:
         notices.append(Code.DUPLICATES(share=exact))
     if near - exact >= MANY_DUPLICATES:
-        notices.append(ModelCode.NEAR_COPIES(share=near - exact))
+        notices.append(Code.NEAR_COPIES(share=near - exact))
     return notices
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.settings import Settings, Validation
-from knn_gui.messages import Message, ModelCode
+from knn_gui.messages import Code, Message
 
 
 class Picked(StrEnum):
@@ -16,10 +16,10 @@ class Picked(StrEnum):
 
 
 _WARNINGS = {
-    Picked.SETTINGS: ModelCode.PICKED_SETTINGS,
-    Picked.K: ModelCode.PICKED_K,
-    Picked.COST: ModelCode.PICKED_COST,
-    Picked.FEATURES: ModelCode.PICKED_FEATURES,
+    Picked.SETTINGS: Code.PICKED_SETTINGS,
+    Picked.K: Code.PICKED_K,
+    Picked.COST: Code.PICKED_COST,
+    Picked.FEATURES: Code.PICKED_FEATURES,
 }
 
 

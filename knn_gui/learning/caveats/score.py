@@ -1,28 +1,31 @@
 """What puts a score in doubt. These notices stand beside the score, in Compare and in the report."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from knn_gui.arrays import Ints, first_copy
+from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.scoring.score import Score
-from knn_gui.messages import Code, MediaCode, Message, ModelCode
+from knn_gui.messages import Code, Message
 
 RARE_SHARE, MOSTLY_MISSED = 0.35, 0.5
 CAVEATS = frozenset(
     {
         *(Code.GIVEAWAY, Code.DUPLICATES, Code.MEASURED_CLASS, Code.UNEVEN_FIRST_ROWS),
         *(Code.DOMINANT_FEATURE, Code.MISSING_CODE, Code.MISSING_CLASS, Code.SWALLOWED_ROWS),
-        *(ModelCode.NEAR_COPIES, ModelCode.REPEATED_SUBJECTS, ModelCode.HAS_SEEN_ROWS, ModelCode.RARE_CLASS),
-        *(ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING, ModelCode.RELABELLED),
-        *(ModelCode.PICKED_SETTINGS, ModelCode.PICKED_K, ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES),
-        *(ModelCode.LEFT_OUT_ROWS, MediaCode.PIXELS_SUIT_LITTLE),
+        *(Code.NEAR_COPIES, Code.REPEATED_SUBJECTS, Code.HAS_SEEN_ROWS, Code.RARE_CLASS),
+        *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED),
+        *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
+        *(Code.LEFT_OUT_ROWS, Code.PIXELS_SUIT_LITTLE),
     }
 )
-COPIES = (Code.DUPLICATES, ModelCode.NEAR_COPIES)
-ABOUT_COPIES = (*COPIES, ModelCode.TESTED_ON_TRAINING, ModelCode.ALL_TESTED_ON_TRAINING)
+COPIES = (Code.DUPLICATES, Code.NEAR_COPIES)
+ABOUT_COPIES = (*COPIES, Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING)
 
 
 def caveats(notices: Iterable[Message]) -> list[Message]:
@@ -49,10 +52,10 @@ def _overlap(score: Score) -> list[Message]:
     if not seen.any():
         return []
     if seen.all():
-        return [ModelCode.ALL_TESTED_ON_TRAINING(count=len(rows))]
+        return [Code.ALL_TESTED_ON_TRAINING(count=len(rows))]
     others = {"errors": int(score.wrong[~seen].sum()), "others": int((~seen).sum())}
     share = others["errors"] / others["others"]
-    return [ModelCode.TESTED_ON_TRAINING(count=int(seen.sum()), share=share, **others)]
+    return [Code.TESTED_ON_TRAINING(count=int(seen.sum()), share=share, **others)]
 
 
 def _rare_class(score: Score) -> list[Message]:
@@ -64,4 +67,43 @@ def _rare_class(score: Score) -> list[Message]:
         return []
     label = missed[sizes[missed].argmax()]
     counts = {"missed": int(sizes[label] - score.confusion[label, label]), "count": int(sizes[label])}
-    return [ModelCode.RARE_CLASS(name=score.dataset.classes[label], **counts)]
+    return [Code.RARE_CLASS(name=score.dataset.classes[label], **counts)]
+
+
+def classes_as_read(dataset: Dataset) -> Ints:
+    """For each row of the file, its class before any edit. One that no longer exists comes after the others."""
+    roles = dataset.roles
+    column = dataset.table.as_read.columns[roles.label]
+    own = cut_into_classes(column, roles.cuts) if roles.cuts else column.categories.tidied(roles.keep_case)
+    present = replace(own, names=dataset.classes)
+    return present.extended(merged(own, roles.merges), roles.keep_case).codes
+
+
+def _winners_as_read(score: Score, before: Ints) -> Ints:
+    """The same neighbors vote again with the classes that the file gave them, where it gave them any."""
+    rule, neighbors = score.answers.rule, score.answers.neighbors
+    labels = score.dataset.labels.copy()
+    labels[: len(before)] = np.where(before == NONE, labels[: len(before)], before)
+    classes = max(rule.classes, int(labels.max()) + 1)
+    costs = None if rule.costs is None else np.pad(rule.costs, (0, classes - rule.classes), constant_values=1)
+    return (
+        replace(rule, classes=classes, costs=costs).decide(replace(neighbors, labels=labels[neighbors.rows])).predicted
+    )
+
+
+def edit_notices(score: Score) -> list[Message]:
+    dataset, rows = score.dataset, score.rows
+    if not dataset.table.edits or dataset.is_second(int(rows[0])):
+        return []
+    before = classes_as_read(dataset)
+    notices = []
+    judged = rows < len(before)
+    judged[judged] = before[rows[judged]] != NONE
+    then = before[rows[judged]]
+    changed = np.count_nonzero(then != score.actual[judged]) + np.count_nonzero(~judged & (rows < len(before)))
+    if changed and len(then):
+        errors = int(np.count_nonzero(then != _winners_as_read(score, before)[judged]))
+        notices.append(Code.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then)))
+    if left_out := sum(row < len(before) and before[row] != NONE for row in dataset.table.left_out):
+        notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))
+    return notices

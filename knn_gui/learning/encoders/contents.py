@@ -1,7 +1,7 @@
 """How a text or a picture becomes coordinates. Whatever is fitted is fitted on the training rows alone."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,17 +18,10 @@ FITTED_PICTURES = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class ContentEncoder:
-    content: Content  # whose item numbers it takes
-
-    def on(self, content: Content) -> Self:
-        return replace(self, content=content)
-
-
-@dataclass(frozen=True, eq=False)
-class VectorEncoder(ContentEncoder):
+class VectorEncoder:
     """A pretrained model's vectors as they are, or pixels with a total variance of 1, as one category has."""
 
+    content: Content
     center: Floats
     scale: float = 1.0
     basis: Floats | None = None  # principal directions, as rows
@@ -57,7 +50,7 @@ class VectorEncoder(ContentEncoder):
 
 
 @dataclass(frozen=True, eq=False)
-class WordEncoder(ContentEncoder):
+class WordEncoder:
     """TF-IDF, of length 1. A text with no known word gets an axis of its own, as far as can be from the others."""
 
     content: Texts

@@ -9,7 +9,7 @@ from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Content
 from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, ColumnEncoder, with_rare_as_codes
-from knn_gui.learning.encoders.contents import ContentEncoder, WordEncoder
+from knn_gui.learning.encoders.contents import VectorEncoder, WordEncoder
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
@@ -69,7 +69,9 @@ class Encoder:
         expanded = []
         for place, expand in self.expanded:
             content = contents[self.feature[place.start]] if contents else None
-            expanded.append((place, expand.on(content) if content and isinstance(expand, ContentEncoder) else expand))
+            if content and isinstance(expand, VectorEncoder | WordEncoder):
+                expand = replace(expand, content=content)
+            expanded.append((place, expand))
         return replace(self, expanded=tuple(expanded))
 
     def encode(self, values: Floats, work: Work = UNWATCHED) -> Floats:

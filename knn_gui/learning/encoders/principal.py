@@ -1,4 +1,4 @@
-"""Principal directions of a cloud of points."""
+"""How a cloud of points spreads: its deviations and its principal directions."""
 
 import numpy as np
 
@@ -43,3 +43,11 @@ def principal_directions(points: Floats, count: int, work: Work = UNWATCHED) -> 
 def _signed(directions: Floats) -> Floats:
     largest = directions[np.arange(len(directions)), np.abs(directions).argmax(axis=1)]
     return np.asarray(directions * np.sign(largest)[:, None])
+
+
+def standard_units(points: Floats) -> Floats:
+    """Each coordinate's deviation, shape (coordinates,), or 1 where it is constant."""
+    spans = np.ptp(points, axis=0)
+    spans[spans == 0] = 1.0
+    deviations = ((points - points[0]) / spans).std(axis=0) * spans  # No square of a tiny unit underflows.
+    return np.where(deviations > 0, deviations, 1.0)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import numpy as np
+
 from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.language import later
 from knn_gui.learning.learners.metric import LearnedMetric, LinearMap
 from knn_gui.learning.model.rule import Weighting
+from knn_gui.messages import Code, Refusal
 from knn_gui.work import Work
 
 Options = Mapping[str, float]
@@ -77,3 +80,12 @@ class Learner:
     def gap(self, metric: LearnedMetric | None) -> float | None:
         """How far from the optimum its metric can be, if it proves that."""
         return metric.linear.last.gap if self.has_bound and metric and metric.linear else None
+
+
+def check_learnable(points: Floats, labels: Ints, learner: str) -> None:
+    """For a learner that brings classmates together."""
+    sizes = np.bincount(labels)
+    if np.count_nonzero(sizes) < 2 or sizes.max() < 2:
+        raise Refusal(Code.TOO_FEW_TO_LEARN(learner=learner))
+    if not np.ptp(points, axis=0).any():
+        raise Refusal(Code.ALL_CONSTANT())

@@ -23,11 +23,8 @@ class Gain:
     def of(score: Score, baseline: Score) -> "Gain":
         changed = score.wrong != baseline.wrong
         savings = (baseline.losses - score.losses)[changed]
-        fixed, broken, by_cost = (
-            score.rows[changed & baseline.wrong],
-            score.rows[changed & score.wrong],
-            score.costs is not None,
-        )
+        fixed, broken = score.rows[changed & baseline.wrong], score.rows[changed & score.wrong]
+        by_cost = score.costs is not None
         return Gain(fixed, broken, by_cost, float(savings.sum()), mcnemar(savings, weighted=by_cost))
 
     @property

@@ -56,12 +56,8 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
 
         own = dataset.values(rows)
         # Values come from all tested rows, since a fold by itself may be too small to shuffle.
-        donors = np.concatenate(
-            [
-                everyone[np.argsort(scramble(everyone, 1 + turn + shuffles * number))][: len(rows)]
-                for turn in range(shuffles)
-            ]
-        )
+        orders = [np.argsort(scramble(everyone, 1 + turn + shuffles * number)) for turn in range(shuffles)]
+        donors = np.concatenate([everyone[order[: len(rows)]] for order in orders])
 
         def with_shuffled(at: int) -> Floats:
             values = np.tile(own, (shuffles, 1))

@@ -28,12 +28,8 @@ class RowAnswers:
     def of(dataset: Dataset, *parts: Part) -> "RowAnswers":
         """A later part overrules an earlier one, though a far row stays far."""
         count = len(dataset)
-        predicted, share, tied, far = (
-            np.full(count, NONE),
-            np.zeros(count),
-            np.zeros(count, bool),
-            np.zeros(count, bool),
-        )
+        predicted, share = np.full(count, NONE), np.zeros(count)
+        tied, far = np.zeros(count, bool), np.zeros(count, bool)
         for rows, answers in parts:
             predicted[rows], share[rows], tied[rows] = answers.predicted, answers.share, answers.tied
             far[rows] |= answers.far

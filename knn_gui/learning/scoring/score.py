@@ -15,7 +15,7 @@ from knn_gui.learning.model.search import check_k
 from knn_gui.learning.predictors import build_rule, build_search
 from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings, Validation
-from knn_gui.messages import Code, Message, ModelCode
+from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
 
 Z_95 = 1.959963984540054
@@ -90,6 +90,12 @@ class Score:
     @property
     def wrong(self) -> Bools:
         return np.asarray(self.actual != self.answers.predicted)
+
+    @property
+    def rarest_class(self) -> int:
+        """Of those that were tested."""
+        sizes = self.confusion.sum(axis=1)
+        return int(np.where(sizes > 0, sizes, np.inf).argmin())
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -184,7 +190,7 @@ def hold_out(
     if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
     if validation.kind == "loo" and settings.learned:
-        notices.append(ModelCode.HAS_SEEN_ROWS(learner=settings.learner.title))
+        notices.append(Code.HAS_SEEN_ROWS(learner=settings.learner.title))
     return HeldOut(dataset, splits, rows, found, largest_class_errors, tuple(notices))
 
 

@@ -10,7 +10,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.scoring.copies import find_copies, joined
 from knn_gui.learning.settings import Validation
-from knn_gui.messages import Code, ModelCode, Refusal
+from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -85,7 +85,7 @@ def _deal_groups(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
     """Large groups first, each to the fold that has the fewest rows of its class so far, then the fewest rows."""
     first, group, sizes = _numbered(groups)
     if len(sizes) < folds:
-        raise Refusal(ModelCode.TOO_FEW_GROUPS(folds=folds, count=len(sizes)))
+        raise Refusal(Code.TOO_FEW_GROUPS(folds=folds, count=len(sizes)))
     shuffled = _deck(labels[first], seed)
     order = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
     held, totals = np.zeros((labels.max() + 1, folds), np.int64), np.zeros(folds, np.int64)

@@ -18,6 +18,7 @@ from knn_gui.work import UNWATCHED, Work
 
 NEAREST_SHOWN, IMPOSTORS_SHOWN = 60, 80
 LARGEST_HEAT_MAP = 200
+PICTURED = 7  # leading directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,12 +129,12 @@ def metric_lesson(
     return MetricLesson(shares, [names[at] for at in kept], weights[kept], matrix, wrong, _as_pictures(search, mapping))
 
 
-def _as_pictures(search: Search, mapping: Floats, count: int = 7) -> Floats | None:
+def _as_pictures(search: Search, mapping: Floats) -> Floats | None:
     for place, expand in search.encoder.expanded:
         if isinstance(expand, VectorEncoder) and isinstance(album := expand.content, Album) and not album.is_pretrained:
             own = mapping[:, place]
             directions = (
-                principal_directions(search.points[:: 1 + len(search.points) // 2000, place] @ own.T, count) @ own
+                principal_directions(search.points[:: 1 + len(search.points) // 2000, place] @ own.T, PICTURED) @ own
             )
             if expand.basis is not None:
                 own, directions = own @ expand.basis, directions @ expand.basis

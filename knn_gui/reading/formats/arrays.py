@@ -4,6 +4,7 @@ import io
 import math
 import re
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,8 @@ from knn_gui.data.media.pictures import Pictures, as_bytes
 from knn_gui.data.table import Column, Declared, Kind, Reading, Table
 from knn_gui.data.values.cells import Cells
 from knn_gui.files import read_bytes
-from knn_gui.messages import MediaCode, Refusal
+from knn_gui.messages import Code, Refusal
 from knn_gui.reading.packed import unpacked
-from knn_gui.reading.picture_table import class_column, picture_table
 from knn_gui.reading.source import as_text
 from knn_gui.work import Work
 
@@ -42,7 +42,7 @@ def read_arrays(path: Path, work: Work) -> Table:
     arrays = _load(path, work)
     rows = sorted((name for name in arrays if _holds_rows(arrays[name])), key=lambda name: -len(arrays[name]))
     if not rows:
-        raise Refusal(MediaCode.BAD_ARRAY(file=path.name))
+        raise Refusal(Code.BAD_ARRAY(file=path.name))
     rows = [name for name in rows if arrays[name].shape[1:] == arrays[rows[0]].shape[1:]]
     labels = {name: array for name, array in arrays.items() if not _holds_rows(array)} or _beside(path, work)
     classes = [label for name in rows for label in _labels_of(name, len(arrays[name]), labels)]
@@ -54,7 +54,7 @@ def read_arrays(path: Path, work: Work) -> Table:
         _of_vectors(path.name, values, classes, work) if values.ndim == 2 else _of_pictures(path.name, values, classes)
     )
     if not labels:
-        notice = MediaCode.NO_LABELS(file=path.name, example=_partner_names(path)[0])
+        notice = Code.NO_LABELS(file=path.name, example=_partner_names(path)[0])
         return Table(table.name, table.columns, table.reading, (notice,))
     return table
 
@@ -69,7 +69,7 @@ def _load(path: Path, work: Work) -> dict[str, Array]:
         content = unpacked(path.name, content, work)[1]
         return {"": _npy(content) if content.startswith(b"\x93NUMPY") else _idx(content)}
     except (ValueError, LookupError, EOFError, OSError, MemoryError, zipfile.BadZipFile) as fault:
-        raise Refusal(MediaCode.BAD_ARRAY(file=path.name)) from fault
+        raise Refusal(Code.BAD_ARRAY(file=path.name)) from fault
 
 
 def _npy(content: bytes) -> Array:
@@ -101,7 +101,7 @@ def _labels_of(name: str, count: int, labels: dict[str, Array]) -> list[str]:
         return [""] * count
     fitting = [other for other, array in labels.items() if array.size == count]
     if not fitting:
-        raise Refusal(MediaCode.LABELS_DIFFER(labels=max(array.size for array in labels.values()), rows=count))
+        raise Refusal(Code.LABELS_DIFFER(labels=max(array.size for array in labels.values()), rows=count))
     parts = set(re.split(r"[\W_]", name))
 
     def likeness(other: str) -> tuple[bool, int]:
@@ -117,7 +117,7 @@ def _of_pictures(title: str, values: Array, classes: list[str]) -> Table:
     if stack.shape[3] not in (1, 3, 4):
         stack = np.moveaxis(stack, 1, 3)  # Channels came first.
     if stack.shape[3] not in (1, 3, 4):
-        raise Refusal(MediaCode.BAD_ARRAY(file=title))
+        raise Refusal(Code.BAD_ARRAY(file=title))
     stack = stack[..., :3]
     if stack.dtype != np.uint8 or stack.max() < 64:
         low, high = float(np.nanmin(stack)), float(np.nanmax(stack))
@@ -134,3 +134,12 @@ def _of_vectors(title: str, values: Array, classes: list[str], work: Work) -> Ta
 
     columns = Work(work.progress).each(column, range(values.shape[1]))
     return Table(title, (*columns, class_column(classes)), Reading(header=True, decimal="."))
+
+
+def picture_table(title: str, names: Iterable[str], pictures: Pictures, classes: Iterable[str]) -> Table:
+    named = Column("picture", Cells(Cells.pack(names)), declared=Declared(Kind.PICTURE), pictures=pictures)
+    return Table(title, (named, class_column(classes)), Reading(header=True))
+
+
+def class_column(classes: Iterable[str]) -> Column:
+    return Column("class", Cells(Cells.pack(classes)), declared=Declared(Kind.CATEGORY, is_class=True))

@@ -10,10 +10,9 @@ from knn_gui import limits
 from knn_gui.data.media.pictures import SUFFIXES, Pictures, shrunk
 from knn_gui.data.table import Column, Declared, Kind, Table
 from knn_gui.data.values.cells import Cells
-from knn_gui.messages import MediaCode, Refusal
-from knn_gui.reading.formats.arrays import is_array_file, read_arrays
+from knn_gui.messages import Code, Refusal
+from knn_gui.reading.formats.arrays import is_array_file, picture_table, read_arrays
 from knn_gui.reading.packed import is_hidden, unpacking, visible_members
-from knn_gui.reading.picture_table import picture_table
 from knn_gui.work import Work
 
 Opener = Callable[[str], IO[bytes]]
@@ -51,11 +50,11 @@ def with_linked_pictures(table: Table, folder: Path, work: Work) -> Table:
         return table
     column = table.columns[at]
     if len(table) > limits.PICTURES:
-        return replace(table, notices=(*table.notices, MediaCode.TOO_MANY_PICTURES(limit=limits.PICTURES)))
+        return replace(table, notices=(*table.notices, Code.TOO_MANY_PICTURES(limit=limits.PICTURES)))
     files = _shrink_all([_as_path(cell) for cell in column.cells], lambda name: _open_file(folder / name), work)
     absent = [row + 1 for row, file in enumerate(files) if not file]
     linked = replace(column, declared=Declared(Kind.PICTURE), pictures=Pictures.of_files(files))
-    notices = (*table.notices, MediaCode.ABSENT_PICTURES(rows=absent)) if absent else table.notices
+    notices = (*table.notices, Code.ABSENT_PICTURES(rows=absent)) if absent else table.notices
     return replace(table, columns=(*table.columns[:at], linked, *table.columns[at + 1 :]), notices=notices)
 
 
@@ -64,14 +63,14 @@ def _from_files(title: str, names: list[str], opener: Opener, work: Work) -> Tab
     names.sort()
     files = dict(zip(names, _shrink_all(names, opener, work), strict=True))
     if not (paths := [PurePosixPath(name) for name in names if files[name]]):
-        raise Refusal(MediaCode.NO_PICTURES(file=title))
+        raise Refusal(Code.NO_PICTURES(file=title))
     shared = 0  # folders that hold every picture
     while all(len(path.parts) > shared + 1 and path.parts[shared] == paths[0].parts[shared] for path in paths):
         shared += 1
     classes = [path.parts[-2] if len(path.parts) > shared + 1 else "" for path in paths]
     table = picture_table(title, map(str, paths), Pictures.of_files([files[str(path)] for path in paths]), classes)
     skipped = [name for name in names if not files[name]]
-    return replace(table, notices=(MediaCode.SKIPPED_FILES(files=skipped),)) if skipped else table
+    return replace(table, notices=(Code.SKIPPED_FILES(files=skipped),)) if skipped else table
 
 
 def _shrink_all(names: list[str], opener: Opener, work: Work) -> list[bytes]:
@@ -112,4 +111,4 @@ def _is_picture(name: str) -> bool:
 
 def _check_count(files: int) -> None:
     if files > limits.PICTURES:
-        raise Refusal(MediaCode.TOO_MANY_PICTURES(limit=limits.PICTURES))
+        raise Refusal(Code.TOO_MANY_PICTURES(limit=limits.PICTURES))

@@ -131,8 +131,9 @@ class Document(QObject):
             return True
         has_new_roles = now.dataset.roles != kept.dataset.roles
         has_new_marks = now.dataset.table.reading.missing != kept.dataset.table.reading.missing
-        has_costs = bool(now.settings.costs) or now.settings.balanced
-        return not self.is_sample and (has_new_roles or has_new_marks or has_costs or bool(now.store.entries))
+        return not self.is_sample and (
+            has_new_roles or has_new_marks or now.settings.has_costs or bool(now.store.entries)
+        )
 
     @property
     def matching_project(self) -> Path | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import Roles, guess_roles
+from knn_gui.data.guessing import guess_roles
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.files import read_bytes
 from knn_gui.language import tr

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.experiment import Experiment
@@ -43,15 +41,10 @@ class Analyses:
     def __init__(
         self, lanes: Lanes, document: Document, scorer: Scorer, predictors: Predictors, before: Viewer, after: Viewer
     ) -> None:
-        self.curve_class: str | None = None  # None for the costliest or rarest
+        self.curve_class: str | None = None  # None for the rarest
         self.query = Query()
-        self._document, self._scorer, self._predictors, self._before, self._after = (
-            document,
-            scorer,
-            predictors,
-            before,
-            after,
-        )
+        self._document, self._scorer, self._predictors = document, scorer, predictors
+        self._before, self._after = before, after
         self.curves = OnDemand(lanes, self._for_curves, _curves, scorer.changed)
         self.importance = OnDemand(lanes, self._for_importance, _importance, scorer.changed)
         self.lesson = OnDemand(lanes, self._for_lesson, _lesson, after.changed)
@@ -78,11 +71,8 @@ class Analyses:
     def _for_curves(self) -> tuple[Results, int] | None:
         if (results := self._scorer.current) is None:
             return None
-        classes, score = results.dataset.classes, results.score
-        if self.curve_class in classes:
-            return results, classes.index(self.curve_class)
-        sizes = score.confusion.sum(axis=1)
-        return results, int(np.where(sizes > 0, sizes, np.inf).argmin())
+        classes = results.dataset.classes
+        return results, classes.index(self.curve_class) if self.curve_class in classes else results.score.rarest_class
 
     def _for_importance(self) -> Experiment | None:
         results = self._scorer.current

@@ -89,12 +89,8 @@ def _filtered(results: Results, query: Query, work: Work) -> Ints:
         return copy_rows(dataset, work)[0]
     if query.filter is Filter.ALL:
         return everyone
-    chosen = (
-        query.selected
-        if query.filter is Filter.SELECTED
-        else [row for edit in dataset.table.edits for row in edit.rows]
-    )
-    return everyone[np.isin(everyone, chosen)]
+    edited = [row for edit in dataset.table.edits for row in edit.rows]
+    return everyone[np.isin(everyone, query.selected if query.filter is Filter.SELECTED else edited)]
 
 
 def _keys(results: Results, column: int) -> Floats:

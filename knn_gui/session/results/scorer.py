@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.roles import label_rivals
+from knn_gui.data.guessing import label_rivals
 from knn_gui.learning.caveats.score import answer_notices
 from knn_gui.learning.experiment import Cache, Experiment
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of

@@ -171,23 +171,21 @@ class Selection(QObject):
         if new is old:
             return
         self._dataset, self._unencoded = new, None
-        same_file = old is not None and old.table.as_read is new.table.as_read
-        same_rows = same_file and old is not None and old.second is new.second and len(old) == len(new)
-        if not (same_rows and old and old.classes == new.classes):
+        if old is None or old.table.as_read is not new.table.as_read:
+            self.row = self.rows = None
+        elif old.second is not new.second or len(old) != len(new):
             self.rows = None
-        keeps_row = self.row is not None and (
-            same_rows or (same_file and old and self.row < min(len(old.table), len(new.table)))
-        )
-        self.row, self.point = self.row if keeps_row else None, None
+            if self.row is not None and self.row >= min(len(old.table), len(new.table)):
+                self.row = None
+        elif old.classes != new.classes:
+            self.rows = None
+        self.point = None
         self.lane.stop()
         self.changed.emit()
 
     def _drop_outdated(self) -> None:
         # Such a group comes from one score, and means nothing beside the next.
-        if (
-            self.rows is not None
-            and self._scorer.stale
-            and self.group not in (Group.CHOSEN, Group.DOUBTFUL, Group.UNLABELLED)
-        ):
+        is_of_score = self.group not in (Group.CHOSEN, Group.DOUBTFUL, Group.UNLABELLED)
+        if self.rows is not None and self._scorer.stale and is_of_score:
             self.rows = None
             self.changed.emit()

@@ -41,11 +41,9 @@ class Scale:
         return np.asarray((warp(values) - warp(self.low)) / (warp(self.high) - warp(self.low)))
 
     def value(self, share: float) -> float:
-        return (
-            self.low * (self.high / self.low) ** share
-            if self.logarithmic
-            else self.low + share * (self.high - self.low)
-        )
+        if self.logarithmic:
+            return float(self.low * (self.high / self.low) ** share)
+        return self.low + share * (self.high - self.low)
 
 
 class Axes:

@@ -61,23 +61,13 @@ class ConfusionChart(Figure):
         for at, name in enumerate(names):
             cell = self.cell(at, at)
             if at % (1 + int(scaled(10) / cell.height())) == 0:
-                write(
-                    painter,
-                    QRectF(area.left() + line, cell.top(), left - line - 6, cell.height()),
-                    name,
-                    theme().ink,
-                    RIGHT,
-                )
+                beside = QRectF(area.left() + line, cell.top(), left - line - 6, cell.height())
+                write(painter, beside, name, theme().ink, RIGHT)
             if not upright and at % (1 + int((widest - 2) / cell.width())):
                 continue
             if not upright:
-                write(
-                    painter,
-                    QRectF(cell.center().x() - widest / 2, area.top() + line, widest, line),
-                    name,
-                    theme().ink,
-                    CENTER,
-                )
+                above = QRectF(cell.center().x() - widest / 2, area.top() + line, widest, line)
+                write(painter, above, name, theme().ink, CENTER)
             elif at % (1 + int(scaled(10) / cell.width())) == 0:
                 painter.save()
                 painter.translate(cell.left(), self._box.top() - 3)
@@ -101,15 +91,8 @@ class ConfusionChart(Figure):
             color = blend(hue, tint if rows else 0.05)
             if roomy:
                 fill(painter, cell, color, 2 * gap)
-                write(
-                    painter,
-                    cell.adjusted(0, 0, 0, -scaled(16)),
-                    f"{rows:,}",
-                    theme().ink if rows else theme().muted,
-                    CENTER,
-                    Size.BODY,
-                    True,
-                )
+                ink = theme().ink if rows else theme().muted
+                write(painter, cell.adjusted(0, 0, 0, -scaled(16)), f"{rows:,}", ink, CENTER, Size.BODY, strong=True)
                 write(painter, cell.adjusted(0, scaled(18), 0, 0), percent(share, 0), theme().muted, CENTER)
             else:  # There may be a thousand, so these take the fewest calls.
                 painter.fillRect(cell, color)
@@ -130,14 +113,8 @@ class ConfusionChart(Figure):
             return ""
         (actual, predicted), classes = self._shown[list(cell)], self.score.dataset.classes
         rows = self.score.confusion[actual, predicted]
-        return tooltip(
-            tr(
-                "Rows of {actual} that got {predicted}: {count:,}",
-                actual=classes[actual],
-                predicted=classes[predicted],
-                count=rows,
-            )
-        )
+        names = {"actual": classes[actual], "predicted": classes[predicted]}
+        return tooltip(tr("Rows of {actual} that got {predicted}: {count:,}", count=rows, **names))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):

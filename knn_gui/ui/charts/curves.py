@@ -44,24 +44,15 @@ class TradeChart(Figure):
         hits, flagged = score.confusion[curve.label, curve.label], score.confusion[:, curve.label].sum()
         recall = hits / curve.caught[-1]
         if self.as_precision:
-            titles, chance = (
-                (tr("caught (recall)"), tr("flags that are right (precision)")),
-                np.full(2, curve.caught[-1] / score.count),
-            )
-            xs, ys, now, size = (
-                curve.recall,
-                curve.precision,
-                (recall, hits / flagged if flagged else 1.0),
-                curve.average_precision,
-            )
+            titles = tr("caught (recall)"), tr("flags that are right (precision)")
+            xs, ys, size = curve.recall, curve.precision, curve.average_precision
+            now = recall, hits / flagged if flagged else 1.0
+            chance = np.full(2, curve.caught[-1] / score.count)
         else:
-            titles, chance = (tr("other rows wrongly flagged"), tr("caught")), np.array([0.0, 1.0])
-            xs, ys, now, size = (
-                curve.false_rate,
-                curve.recall,
-                ((flagged - hits) / curve.false_alarms[-1], recall),
-                curve.roc_area,
-            )
+            titles = tr("other rows wrongly flagged"), tr("caught")
+            xs, ys, size = curve.false_rate, curve.recall, curve.roc_area
+            now = (flagged - hits) / curve.false_alarms[-1], recall
+            chance = np.array([0.0, 1.0])
         axes = self.axes = Axes(painter, area, Scale(0, 1, _SHARES, titles[0]), Scale(0, 1, _SHARES, titles[1]))
         axes.line(np.array([0.0, 1.0]), chance, blend(theme().muted, 0.5), dashed=True)
         axes.name(axes.line(xs, ys, theme().accent), tr("area {area:.3f}", area=size), theme().accent, 0.5, above=False)

@@ -18,24 +18,18 @@ class ImportanceChart(Figure):
         super().__init__(tr("Which features matter"), "importance")
         self.bars: list[Bar] = []
         self.waiting = ""
-        self.setToolTip(
-            tooltip(
-                tr(
-                    "The line is the 95% interval. A pale bar may be luck."
-                    " Two features that say the same can hide each other."
-                )
-            )
+        tip = tr(
+            "The line is the 95% interval. A pale bar may be luck. Two features that say the same can hide each other."
         )
+        self.setToolTip(tooltip(tip))
 
     def show_importance(self, experiment: Experiment | None, importance: Importance | None) -> None:
         self.bars = []
         if experiment and importance:
-            by_cost = bool(experiment.settings.costs or experiment.settings.balanced)
-            self.subtitle = (
-                tr("Added cost per row when a feature is shuffled")
-                if by_cost
-                else tr("Added error when a feature is shuffled")
-            )
+            by_cost = experiment.settings.has_costs
+            self.subtitle = tr("Added error when a feature is shuffled")
+            if by_cost:
+                self.subtitle = tr("Added cost per row when a feature is shuffled")
             for at in np.argsort(-importance.loss, kind="stable")[:60]:
                 loss, color = float(importance.loss[at]), blend(theme().accent, 1 if importance.is_clear[at] else 0.35)
                 text = f"{loss:+.3f}" if by_cost else f"{loss:+.1%}"

@@ -36,11 +36,8 @@ class MatrixChart(Figure):
         if lesson.pictures is not None:
             side = min(area.width() / 4, area.height() / 2)
             for at, picture in enumerate(lesson.pictures):
-                draw_thumbnail(
-                    painter,
-                    QRectF(area.left() + at % 4 * side, area.top() + at // 4 * side, side - 4, side - 4),
-                    _signed_image(picture),
-                )
+                place = QRectF(area.left() + at % 4 * side, area.top() + at // 4 * side, side - 4, side - 4)
+                draw_thumbnail(painter, place, _signed_image(picture))
             self._box = QRectF()
             return
         kept = self._kept = np.argsort(-lesson.weights, kind="stable")[: max(2, int(area.height() / scaled(13)))]

@@ -48,14 +48,11 @@ class BestChart(Figure):
             best.setdefault(entry.settings.metric, entry)
         self._entries, self._bars, self.subtitle = list(best.values()), [], measure_title(ranking)
         for entry in self._entries:
-            loss, color = (
-                entry.cost if ranking.by_cost else entry.error,
-                blend(theme().accent, 1 if entry.like_best else 0.35),
-            )
+            loss = entry.cost if ranking.by_cost else entry.error
+            color = blend(theme().accent, 1 if entry.like_best else 0.35)
             margin = 0.0 if ranking.by_cost else (entry.interval[1] - entry.interval[0]) / 2
-            self._bars.append(
-                Bar(tr(METRICS[entry.settings.metric].title), loss, loss_words(loss, ranking.by_cost), color, margin)
-            )
+            title = tr(METRICS[entry.settings.metric].title)
+            self._bars.append(Bar(title, loss, loss_words(loss, ranking.by_cost), color, margin))
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

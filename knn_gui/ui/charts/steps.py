@@ -88,14 +88,12 @@ class ImpostorChart(_StepChart):
     def show_steps(self, metric: LinearMap, settings: Settings, step: int | None) -> None:
         first, shown = (
             metric.history[0].crowded_rows,
-            metric.history[-1 if step is None else min(step, len(metric.history) - 1)].crowded_rows,
+            (metric if step is None else metric.up_to(step)).last.crowded_rows,
         )
-        known = first is not None and shown is not None
-        self.subtitle = (
-            tr("{before:,} → {after:,} of {count:,}", before=first, after=shown, count=len(metric.rows))
-            if known
-            else tr("Train again to count them.")
-        )
+        if first is None or shown is None:
+            self.subtitle = tr("Train again to count them.")
+        else:
+            self.subtitle = tr("{before:,} → {after:,} of {count:,}", before=first, after=shown, count=len(metric.rows))
         super().show_steps(metric, settings, step)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

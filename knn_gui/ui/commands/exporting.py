@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from knn_gui.arrays import Ints
 from knn_gui.export.command import evaluate_command
 from knn_gui.export.description import settings_words
-from knn_gui.export.learned import matrix_sheet, transformed_sheet
+from knn_gui.export.results import matrix_sheet, transformed_sheet
 from knn_gui.export.sheets import Sheet
 from knn_gui.language import tr
 from knn_gui.learning.experiment import Experiment
-from knn_gui.messages import ModelCode
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.session.exporter import project_beside
 from knn_gui.session.results.listing import Query
@@ -28,8 +28,7 @@ from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.dialogs.exports import PictureDialog, ReportDialog, RowsDialog
-from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
+from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
 from knn_gui.work import Work
 
 
@@ -79,7 +78,7 @@ class Exporting(QObject):
         project, listing = self._session.document.project, self._session.analyses.listing
         dataset = project.dataset
         if project.awaits_training or (project.settings.learned and not (project.metric and project.metric.finished)):
-            text = str(ModelCode.NOT_TRAINED(learner=project.settings.short_title()))
+            text = str(Code.NOT_TRAINED(learner=project.settings.short_title()))
             self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
             return
         everyone = np.arange(len(dataset))
@@ -90,13 +89,10 @@ class Exporting(QObject):
             tr("All of {file}", file=shortened(self._session.document.title, 30)),
             everyone[: len(dataset.table)],
         )
-        if (
-            listing.input
-            and listing.input[0].dataset is dataset
-            and listing.result is not None
-            and listing.input[1] != Query()
-        ):
-            sets["listed"] = tr("As sorted and filtered on Table"), listing.result
+        if listing.input and listing.result is not None:
+            listed, query = listing.input
+            if listed.dataset is dataset and query != Query():
+                sets["listed"] = tr("As sorted and filtered on Table"), listing.result
 
         def save(which: str, shares: bool) -> None:
             if self._session.document.dataset is dataset and (path := self._ask(tr("Export rows"), "predictions")):
@@ -141,9 +137,8 @@ class Exporting(QObject):
 
     def _report(self) -> None:
         session = self._session
-        if (results := self._results()) is None or (
-            path := self._ask(tr("Save a report"), "report", {".html": "HTML"})
-        ) is None:
+        results = self._results()
+        if not (results and (path := self._ask(tr("Save a report"), "report", {".html": "HTML"}))):
             return
         command, known = self._command(with_folders=False), session.analyses.importance
 
@@ -163,12 +158,10 @@ class Exporting(QObject):
             plots = list(filter(QWidget.isVisible, _plots(self._window)))
             names = [plot.accessibleName() for plot in plots]
             for at, plot in enumerate(plots):
-                side = (
-                    ""
-                    if names.count(names[at]) == 1
-                    else f" ({tr('right side') if names[at] in names[:at] else tr('left side')})"
+                side = tr("right side") if names[at] in names[:at] else tr("left side")
+                menu.addAction(
+                    names[at] if names.count(names[at]) == 1 else f"{names[at]} ({side})", partial(act, plot)
                 )
-                menu.addAction(names[at] + side, partial(act, plot))
             if not plots:
                 menu.addAction(tr("(none)")).setEnabled(False)
 

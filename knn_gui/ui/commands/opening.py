@@ -15,7 +15,7 @@ from knn_gui.data.media.content import Album
 from knn_gui.data.media.pictures import SUFFIXES
 from knn_gui.data.media.pretrained import models_in, use_folder
 from knn_gui.language import tr
-from knn_gui.messages import Code, MediaCode, Message
+from knn_gui.messages import Code, Message
 from knn_gui.project.archive import SUFFIX, title_of
 from knn_gui.reading.samples import is_sample
 from knn_gui.session import Session
@@ -33,7 +33,8 @@ from knn_gui.ui.shell.preferences import Preferences
 
 BEYOND_REPAIR = (
     *(Code.UNREADABLE, Code.TOO_BIG, Code.BAD_WORKBOOK, Code.TOO_MANY_ROWS, Code.FOREIGN_FORMAT, Code.BAD_ARCHIVE),
-    *(Code.NOT_ONE_TABLE, Code.DAMAGED_PROJECT, Code.NEWER_PROJECT, *MediaCode),
+    *(Code.NOT_ONE_TABLE, Code.DAMAGED_PROJECT, Code.NEWER_PROJECT, Code.NO_PICTURES, Code.TOO_MANY_PICTURES),
+    *(Code.TOO_MANY_PIXELS, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.NO_LABELS, Code.LABELS_DIFFER, Code.NO_WORDS),
 )
 
 

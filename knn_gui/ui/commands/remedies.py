@@ -7,13 +7,18 @@ from knn_gui.data.media.pretrained import download_if
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.learning.caveats.score import ABOUT_COPIES
-from knn_gui.messages import Code, MediaCode, Message, ModelCode, Wording
+from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter, Query
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.banner import Remedy
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.scatter.display import Display
+
+ABOUT_READING = (
+    *(Code.UNSURE_HEADER, Code.UNSURE_NO_HEADER, Code.UNSURE_DELIMITER),
+    *(Code.UNSURE_DECIMAL, Code.GUESSED_ENCODING, Code.OTHER_SHEETS),
+)
 
 
 class Remedies:
@@ -26,76 +31,55 @@ class Remedies:
             return None
         names = document.dataset.table.names
         at = names.index(str(values["column"])) if values.get("column") in names else None
-        table: list[tuple[tuple[Wording, ...], Remedy]] = [
-            (
-                ABOUT_COPIES,
-                (tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)),
-            ),
-            (
-                (ModelCode.HAS_SEEN_ROWS, Code.UNEVEN_FIRST_ROWS),
-                (tr("Test by folds"), lambda: document.change_validation(kind="folds")),
-            ),
-            ((Code.DOMINANT_FEATURE,), (tr("Scale the features"), lambda: document.change_settings(scaling="minmax"))),
-            ((ModelCode.RARE_CLASS, Code.LOPSIDED), (tr("Weigh classes by rarity"), self._balance)),
-            ((Code.MEASURED_CLASS, ModelCode.GRADED_CLASS), (tr("Cut into classes…"), actions.classes.trigger)),
-            ((ModelCode.RELABELLED, ModelCode.LEFT_OUT_ROWS), (tr("List the edits…"), actions.edits.trigger)),
-            ((Code.UNLABELLED_ROWS,), (tr("Label them"), actions.review_unlabelled.trigger)),
-            (
-                (ModelCode.PICKED_SETTINGS, ModelCode.PICKED_K, ModelCode.PICKED_COST, ModelCode.PICKED_FEATURES),
-                (tr("See Compare's fair estimate"), lambda: self._display.change(page="compare")),
-            ),
-            (
-                (Code.MISSING_CODE, Code.MISSING_CLASS),
-                (
-                    tr("Treat {code} as missing", code=shortened(str(values.get("code")), 12)),
-                    lambda: document.declare_missing(str(values["code"])),
-                ),
-            ),
-            (
-                (MediaCode.LOOKS_LIKE_PIXELS,),
-                (tr("Show as pictures"), lambda: self._roles(grid=(values["width"], values["height"]))),
-            ),
-            ((MediaCode.BAD_GRID,), (tr("Stop showing as pictures"), lambda: self._roles(grid=None))),
-            (
-                (MediaCode.PIXELS_SUIT_LITTLE,),
-                (tr("Use the encoder for photos"), lambda: self._roles(picture_encoder="photos")),
-            ),
-            ((MediaCode.ENGLISH_ONLY,), (tr("Use words"), lambda: self._roles(text_encoder="words"))),
-            (
-                (MediaCode.MODEL_ABSENT, MediaCode.MODEL_DAMAGED),
-                (tr("Download it"), lambda: self._download(str(values["encoder"]))),
-            ),
-            ((ModelCode.CONFLICT, ModelCode.MORE_CONFLICTS), (tr("Choose…"), actions.conflicts.trigger)),
-            ((Code.WITHHELD, Code.LEFT_OUT_WITHHELD), (tr("Choose the table…"), actions.replace_data.trigger)),
-            (
-                (MediaCode.MODEL_UNREACHABLE, MediaCode.MODEL_ARRIVED_DAMAGED, MediaCode.CACHE_UNWRITABLE),
-                (tr("Choose a folder…"), actions.model_folder.trigger),
-            ),
-            (
-                (
-                    Code.UNSURE_HEADER,
-                    Code.UNSURE_NO_HEADER,
-                    Code.UNSURE_DELIMITER,
-                    Code.UNSURE_DECIMAL,
-                    Code.GUESSED_ENCODING,
-                    Code.OTHER_SHEETS,
-                ),
-                (tr("Read it another way…"), actions.reread.trigger),
-            ),
-        ]
-        if origin := document.origin:
-            table.append(((Code.SUMMARY_ROWS,), (tr("Keep them"), lambda: document.reload(origin, keep_totals=True))))
-        if at is not None:
-            table += [
-                (
-                    (Code.GIVEAWAY,),
-                    (tr("Leave it out"), lambda: document.change_roles(document.roles.with_use([at], False))),
-                ),
-                ((ModelCode.REPEATED_SUBJECTS,), (tr("Group by it"), lambda: self._roles(group=at))),
-                ((Code.MERGING_CODES,), (tr("Read it as categories"), lambda: self._use_as(at, Kind.CATEGORY))),
-                ((MediaCode.FREE_TEXT,), (tr("Use it as text"), lambda: self._use_as(at, Kind.TEXT))),
-            ]
-        return next((remedy for codes, remedy in table if message.code in codes), None)
+        origin, mark = document.origin, str(values.get("code"))
+        match message.code:
+            case code if code in ABOUT_COPIES:
+                return tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)
+            case Code.HAS_SEEN_ROWS | Code.UNEVEN_FIRST_ROWS:
+                return tr("Test by folds"), lambda: document.change_validation(kind="folds")
+            case Code.DOMINANT_FEATURE:
+                return tr("Scale the features"), lambda: document.change_settings(scaling="minmax")
+            case Code.RARE_CLASS | Code.LOPSIDED:
+                return tr("Weigh classes by rarity"), self._balance
+            case Code.MEASURED_CLASS | Code.GRADED_CLASS:
+                return tr("Cut into classes…"), actions.classes.trigger
+            case Code.RELABELLED | Code.LEFT_OUT_ROWS:
+                return tr("List the edits…"), actions.edits.trigger
+            case Code.UNLABELLED_ROWS:
+                return tr("Label them"), actions.review_unlabelled.trigger
+            case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:
+                return tr("See Compare's fair estimate"), lambda: self._display.change(page="compare")
+            case Code.MISSING_CODE | Code.MISSING_CLASS:
+                return tr("Treat {code} as missing", code=shortened(mark, 12)), lambda: document.declare_missing(mark)
+            case Code.LOOKS_LIKE_PIXELS:
+                return tr("Show as pictures"), lambda: self._roles(grid=(values["width"], values["height"]))
+            case Code.BAD_GRID:
+                return tr("Stop showing as pictures"), lambda: self._roles(grid=None)
+            case Code.PIXELS_SUIT_LITTLE:
+                return tr("Use the encoder for photos"), lambda: self._roles(picture_encoder="photos")
+            case Code.ENGLISH_ONLY:
+                return tr("Use words"), lambda: self._roles(text_encoder="words")
+            case Code.MODEL_ABSENT | Code.MODEL_DAMAGED:
+                return tr("Download it"), lambda: self._download(str(values["encoder"]))
+            case Code.MODEL_UNREACHABLE | Code.MODEL_ARRIVED_DAMAGED | Code.CACHE_UNWRITABLE:
+                return tr("Choose a folder…"), actions.model_folder.trigger
+            case Code.CONFLICT | Code.MORE_CONFLICTS:
+                return tr("Choose…"), actions.conflicts.trigger
+            case Code.WITHHELD | Code.LEFT_OUT_WITHHELD:
+                return tr("Choose the table…"), actions.replace_data.trigger
+            case code if code in ABOUT_READING:
+                return tr("Read it another way…"), actions.reread.trigger
+            case Code.SUMMARY_ROWS if origin:
+                return tr("Keep them"), lambda: document.reload(origin, keep_totals=True)
+            case Code.GIVEAWAY if at is not None:
+                return tr("Leave it out"), lambda: document.change_roles(document.roles.with_use([at], False))
+            case Code.REPEATED_SUBJECTS if at is not None:
+                return tr("Group by it"), lambda: self._roles(group=at)
+            case Code.MERGING_CODES if at is not None:
+                return tr("Read it as categories"), lambda: self._use_as(at, Kind.CATEGORY)
+            case Code.FREE_TEXT if at is not None:
+                return tr("Use it as text"), lambda: self._use_as(at, Kind.TEXT)
+        return None
 
     def list_rows(self, wanted: Filter) -> None:
         self._session.analyses.ask(Query(wanted))

@@ -60,8 +60,7 @@ class ReportContents:
         effort = len(dataset.features) ** 2 * len(dataset.labelled) * min(score.count, 8000)
         if importance is None and len(dataset.features) > 1 and effort < MOST_SHUFFLED:
             importance = feature_importance(experiment, work)
-        sizes = score.confusion.sum(axis=1)
-        curve = class_curve(score, int(np.where(sizes > 0, sizes, np.inf).argmin()))
+        curve = class_curve(score, score.rarest_class)
         return ReportContents(
             results, importance, curve, score.training_cost_by_k(experiment.test_metrics, work.aside())
         )
@@ -91,19 +90,15 @@ def report_html(session: Session, contents: ReportContents, scatter: Drawable, c
 def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
     results, importance = contents.results, contents.importance
     score, dataset, by_cost = results.score, results.dataset, results.score.costs is not None
-    facts = {
-        "column": dataset.label_name,
-        "rows": len(dataset.labelled),
-        "count": error_count(score),
-        "share": percent(score.errors / score.count),
-    }
-    points = [
-        tr(
-            "The model predicts {column} from the most similar of {rows:,} known rows."
-            " In a test it got {count} wrong ({share}).",
-            **facts,
-        )
-    ]
+    outcome = tr(
+        "The model predicts {column} from the most similar of {rows:,} known rows."
+        " In a test it got {count} wrong ({share}).",
+        column=dataset.label_name,
+        rows=len(dataset.labelled),
+        count=error_count(score),
+        share=percent(score.errors / score.count),
+    )
+    points = [outcome]
     if by_cost:
         cost = tr(
             "It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.",
@@ -117,17 +112,12 @@ def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
             tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))
         )
     if ranking:
-        points.append(
-            tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
-            + " "
-            + fair_sentence(ranking)
-        )
+        recommended = tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
+        points.append(f"{recommended} {fair_sentence(ranking)}")
     caveats = [str(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
-    beware = (
-        [f"<p><b>{tr('Beware')}</b></p>", _list(caveats)]
-        if caveats
-        else [_line(tr("Nothing was found that puts this score in doubt."))]
-    )
+    beware = [_line(tr("Nothing was found that puts this score in doubt."))]
+    if caveats:
+        beware = [f"<p><b>{tr('Beware')}</b></p>", _list(caveats)]
     return [_heading(tr("Conclusion, {date}", date=date.today().isoformat())), _list(points), *beware]
 
 
@@ -157,13 +147,8 @@ def _score(contents: ReportContents) -> list[str]:
         ([name, band.rows, percent(band.right / band.rows)] for name, band in bands if band.rows),
     )
     pictures = [_image(chart, chart.title, 340) for chart in charts]
-    return [
-        _heading(tr("Score")),
-        _image(confusion, confusion.title, 260 + 10 * min(40, len(score.confusion))),
-        classes,
-        sure,
-        *pictures,
-    ]
+    matrix = _image(confusion, confusion.title, 260 + 10 * min(40, len(score.confusion)))
+    return [_heading(tr("Score")), matrix, classes, sure, *pictures]
 
 
 def _doubtful(results: Results) -> list[str]:
@@ -176,9 +161,8 @@ def _doubtful(results: Results) -> list[str]:
         cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
         lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
     table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"
-    return (
-        [_heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts))), table] if lines else []
-    )
+    heading = _heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts)))
+    return [heading, table] if lines else []
 
 
 def _comparison(ranking: Ranking | None) -> list[str]:
@@ -189,13 +173,8 @@ def _comparison(ranking: Ranking | None) -> list[str]:
     entries = dict.fromkeys([*ranking.entries[:MOST_RANKED], ranking.recommended])
     table = _table(ranking_titles(ranking), (ranking_line(ranking, entry) for entry in entries))
     key = _line(tr("★: recommended. ≈: the data cannot tell it from the best."))
-    return [
-        _heading(tr("Compare")),
-        _list(duel.sentence() for duel in ranking.duels),
-        table,
-        key,
-        _image(chart, chart.title, 280),
-    ]
+    verdicts = _list(duel.sentence() for duel in ranking.duels)
+    return [_heading(tr("Compare")), verdicts, table, key, _image(chart, chart.title, 280)]
 
 
 def _data(results: Results) -> list[str]:

@@ -64,18 +64,9 @@ class RowCommands(QObject):
         left_out = project.dataset.table.left_out if project else frozenset()
         is_linear = bool(project and project.settings.linear and project.metric)
         is_training = session.trainer.lane.busy and not session.trainer.automatic
+        files = actions.reread, actions.classify, actions.save, actions.save_as, actions.replace_data
         conditions = [
-            (
-                project,
-                (
-                    actions.reread,
-                    actions.classify,
-                    actions.save,
-                    actions.save_as,
-                    actions.replace_data,
-                    actions.export_menu.menuAction(),
-                ),
-            ),
+            (project, (*files, actions.export_menu.menuAction())),
             (document.history.past, (actions.undo,)),
             (document.history.future, (actions.redo,)),
             (project and project.source, (actions.reload,)),

@@ -1,7 +1,7 @@
 """What a score and a ranking come to, in words. The window and the report say the same."""
 
-from knn_gui.language import tr, tr_count
-from knn_gui.learning.scoring.compare.ranking import Duel, Ranking, Verdict
+from knn_gui.language import later, tr, tr_count
+from knn_gui.learning.scoring.compare.ranking import Duel, Ranking
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.score import Score
 from knn_gui.session.results.scorer import Results
@@ -17,11 +17,8 @@ def baselines(results: Results) -> list[tuple[str, float]]:
     if score.costs is None:
         return [*lines, (tr("Guessing"), score.held_out.largest_class_errors / score.count)]
     constant, cost = score.constant_answer
-    return [
-        *lines,
-        (tr("Ignoring costs"), score.majority_cost),
-        (tr("Always {name}", name=shortened(classes[constant], 14)), cost),
-    ]
+    always = tr("Always {name}", name=shortened(classes[constant], 14))
+    return [*lines, (tr("Ignoring costs"), score.majority_cost), (always, cost)]
 
 
 def score_sentence(results: Results) -> str:
@@ -74,13 +71,8 @@ def gain_sentence(metric: str, gain: Gain) -> str:
         verdict = tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
     if gain.by_cost:
         verdict = tr("by cost, {verdict}", verdict=verdict)
-    return tr(
-        "{metric} fixed {fixed:,} and broke {broken:,}: {verdict}",
-        metric=metric,
-        fixed=fixed,
-        broken=broken,
-        verdict=verdict,
-    )
+    words = later("{metric} fixed {fixed:,} and broke {broken:,}: {verdict}")
+    return tr(words, metric=metric, fixed=fixed, broken=broken, verdict=verdict)
 
 
 def measure_title(ranking: Ranking) -> str:
@@ -99,19 +91,10 @@ def fair_sentence(ranking: Ranking) -> str:
 
 
 def duel_line(duel: Duel) -> str:
-    words = {
-        Verdict.HELPED: tr("{learner} helped:", learner=duel.title),
-        Verdict.HURT: tr("{learner} hurt:", learner=duel.title),
-        Verdict.UNCLEAR: tr("{learner} made no clear difference:", learner=duel.title),
-    }[duel.verdict]
     with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.loss_with, duel.loss_without))
     measure = tr("cost per row") if duel.by_cost else tr("wrong")
-    return f"{words} " + tr(
-        "{with_it} {measure} with it, and {without} with no learning.",
-        with_it=with_it,
-        without=without,
-        measure=measure,
-    )
+    words = later("{with_it} {measure} with it, and {without} with no learning.")
+    return f"{duel.headline()} {tr(words, with_it=with_it, without=without, measure=measure)}"
 
 
 def band_titles() -> list[str]:

@@ -156,13 +156,8 @@ def tool_button(name: str, glyph: str = "", text: str = "", tip: str = "", objec
         made.setIcon(icon(glyph))
         made.setIconSize(QSize(scaled(16), scaled(16)))
     both = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-    made.setToolButtonStyle(
-        both
-        if glyph and text
-        else Qt.ToolButtonStyle.ToolButtonTextOnly
-        if text
-        else Qt.ToolButtonStyle.ToolButtonIconOnly
-    )
+    alone = Qt.ToolButtonStyle.ToolButtonTextOnly if text else Qt.ToolButtonStyle.ToolButtonIconOnly
+    made.setToolButtonStyle(both if glyph and text else alone)
     return made
 
 

@@ -44,11 +44,8 @@ class Histogram(Figure):
         across = Scale(edges[0], edges[-1], [(value, f"{value:g}") for value in round_values(edges[0], edges[-1], 8)])
         axes = self.axes = Axes(painter, area, across, Scale.up_to(max(4, counts.max()), "{:,.0f}".format, tr("rows")))
         for start, end, count in zip(edges, edges[1:], counts, strict=False):
-            color = (
-                class_color(int(np.searchsorted(sorted(self.cuts), start, "right")))
-                if self.cuts
-                else blend(theme().muted, 0.6)
-            )
+            label = int(np.searchsorted(sorted(self.cuts), start, "right"))
+            color = class_color(label) if self.cuts else blend(theme().muted, 0.6)
             fill(painter, QRectF(axes.at(start, count), axes.at(end, 0) - QPointF(1, 0)), color)
         stroke(painter, theme().ink, 2)
         for cut in self.cuts:

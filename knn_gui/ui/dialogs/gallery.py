@@ -56,23 +56,16 @@ def _preview(name: str, size: QSize) -> QIcon:
             side = size.height() / 2 - 2
             for number, line in enumerate(lines[: 2 * int(size.width() // (side + 1))]):
                 pixels = (np.array(line[:-1], float) * 255 / 16).astype(np.uint8).reshape(8, 8, 1)
-                draw_thumbnail(
-                    painter,
-                    QRectF(1 + number // 2 * (side + 1), 1 + number % 2 * (side + 1), side, side),
-                    image_of(pixels),
-                )
+                place = QRectF(1 + number // 2 * (side + 1), 1 + number % 2 * (side + 1), side, side)
+                draw_thumbnail(painter, place, image_of(pixels))
         else:
             across, up, label, _ = PREVIEWS.get(name, SHAPE)
             places = np.array([[line[across], line[up]] for line in lines], float)
             places = (places - places.min(axis=0)) / np.ptp(places, axis=0).clip(min=1e-9)
             labels = np.unique([line[label] for line in lines], return_inverse=True)[1]
             for (x, y), own in zip(places if name != "blank" else (), labels.tolist(), strict=False):
-                draw_symbol(
-                    painter,
-                    QPointF(6 + x * (size.width() - 12), 6 + (1 - y) * (size.height() - 12)),
-                    own,
-                    size.width() / 26,
-                )
+                center = QPointF(6 + x * (size.width() - 12), 6 + (1 - y) * (size.height() - 12))
+                draw_symbol(painter, center, own, size.width() / 26)
     return QIcon(QPixmap.fromImage(image))
 
 

@@ -41,32 +41,24 @@ class _Neighbors(Panel):
             if at >= LEADING_COLUMNS:
                 number = order[at - LEADING_COLUMNS]
                 feature = dataset.features[number]
-                shows_cell = row is not None and not (feature.content and dataset.roles.grid)
-                text = (
-                    cell_text(dataset.cell(row, feature.column))
-                    if shows_cell and row is not None
-                    else feature.text(explanation.values[number])
-                )
+                if row is None or (feature.content and dataset.roles.grid):
+                    text = feature.text(explanation.values[number])
+                else:
+                    text = cell_text(dataset.cell(row, feature.column))
                 return Cell(text, bold=line == 0, left=feature.content is not None)
             if at == 0:
                 return Cell(tr("new") if row is None else row_number(dataset, row), bold=line == 0)
             if line == 0:
                 return Cell()
-            tie = f" {tr('(tie)')}" if explanation.equally_far[line - 1] else ""
-            return Cell(
-                f"{explanation.distances[line - 1]:.4g}{tie}"
-                if at == 2
-                else percent(explanation.vote_shares[line - 1], 0)
-            )
+            if at == 3:
+                return Cell(percent(explanation.vote_shares[line - 1], 0))
+            distance = f"{explanation.distances[line - 1]:.4g}"
+            return Cell(f"{distance} {tr('(tie)')}" if explanation.equally_far[line - 1] else distance)
 
         top = [Cell(tr("Row")), Cell(tr("Class"), left=True), Cell(tr("Distance")), Cell(tr("Vote"))]
-        top += [
-            Cell(
-                dataset.features[at].name,
-                tip=f"{dataset.features[at].name}: {percent(explanation.feature_shares[at], 0)}",
-            )
-            for at in order
-        ]
+        for at in order:
+            name = dataset.features[at].name
+            top.append(Cell(name, tip=f"{name}: {percent(explanation.feature_shares[at], 0)}"))
         self._grid.fill(top, len(explanation.neighbors) + 1, cell)
         note = tr("Double-click a neighbor to explain it in turn.")
         if explanation.left_out is not None:

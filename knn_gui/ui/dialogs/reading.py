@@ -75,11 +75,8 @@ class ReadingDialog(Dialog):
             used, asked = getattr(draft.table.reading, field) if draft.table else None, getattr(draft.reading, field)
             guess = tr("Guess")
             if used is not None and asked is None:
-                guess = (
-                    tr("{value} (guessed)", value=options[field].get(used, used))
-                    if draft.origin
-                    else options[field].get(used, used)
-                )
+                value = options[field].get(used, used)
+                guess = tr("{value} (guessed)", value=value) if draft.origin else value
             choice.offer({None: guess, **options[field]})
             choice.show_value(asked)
             is_workbook = bool(draft.sheets or (draft.table and draft.table.reading.sheet))

@@ -1,15 +1,19 @@
-"""Asks where to write a file."""
+"""The questions before a file is written: what goes into it, and where."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from knn_gui.language import tr
 from knn_gui.project.archive import SUFFIX
 from knn_gui.reading.samples import is_sample
 from knn_gui.session.document.document import Document
+from knn_gui.ui.common.fields import Choice, Number, form
+from knn_gui.ui.common.widgets import check_box, described, label
 from knn_gui.ui.common.words import tooltip
+from knn_gui.ui.dialogs.base import Dialog
 
 
 def ask_where_to_save(
@@ -38,3 +42,39 @@ def may_replace(window: QWidget, title: str, path: Path, question: str) -> bool:
         return True
     buttons = QMessageBox.StandardButton
     return QMessageBox.question(window, title, tooltip(question), buttons.Yes | buttons.No, buttons.No) == buttons.Yes
+
+
+class RowsDialog(Dialog):
+    def __init__(self, parent: QWidget, sets: Mapping[str, str], save: Callable[[str, bool], object]) -> None:
+        super().__init__(parent, tr("Export rows"), tr("Export…"))
+        which = Choice(tr("Rows"), "", sets, "exported_rows")
+        shares = check_box(tr("Add each class's share of the vote"), lambda _: None, object_name="with_shares")
+        self.accepted.connect(lambda: save(which.value, shares.isChecked()))
+        self.lay_out(form(which), shares, size=(440, 130))
+
+
+class PictureDialog(Dialog):
+    def __init__(self, parent: QWidget, size: QSize, save: Callable[[QSize, str], object]) -> None:
+        super().__init__(parent, tr("Save a picture"), tr("Save…"))
+        kind = Choice(tr("Format"), "", {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}, "picture_format")
+        tip = tr("In pixels on the page. A PNG has twice as many.")
+        width, height = (
+            Number(title, tip, (300, 4000), step=50, object_name=name)
+            for title, name in ((tr("Width"), "picture_width"), (tr("Height"), "picture_height"))
+        )
+        width.show_value(max(640, size.width()))
+        height.show_value(max(440, size.height()))
+        self.accepted.connect(lambda: save(QSize(width.spin.value(), height.spin.value()), kind.value))
+        self.lay_out(form(kind, width, height), size=(300, 170))
+
+
+class ReportDialog(Dialog):
+    def __init__(self, parent: QWidget, notes: str, keep: Callable[[str], object], save: Callable[[], object]) -> None:
+        """The notes are kept however it is closed: Cancel is about the report."""
+        super().__init__(parent, tr("Save a report"), tr("Save…"))
+        text = described(QPlainTextEdit(notes), tr("Your notes"), "", "report_notes")
+        text.setTabChangesFocus(True)
+        text.textChanged.connect(lambda: keep(text.toPlainText()))
+        self.accepted.connect(save)
+        hint = label(tr("Your notes follow the report's conclusion, and are kept in the project."), muted=True)
+        self.lay_out(label(tr("Your notes"), strong=True), text, hint, grow=text, size=(460, 280))

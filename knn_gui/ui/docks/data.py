@@ -115,10 +115,8 @@ def _features(dataset: Dataset) -> str:
     if grid := dataset.roles.grid:
         return tr("{width} × {height} pixels", width=grid[0], height=grid[1])
     offered = len(dataset.table.columns) - 1
-    return (
-        names
-        if len(names) <= 16
-        else tr_count(
-            "{used:,} of {count:,} column", "{used:,} of {count:,} columns", offered, used=len(dataset.features)
-        )
+    if len(names) <= 16:
+        return names
+    return tr_count(
+        "{used:,} of {count:,} column", "{used:,} of {count:,} columns", offered, used=len(dataset.features)
     )

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
-from knn_gui.data.leaving_out import is_free_text
+from knn_gui.data.guessing import is_free_text
 from knn_gui.data.table import Kind, Table
 from knn_gui.language import tr, tr_count
 from knn_gui.session import Session
@@ -43,11 +43,9 @@ class FeatureList(Panel):
             if self._table is None or dataset.table.names != self._table.names:
                 self._list.clear()
                 self._items = [QTreeWidgetItem(self._list, [shortened(name, 80)]) for name in dataset.table.names]
-            ranges = (
-                {feature.column: _range(feature) for feature in dataset.features}
-                if dataset is not self._dataset
-                else None
-            )
+            ranges = None
+            if dataset is not self._dataset:
+                ranges = {feature.column: _range(feature) for feature in dataset.features}
             self._table, self._dataset = dataset.table, dataset
             for at, item in enumerate(self._items):
                 item.setCheckState(0, Qt.CheckState.Checked if at in roles.used else Qt.CheckState.Unchecked)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from knn_gui.language import tr
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
-from knn_gui.messages import ModelCode
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column
@@ -41,7 +41,7 @@ class TrainingControls(Panel):
         may_train = not busy and (project.awaits_training or not project.settings.learned)
         words, remedy = self._words(), ""
         if may_train and (wide := too_wide_to_learn(project.dataset)):
-            words = str(ModelCode.TOO_MANY_VALUES(column=shortened(wide.name, 20), count=len(wide.categories)))
+            words = str(Code.TOO_MANY_VALUES(column=shortened(wide.name, 20), count=len(wide.categories)))
             remedy = tr("Leave it out")
         elif may_train and (sample := suggested_sample(project.dataset, project.settings)):
             words = tr("Training on all rows may take many minutes.")

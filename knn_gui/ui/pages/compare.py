@@ -6,7 +6,7 @@ from knn_gui.learning.caveats.score import COPIES
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.settings import Settings
-from knn_gui.messages import Code, ModelCode
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
 from knn_gui.ui.commands.actions import Actions
@@ -21,7 +21,7 @@ from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
 
 # The caveats that hold for Compare's own folds too.
-FLATTERING = (Code.GIVEAWAY, ModelCode.REPEATED_SUBJECTS, ModelCode.RELABELLED, ModelCode.PICKED_FEATURES, *COPIES)
+FLATTERING = (Code.GIVEAWAY, Code.REPEATED_SUBJECTS, Code.RELABELLED, Code.PICKED_FEATURES, *COPIES)
 
 
 class ComparePage(Panel):
@@ -73,30 +73,23 @@ class ComparePage(Panel):
         self._stop.setVisible(busy)
         self._bar.setVisible(busy)
         self._bar.setValue(round(100 * comparer.lane.progress))
-        by_cost = bool(settings.costs or settings.balanced)
         self._measure.offer(
-            {False: tr("By cost per row") if by_cost else tr("By error"), True: tr("By balanced error")}
+            {False: tr("By cost per row") if settings.has_costs else tr("By error"), True: tr("By balanced error")}
         )
         self._measure.show_value(comparer.balanced)
         self._results.setVisible(ranking is not None)
         self._invitation.setVisible(ranking is None)
         tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
         outdated = ranking is None and not busy and self.session.document.project.comparison
-        self._status.setText(
-            tr("The rows or the costs have changed. Compare again.")
-            if outdated
-            else f"{tried} {time_left(comparer.lane)}"
-        )
+        status = f"{tried} {time_left(comparer.lane)}"
+        self._status.setText(tr("The rows or the costs have changed. Compare again.") if outdated else status)
         if ranking is None:
             return
         is_complete = bool(comparer.comparison and comparer.comparison.complete)
         self._heading.setText((tr("Recommended") if is_complete else tr("Best so far")).upper())
         verdicts = [duel_line(duel) for duel in ranking.duels]
-        untried = [
-            tr(learner.title)
-            for name, learner in LEARNERS.items()
-            if name not in [duel.learner for duel in ranking.duels]
-        ]
+        judged = {duel.learner for duel in ranking.duels}
+        untried = [tr(learner.title) for name, learner in LEARNERS.items() if name not in judged]
         if untried:
             names = ", ".join(untried)
             verdicts.append(
@@ -105,7 +98,7 @@ class ComparePage(Panel):
         self._verdicts.setText("\n".join(verdicts))
         self._verdicts.setToolTip(tooltip("\n".join(duel.sentence() for duel in ranking.duels)))
         caveats = [notice for notice in all_notices(self.session) if notice.code in FLATTERING]
-        caveats = [ModelCode.COPIES_TOGETHER() if notice.code in COPIES else notice for notice in caveats]
+        caveats = [Code.COPIES_TOGETHER() if notice.code in COPIES else notice for notice in caveats]
         if ranking.lopsided and not ranking.balanced:
             caveats.append(Code.LOPSIDED())
         show_text(self._beware, " ".join(dict.fromkeys(map(str, caveats))))
@@ -137,11 +130,8 @@ class ComparePage(Panel):
             tip = f"{ranking_titles(ranking)[-1]}: {texts[-1]}"
             return Cell(texts[at], ink=ink, tip=tip, bold=entry == ranking.recommended, left=3 <= at <= 5)
 
-        self._grid.fill(
-            [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking)[:-1])],
-            len(ranking.entries),
-            cell,
-        )
+        top = [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking)[:-1])]
+        self._grid.fill(top, len(ranking.entries), cell)
 
     def _apply(self) -> None:
         if self._ranking is self.session.comparer.ranking and self._ranking:

@@ -20,6 +20,9 @@ from knn_gui.ui.common.widgets import Segments, Veil, link, progress_bar, tool_b
 from knn_gui.ui.common.words import time_left
 
 MANY_CLASSES = 12  # Past it, the confusion matrix takes the whole left side.
+# Each quarter's row and column in the grid, and how many of each it spans.
+EVEN_PLACES = (0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)
+WIDE_PLACES = (0, 0, 3, 1), (0, 1, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1)
 
 
 class EvaluatePage(Panel):
@@ -97,11 +100,7 @@ class EvaluatePage(Panel):
     def _arrange(self, wide: bool) -> None:
         if wide != self._is_wide:
             self._is_wide = wide
-            places = (
-                [(0, 0, 3, 1), (0, 1, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1)]
-                if wide
-                else [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)]
-            )
+            places = WIDE_PLACES if wide else EVEN_PLACES
             for quarter, place in zip(self._quarters, places, strict=True):
                 self._grid.removeWidget(quarter)
                 self._grid.addWidget(quarter, *place)

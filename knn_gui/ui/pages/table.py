@@ -133,11 +133,8 @@ class TablePage(Panel):
             is_written = (row, place) in written
             if (typed := self._typed.get((row, at))) is not None:
                 made, is_written = Cell(typed, left=made.left, editable=typed), True
-            return replace(
-                made,
-                struck=not dataset.in_use[row] and at != REMARKS,
-                paper=blend(theme().accent, 0.12) if is_written else None,
-            )
+            paper = blend(theme().accent, 0.12) if is_written else None
+            return replace(made, struck=not dataset.in_use[row] and at != REMARKS, paper=paper)
 
         side = scaled(34 if dataset.has_pictures else 13)
         self._grid.setIconSize(QSize(side, side))
@@ -238,11 +235,8 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
     if at == ROW:
         image = thumbnail(dataset, row)
         side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
-        icon = (
-            QIcon(QPixmap.fromImage(image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode)))
-            if image
-            else None
-        )
+        small = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode) if image else None
+        icon = QIcon(QPixmap.fromImage(small)) if small else None
         return Cell(row_number(dataset, row), icon)
     if at in (ACTUAL, PREDICTED):
         label = int(dataset.labels[row]) if at == ACTUAL else winner

@@ -23,11 +23,8 @@ class _Sections(Panel):
     ) -> None:
         super().__init__(session, session.selection.changed, display.changed, session.after.changed, even_hidden=True)
         self._display = display
-        self._point, self._row, self._group = (
-            NewPointSection(session),
-            RowSection(session, actions),
-            GroupSection(session, actions),
-        )
+        self._point, self._row = NewPointSection(session), RowSection(session, actions)
+        self._group = GroupSection(session, actions)
         self._costs, self._sureness = CostsSection(session), SurenessSection(session)
         self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
         self._welcome = holding(column(welcome))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Bar
 from knn_gui.ui.commands.actions import Actions
@@ -28,35 +28,21 @@ class LearnedSection(Panel):
 
     def refresh(self) -> None:
         analysis, view = self.session.analyses.lesson, self.session.after.view
-        own = view.lesson if view else None
-        text = (
-            tr(
-                "This row's impostors: {before:,} → {after:,}",
-                before=len(own.before.impostors),
-                after=len(own.after.impostors),
-            )
-            if own
-            else ""
-        )
+        text = ""
+        if view and view.lesson:
+            before, after = len(view.lesson.before.impostors), len(view.lesson.after.impostors)
+            text = tr("This row's impostors: {before:,} → {after:,}", before=before, after=after)
         show_text(self._row, text)
         if (lesson := analysis.result) is None or analysis.input is None:
             return
-        order = np.argsort(-lesson.feature_shares, kind="stable")[
-            : MOST_LISTED if len(lesson.feature_shares) > 1 else 0
-        ]
         shares, features = lesson.feature_shares, analysis.input.dataset.features
-        self._bars.show_bars(
-            [Bar(features[at].name, shares[at], percent(shares[at], 0), theme().accent) for at in order]
-        )
-        self._caption.setVisible(len(order) > 0)
-        counts = lesson.wrong_neighbors
-        text = (
-            tr(
-                "Neighbors of another class, over all training rows: {before:,} → {after:,}.",
-                before=counts[0],
-                after=counts[1],
-            )
-            if counts
-            else ""
-        )
+        order = np.argsort(-shares, kind="stable")[: MOST_LISTED if len(shares) > 1 else 0]
+        bars = [Bar(features[at].name, shares[at], percent(shares[at], 0), theme().accent) for at in order]
+        self._bars.show_bars(bars)
+        self._caption.setVisible(bool(bars))
+        text = ""
+        if lesson.wrong_neighbors:
+            before, after = lesson.wrong_neighbors
+            words = later("Neighbors of another class, over all training rows: {before:,} → {after:,}.")
+            text = tr(words, before=before, after=after)
         show_text(self._wrong, text)

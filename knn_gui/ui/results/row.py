@@ -8,7 +8,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel
 
 from knn_gui.data.values.categories import NONE
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.view.explanation import Explanation
 from knn_gui.session import Session
 from knn_gui.session.results.inspector import Inspection
@@ -47,14 +47,8 @@ class RowSection(Panel):
         content = card(
             row(self._picture, words, grow=words), self._text, rule(), self._vote, self._without, self._details, more
         )
-        self.setLayout(
-            column(
-                row(self._heading, None, Stepper(session, actions)),
-                self._review,
-                content,
-                EditButtons(session, actions),
-            )
-        )
+        top = row(self._heading, None, Stepper(session, actions))
+        self.setLayout(column(top, self._review, content, EditButtons(session, actions)))
 
     def refresh(self) -> None:
         inspection, selection = self.session.inspector.inspection, self.session.selection
@@ -128,9 +122,10 @@ def _details(inspection: Inspection, explanation: Explanation) -> list[str]:
     listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
     if leading and len(shares) > 1:
         by_splits = inspection.chosen.predictor.search.space is not None
-        parts.append(
-            tr("Splits shared with them: {features}.", features=listed)
+        words = (
+            later("Splits shared with them: {features}.")
             if by_splits
-            else tr("It differs from them in: {features}.", features=listed)
+            else later("It differs from them in: {features}.")
         )
+        parts.append(tr(words, features=listed))
     return parts

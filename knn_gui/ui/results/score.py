@@ -79,25 +79,13 @@ class ScoreCard(Panel):
             f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}<nobr>{count}</nobr></span>"
         )
         self._score.setToolTip(tooltip(results.project.validation.title()))
-        colors = (
-            blend(theme().accent, 1),
-            blend(theme().muted, 0.6),
-            blend(theme().muted, 0.3),
-            blend(theme().muted, 0.3),
-        )
-        self._bars.show_bars(
-            [
-                Bar(name, loss, loss_words(loss, by_cost), color)
-                for (name, loss), color in zip(baselines(results), colors, strict=False)
-            ]
-        )
+        colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
+        lines = zip(baselines(results), colors, strict=False)
+        self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
         sentence = score_sentence(results)
         if old := self.session.scorer.before_reload:
-            sentence += " " + tr(
-                "Before the reload: {loss} ({count}).",
-                loss=loss_words(old.cost, old.costs is not None),
-                count=error_count(old),
-            )
+            loss = loss_words(old.cost, old.costs is not None)
+            sentence += " " + tr("Before the reload: {loss} ({count}).", loss=loss, count=error_count(old))
         show_text(self._sentence, sentence)
         sizes = {group: len(rows_of(group, results)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
         links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}

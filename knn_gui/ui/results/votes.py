@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.media.content import Texts, words_of
+from knn_gui.data.media.content import words_of
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.explanation import Explanation
@@ -62,13 +62,8 @@ class VoteBar(Figure):
             fill(painter, place, color, 3)
             fitting = [each for each in (text, votes) if width_of(painter, each, strong=True) < place.width() - 8]
             ink = "#14161c" if color.lightnessF() > 0.55 or color.greenF() > 0.62 else "#ffffff"
-            write(
-                painter,
-                place.adjusted(5, 0, 0, 0),
-                text if place.width() > 70 else "".join(fitting[:1]),
-                ink,
-                strong=True,
-            )
+            shown = text if place.width() > 70 else "".join(fitting[:1])
+            write(painter, place.adjusted(5, 0, 0, 0), shown, ink, strong=True)
             left += share * area.width()
 
 
@@ -172,12 +167,9 @@ class VoteBlock(QWidget):
 
 def subject_text(dataset: Dataset, explanation: Explanation) -> str:
     feature = dataset.text_feature
-    value = explanation.values[dataset.features.index(feature)] if feature else np.nan
-    return (
-        feature.content.texts[int(value)]
-        if feature and isinstance(feature.content, Texts) and not np.isnan(value)
-        else ""
-    )
+    if feature is None or np.isnan(value := explanation.values[dataset.features.index(feature)]):
+        return ""
+    return feature.text(value)
 
 
 def _texts_html(dataset: Dataset, explanation: Explanation) -> str:

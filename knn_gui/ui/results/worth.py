@@ -26,12 +26,8 @@ class WorthSection(Panel):
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
         self._meaning = LinkText("try_meaning", self._use_meaning)
         hint = label(tr("Click a point or a row to see which neighbors gave it its class."), muted=True)
-        self.setLayout(
-            section(
-                tr("Worth a look"),
-                card(hint, self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try),
-            )
-        )
+        lines = self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try
+        self.setLayout(section(tr("Worth a look"), card(hint, *lines)))
 
     def refresh(self) -> None:
         if (results := self.session.scorer.results) is None:
@@ -39,12 +35,8 @@ class WorthSection(Panel):
         dataset, confusion = results.dataset, results.score.confusion
         worst = int(np.nan_to_num(1 - results.score.recall).argmax())
         missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
-        text = tr(
-            "{name} is missed most: {missed:,} of {count:,}.",
-            name=shortened(dataset.classes[worst], 24),
-            missed=missed,
-            count=count,
-        )
+        name = shortened(dataset.classes[worst], 24)
+        text = tr("{name} is missed most: {missed:,} of {count:,}.", name=name, missed=missed, count=count)
         self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
         self._doubtful.show_links({"review": tr("Review them")} if results.doubts else {}, text)
@@ -58,14 +50,9 @@ class WorthSection(Panel):
         self._meaning.show_links(
             {"use": tr("Match English by meaning")} if by_words else {}, tr("Texts are matched by their words.")
         )
-        has_album = any(feature.content for feature in dataset.features) and not dataset.text_feature
-        invitation = (
-            tr("Type a new text")
-            if dataset.text_feature
-            else tr("Try a new picture")
-            if has_album
-            else tr("Make up a new row")
-        )
+        invitation = tr("Make up a new row")
+        if any(feature.content for feature in dataset.features):
+            invitation = tr("Type a new text") if dataset.text_feature else tr("Try a new picture")
         self._try.show_links({"try": invitation})
 
     def _use_meaning(self, _link: str) -> None:

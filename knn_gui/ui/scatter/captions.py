@@ -24,12 +24,8 @@ def picture_caption(view: View, mode: Mode) -> str:
     if projection.share > 0.995:
         parts = [tr("Near on screen need not be near by this metric.")]
     else:
-        parts = [
-            tr(
-                "This shows {share} of how rows differ, so near on screen may be far.",
-                share=percent(projection.share, 0),
-            )
-        ]
+        share = percent(projection.share, 0)
+        parts = [tr("This shows {share} of how rows differ, so near on screen may be far.", share=share)]
     if flat and not view.section.exists:
         parts.append(tr("These axes have no regions."))
     elif flat and explanation is None:

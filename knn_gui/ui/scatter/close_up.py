@@ -76,12 +76,8 @@ class CloseUp(Figure):
         start = inner.topLeft() + QPointF(0, scaled(9))
         stroke(painter, theme().muted)
         painter.drawLine(start, start + QPointF(length * per_unit, 0))
-        write(
-            painter,
-            QRectF(start.x() + length * per_unit + 4, inner.top(), 80, scaled(18)),
-            f"{length:g}",
-            theme().muted,
-        )
+        beside = QRectF(start.x() + length * per_unit + 4, inner.top(), 80, scaled(18))
+        write(painter, beside, f"{length:g}", theme().muted)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         view, gaps = self._session.after.view, np.hypot(*(self._places - event.position().toTuple()).T)

@@ -72,11 +72,8 @@ class Legend(Figure):
     def tip_at(self, at: QPointF) -> str:
         if (label := self._at(at)) in (None, MORE) or label is None:
             return ""
-        text = tr(
-            "{name}: {rows}. Click to hide or show it. Its rows still vote.",
-            name=self._classes[label],
-            rows=row_count(self._sizes[label]),
-        )
+        name, rows = self._classes[label], row_count(self._sizes[label])
+        text = tr("{name}: {rows}. Click to hide or show it. Its rows still vote.", name=name, rows=rows)
         return tooltip(text)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

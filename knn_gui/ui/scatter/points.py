@@ -81,14 +81,8 @@ class Points(QObject):
         self.view = view
         results, rows = session.scorer.results, session.selection.rows
         shows_answers = display.mark_errors or (view.dataset.labels == NONE).any()
-        looks = (
-            view.dataset,
-            display.hidden,
-            display.mark_errors,
-            results if shows_answers else None,
-            view.explanation is None,
-            view.chosen.fold,
-        )
+        marks = display.hidden, display.mark_errors, results if shows_answers else None
+        looks = view.dataset, view.explanation is None, view.chosen.fold, *marks
         if looks != self._looks or rows is not self._rows:
             self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)
             self.sprites = choose_sprites(session, display, view, self.labels)

@@ -23,11 +23,8 @@ def start_application() -> QApplication:
         said.append(text)
         if kind == QtMsgType.QtFatalMsg:
             unreachable = any("could not connect to display" in line for line in said)
-            print(
-                f"knn-gui: {Code.NO_DISPLAY() if unreachable else Code.NO_QT_LIBRARY(reason=said[0])}",
-                file=sys.stderr,
-                flush=True,
-            )
+            message = Code.NO_DISPLAY() if unreachable else Code.NO_QT_LIBRARY(reason=said[0])
+            print(f"knn-gui: {message}", file=sys.stderr, flush=True)
             os._exit(2)
 
     qInstallMessageHandler(listen)

@@ -10,7 +10,7 @@ from knn_gui.learning.scoring.score import hold_out
 from knn_gui.learning.scoring.splits import make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
-from knn_gui.messages import ModelCode
+from knn_gui.messages import Code
 from knn_gui.pool import pooled
 from knn_gui.work import UNWATCHED
 from tests.tables import as_csv, blobs, brute_neighbors, codes, dataset_of, sample
@@ -122,7 +122,7 @@ def test_a_one_row_class_and_a_reduction_get_notices():
     labels[0] = 2
     dataset = dataset_of(as_csv(points, labels))
     learned = finish(train_rows(dataset, dataset.labelled, LMNN))
-    assert codes(training_notices(dataset, LMNN, [learned])) == [ModelCode.LONE_CLASSES, ModelCode.ON_COMPONENTS]
+    assert codes(training_notices(dataset, LMNN, [learned])) == [Code.LONE_CLASSES, Code.ON_COMPONENTS]
     assert learned.mapping().shape == (29, 210)
 
 

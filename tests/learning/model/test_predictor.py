@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment

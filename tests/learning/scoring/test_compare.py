@@ -6,7 +6,7 @@ from scipy.stats import t
 from sklearn.metrics import balanced_accuracy_score
 
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.scoring.compare.choice import corrected_t_test
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
 from knn_gui.learning.scoring.compare.trials import Plan

@@ -8,7 +8,7 @@ from scipy.stats import binomtest, norm
 from sklearn.metrics import average_precision_score, f1_score
 
 from knn_gui.data.building import build_dataset
-from knn_gui.data.roles import guess_roles
+from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.curves import class_curve, sureness
@@ -16,7 +16,7 @@ from knn_gui.learning.scoring.doubts import find_doubts
 from knn_gui.learning.scoring.gain import mcnemar
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.settings import Settings, Validation
-from knn_gui.messages import Code, ModelCode
+from knn_gui.messages import Code
 from tests.tables import SHARED, as_csv, blobs, codes, dataset_of, needs_shared, sample, table_of
 
 OVERLAPPING = dataset_of(as_csv(*blobs(200, 3, classes=2, spread=0.4)))
@@ -96,6 +96,4 @@ def test_a_giveaway_is_found_in_every_guise(leak):
 
 @pytest.mark.parametrize("name", ["wine", "iris", "penguins", "sheets"])
 def test_the_samples_raise_no_false_alarm(name):
-    assert not {ModelCode.NEAR_COPIES, ModelCode.REPEATED_SUBJECTS, Code.GIVEAWAY} & set(
-        codes(dataset_notices(sample(name)))
-    )
+    assert not {Code.NEAR_COPIES, Code.REPEATED_SUBJECTS, Code.GIVEAWAY} & set(codes(dataset_notices(sample(name))))

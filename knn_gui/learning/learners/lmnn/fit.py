@@ -8,11 +8,11 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.learning.encoders.principal import covariance, principal_directions
+from knn_gui.learning.learners.interface import check_learnable
 from knn_gui.learning.learners.lmnn.problem import Problem, find_targets
 from knn_gui.learning.learners.lmnn.solver import solve
 from knn_gui.learning.learners.lmnn.survey import survey
 from knn_gui.learning.learners.metric import TOLERANCE, LinearMap, Step
-from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 MOST_FEATURES = 200
@@ -32,11 +32,8 @@ def fit_lmnn(
 
     Yields the metric so far, for margin 1, after every step. The last one is marked finished.
     """
-    sizes, work = np.bincount(labels), work.sized(len(points))
-    if np.count_nonzero(sizes) < 2 or sizes.max() < 2:
-        raise Refusal(ModelCode.TOO_FEW_TO_LEARN(learner="LMNN"))
-    if not np.ptp(points, axis=0).any():
-        raise Refusal(Code.ALL_CONSTANT())
+    check_learnable(points, labels, "LMNN")
+    work = work.sized(len(points))
     reduction = None
     if points.shape[1] > MOST_FEATURES:
         reduction = principal_directions(points, min(MOST_FEATURES, len(points) - 1), work)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks, first_copy
-from knn_gui.learning.encoders.principal import covariance
+from knn_gui.learning.encoders.principal import covariance, standard_units
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.work import Work
 
@@ -54,7 +54,7 @@ class Problem:
         pair_count = float(weights @ present.sum(axis=1))
 
         # Standardizing first keeps the eigenproblem accurate whatever the units are.
-        deviation = _deviation(points)
+        deviation = standard_units(points)
         standard = (points[kept] - points.mean(axis=0)) / deviation
         pull = RIDGE * pair_count * np.eye(len(deviation))
         for slot, has_target in zip(own_targets.T, present.T, strict=True):
@@ -90,10 +90,3 @@ class Problem:
 
 def squared_lengths(vectors: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
-
-
-def _deviation(points: Floats) -> Floats:
-    span = np.ptp(points, axis=0)
-    span[span == 0] = 1.0
-    deviation = ((points - points[0]) / span).std(axis=0) * span
-    return np.where(deviation > 0, deviation, 1.0)

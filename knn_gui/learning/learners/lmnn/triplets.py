@@ -11,7 +11,6 @@ from knn_gui.learning.learners.lmnn.edges import edges_between
 from knn_gui.learning.learners.lmnn.problem import NO_TARGET, Problem
 from knn_gui.work import Work
 
-EDGE_CELLS_AT_ONCE = 32_000  # Released, and no longer used.
 NEVER_ACTIVE = -1e30  # the hinge of a target that a small class does not have
 
 

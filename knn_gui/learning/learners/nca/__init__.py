@@ -6,9 +6,10 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.language import later
+from knn_gui.learning.encoders.principal import standard_units
 from knn_gui.learning.learners.interface import Effort, Examples, Learner, Option, Options
 from knn_gui.learning.learners.metric import LinearMap
-from knn_gui.learning.learners.nca.fit import ROUNDS, fit_nca, nca_seconds, standard_units
+from knn_gui.learning.learners.nca.fit import ROUNDS, fit_nca, nca_seconds
 from knn_gui.work import Work
 
 VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.

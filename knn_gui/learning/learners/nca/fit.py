@@ -8,10 +8,10 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.learning.encoders.principal import covariance, principal_directions
+from knn_gui.learning.learners.interface import check_learnable
 from knn_gui.learning.learners.lbfgs import Lbfgs
 from knn_gui.learning.learners.metric import LinearMap, Step
 from knn_gui.learning.learners.nca.objective import Objective
-from knn_gui.messages import Code, ModelCode, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 MOST_COORDINATES = 300
@@ -27,11 +27,7 @@ def fit_nca(
 
     Yields the metric so far after every round, from L = I. The last one is marked finished.
     """
-    sizes = np.bincount(labels)
-    if np.count_nonzero(sizes) < 2 or sizes.max() < 2:
-        raise Refusal(ModelCode.TOO_FEW_TO_LEARN(learner="NCA"))
-    if not np.ptp(points, axis=0).any():
-        raise Refusal(Code.ALL_CONSTANT())
+    check_learnable(points, labels, "NCA")
     points, reduction = points - points.mean(axis=0), None
     if points.shape[1] > MOST_COORDINATES:
         reduction = principal_directions(points, min(MOST_COORDINATES, len(points) - 1), work)
@@ -47,14 +43,6 @@ def fit_nca(
     if len(learned.steps) > 1:
         learned = replace(learned, before=learned.steps[0], steps=learned.steps[1:])
     yield replace(learned, finished=True)
-
-
-def standard_units(points: Floats) -> Floats:
-    """Each coordinate's deviation, shape (coordinates,), or 1 where it is constant."""
-    spans = np.ptp(points, axis=0)
-    spans[spans == 0] = 1.0
-    deviations = ((points - points[0]) / spans).std(axis=0) * spans  # No square of a tiny unit underflows.
-    return np.where(deviations > 0, deviations, 1.0)
 
 
 def nca_seconds(rows: int, width: int) -> float:

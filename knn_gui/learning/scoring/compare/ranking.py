@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.choice import LEVEL, Chooser, corrected_t_test, like
 from knn_gui.learning.scoring.compare.trials import FOLDS, Measure, Plan, Trial
@@ -24,6 +24,13 @@ class Verdict(StrEnum):
     HELPED = "helped"
     HURT = "hurt"
     UNCLEAR = "unclear"
+
+
+_HEADLINES = {
+    Verdict.HELPED: later("{learner} helped:"),
+    Verdict.HURT: later("{learner} hurt:"),
+    Verdict.UNCLEAR: later("{learner} made no clear difference:"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,28 +53,23 @@ class Duel:
     learner: str
     by_cost: bool
 
+    def headline(self) -> str:
+        learner = tr(LEARNERS[self.learner].title) if self.learner in LEARNERS else self.learner
+        return tr(_HEADLINES[self.verdict], learner=learner)
+
     def sentence(self) -> str:
-        words = {
-            Verdict.HELPED: tr("{learner} helped:", learner=self.title),
-            Verdict.HURT: tr("{learner} hurt:", learner=self.title),
-            Verdict.UNCLEAR: tr("{learner} made no difference that this much data can show:", learner=self.title),
-        }[self.verdict]
         with_it, without = (
             f"{loss:.3f}" if self.by_cost else f"{loss:.1%}" for loss in (self.loss_with, self.loss_without)
         )
         p_value = "\xa0<\xa00.001" if self.p_value < 0.001 else f"\xa0{self.p_value:.3f}"
         if self.by_cost:
             with_it = tr("{cost} cost per row", cost=with_it)
-        return f"{words} " + tr(
+        return f"{self.headline()} " + tr(
             "{with_it} with it, {without} without, on rows that had no say in the settings (p-value{p_value}).",
             with_it=with_it,
             without=without,
             p_value=p_value,
         )
-
-    @property
-    def title(self) -> str:
-        return tr(LEARNERS[self.learner].title) if self.learner in LEARNERS else self.learner
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,15 +14,16 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Kind
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.model.rule import Rule
 from knn_gui.learning.predictors import build_rule, build_search
-from knn_gui.learning.scoring.compare.candidates import KS, families, variants
 from knn_gui.learning.scoring.splits import deal, row_groups
-from knn_gui.learning.settings import Settings
-from knn_gui.learning.training import train_rows
-from knn_gui.messages import Code, ModelCode, Refusal
+from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings, has_soft_votes
+from knn_gui.learning.training import suggested_sample, train_rows
+from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 FOLDS = 5
@@ -32,6 +33,8 @@ HOPELESS = 1.0  # standard errors behind the leader, after the first five folds
 UNTRAINED_SHARE = 0.3  # of the time
 
 Fit = tuple[int, int, int]  # a repeat, and the two folds that are left out; an outer fit names one twice
+KS = (1, 3, 5, 7, 9, 13, 17, 25, 50, 100)
+PS = (1.5, 3.0)
 
 
 class Measure(Enum):
@@ -103,7 +106,7 @@ class Plan:
                 batch = self._race(own, done, True, work.between(UNTRAINED_SHARE, 1).part(number, len(learned)))
             except Refusal as refusal:
                 # A fold can leave a tiny table with one class. The other results still stand.
-                if refusal.message.code is not ModelCode.TOO_FEW_TO_LEARN:
+                if refusal.message.code is not Code.TOO_FEW_TO_LEARN:
                     raise
             else:
                 done += batch
@@ -186,3 +189,28 @@ def standard_error(loss: float, weights: Floats, rows: int) -> float:
     """Of a mean loss over `rows` rows, if a row of any weight is as likely to be missed."""
     missed = min(1.0, loss / float(weights.mean()))
     return float(np.sqrt(max(0.0, missed * float(np.mean(weights**2)) - loss**2) / rows))
+
+
+def families(dataset: Dataset, base: Settings) -> tuple[list[Settings], list[list[Settings]]]:
+    """Every metric and scaling: the untrained ones, and a list for each learner. Cheap ones come first."""
+    has_numbers = any(feature.kind in (Kind.NUMBER, Kind.DATE) for feature in dataset.features)
+    scalings = list(SCALINGS) if has_numbers else [base.scaling]  # Only numbers are scaled.
+    untrained = [
+        replace(base, metric=name, p=p, scaling=scaling)
+        for name, metric in sorted(METRICS.items(), key=lambda pair: (pair[1].p != 2, pair[1].p is None))
+        for p in ((2.0,) if metric.p else PS)
+        for scaling in scalings
+        if not metric.learned and (scaling != "quartiles" or name in ("euclidean", "manhattan"))
+    ]
+    learned = []
+    for name, learner in reversed(LEARNERS.items()):
+        own = [base.changed(metric=name, **changes) for changes in learner.trials]
+        sample = min(filter(None, (suggested_sample(dataset, family) for family in own)), default=None)
+        learned.append([replace(family, sample=sample) for family in own if family.scaling in scalings])
+    return untrained, learned
+
+
+def variants(family: Settings, ks: Sequence[int]) -> list[Settings]:
+    """Every k under each way of voting. A learner with a weighting of its own votes that way alone."""
+    weightings = ["soft"] if has_soft_votes(family.metric) else WEIGHTS
+    return [replace(family, k=k, weights=weights) for weights in weightings for k in ks]

@@ -98,20 +98,16 @@ class Drawing:
         classes = session.document.dataset.classes
         name = display.brush or classes[0]
         if display.tool in (Tool.ADD, Tool.SPRAY):
-            offsets = (
-                self._random.normal(size=(sprayed, 2)) * scaled(SPRAY_PIXELS)
-                if display.tool is Tool.SPRAY
-                else np.zeros((1, 2))
-            )
+            offsets = np.zeros((1, 2))
+            if display.tool is Tool.SPRAY:
+                offsets = self._random.normal(size=(sprayed, 2)) * scaled(SPRAY_PIXELS)
             found = (self.values_at(at + QPointF(*offset)) for offset in offsets)
             self._added += [values for values in found if values is not None]
             session.editor.add_points(self._added, name, self._stroke)
-        elif new := [
-            row
-            for row in self._own(rows_near(self._points, self._view.to_screen, at, BRUSH_PIXELS))
-            if row not in self._touched
-        ]:
-            self._touched |= dict.fromkeys(new)
+            return
+        near = self._own(rows_near(self._points, self._view.to_screen, at, BRUSH_PIXELS))
+        if any(row not in self._touched for row in near):
+            self._touched |= dict.fromkeys(near)
             if display.tool is Tool.ERASE:
                 session.editor.mark(Action.LEAVE_OUT, list(self._touched), self._stroke)
             else:

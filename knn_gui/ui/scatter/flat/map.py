@@ -43,11 +43,8 @@ class Map(FlatView):
         if view is None:
             return np.zeros(2), np.ones(2), None
         plane = view.scene.plane
-        key = (
-            (view.dataset.table.as_read, view.dataset.second, view.dataset.roles.features, plane.features)
-            if plane.features
-            else plane
-        )
+        own_axes = view.dataset.table.as_read, view.dataset.second, view.dataset.roles.features, plane.features
+        key = own_axes if plane.features else plane
         if self._frame is None or self._frame[0] != key:
             self._frame = key, plane
         plane = self._frame[1]
@@ -55,11 +52,8 @@ class Map(FlatView):
         if plane.dimensions < 2:
             return np.r_[plane.low - pad, -1], np.r_[plane.high + pad, 1], None
         per_unit = plane.sides / (plane.high - plane.low)
-        return (
-            plane.low - pad,
-            plane.high + pad,
-            per_unit[1] / per_unit[0] if self.points.display.true_proportions else None,
-        )
+        aspect = per_unit[1] / per_unit[0] if self.points.display.true_proportions else None
+        return plane.low - pad, plane.high + pad, aspect
 
     def refit(self) -> None:
         self._frame = None
@@ -155,13 +149,8 @@ class Map(FlatView):
             dataset, plane, 1, low[1], low[1] + size[1], max(2, round(area.height() / scaled(60)))
         ):
             y = self.project(np.array([[0.0, value]]))[0, 1]
-            write(
-                painter,
-                QRectF(left + line + 4, y - line / 2, area.left() - left - line - 8, line),
-                text,
-                theme().muted,
-                RIGHT,
-            )
+            beside = QRectF(left + line + 4, y - line / 2, area.left() - left - line - 8, line)
+            write(painter, beside, text, theme().muted, RIGHT)
         write_upright(painter, QRectF(left + 4, area.top(), line, area.height()), axis_name(dataset, plane, 1))
 
     def _draw_regions(self, painter: QPainter) -> None:
@@ -173,11 +162,8 @@ class Map(FlatView):
             drawn_for.dataset.table.as_read is view.dataset.table.as_read
             and drawn_for.dataset.roles == view.dataset.roles
         )
-        same_axes = (
-            same_file
-            and bool(view.scene.plane.features)
-            and view.scene.plane.features == drawn_for.scene.plane.features
-        )
+        features = view.scene.plane.features
+        same_axes = same_file and bool(features) and features == drawn_for.scene.plane.features
         if not same_axes and (drawn_for.scene is not view.scene or self.points.gliding):
             return
         if self._regions is None or self._regions[0] is not regions:

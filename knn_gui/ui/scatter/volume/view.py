@@ -243,11 +243,8 @@ class Volume(GLViewWidget):
 
     def _fit(self) -> None:
         """The lens that just takes in the box and its labels, from any side. Zooming only narrows it."""
-        half, area, (_, _, width, height) = (
-            self._frame.half if self._frame else np.ones(3),
-            self._area(),
-            self.getViewport(),
-        )
+        half, area = self._frame.half if self._frame else np.ones(3), self._area()
+        _, _, width, height = self.getViewport()
         across, up = half[:2]
         if self._camera.dimensions == 3:
             tilt = math.radians(14)

@@ -1,12 +1,22 @@
-"""What there is to say about files, tables, settings and projects."""
+"""Every notice and refusal below the window: a code with arguments, put into words only when shown."""
 
-from enum import unique
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, unique
 
-from knn_gui.messages.wording import Wording
+from knn_gui.language import tr, tr_count
+
+MOST_LISTED = 8
+LONGEST_QUOTE = 60
 
 
 @unique
-class Code(Wording):
+class Code(Enum):
+    """Calling one with its fields makes a Message. Each is a text, or its forms for a {count} of one and of several."""
+
+    def __call__(self, **values: object) -> "Message":
+        return Message(self, values)
+
     # Files
     UNREADABLE = "Cannot read {file}: {reason}."
     UNWRITABLE = "Cannot write {file}: {reason}. Nothing was changed."
@@ -110,6 +120,47 @@ class Code(Wording):
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
     UNLABELLED_ROWS = "Rows with no class ({count:,} of them) are classified, but never trained on or scored."
     CONSTANT = "Dropped as constant: {columns}."
+    BAD_CUTS = "Cuts must be different numbers, such as 5,7."
+    ONE_SIDED_CUT = "Every number in {column} is on one side of the cuts. Move a cut to between {low:g} and {high:g}."
+    GROUP_IS_CLASS = "{column} cannot be both the class and the group."
+    # Pictures, texts and their encoders
+    NO_PICTURES = "{file} holds no picture that can be read."
+    SKIPPED_FILES = "These files are broken or are not pictures, and were skipped: {files}."
+    ABSENT_PICTURES = "These rows have no picture that can be read: {rows}."
+    TOO_MANY_PICTURES = "There are more picture files than the limit of {limit:,}."
+    TOO_MANY_PIXELS = "{file} is past the limit of {limit:,} pixels."
+    TOO_LONG_TEXT = "Row {row} of {column} is past the limit of {limit:,} characters."
+    BAD_ARRAY = "{file} holds no array of pictures or vectors that can be read. Pickled objects are never loaded."
+    NO_LABELS = "{file} has no labels. They belong in the same .npz, or beside it in a file such as {example}."
+    LABELS_DIFFER = "The number of labels, {labels:,}, is not that of the rows, {rows:,}."
+    NOT_PICTURES = "{column} does not name picture files that can be found."
+    BAD_GRID = (
+        "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} is in use.",
+        "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} are in use.",
+    )
+    GRID_FORMAT = "A picture's size is written WIDTHxHEIGHT, such as 8x8."
+    NO_WORDS = "{column} holds no words in the training rows."
+    THUMBNAILS_ONLY = "Shown as pictures, but not used to classify: {columns}."
+    FREE_TEXT = "{column} holds free text, and was left out. It can be used as text."
+    LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so."
+    PIXELS_SUIT_LITTLE = "Pixels suit only small, aligned pictures. For photographs, choose the encoder “photos”."
+    ENGLISH_ONLY = "The encoder “meaning” knows English only, and {column} looks like another language. Use “words”."
+    MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."
+    MODEL_DAMAGED = "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged."
+    MODEL_NOT_LOADED = "New rows need the model {model} ({megabytes} MB). Give download=True to load, which fetches it."
+    MODEL_ARRIVED_DAMAGED = "{model} arrived damaged, and was not used. Try again, or choose a folder that holds it."
+    CACHE_UNWRITABLE = "The model cannot be kept in {folder}: {reason}. Set HF_HOME to a folder that you can write to."
+    MODEL_UNREACHABLE = "{model} could not be downloaded. Check the connection, or choose a folder that holds it."
+    BAD_MODEL = "{folder} does not hold a usable copy of {model}. It needs: {files}."
+    OTHER_MODEL = "In {folder}, {files} is damaged, or is not that of {model} at revision {revision}."
+    NO_TEXT_RUNTIME = "The encoder “meaning” needs the packages onnxruntime and tokenizers (the extra [text])."
+    # Edits
+    NOT_A_NUMBER = "“{text}” is not a number, as the cells of {column} are. The cell was left as it was."
+    NOT_ALL_EDITS = (
+        "Edits were dropped, since the new file lacks their row or column. Their rows in the old one: {rows}."
+    )
+    CONFLICT = "In row {row}, you set {column} to “{mine}”, and the file has changed it to “{theirs}”. Yours was kept."
+    MORE_CONFLICTS = "Other cells that both you and the file have changed: {count:,}."
     # A second file
     SECOND_LACKS = "{file} has no column named {columns}."
     SECOND_WIDTH = (
@@ -119,7 +170,6 @@ class Code(Wording):
     SECOND_AMBIGUOUS = "{file} has several columns that could be {column}. Rename one."
     SECOND_UNLABELLED = "{file} has no row with a class in a column named {column}, so it cannot be a test set."
     NO_SECOND = "There is no second file to test on."
-    NOTHING_TO_CLASSIFY = "Every row has a class already. Choose a second file to classify."
     BY_POSITION = "The columns of {file} were matched by position, because one of the files has no header."
     IN_FILE = "In {file}: {notice}"
     UNSEEN_CATEGORIES = "These values of {column} are not in the training rows, and match no category: {names}."
@@ -136,6 +186,36 @@ class Code(Wording):
     UNEVEN_FIRST_ROWS = "The first rows do not represent these classes fairly: {names}. Is the table sorted?"
     FAR_ROWS = "These rows are far from all training rows, so their class is a guess: {rows}."
     LOPSIDED = "The classes differ a lot in size. Balanced error weighs them alike, and may suit better."
+    GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer."
+    RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps."
+    # Scores that flatter
+    NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them."
+    COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."
+    REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones."
+    TESTED_ON_TRAINING = (
+        "{count:,} of the tested rows is a training row too."
+        " Without it, the errors are {errors:,} of {others:,} ({share:.1%}).",
+        "{count:,} of the tested rows are training rows too."
+        " Without them, the errors are {errors:,} of {others:,} ({share:.1%}).",
+    )
+    ALL_TESTED_ON_TRAINING = (
+        "The {count:,} tested row is a training row too, so this score says nothing of new rows.",
+        "All {count:,} tested rows are training rows too, so this score says nothing of new rows.",
+    )
+    RELABELLED = (
+        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        " On the original labels, {count:,} of {rows:,} is wrong ({share:.1%}).",
+        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        " On the original labels, {count:,} of {rows:,} are wrong ({share:.1%}).",
+    )
+    LEFT_OUT_ROWS = (
+        "Rows that you left out ({count:,}) are not tested. If they were the hard ones, this score flatters."
+    )
+    HAS_SEEN_ROWS = "This score is optimistic: with leave-one-out, {learner} has seen every row that it is tested on."
+    PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."
+    PICKED_K = "This score is optimistic: k was picked by looking at the tested rows."
+    PICKED_COST = "This score is optimistic: the cost was picked by looking at the tested rows."
+    PICKED_FEATURES = "This score is optimistic: features were dropped by looking at the tested rows."
     # Settings
     BAD_SETTING = "{name} must be from {low} to {high}; it was {value}."
     BAD_CHOICE = "{name} must be one of: {choices}."
@@ -145,6 +225,30 @@ class Code(Wording):
     TOO_MANY_FOLDS = "{folds} folds need as many rows with a class, but there are only {rows}. Use fewer folds."
     BAD_HOLDOUT = "Holding out {share:.4g} of {rows} rows leaves none to test on or none to train on."
     TOO_FEW_TO_COMPARE = "Comparing settings needs at least {least} rows with a class."
+    NO_CLASS_NAMED = "There is no class named {name}. The classes are: {names}."
+    TOO_FEW_GROUPS = (
+        "{folds} folds need as many groups, but there is only {count}. Use fewer folds.",
+        "{folds} folds need as many groups, but there are only {count}. Use fewer folds.",
+    )
+    BAD_COST = "A cost is written CLASS=NUMBER, or balanced, or none; it was {text}."
+    NO_SOFT_VOTES = "--weights soft cannot go with the metric {metric}. It needs one of: {learners}."
+    NO_EFFECT = "{flag} has no effect with the metric {metric}. It needs --metric {needed}."
+    # Learners
+    TOO_MANY_VALUES = "{column} has {count:,} values, which makes learning slow and teaches little. Leave it out."
+    TOO_FEW_TO_LEARN = "{learner} needs two classes among its training rows, one of them with at least two rows."
+    NOT_TRAINED = "{learner} has not been trained for these rows and settings. Train it first."
+    UNFINISHED = "{learner} was stopped before it had finished training."
+    TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
+    NO_METRIC = "{learner} found no usable metric for numbers of this size. Choose a scaling."
+    LONE_CLASSES = "A class with one row has no target neighbors, but can still be an impostor: {names}."
+    SLOW_TRAINING = "Training on {rows:,} rows may take many minutes. A sample of {sample:,} rows is much quicker."
+    OPEN_GAP = "{learner} ended before it proved its optimum. The proven gap is {gap:.2%}."
+    LEARNED_FROM_SAMPLE = (
+        "{learner} learns from a sample of {sample:,} rows, and its training's figures cover only those. All rows vote."
+    )
+    ON_COMPONENTS = (
+        "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
+    )
     # Projects and faults
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."
     NEWER_PROJECT = "{file} was saved by a newer knn-gui (format {version}). Update knn-gui to open it."
@@ -162,3 +266,38 @@ class Code(Wording):
     )
     OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or features."
     FAILURE = "Something unexpected went wrong ({reason}). Your work is still here and can be saved."
+
+
+@dataclass(frozen=True)
+class Message:
+    code: Code
+    values: Mapping[str, object]
+
+    def __str__(self) -> str:
+        fields = {name: _in_words(value) for name, value in self.values.items()}
+        if isinstance(self.code.value, str):
+            return tr(self.code.value, **fields)
+        count = fields.pop("count")
+        assert isinstance(count, int)
+        one, several = self.code.value
+        return tr_count(one, several, count, **fields)
+
+
+class Refusal(Exception):
+    """Input or settings that cannot be used, with the cause in words for the user."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, str):
+        line = " ".join(value.split())
+        half = LONGEST_QUOTE // 2
+        return line if len(line) <= LONGEST_QUOTE else f"{line[:half]}…{line[-half:]}"
+    if isinstance(value, list | tuple):
+        listed = ", ".join(str(_in_words(item)) for item in value[:MOST_LISTED])
+        more = len(value) - MOST_LISTED
+        return tr("{listed} and {more:,} more", listed=listed, more=more) if more > 0 else listed
+    return str(value) if isinstance(value, Message) else value
