@@ -93,7 +93,7 @@ class SavedModel:
     def _answers(self, rows: Rows) -> Answers:
         dataset = self._project.dataset
         first = dataset.table
-        table = read_table(Path(rows), first=first) if isinstance(rows, str | PathLike) else read_frame(rows, first)
+        table = read_frame(rows, first) if hasattr(rows, "to_csv") else read_table(Path(rows), first=first)
         try:
             features = new_features(dataset, match_columns(first, dataset.roles, table))
         except Refusal as refusal:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 def read_frame(frame: "DataFrame", first: Table) -> Table:
     """As a second file beside the `first`, whose marks for missing values it shares."""
+    frame = frame.to_frame() if frame.ndim == 1 else frame  # One column by itself is a Series.
     limits.check_shape(*frame.shape)
     if frame.empty:
         raise Refusal(Code.EMPTY())

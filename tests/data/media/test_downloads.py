@@ -79,7 +79,7 @@ def test_a_damaged_copy_is_not_used_and_is_fetched_again(hub, picture, report, r
     cached(hub).write_bytes(WEIGHTS[:100] + bytes(200) + WEIGHTS[300:])
     hub.requests.clear()
     vectors._vectors.clear()
-    assert "is damaged (--download" in refusal("predict", PROJECT, picture) and hub.requests == []
+    assert "is damaged. Use --download" in refusal("predict", PROJECT, picture) and hub.requests == []
     report("predict", PROJECT, picture, "--download")
     assert cached(hub).read_bytes() == WEIGHTS
 
