@@ -65,26 +65,27 @@ class Rule:
         voters, count = neighbors.nearest(self.k), len(neighbors)
         predicted, share, tied = np.empty(count, np.int32), np.empty(count), np.empty(count, bool)
         for block in blocks(count, 100_000 // max(self.classes, self.k)):
-            shares = self.shares(voters[block])
-            stakes = shares if self.costs is None else shares * self.costs
-            predicted[block], tied[block] = _winners(stakes, voters.labels[block])
-            share[block] = shares[np.arange(len(shares)), predicted[block]]
+            shares, labels = self.shares(voters[block]), voters.labels[block].T.copy()
+            queries = np.arange(len(shares))
+            predicted[block], tied[block] = _winners(shares[queries, labels] * self.cost_of(labels), labels)
+            share[block] = shares[queries, predicted[block]]
         return Answers(self, voters, predicted, share, tied, np.zeros(count, bool), np.zeros(count, bool))
 
     def decide_every_k(self, neighbors: Neighbors) -> Ints:
         """The predicted classes for k = 1, 2 and so on, shape (depth, queries), by adding one vote at a time."""
         predicted = np.empty((neighbors.depth, len(neighbors)), np.int16)
         for block in blocks(len(neighbors), min(8192, 2_000_000 // max(self.classes, neighbors.depth))):
-            labels = neighbors.labels[block]
-            votes = self.weighting(neighbors.distances[block]) * self.cost_of(labels)
-            stakes, leader = np.zeros((len(labels), self.classes)), labels[:, 0].copy()
-            cells, starts = stakes.ravel(), self.classes * np.arange(len(labels))  # A flat view is quicker to index.
-            for place, (voted, vote) in enumerate(zip(labels.T.copy(), votes.T.copy(), strict=True)):
-                cells[starts + voted] = total = cells[starts + voted] + vote
+            labels = neighbors.labels[block].T.copy()
+            votes = self.weighting(neighbors.distances[block]).T * self.cost_of(labels)
+            starts = self.classes * np.arange(labels.shape[1])  # Each query has a run of stakes, one per class.
+            stakes, leader = np.zeros(self.classes * len(starts)), labels[0].copy()
+            for place, voted in enumerate(labels):
+                stakes[starts + voted] = total = stakes[starts + voted] + votes[place]
                 # The lead can change only where another class has just drawn level.
-                races = np.flatnonzero((voted != leader) & (total >= CLOSE_RACE * cells[starts + leader]))
+                races = np.flatnonzero((voted != leader) & (total >= CLOSE_RACE * stakes[starts + leader]))
                 if len(races):
-                    leader[races], _ = _winners(stakes[races], labels[races, : place + 1])
+                    so_far = labels[: place + 1, races]
+                    leader[races], _ = _winners(stakes[starts[races] + so_far], so_far)
                 predicted[place, block] = leader
         return predicted
 
@@ -122,9 +123,8 @@ class Answers:
 def _winners(stakes: Floats, labels: Ints) -> tuple[Ints, Bools]:
     """The class with the largest stake, cost × share, and whether it is tied. Of tied classes the nearest wins.
 
-    `stakes` has shape (queries, classes), and `labels` (queries, k) with the nearest first.
+    Both have shape (k, queries), with the nearest first: each neighbor's class, and that class's stake.
     """
-    leading = stakes >= stakes.max(axis=1, keepdims=True) * (1 - EQUAL_STAKES)
-    queries = np.arange(len(labels))
-    nearest_leader = leading[queries[:, None], labels].argmax(axis=1)
-    return labels[queries, nearest_leader], leading.sum(axis=1) > 1
+    leading = stakes >= stakes.max(axis=0) * (1 - EQUAL_STAKES)
+    winners = labels[leading.argmax(axis=0), np.arange(labels.shape[1])]
+    return winners, (leading & (labels != winners)).any(axis=0)
