@@ -1,4 +1,4 @@
-"""The tests' monkey, for 20,000 actions in the real window."""
+"""The tests' monkey, for many actions in the real window."""
 
 import ctypes
 import gc

@@ -1,4 +1,4 @@
-"""The flag that answers a message. The window offers a click instead, so the messages themselves name none."""
+"""The flag that answers a message. The window offers a click instead, so a message that it can show names none."""
 
 from knn_gui.messages import Code, Message
 

@@ -54,6 +54,14 @@ def test_one_click_unticks_the_features_that_do_nothing(start, write):
     assert "optimistic" in app.caveats().lower()
 
 
+def test_one_feature_that_does_nothing_is_spoken_of_in_the_singular(start, write):
+    points, labels = np.random.default_rng(1).random((60, 2)), np.arange(60) % 2
+    points[:, 0] += 3 * labels
+    app = start(write(as_csv(points, labels)))
+    app.show("evaluate")
+    assert app.find("untick_idle").text() == "Untick the one that does nothing"
+
+
 def test_copies_are_warned_of_and_one_click_gives_the_honest_score(start, write):
     random = np.random.default_rng(0)
     app = start(write(as_csv(np.tile(random.random((60, 4)), (4, 1)), np.tile(random.integers(2, size=60), 4))))
