@@ -6,7 +6,7 @@ from dataclasses import replace
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.learners.forest.proximity import Forest
-from knn_gui.learning.learners.metric import LearnedMetric, LinearMap, Step
+from knn_gui.learning.learners.metric import LearnedMetric, LinearMap, TrainingStep
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Refusal
 from knn_gui.project.choices import ROLES, SETTINGS, VALIDATION
@@ -15,7 +15,7 @@ from knn_gui.work import Work
 
 _FLOATS, _INTS = array("f"), array("i")
 _STEP = record(
-    Step,
+    TrainingStep,
     {
         "transform": _FLOATS,
         "objective": NUMBER,

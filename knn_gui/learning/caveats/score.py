@@ -1,4 +1,4 @@
-"""What puts a score in doubt. These notices stand beside the score, in Compare and in the report."""
+"""What can make a score or an answer mislead. The caveats stand beside the score, in Compare and in the report."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -79,19 +79,19 @@ def classes_as_read(dataset: Dataset) -> Ints:
     return present.extended(merged(own, roles.merges), roles.keep_case).codes
 
 
-def _winners_as_read(score: Score, before: Ints) -> Ints:
+def _predicted_as_read(score: Score, before: Ints) -> Ints:
     """The same neighbors vote again with the classes that the file gave them, where it gave them any."""
     rule, neighbors = score.answers.rule, score.answers.neighbors
     labels = score.dataset.labels.copy()
     labels[: len(before)] = np.where(before == NONE, labels[: len(before)], before)
     classes = max(rule.classes, int(labels.max()) + 1)
     costs = None if rule.costs is None else np.pad(rule.costs, (0, classes - rule.classes), constant_values=1)
-    return (
-        replace(rule, classes=classes, costs=costs).decide(replace(neighbors, labels=labels[neighbors.rows])).predicted
-    )
+    as_read = replace(neighbors, labels=labels[neighbors.rows])
+    return replace(rule, classes=classes, costs=costs).decide(as_read).predicted
 
 
 def edit_notices(score: Score) -> list[Message]:
+    """Rows that are changed to agree with their neighbors, or left out, raise the score by themselves."""
     dataset, rows = score.dataset, score.rows
     if not dataset.table.edits or dataset.is_second(int(rows[0])):
         return []
@@ -102,7 +102,7 @@ def edit_notices(score: Score) -> list[Message]:
     then = before[rows[judged]]
     changed = np.count_nonzero(then != score.actual[judged]) + np.count_nonzero(~judged & (rows < len(before)))
     if changed and len(then):
-        errors = int(np.count_nonzero(then != _winners_as_read(score, before)[judged]))
+        errors = int(np.count_nonzero(then != _predicted_as_read(score, before)[judged]))
         notices.append(Code.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then)))
     if left_out := sum(row < len(before) and before[row] != NONE for row in dataset.table.left_out):
         notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))

@@ -31,7 +31,7 @@ class LearnedMetric:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class TrainingStep:
     """The best metric so far, for margin 1."""
 
     transform: Floats
@@ -50,11 +50,11 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class LinearMap(LearnedMetric):
-    steps: tuple[Step, ...]
+    steps: tuple[TrainingStep, ...]
     targets: Ints  # in the last pass, as positions in `rows`
     spread: Floats  # the covariance of those rows, after `reduction`
     reduction: Floats | None  # principal directions, as rows, if there were too many features
-    before: Step | None = None  # strength 0, measured with the first pass's targets
+    before: TrainingStep | None = None  # strength 0, measured with the first pass's targets
 
     @property
     def linear(self) -> "LinearMap":
@@ -72,11 +72,11 @@ class LinearMap(LearnedMetric):
             raise ValueError("inconsistent metric")
 
     @property
-    def last(self) -> Step:
+    def last(self) -> TrainingStep:
         return self.steps[-1]
 
     @property
-    def history(self) -> tuple[Step, ...]:
+    def history(self) -> tuple[TrainingStep, ...]:
         """The steps to replay, led by "before" once that has been measured."""
         return (self.before, *self.steps) if self.before else self.steps
 

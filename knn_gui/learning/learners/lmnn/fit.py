@@ -12,7 +12,7 @@ from knn_gui.learning.learners.interface import check_learnable
 from knn_gui.learning.learners.lmnn.problem import Problem, find_targets
 from knn_gui.learning.learners.lmnn.solver import solve
 from knn_gui.learning.learners.lmnn.survey import survey
-from knn_gui.learning.learners.metric import TOLERANCE, LinearMap, Step
+from knn_gui.learning.learners.metric import TOLERANCE, LinearMap, TrainingStep
 from knn_gui.work import UNWATCHED, Work
 
 MOST_FEATURES = 200
@@ -65,7 +65,7 @@ def lmnn_seconds(rows: int, width: int) -> float:
     return rows**2 * (1e-8 + 3e-10 * width) + rows * width * 2e-5
 
 
-def _measure(problem: Problem, transform: Floats, work: Work) -> Step:
+def _measure(problem: Problem, transform: Floats, work: Work) -> TrainingStep:
     found = survey(problem, problem.inward(transform), 1.0, 100_000, math.inf, work)
     assert found is not None  # There is no ceiling to pass.
-    return Step(transform, found.objective, 0.0, found.impostors, 1, found.pull, found.crowded_rows)
+    return TrainingStep(transform, found.objective, 0.0, found.impostors, 1, found.pull, found.crowded_rows)

@@ -17,7 +17,7 @@ from knn_gui.learning.learners.lmnn.certificate import Certificate, certify
 from knn_gui.learning.learners.lmnn.problem import NO_TARGET, Problem
 from knn_gui.learning.learners.lmnn.survey import Survey, survey
 from knn_gui.learning.learners.lmnn.triplets import Triplets
-from knn_gui.learning.learners.metric import Step
+from knn_gui.learning.learners.metric import TrainingStep
 from knn_gui.work import Work
 
 MOST_ROUNDS = 400
@@ -31,14 +31,16 @@ FARTHEST_IN_SINGLE = 3000  # margins from the center; past it, float32 would blu
 REMEMBERED_ROUNDS = 6  # for how long a pair that was active stays in the working set; without it, rounds can cycle
 
 
-def solve(problem: Problem, start: Floats, tolerance: float, work: Work, rescale: bool = True) -> Iterator[Step]:
+def solve(
+    problem: Problem, start: Floats, tolerance: float, work: Work, rescale: bool = True
+) -> Iterator[TrainingStep]:
     """Yields the start and then a step per round. `start` and the steps map the caller's points."""
     start = problem.inward(start)
     rounds = _Rounds(problem, _well_scaled(problem, start) if rescale else start, work)
     gaps = []
     for _ in range(MOST_ROUNDS):
         best, transform = rounds.best, problem.outward(rounds.best_transform)
-        step = Step(transform, best.objective, rounds.bound, best.impostors, 1, best.pull, best.crowded_rows)
+        step = TrainingStep(transform, best.objective, rounds.bound, best.impostors, 1, best.pull, best.crowded_rows)
         yield step
         gaps.append(step.gap)
         patience = PATIENCE if rounds.best.share == 1 else 10

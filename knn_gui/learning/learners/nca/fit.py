@@ -10,7 +10,7 @@ from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.learning.encoders.principal import covariance, principal_directions
 from knn_gui.learning.learners.interface import check_learnable
 from knn_gui.learning.learners.lbfgs import Lbfgs
-from knn_gui.learning.learners.metric import LinearMap, Step
+from knn_gui.learning.learners.metric import LinearMap, TrainingStep
 from knn_gui.learning.learners.nca.objective import Objective
 from knn_gui.work import UNWATCHED, Work
 
@@ -36,7 +36,7 @@ def fit_nca(
     learned = LinearMap((), no_targets, covariance(points, work), reduction, rows=np.arange(len(points)))
     descend = _on_all_pairs if len(points) <= MOST_FOR_ALL_PAIRS else _on_batches
     for done, (transform, cost) in enumerate(descend(points.astype(np.float32), labels, decay, rounds, work.aside())):
-        step = Step(transform, cost, 0.0, 0)
+        step = TrainingStep(transform, cost, 0.0, 0)
         learned = replace(learned, steps=(*learned.steps, step))
         yield learned
         work.progress(done / rounds)

@@ -1,4 +1,4 @@
-"""Runs the candidate settings under nested cross-validation.
+"""The settings that Compare tries, run under nested cross-validation.
 
 An outer model leaves out one fold, and scores a candidate. An inner model leaves out two, and scores each of them
 on behalf of the other. Choices are made from inner scores alone, so they never see the rows that then judge them.
@@ -26,6 +26,8 @@ from knn_gui.learning.training import suggested_sample, train_rows
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
+KS = (1, 3, 5, 7, 9, 13, 17, 25, 50, 100)
+PS = (1.5, 3.0)
 FOLDS = 5
 LEAST_ROWS = 15
 WITNESS_K = 5
@@ -33,8 +35,6 @@ HOPELESS = 1.0  # standard errors behind the leader, after the first five folds
 UNTRAINED_SHARE = 0.3  # of the time
 
 Fit = tuple[int, int, int]  # a repeat, and the two folds that are left out; an outer fit names one twice
-KS = (1, 3, 5, 7, 9, 13, 17, 25, 50, 100)
-PS = (1.5, 3.0)
 
 
 class Measure(Enum):
