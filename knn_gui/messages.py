@@ -118,7 +118,10 @@ class Code(Enum):
     RESPELLED = "In {column}, these were matched to the training table's spelling of the same value: {names}."
     LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
-    UNLABELLED_ROWS = "Rows with no class ({count:,} of them) are classified, but never trained on or scored."
+    UNLABELLED_ROWS = (
+        "{count:,} row has no class. It is classified, but never trained on or scored.",
+        "{count:,} rows have no class. They are classified, but never trained on or scored.",
+    )
     CONSTANT = "Dropped as constant: {columns}."
     BAD_CUTS = "Cuts must be different numbers, such as 5,7."
     ONE_SIDED_CUT = "Every number in {column} is on one side of the cuts. Move a cut to between {low:g} and {high:g}."
@@ -203,13 +206,14 @@ class Code(Enum):
         "All {count:,} tested rows are training rows too, so this score says nothing of new rows.",
     )
     RELABELLED = (
-        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        "Relabelling a row to agree with its neighbors raises the score by itself, and you changed {changed:,}."
         " On the original labels, {count:,} of {rows:,} is wrong ({share:.1%}).",
-        "Relabelling rows ({changed:,}) to agree with their neighbors raises the score by itself."
+        "Relabelling a row to agree with its neighbors raises the score by itself, and you changed {changed:,}."
         " On the original labels, {count:,} of {rows:,} are wrong ({share:.1%}).",
     )
     LEFT_OUT_ROWS = (
-        "Rows that you left out ({count:,}) are not tested. If they were the hard ones, this score flatters."
+        "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",
+        "You left out {count:,} rows, which are not tested. If they were the hard ones, this score flatters.",
     )
     HAS_SEEN_ROWS = "This score is optimistic: with leave-one-out, {learner} has seen every row that it is tested on."
     PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."

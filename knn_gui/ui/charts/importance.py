@@ -24,7 +24,7 @@ class ImportanceChart(Figure):
         self.setToolTip(tooltip(tip))
 
     def show_importance(self, experiment: Experiment | None, importance: Importance | None) -> None:
-        self.bars = []
+        self.bars, self.subtitle = [], ""
         if experiment and importance:
             by_cost = experiment.settings.has_costs
             self.subtitle = tr("Added error when a feature is shuffled")
@@ -32,7 +32,7 @@ class ImportanceChart(Figure):
                 self.subtitle = tr("Added cost per row when a feature is shuffled")
             for at in np.argsort(-importance.loss, kind="stable")[:60]:
                 loss, color = float(importance.loss[at]), blend(theme().accent, 1 if importance.is_clear[at] else 0.35)
-                text = f"{loss:+.3f}" if by_cost else f"{loss:+.1%}"
+                text = f"{loss:+z.3f}" if by_cost else f"{loss:+z.1%}"
                 self.bars.append(
                     Bar(experiment.dataset.features[at].name, max(0.0, loss), text, color, float(importance.margin[at]))
                 )

@@ -46,7 +46,7 @@ class Remedies:
             case Code.RELABELLED | Code.LEFT_OUT_ROWS:
                 return tr("List the edits…"), actions.edits.trigger
             case Code.UNLABELLED_ROWS:
-                return tr("Label them"), actions.review_unlabelled.trigger
+                return tr("Start labelling"), actions.review_unlabelled.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:
                 return tr("See Compare's fair estimate"), lambda: self._display.change(page="compare")
             case Code.MISSING_CODE | Code.MISSING_CLASS:

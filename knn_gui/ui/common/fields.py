@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -121,6 +121,7 @@ class Number(QWidget):
             QSizePolicy.Policy.Ignored if not slide else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
         )
         self.spin.valueChanged.connect(self._report)
+        self.spin.installEventFilter(self)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
         self.slider.setRange(0, SLIDER_STEPS)
         self.slider.valueChanged.connect(self._slid)
@@ -133,6 +134,13 @@ class Number(QWidget):
         self.spin.setMinimumWidth(scaled(50))
         if slide:
             self.spin.setFixedWidth(scaled(50))
+
+    def eventFilter(self, box: QObject, event: QEvent) -> bool:
+        """Once a number is entered, Undo and Redo belong to the window's history and not to the box's text."""
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        is_entered: bool = self.spin.cleanText() == self.spin.textFromValue(self.spin.value())
+        return is_entered and any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
 
     def slide_between(self, low: float, high: float) -> None:
         self._slide = low, high

@@ -41,9 +41,8 @@ class WorthSection(Panel):
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
         self._doubtful.show_links({"review": tr("Review them")} if results.doubts else {}, text)
         count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
-        self._unlabelled.show_links(
-            {"label": tr("Label them")} if count else {}, tr("Rows with no class: {count:,}.", count=count)
-        )
+        links = {"label": tr("Start labelling")} if count else {}
+        self._unlabelled.show_links(links, tr("Rows with no class: {count:,}.", count=count))
         has_copies = any(notice.code in COPIES for notice in results.notices)
         self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
         by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"

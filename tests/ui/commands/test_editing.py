@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.tables import as_csv, blobs
 from tests.ui.driver import Answer
@@ -100,3 +102,15 @@ def test_a_slip_in_a_number_is_refused_and_a_number_or_a_blank_is_not(app):
         app.session.editor.write(3, 0, text)
         app.settle()
         assert len(app.state.dataset.table.edits) == edits and ("is not a number" in app.message) == (not edits)
+
+
+def test_undo_in_a_number_box_takes_back_its_typing_first_and_then_the_last_step(dirty):
+    box, document = dirty.find("k"), dirty.window.session.document
+    box.setFocus()
+    dirty.type("k", 7)
+    QTest.keyClick(box, Qt.Key.Key_End)
+    QTest.keyClicks(box, "1")
+    for keys, k in (("Ctrl+Z", 7), ("Ctrl+Z", 3), ("Ctrl+Shift+Z", 7)):
+        QTest.keySequence(box, keys)
+        dirty.settle()
+        assert (box.text(), document.settings.k) == (str(k), k)
