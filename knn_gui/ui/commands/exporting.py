@@ -27,21 +27,19 @@ from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
+from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
 from knn_gui.work import Work
 
 
 class Exporting(QObject):
-    def __init__(
-        self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Callable[[], Drawable]
-    ) -> None:
-        """`scatter` gives the present plot: a new theme may replace it while a report is being worked out."""
+    def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Drawable) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
         self._scatter = scatter
         carried_out = {
-            actions.export: partial(session.document.when_settled, self._rows),
+            actions.export: partial(self._when_settled, Exporting._rows),
             actions.export_cleaned: self._cleaned,
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
             actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
@@ -50,7 +48,7 @@ class Exporting(QObject):
                 window, session.document.project.notes, self._keep_notes, self._report
             ).open(),
             actions.notebook: self._notebook,
-            actions.copy_command: partial(session.document.when_settled, self._copy_command),
+            actions.copy_command: partial(self._when_settled, Exporting._copy_command),
         }
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
@@ -62,6 +60,9 @@ class Exporting(QObject):
         for plot in _plots(page):
             plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             plot.customContextMenuRequested.connect(self._offer_image)
+
+    def _when_settled(self, act: Callable[["Exporting"], None]) -> None:
+        self._session.document.when_settled(lambda: act(present(self._window, Exporting)))
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str] | None = None) -> Path | None:
         kinds = kinds or {".csv": "CSV", ".xlsx": tr("Excel workbook")}
@@ -143,7 +144,7 @@ class Exporting(QObject):
         command, known = self._command(with_folders=False), session.analyses.importance
 
         def write(contents: ReportContents) -> None:
-            html = report_html(session, contents, self._scatter(), command)
+            html = report_html(session, contents, present(self._window, Exporting)._scatter, command)
             session.exporter.content(path, html.encode(errors="replace"))
 
         importance = None if known.stale else known.result

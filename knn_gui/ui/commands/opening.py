@@ -23,6 +23,7 @@ from knn_gui.session.document.origin import Origin
 from knn_gui.session.jobs.lanes import Job
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.banner import Banner
+from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.thumbnails import pixels_of
 from knn_gui.ui.common.words import menu_text, shortened
 from knn_gui.ui.dialogs.columns import ColumnsDialog
@@ -209,7 +210,7 @@ class Opening(QObject):
         self._session.chores.start(check, lambda _: self._note_model_folder(folder))
 
     def _note_model_folder(self, folder: Path) -> None:
-        self._banner.tell(tr("The model in {folder} will be used.", folder=folder.name))
+        present(self._window, Banner).tell(tr("The model in {folder} will be used.", folder=folder.name))
         self._session.try_again()
 
     def _note_opened(self) -> None:

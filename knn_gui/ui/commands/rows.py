@@ -12,6 +12,7 @@ from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.banner import Banner
+from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.words import menu_text
 from knn_gui.ui.dialogs.classes import ClassesDialog
@@ -117,6 +118,6 @@ class RowCommands(QObject):
         def leave_out(rows: list[int]) -> None:
             if session.document.opened_from is opened_from:
                 session.editor.apply(Edit.mark(Action.LEAVE_OUT, rows), shown=dataset)
-                self._banner.tell(tr("Copies left out: {count:,}.", count=len(rows)))
+                present(self._window, Banner).tell(tr("Copies left out: {count:,}.", count=len(rows)))
 
         session.chores.start(lambda job: copy_rows(dataset, job.work)[1].tolist(), leave_out)

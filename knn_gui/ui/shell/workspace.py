@@ -1,7 +1,6 @@
 """All that the main window holds. A new language, theme or text size builds it afresh."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
@@ -12,7 +11,6 @@ from knn_gui.messages import Message
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.trainer import can_draw_on
-from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.exporting import Exporting
 from knn_gui.ui.commands.opening import Opening
@@ -60,7 +58,7 @@ class Workspace(QObject):
         RowCommands(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
-        self._exporting = Exporting(window, session, actions, self.banner, partial(_present_plot, window))
+        self._exporting = Exporting(window, session, actions, self.banner, self.explore.canvas)
         # A page is built when it is first shown, which keeps the start quick.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "explore": lambda: self.explore,
@@ -228,8 +226,3 @@ class Workspace(QObject):
         self._display.change(page="learn")
         if isinstance(page := self.page("learn"), LearnPage):
             page.replay()
-
-
-def _present_plot(window: QMainWindow) -> Drawable:
-    [workspace] = window.findChildren(Workspace)
-    return workspace.explore.canvas

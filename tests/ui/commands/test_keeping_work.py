@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import pytest
+import shiboken6
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
@@ -17,7 +18,8 @@ from knn_gui.project import revising
 from knn_gui.project.archive import load_project
 from knn_gui.session.document import origin
 from knn_gui.session.results.listing import FIRST_OWN
-from knn_gui.ui.commands import report
+from knn_gui.ui.commands import opening, report
+from knn_gui.ui.commands import rows as row_commands
 from tests.tables import FORMAT_2, SHARED, needs_shared
 from tests.ui.driver import Answer, answering, right_click
 
@@ -336,15 +338,49 @@ def test_the_report_names_no_folder(table, write, tmp_path, edits):
     assert f"knn-gui evaluate {'work.knn' if edits else 'table.csv'} " in html and tmp_path.name not in html
 
 
+def change_looks(app):
+    """Without waiting for the jobs, but until the old widgets are gone."""
+    banner = app.workspace.banner
+    app.actions.large_text.trigger()
+    app.wait_until(lambda: app.workspace.banner is not banner)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not shiboken6.isValid(banner)
+
+
 def test_a_report_outlasts_a_change_of_looks(app, tmp_path):
     app.trigger(app.actions.report)
     with held(report, "class_curve"), answering(tmp_path / "report.html"):
         app.click("confirm", wait=False)
-        old = app.workspace
-        app.actions.large_text.trigger()
-        app.wait_until(lambda: app.workspace is not old)
+        change_looks(app)
     app.settle()
     assert 'alt="The rows"' in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_leaving_out_copies_outlasts_a_change_of_looks(start, write):
+    app = start(write(as_text([*LINES, *LINES[:4]])))
+    with held(row_commands, "copy_rows"):
+        app.actions.drop_copies.trigger()
+        change_looks(app)
+    app.settle()
+    assert (app.message, len(app.state.dataset.table.left_out)) == ("Copies left out: 4.", 4)
+
+
+def test_a_command_that_waits_for_an_edit_outlasts_a_change_of_looks(table):
+    with held(revising, "with_edit"):
+        table.type_in_cell(0, X, "3.5")
+        table.actions.copy_command.trigger()
+        change_looks(table)
+    table.settle()
+    assert table.message.startswith("A command needs a file to read.")
+
+
+def test_choosing_a_folder_of_models_outlasts_a_change_of_looks(app, tmp_path):
+    with patch.object(opening, "use_folder"):
+        with held(opening, "models_in"), answering(tmp_path):
+            app.actions.model_folder.trigger()
+            change_looks(app)
+        app.settle()
+    assert app.message == f"The model in {tmp_path.name} will be used."
 
 
 def test_the_window_downloads_only_after_a_click_and_then_goes_on(hub, start, tmp_path):
