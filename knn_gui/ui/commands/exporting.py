@@ -24,10 +24,10 @@ from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.charts.files import as_file, as_image
 from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
-from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
 from knn_gui.work import Work

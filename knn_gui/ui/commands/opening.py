@@ -22,8 +22,8 @@ from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
 from knn_gui.session.jobs.lanes import Job
 from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.common.banner import Banner
-from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.thumbnails import pixels_of
 from knn_gui.ui.common.words import menu_text, shortened
 from knn_gui.ui.dialogs.columns import ColumnsDialog

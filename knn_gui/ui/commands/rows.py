@@ -11,8 +11,8 @@ from knn_gui.learning.view.rows import copy_rows
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.common.banner import Banner
-from knn_gui.ui.common.rebuilding import present
 from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.words import menu_text
 from knn_gui.ui.dialogs.classes import ClassesDialog
