@@ -110,11 +110,19 @@ class Code(Enum):
     MIXED_COLUMN = "{column} mixes numbers and words, and was read as categories."
     MIXED_UNITS = "{column} mixes the units {units}. Its numbers were read as they stand, with no conversion."
     PERCENTS = "{column} has both percentages and fractions, so 12% and 0.12 count as the same."
-    MISSING_NUMBERS = "Missing numbers take the median of the training rows in: {columns}."
+    MISSING_NUMBERS = (
+        "Numbers are missing in: {columns}. A row that lacks over a quarter is compared on what it has;"
+        " other gaps take the median."
+    )
+    CODE_IS_MISSING = "{code} lies far from the other numbers, so it counts as missing in: {columns}."
+    MARK_IS_NO_CLASS = "In {column}, {marks} marks a missing value, so those rows have no class."
+    MARKS_KEPT = "Marks such as -999 and NA count as true values, as you chose."
+    BOUNDS = "In {column}, these count as their number: {cells}."
+    CONVERTED = "In {column}, {units} was converted to {usual}."
     MISSING_CATEGORIES = "A missing category matches no other. Rows that have one: {columns}."
     MISSING_CODE = "In {column}, {code} lies far from the other numbers. If it means “missing”, say so."
     MISSING_CLASS = "In {column}, {code} counts as a class. If it means “missing”, say so."
-    MERGING_CODES = "In {column}, {codes} count as one number. If they are different codes, read it as categories."
+    CODES_KEPT_APART = "{column} is read as categories, since {codes} would be one number."
     RESPELLED = "In {column}, these were matched to the training table's spelling of the same value: {names}."
     LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
@@ -146,8 +154,13 @@ class Code(Enum):
     THUMBNAILS_ONLY = "Shown as pictures, but not used to classify: {columns}."
     FREE_TEXT = "{column} holds free text, and was left out. It can be used as text."
     LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so."
-    PIXELS_SUIT_LITTLE = "Pixels suit only small, aligned pictures. For photographs, choose the encoder “photos”."
-    ENGLISH_ONLY = "The encoder “meaning” knows English only, and {column} looks like another language. Use “words”."
+    CHOOSE_ENCODER = (
+        "These are photographs, which pixels compare badly. They need the photo model"
+        " ({model}, {megabytes} MB, {license})."
+    )
+    BY_PIXELS = "These photographs are compared by their pixels, as you chose. The photo model does far better."
+    NOT_ENGLISH = "The encoder “meaning” knows English only, and {column} is in another language. Use “words”."
+    PERHAPS_NOT_ENGLISH = "The encoder “meaning” knows English only. If {column} is in another language, use “words”."
     MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."
     MODEL_DAMAGED = "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged."
     MODEL_NOT_LOADED = "New rows need the model {model} ({megabytes} MB). Give download=True to load, which fetches it."
@@ -177,13 +190,19 @@ class Code(Enum):
     IN_FILE = "In {file}: {notice}"
     UNSEEN_CATEGORIES = "These values of {column} are not in the training rows, and match no category: {names}."
     UNSEEN_CLASSES = "These classes are not in the training rows, so they are never predicted: {names}."
-    OTHER_UNITS = "{column} is in {units}, but the training table has {usual}. It was not converted."
+    EMPTY_COLUMNS = "These columns hold no value at all: {columns}."
+    OTHER_UNITS = "In {file}, {column} is in {units}, which cannot be converted to the training table's {usual}."
+    NEW_UNITS = "{column} is in {units}, and the training table names no unit. Its numbers were read as they stand."
+    ROWS_WITH_GAPS = (
+        "{count:,} new row rests on {known:,} of the {features:,} columns.",
+        "{count:,} new rows rest on {known:,} of the {features:,} columns.",
+    )
+    TESTED_WITH_GAPS = "{gaps} Tested with only those: {share:.1%} wrong."
     # Conclusions
     DOMINANT_FEATURE = (
         "{column} alone makes up at least {share:.0%} of the distance, because the features are not scaled."
     )
     GIVEAWAY = "{column} alone gives the class away. If new rows will not have it, leave it out."
-    DUPLICATES = "{share:.0%} of the rows are copies of others, and vote for them in a test."
     MEASURED_CLASS = "The class column {column} looks like a measurement: it has {count:,} numbers."
     ZERO_VECTORS = "Rows that are zero in every scaled feature are at cosine distance 1 from everything: {rows}."
     UNEVEN_FIRST_ROWS = "The first rows do not represent these classes fairly: {names}. Is the table sorted?"
@@ -191,10 +210,29 @@ class Code(Enum):
     LOPSIDED = "The classes differ a lot in size. Balanced error weighs them alike, and may suit better."
     GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer."
     RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps."
+    # What was done to keep a score fair, or was overruled
+    COPIES_TOGETHER = (
+        "{count:,} row is a copy or near copy of another. Copies do not vote for each other.",
+        "{count:,} rows are copies or near copies of others. Copies do not vote for each other.",
+    )
+    COPIES_VOTE = "Copies vote for each other, as you chose. That flatters the score."
+    HONEST_REPEATS = "{share:.0%} of the rows repeat others, as so few different values will. They vote for each other."
+    GROUPED = "Rows that share a {column} are tested together, so the score is about new ones."
+    NOT_GROUPED = "Rows that share a {column} vote for each other, as you chose. That flatters the score."
+    NOT_COUNTED = (
+        "{count:,} row of {file} is a training row. It is classified, but not counted in the score.",
+        "{count:,} rows of {file} are training rows. They are classified, but not counted in the score.",
+    )
+    COUNTED_AS_CHOSEN = (
+        "{count:,} training row is counted among the tested rows, as you chose. That flatters the score.",
+        "{count:,} training rows are counted among the tested rows, as you chose. That flatters the score.",
+    )
+    FAIR_ESTIMATE = "Compare picked these settings on these rows. The figure to quote is its fair estimate, {figure}."
     # Scores that flatter
-    NEAR_COPIES = "{share:.0%} of the rows are near copies of others, and vote for them."
-    COPIES_TOGETHER = "Compare keeps copies in one fold, so its figures can be worse, and fairer, than the score."
-    REPEATED_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones."
+    PERHAPS_COPIES = (
+        "{share:.0%} of the rows are copies or near copies, and vote for each other. That may flatter the score."
+    )
+    PERHAPS_SUBJECTS = "Rows that share a {column} may vote for each other. Group by it to test on new ones."
     TESTED_ON_TRAINING = (
         "{count:,} of the tested rows is a training row too."
         " Without it, the errors are {errors:,} of {others:,} ({share:.1%}).",
@@ -202,8 +240,8 @@ class Code(Enum):
         " Without them, the errors are {errors:,} of {others:,} ({share:.1%}).",
     )
     ALL_TESTED_ON_TRAINING = (
-        "The {count:,} tested row is a training row too, so this score says nothing of new rows.",
-        "All {count:,} tested rows are training rows too, so this score says nothing of new rows.",
+        "The {count:,} tested row is a training row, so this is the error on the training rows, not on new ones.",
+        "All {count:,} tested rows are training rows, so this is the error on the training rows, not on new ones.",
     )
     RELABELLED = (
         "Relabelling a row to agree with its neighbors raises the score by itself, and you changed {changed:,}."
@@ -215,7 +253,6 @@ class Code(Enum):
         "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",
         "You left out {count:,} rows, which are not tested. If they were the hard ones, this score flatters.",
     )
-    HAS_SEEN_ROWS = "This score is optimistic: with leave-one-out, {learner} has seen every row that it is tested on."
     PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."
     PICKED_K = "This score is optimistic: k was picked by looking at the tested rows."
     PICKED_COST = "This score is optimistic: the cost was picked by looking at the tested rows."
@@ -241,7 +278,7 @@ class Code(Enum):
     TOO_MANY_VALUES = "{column} has {count:,} values, which makes learning slow and teaches little. Leave it out."
     TOO_FEW_TO_LEARN = "{learner} needs two classes among its training rows, one of them with at least two rows."
     NOT_TRAINED = "{learner} has not been trained for these rows and settings. Train it first."
-    UNFINISHED = "{learner} was stopped before it had finished training."
+    TRAINED_FIRST = "The project held no finished {learner} metric, so that was trained first."
     TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
     NO_METRIC = "{learner} found no usable metric for numbers of this size. Choose a scaling."
     LONE_CLASSES = "A class with one row has no target neighbors, but can still be an impostor: {names}."

@@ -17,6 +17,7 @@ from knn_gui.learning.model.rule import Answers
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
+from knn_gui.project.revising import with_photo_model
 from knn_gui.reading.formats.frames import read_frame
 from knn_gui.reading.reader import read_table
 from knn_gui.work import UNWATCHED
@@ -35,9 +36,11 @@ def load(path: str | PathLike[str], download: bool = False) -> "SavedModel":
     """
     project = load_project(Path(path))
     if download:
+        if project.dataset.open_question:
+            model_files(MODELS["photos"], UNWATCHED, agreed=True)
         for content in project.dataset.pretrained_contents:
             model_files(MODELS[content.encoder], UNWATCHED, agreed=True)
-    return SavedModel(project)
+    return SavedModel(with_photo_model(project, UNWATCHED))
 
 
 class SavedModel:
@@ -68,7 +71,7 @@ class SavedModel:
     def folds(self) -> list[tuple[Ints, Ints]]:
         """The positions of the training rows and the tested rows, as scikit-learn's `cv` takes them."""
         folds = []
-        for split in self._project.splits():
+        for split in self._project.euclidean().splits():
             if split.groups is None and split.test is not split.train:
                 folds.append((split.train, split.test))
                 continue

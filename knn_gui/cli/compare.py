@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from knn_gui.cli.inputs import add_input, open_input
-from knn_gui.cli.model_flags import add_costs, add_seed
+from knn_gui.cli.model_flags import add_costs, add_dealing
 from knn_gui.cli.reports import Report, overview, overview_lines, table_lines, with_notices
-from knn_gui.learning.caveats.score import ABOUT_COPIES
+from knn_gui.learning.caveats.copies import copy_notices
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import rank
-from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.messages import Code
 from knn_gui.work import Work
 
@@ -19,16 +18,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_input(parser)
     add_costs(parser)
     parser.add_argument("--balanced", action="store_true", help="rank by the mean of the classes' errors")
-    add_seed(parser)
+    add_dealing(parser)
 
 
 def run(arguments: Namespace, work: Work) -> Report:
     project = open_input(arguments, work.aside())
-    plan = Plan(project.dataset, project.validation.seed, project.settings, work)
+    plan = project.plan(work)
     ranking = rank(plan, [trial for batch in plan.trials(work) for trial in batch], arguments.balanced)
     notices = project.notices(None, work.aside())
-    if any(notice.code in ABOUT_COPIES for notice in notices):
-        notices.append(Code.COPIES_TOGETHER())
+    notices += copy_notices(project.dataset, project.validation.copies_together, work)
     if ranking.lopsided and not ranking.balanced:
         notices.append(Code.LOPSIDED())
     learners = {duel.learner: {"verdict": duel.verdict, "sentence": duel.sentence()} for duel in ranking.duels}
@@ -43,6 +41,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         "verdict": lmnn["sentence"],
         "learners": learners,
         "recommended": ranking.recommended.settings.flags(),
+        "why_not_first": ranking.why_not_first(),
         "recommended_error": ranking.recommended.error,
         "recommended_cost": ranking.recommended.cost,
         "fair_error": ranking.fair_error,
@@ -64,10 +63,7 @@ def run(arguments: Namespace, work: Work) -> Report:
 
 def describe(report: Report) -> str:
     measure, by_cost = report["measure"], report["measure"] == "cost per row"
-    own, fair = (
-        f"{report[f'{name}_cost']:.3f}" if by_cost else f"{report[f'{name}_error']:.1%}"
-        for name in ("recommended", "fair")
-    )
+    fair = f"{report['fair_cost']:.3f}" if by_cost else f"{report['fair_error']:.1%}"
     table = [["settings", *([measure, "error"] if by_cost else [measure]), "95% interval", "like the best"]]
     for entry in report["ranking"][:MOST_RANKED]:
         losses = [f"{entry['cost']:.3f}", f"{entry['error']:.1%}"] if by_cost else [f"{entry['error']:.1%}"]
@@ -77,8 +73,8 @@ def describe(report: Report) -> str:
         *overview_lines(report),
         "",
         f"Recommended: {' '.join(report['recommended'])}",
-        f"Fair estimate for new rows, from nested folds: {fair} {measure}.",
-        f"Its {measure} here, {own}, was picked as one of the best and may flatter it.",
+        f"Fair estimate for new rows, from nested folds: {fair} {measure}. This is the figure to quote.",
+        *filter(None, [report["why_not_first"]]),
         "",
         *(learner["sentence"] for learner in report["learners"].values()),
         "",

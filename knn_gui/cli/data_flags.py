@@ -5,7 +5,7 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
 
-from knn_gui.data.guessing import guess_roles
+from knn_gui.data.guessing import guess_roles, using
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Reading, Table
@@ -31,13 +31,21 @@ def add_roles(parser: ArgumentParser) -> None:
     for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
         add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
     add("--keep-case", action="store_true", help="keep names apart that differ only in letter case")
-    add("--group", metavar="COL", help="always test the rows that share this column's value together")
+    add("--keep-codes", action="store_true", help="keep a far-out -999 as a number, and NA as a class")
+    add("--group", metavar="COL", help="test the rows that share its value together; or none (default: a subject)")
     add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
     add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")
     add = parser.add_argument_group("pictures and text").add_argument
     add("--picture", metavar="WxH", help="the number columns are the pixels of a picture of this size")
     encoders = [*PICTURE_ENCODERS, *TEXT_ENCODERS]
-    add("--encoder", type=str.lower, choices=encoders, action="append", default=[], help="(default: pixels, words)")
+    add(
+        "--encoder",
+        type=str.lower,
+        choices=encoders,
+        action="append",
+        default=[],
+        help="(default: pixels or photos, and words)",
+    )
     add("--straighten", action="store_true", help="straighten slanted handwriting, with the encoder pixels")
 
 
@@ -51,10 +59,11 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         return [table.find(name) for name in names if name.strip()]
 
     label, ignored = None if arguments.label is None else table.find(arguments.label), columns(arguments.ignore)
-    group = [] if arguments.group is None else [table.find(arguments.group)]
+    is_none = arguments.group is None or (arguments.group.lower() == "none" and arguments.group not in table.names)
+    group = [] if is_none else [table.find(arguments.group)]
     roles = saved or guess_roles(table, label, ignored + group)
     roles = roles if label is None else roles.with_label(label)
-    roles = roles.with_use(columns(arguments.use), True).with_use(ignored, False)
+    roles = using(table, roles, columns(arguments.use)).with_use(ignored, False)
     for kind in Kind:
         for column in columns(getattr(arguments, f"as_{kind}")):
             roles = roles.with_kind(column, kind)
@@ -67,7 +76,7 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
     for encoder in arguments.encoder:
         roles = replace(roles, **{"text_encoder" if encoder in TEXT_ENCODERS else "picture_encoder": encoder})
     if arguments.group is not None:
-        roles = replace(roles, group=table.find(arguments.group))
+        roles = roles.with_group(next(iter(group), None))
     if arguments.cut is not None:
         roles = replace(roles, cuts=_cuts(arguments.cut), merges=())
     if arguments.merge:
@@ -75,7 +84,10 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
             roles, merges=tuple((name, new) for name, _, new in (text.rpartition("=") for text in arguments.merge))
         )
     return replace(
-        roles, keep_case=roles.keep_case or arguments.keep_case, straighten=roles.straighten or arguments.straighten
+        roles,
+        keep_case=roles.keep_case or arguments.keep_case,
+        keep_codes=roles.keep_codes or arguments.keep_codes,
+        straighten=roles.straighten or arguments.straighten,
     )
 
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from operator import itemgetter
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from knn_gui.cli.reports import (
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.scoring.row_answers import RowAnswers
+from knn_gui.learning.scoring.splits import second_file_rows
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30
@@ -53,6 +55,8 @@ def run(arguments: Namespace, work: Work) -> Report:
         "largest_class_errors": score.held_out.largest_class_errors,
         "confusion": score.confusion.tolist(),
     }
+    if (fair := experiment.fair_loss) is not None:
+        report["fair_cost"] = fair
     if settings.learned:
         report["euclidean_errors"] = experiment.euclidean().score(work.aside()).errors
     if score.costs is not None:
@@ -67,16 +71,23 @@ def run(arguments: Namespace, work: Work) -> Report:
         order = np.argsort(-importance.loss, kind="stable")
         report["importance"] = {names[at]: float(importance.loss[at]) for at in order}
         report["importance_margin"] = {names[at]: float(importance.margin[at]) for at in order}
+    parts = [(score.rows, score.answers)]
+    if validation.kind == "file" and len(uncounted := np.setdiff1d(second_file_rows(dataset), score.rows)):
+        parts.append((uncounted, experiment.predict(uncounted, work.aside())))
     if arguments.output:
-        report["output"] = export(
-            arguments, experiment, RowAnswers.of(dataset, (score.rows, score.answers)), score.rows, work
-        )
+        answered = np.sort(np.concatenate([rows for rows, _ in parts]))
+        report["output"] = export(arguments, experiment, RowAnswers.of(dataset, *parts), answered, work)
     curves = [class_curve(score, label) for label in range(len(dataset.classes))]
     report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
     report["sureness"] = [asdict(band) for band in sureness(score)]
     if arguments.json:
         folds = {"fold": score.held_out.folds + 1} if validation.kind == "folds" else {}
-        report["predictions"] = prediction_rows(dataset, score.rows, score.answers, settings.unit, **folds)
+        predictions = [
+            prediction | {"counted": rows is score.rows}
+            for rows, answers in parts
+            for prediction in prediction_rows(dataset, rows, answers, settings.unit, **folds)
+        ]
+        report["predictions"] = sorted(predictions, key=itemgetter("row"))
     return report
 
 

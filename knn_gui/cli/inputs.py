@@ -7,16 +7,17 @@ from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, settings_of, validation_of
-from knn_gui.data.building import build_dataset
+from knn_gui.data.building import never
 from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, Pretrained, download_if, models_in, use_folder
 from knn_gui.data.table import Reading
+from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import is_project, load_project
 from knn_gui.project.contents import Project
-from knn_gui.project.revising import on_table
+from knn_gui.project.revising import on_table, with_photo_model
 from knn_gui.project.sources import SourceFile
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
@@ -46,8 +47,9 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
     if saved and (roles, second) == (saved.dataset.roles, saved.dataset.second):
         dataset = saved.dataset
     else:
-        dataset = build_dataset(table, roles, second, work)
-    return replace(saved or Project(dataset), dataset=dataset, settings=settings, validation=validation)
+        dataset = build_with_subject(table, roles, second, work, saved.dataset.excuses if saved else never)
+    project = replace(saved or Project(dataset), dataset=dataset)
+    return replace(with_photo_model(project, work), settings=settings, validation=validation)
 
 
 def _saved_project(arguments: Namespace, loaded: Project | None, work: Work) -> Project:

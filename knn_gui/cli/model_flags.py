@@ -18,7 +18,7 @@ def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("-k", type=int, help="how many neighbors vote (default: 3)")
     add("--metric", type=str.lower, choices=METRICS, help="(default: euclidean)")
-    add("-p", type=float, help="the order of the Minkowski metric, 1 or more (default: 2)")
+    add("-p", type=float, help="the order of the Minkowski metric, 1 or more (default: 2); it implies that metric")
     add("--weights", type=str.lower, choices=ALL_WEIGHTS, help="(default: uniform)")
     add("--scaling", type=str.lower, choices=SCALINGS, help="(default: minmax)")
     add_costs(parser)
@@ -46,13 +46,13 @@ def add_test(parser: ArgumentParser) -> None:
     purpose = "test on a second file; with no name, on the project's own"
     add("--test", type=Path, nargs="?", const=OWN_SECOND_FILE, metavar="FILE", help=purpose)
     group.add_argument("--first", action="store_true", help="hold out the first rows, not random ones")
-    add_seed(parser)
-    purpose = "test a row together with its copies and near copies"
-    parser.add_argument("--copies-together", action=BooleanOptionalAction, help=purpose)
+    add_dealing(parser)
 
 
-def add_seed(parser: ArgumentParser) -> None:
+def add_dealing(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="for the folds or the hold-out (default: 0)")
+    purpose = "test a row together with its copies and near copies (default: if chance does not explain them)"
+    parser.add_argument("--copies-together", action=BooleanOptionalAction, help=purpose)
 
 
 def count(text: str) -> int:
@@ -62,6 +62,8 @@ def count(text: str) -> int:
 def settings_of(arguments: Namespace, settings: Settings) -> Settings:
     """`settings` with whatever the flags change."""
     changes = {name: None if value == ALL else value for name, value in _given(arguments).items()}
+    if "p" in changes:
+        changes.setdefault("metric", "minkowski")
     if texts := getattr(arguments, "cost", None):
         changes["costs"] = tuple(dict(_cost(text) for text in texts if text not in ("balanced", "none")).items())
         changes["balanced"] = "balanced" in texts

@@ -8,13 +8,16 @@ from knn_gui.cli.data_flags import add_reading, reading_of
 from knn_gui.cli.hints import with_hint
 from knn_gui.cli.inputs import add_model_source, use_model_source
 from knn_gui.cli.outputs import add_export, check_sheet_output, export
-from knn_gui.cli.reports import Report, prediction_rows, table_lines, with_notices
+from knn_gui.cli.reports import Report, prediction_rows, table_lines, warn_if_slow, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.learning.scoring.gaps import gap_notices
 from knn_gui.learning.scoring.row_answers import RowAnswers
+from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code
 from knn_gui.project.archive import load_project
+from knn_gui.project.revising import with_photo_model
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
 
@@ -31,21 +34,29 @@ def run(arguments: Namespace, work: Work) -> Report:
     use_model_source(arguments)
     saved = load_project(arguments.project, work.aside())
     check_sheet_output(arguments, saved)
+    saved = with_photo_model(saved, work.aside())
     first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
-    dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside())
-    project = replace(saved, dataset=dataset)
-    rows = dataset.new_rows
-    answers = project.predict(rows, work.between(0.2, 0.8))
-    notices = [notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION)]
-    if project.metric and not project.metric.finished:
-        title, gap = settings.learner.title, settings.learner.gap(project.metric)
-        notices.append(Code.UNFINISHED(learner=title) if gap is None else Code.OPEN_GAP(learner=title, gap=gap))
-    notices += answer_notices(dataset, rows, answers)
+    dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside(), saved.dataset.excuses)
+    notices = [
+        notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION, Code.OTHER_UNITS)
+    ]
+    # The project's own second file has made way, so its test can only be on the table.
+    validation = Validation() if saved.validation.kind == "file" else saved.validation
+    project = replace(saved, dataset=dataset, validation=validation)
+    if settings.learned and not project.finished_metric:
+        notices += [Code.TRAINED_FIRST(learner=settings.learner.title), *warn_if_slow(project)]
+    project, rows = project.trained(work.between(0.2, 0.5)), dataset.new_rows
+    answers = project.predict(rows, work.between(0.5, 0.8))
+    notices += [*gap_notices(project, rows, work.aside()), *answer_notices(dataset, rows, answers)]
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:
         report["output"] = export(
-            arguments, project, RowAnswers.of(dataset, (rows, answers)), None, work.between(0.8, 1)
+            arguments,
+            replace(project, validation=saved.validation),
+            RowAnswers.of(dataset, (rows, answers)),
+            None,
+            work.between(0.8, 1),
         )
     if arguments.json or not arguments.output:
         report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit, far=answers.far)

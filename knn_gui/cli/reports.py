@@ -47,6 +47,7 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
         "vote_share": answers.share,
         "shares": answers.shares(),
         "tie": answers.tied,
+        "columns_used": dataset.known_counts(rows),
         **more,
     }
     lines = zip(*(column.tolist() for column in columns.values()), strict=True)

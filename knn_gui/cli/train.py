@@ -38,7 +38,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     if arguments.output and not arguments.overwrite:  # Refuse before the training, rather than after it.
         over = own.digest if own else replaceable_project(arguments.output, project, work.aside())
     notices = idle_flags(arguments, project.settings)
-    if project.settings.learned and not (project.metric and project.metric.finished):
+    if project.settings.learned and not project.finished_metric:
         notices += warn_if_slow(project)
     project = project.trained(work.between(0.1, 1))
     report = overview(project, [*project.notices(None, work.aside()), *notices])

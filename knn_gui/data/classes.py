@@ -1,5 +1,6 @@
 """Classes that the user makes from a column: numbers cut into ranges, and classes merged under one name."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -19,9 +20,11 @@ def cut_into_classes(column: Column, cuts: Sequence[float]) -> Categories:
     """A number that equals a cut goes above it. A cell may also name its range, as a corrected class does."""
     names, values = range_names(cuts), column.numbers.values
     codes = np.where(np.isnan(values), NONE, np.searchsorted(cuts, values, side="right")).astype(np.int32)
-    for row in column.numbers.stray_rows:
+    for row in (*column.numbers.stray_rows, *column.numbers.bound_rows):
         if (cell := column.cells[row].strip()) in names:
             codes[row] = names.index(cell)
+        elif re.match(r"<\s*-?\d", cell) and not np.isnan(values[row]):  # <5 lies below a cut at 5.
+            codes[row] = np.searchsorted(cuts, values[row], side="left")
     return Categories(names, codes)
 
 

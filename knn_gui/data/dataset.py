@@ -14,7 +14,7 @@ from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Table
 from knn_gui.data.values.categories import NONE
-from knn_gui.messages import Code, Message
+from knn_gui.messages import Code, Message, Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +112,23 @@ class Dataset:
     @property
     def pretrained_contents(self) -> list[Content]:
         return [feature.content for feature in self.features if feature.content and feature.content.is_pretrained]
+
+    @property
+    def open_question(self) -> Message | None:
+        """What the user must settle before any row gets an answer."""
+        return next((notice for notice in self.notices if notice.code is Code.CHOOSE_ENCODER), None)
+
+    def check_settled(self) -> None:
+        if question := self.open_question:
+            raise Refusal(question)
+
+    def excuses(self, objection: Message) -> bool:
+        """For building the next dataset from the same input."""
+        return objection in self.notices
+
+    def known_counts(self, rows: Ints) -> Ints:
+        """How many of the features each row has a value for."""
+        return np.asarray(sum(~np.isnan(feature.values[rows]) for feature in self.features))
 
     def is_second(self, row: int) -> bool:
         return row >= len(self.table)

@@ -1,7 +1,7 @@
 """The first guess at the roles: which column to predict, by a table of evidence, and which to leave out."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -100,7 +100,15 @@ def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] =
         # The only feature of a made-up example may well run 1, 2, 3.
         used += [*texts, *pictures] or [at for at in others if reasons[at] is Code.LEFT_OUT_COUNTER]
         kinds = [Kind.TEXT if at in texts else kind for at, kind in enumerate(kinds)]
-    return Roles(chosen, frozenset(used), tuple(kinds), False, label is None)
+    return Roles(chosen, frozenset(used), tuple(kinds), label_guessed=label is None)
+
+
+def using(table: Table, roles: Roles, columns: Collection[int]) -> Roles:
+    """With these columns as features. Free text among them is read as text, since as categories it says nothing."""
+    for at in columns:
+        if roles.kinds[at] is Kind.CATEGORY and is_free_text(table.columns[at]):
+            roles = roles.with_kind(at, Kind.TEXT)
+    return roles.with_use(columns, True)
 
 
 def label_candidates(table: Table) -> list[int]:
@@ -128,6 +136,8 @@ def role_notices(table: Table, roles: Roles) -> list[Message]:
             else:
                 left_out.setdefault(reason, []).append(column.name)
     guess = [Code.GUESSED_CLASS(column=table.columns[roles.label].name)] if roles.label_guessed else []
+    if roles.group is not None and roles.group_guessed:
+        guess.append(Code.GROUPED(column=table.columns[roles.group].name))
     return guess + [reason(columns=names) for reason, names in left_out.items()] + offers
 
 

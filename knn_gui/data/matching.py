@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from knn_gui.data.roles import Roles
-from knn_gui.data.table import Table, name_key
+from knn_gui.data.table import Kind, Table, name_key
 from knn_gui.messages import Code, Refusal
 
 
@@ -14,9 +14,21 @@ class SecondFile:
     table: Table
     matches: tuple[int | None, ...]  # for each column of the first table, its position here
     by_position: bool = False
+    partial: bool = False  # The user has agreed that the features that it lacks count as gaps.
+
+    def lacking(self, roles: Roles) -> list[int]:
+        return [at for at in roles.features if self.matches[at] is None]
+
+    def can_be_partial(self, roles: Roles) -> bool:
+        """Whether its rows have something to be compared on, and lack no text or picture."""
+        lacking = self.lacking(roles)
+        lacks_content = roles.grid or any(roles.kinds[at] in (Kind.TEXT, Kind.PICTURE) for at in lacking)
+        return len(lacking) < len(roles.features) and not lacks_content
 
     def check(self, first: Table, roles: Roles) -> None:
-        lacking = [first.columns[at].name for at in roles.features if self.matches[at] is None]
+        if self.partial and self.can_be_partial(roles):
+            return
+        lacking = [first.columns[at].name for at in self.lacking(roles)]
         if lacking and self.by_position:
             found, expected = len(self.table.columns), len(first.columns)
             raise Refusal(Code.SECOND_WIDTH(file=self.table.name, count=found, expected=expected))

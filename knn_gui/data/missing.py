@@ -8,9 +8,12 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.edits.applying import edited
-from knn_gui.data.table import NOTHING_SAVED, Table
+from knn_gui.data.roles import Roles
+from knn_gui.data.table import Kind, Table
+from knn_gui.data.values.numbers import is_missing, is_number
 
 _CODE = re.compile(r"-1|-?(9{2,}|9{2,}[78]|8{3,}|7{3,})(\.9+)?|-9|-[12]00+")
+SURE_CODES = (-99, -999, -9999)
 
 
 def split_marks(text: str | None) -> tuple[str, ...]:
@@ -23,17 +26,48 @@ def with_missing(table: Table, marks: Sequence[str]) -> Table:
     known = split_marks(original.reading.missing)
     if set(marks) <= set(known):
         return table
-    columns = tuple(
-        replace(column, missing=tuple(dict.fromkeys([*column.missing, *marks])), saved=NOTHING_SAVED)
-        for column in original.columns
-    )
+    columns = tuple(column.marking(marks) for column in original.columns)
     reading = replace(original.reading, missing=",".join(dict.fromkeys([*known, *marks])))
     marked = replace(original, columns=columns, reading=reading, overruled=original.overruled | {"missing"})
     return edited(marked, table.edits)
 
 
+def sure_codes(values: Floats, training: Floats) -> list[int]:
+    """Those of -99, -999 and -9999 among the values that lie far outside the training column's other numbers."""
+    present = [code for code in SURE_CODES if (values == code).any()]
+    others = training[~np.isin(training, SURE_CODES) & ~np.isnan(training)] if present else training[:0]
+    if len(others) < 4 or not (spread := np.ptp(others)):
+        return []
+    return [code for code in present if others.min() >= 0 or others.min() - code > spread]
+
+
+def class_marks(table: Table, roles: Roles) -> list[str]:
+    """The cells of the class column that stand for no class: marks among numbers, or that the number columns use."""
+    column = table.columns[roles.label]
+    if roles.keep_codes:
+        return []
+    names = column.categories.names
+    marks = [name for name in names if is_missing(name) or name == "." or (name == "-" and "+" not in names)]
+    others = (name for name in names if name not in marks)
+    if len(names) - len(marks) < 2:
+        return []
+    if all(map(is_number, others)):
+        return [*marks, *map(str, sure_codes(column.numbers.values, column.numbers.values))]
+    in_use = _marks_among_numbers(table) if marks else set()
+    return [mark for mark in marks if mark.casefold() in in_use]
+
+
+def _marks_among_numbers(table: Table) -> set[str]:
+    return {
+        column.cells[row].strip().casefold()
+        for column in table.columns
+        if column.kind is Kind.NUMBER
+        for row in np.flatnonzero(np.isnan(column.numbers.values))[:1000].tolist()
+    }
+
+
 def far_out_code(values: Floats) -> str | None:
-    """A number such as -999 that repeats, far from all the others."""
+    """A number such as 999 that repeats, far from all the others, and yet could be a true value."""
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
         if not _CODE.fullmatch(text := f"{end:.12g}") or np.count_nonzero(values == end) < 2:
             continue

@@ -12,12 +12,14 @@ class Roles:
     used: frozenset[int]  # the ticked columns; the class column is no feature even if it is among them
     kinds: tuple[Kind, ...]
     keep_case: bool = False
+    keep_codes: bool = False  # A far-out -999 stays a number, and NA a class.
     label_guessed: bool = False
     group: int | None = None  # a column whose rows are always tested together; it is no feature
+    group_guessed: bool = True  # Whether there is one is judged anew for each dataset, until the user says.
     cuts: tuple[float, ...] = ()  # ascending; they turn the numbers of the class column into ranges
     merges: tuple[tuple[str, str], ...] = ()  # a class, and the name that it goes by
     grid: tuple[int, int] | None = None  # the width and height of the picture whose pixels the number features are
-    picture_encoder: str = "pixels"
+    picture_encoder: str | None = None  # until one is chosen, "pixels" serves for all but photographs
     text_encoder: str = "words"
     straighten: bool = False  # the slant of handwriting, for the encoder "pixels"
 
@@ -35,6 +37,9 @@ class Roles:
             return replace(self, label_guessed=False)
         group = None if self.group == column else self.group
         return replace(self, label=column, label_guessed=False, group=group, cuts=(), merges=())
+
+    def with_group(self, column: int | None) -> "Roles":
+        return replace(self, group=column, group_guessed=False)
 
     def with_use(self, columns: Iterable[int], used: bool) -> "Roles":
         return replace(self, used=self.used.union(columns) if used else self.used.difference(columns))

@@ -1,5 +1,7 @@
 """A table as it was read: named columns of cells, and every guess that went into reading it."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -17,6 +19,7 @@ from knn_gui.data.values.numbers import Numbers, is_missing, is_number, read_num
 from knn_gui.messages import Code, Message, Refusal
 
 SAMPLE = 60
+MOST_BANDS, MOST_MARKS = 6, 3
 
 
 class Kind(StrEnum):
@@ -86,9 +89,12 @@ class Column:
     def numbers(self) -> Numbers:
         if self.saved.numbers:
             return self.saved.numbers
-        bare, unit = self._bare
-        numbers = read_numbers(bare, self.decimal)
-        return replace(numbers, units=frozenset(written or unit for written in numbers.units))
+        return read_numbers(self._bare[0], self.decimal, self.unit)
+
+    @property
+    def unit(self) -> str:
+        """The measure, such as cm, that its numbers are in. Empty for bare numbers, percentages and money."""
+        return self._bare[1]
 
     @cached_property
     def _bare(self) -> tuple[Cells, str]:
@@ -108,13 +114,37 @@ class Column:
             return Kind.DATE
         if len(filled) > SAMPLE / 2 and not any(map(is_number, filled)):
             return Kind.CATEGORY
-        values, strays = self.numbers.values, self.numbers.stray_rows
-        count = int(np.isfinite(values).sum())
-        few_strays = len(strays) <= max(2, count / 5) and len(strays) < count
-        if few_strays or (count > len(strays) / 2 and self.distinct_numbers > 20):
-            return Kind.NUMBER
+        if self._is_mostly_numbers():
+            return Kind.CATEGORY if self.clashing_codes else Kind.NUMBER
         names = self.categories.names
         return Kind.DATE if 2 * sum(map(is_date, names[:SAMPLE])) > len(names[:SAMPLE]) else Kind.CATEGORY
+
+    def _is_mostly_numbers(self) -> bool:
+        numbers = self.numbers
+        words, count = numbers.stray_rows, int(np.isfinite(numbers.values).sum())
+        if numbers.bound_rows and self.distinct_numbers <= MOST_BANDS:  # such as 0, 1, 2 and >2
+            words, count = [*words, *numbers.bound_rows], count - len(numbers.bound_rows)
+        if len(words) <= max(2, count / 5):
+            return len(words) < count
+        # A word that keeps coming back, such as "unknown", stands for a missing measurement. Many are codes.
+        is_measure = count > len(words) / 2 and self.distinct_numbers > 20
+        return is_measure and len({self.cells[row].strip().casefold() for row in words[:1000]}) <= MOST_MARKS
+
+    @cached_property
+    def clashing_codes(self) -> list[str]:
+        """Spellings such as 01, 1 and 001, which would be one number."""
+        sample = self.cells.sample(200)
+        if not any(re.fullmatch(r"0\d+", cell) for cell in sample) or np.nan_to_num(self.numbers.values % 1).any():
+            return []
+        spellings: dict[str, list[str]] = {}
+        for name in filter(str.isdecimal, self.categories.names):
+            spellings.setdefault(name.lstrip("0"), []).append(name)
+        return next((names for names in spellings.values() if len(names) > 1), [])
+
+    def marking(self, marks: Sequence[str]) -> "Column":
+        """With these marks for a missing value as well."""
+        missing = tuple(dict.fromkeys([*self.missing, *marks]))
+        return self if missing == self.missing else replace(self, missing=missing, saved=NOTHING_SAVED)
 
     @cached_property
     def distinct_numbers(self) -> int:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.guessing import guess_roles
+from knn_gui.data.guessing import guess_roles, using
 from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Table
 from knn_gui.learning.settings import Settings, Validation
@@ -35,8 +35,6 @@ def evaluate_command(
     elif project:
         # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
         test = _test_flags(validation)
-        if not validation.copies_together:
-            test.append("--no-copies-together")
         words = [named(project), *settings.flags(complete=True), *test]
     else:
         return None
@@ -58,7 +56,7 @@ def _flags_suffice(dataset: Dataset, validation: Validation) -> bool:
     if validation.kind != "file" or dataset.second is None:
         return True
     table = dataset.second.table
-    guessed = table.path is not None and not table.overruled
+    guessed = table.path is not None and not table.overruled and not dataset.second.lacking(dataset.roles)
     return guessed and match_columns(dataset.table, dataset.roles, table).matches == dataset.second.matches
 
 
@@ -70,12 +68,16 @@ def _test_flags(validation: Validation) -> list[str]:
         "loo": ["--loo"],
         "file": ["--test"],
     }[validation.kind]
-    return [*flags, "--copies-together"] if validation.copies_together else flags
+    if validation.copies_together is None:
+        return flags
+    return [*flags, "--copies-together" if validation.copies_together else "--no-copies-together"]
 
 
 def _data_flags(dataset: Dataset) -> list[str]:
     table, roles = dataset.table, dataset.roles
     guessed = guess_roles(table, roles.label)
+    wanted = set(roles.features)
+    added = wanted - set(guessed.features)
     flags = ["--header" if table.reading.header else "--no-header"]
     reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
     named = [name for name in ("sheet", "delimiter", "decimal", "encoding", "missing") if name in table.overruled]
@@ -83,18 +85,18 @@ def _data_flags(dataset: Dataset) -> list[str]:
     switches = {"--transpose": reading.transpose, "--keep-totals": reading.keep_totals}
     flags += [flag for flag, is_on in switches.items() if is_on]
     flags.append(f"--label={_reference(table, roles.label)}")
-    changes = {
-        "ignore": set(guessed.features) - set(roles.features),
-        "use": set(roles.features) - set(guessed.features),
-    }
+    changes = {"ignore": set(guessed.features) - wanted, "use": added}
+    kinds = using(table, guessed, added).kinds
     for at in roles.features:
-        if roles.kinds[at] is not guessed.kinds[at]:
+        if roles.kinds[at] is not kinds[at]:
             changes.setdefault(f"as-{roles.kinds[at]}", set()).add(at)
     for name, columns in changes.items():
         if columns:
             flags.append(f"--{name}=" + ",".join(_reference(table, at) for at in sorted(columns)))
     if roles.group is not None:
         flags.append(f"--group={_reference(table, roles.group)}")
+    elif not roles.group_guessed:
+        flags.append("--group=none")
     if roles.cuts:
         flags.append("--cut=" + ",".join(f"{cut:.12g}" for cut in roles.cuts))
     flags += [f"--merge={name}={new}" for name, new in roles.merges]
@@ -102,7 +104,7 @@ def _data_flags(dataset: Dataset) -> list[str]:
         flags.append("--picture={}x{}".format(*roles.grid))
     encoders = (feature.content.encoder for feature in dataset.features if feature.content)
     flags += [f"--encoder={encoder}" for encoder in dict.fromkeys(encoders)]
-    switches = {"--straighten": roles.straighten, "--keep-case": roles.keep_case}
+    switches = {"--straighten": roles.straighten, "--keep-case": roles.keep_case, "--keep-codes": roles.keep_codes}
     return flags + [flag for flag, is_on in switches.items() if is_on]
 
 

@@ -10,8 +10,8 @@ from knn_gui.learning.scoring.score import Score
 def notebook(experiment: Experiment, score: Score, project_name: str) -> bytes:
     """The project lies beside it, under that name."""
     shown = tr_count(
-        "The window showed {errors} of {count} row wrong.",
-        "The window showed {errors} of {count} rows wrong.",
+        "In the window, this test got {errors} of {count} row wrong.",
+        "In the window, this test got {errors} of {count} rows wrong.",
         score.count,
         errors=score.errors,
     )

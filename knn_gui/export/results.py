@@ -22,8 +22,12 @@ def answer_sheet(
         rows = np.arange(len(dataset) - len(dataset.inputs[-1]), len(dataset))
     table = dataset.inputs[-1] if len(rows) and dataset.is_second(int(rows.min())) else dataset.table
     added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
+    known = dataset.known_counts(rows)
+    has_gaps = bool((known < len(dataset.features)).any())
     if shares:
         added += [tr("share for {name}", name=name) for name in dataset.classes]
+    if has_gaps:
+        added.append(tr("columns used"))
     while set(added) & set(table.names):
         added = [f"{name} (k-NN)" for name in added]
     flag = {True: tr("yes"), False: tr("no")}
@@ -40,7 +44,7 @@ def answer_sheet(
         )
 
     def lines() -> Iterator[list[Cell]]:
-        for row, cells in zip(rows.tolist(), own_cells(), strict=True):
+        for row, cells, used in zip(rows.tolist(), own_cells(), known.tolist(), strict=True):
             if (vote := answers.vote_of(row)) is None:
                 yield [*cells, *[""] * len(added)]
                 continue
@@ -53,7 +57,13 @@ def answer_sheet(
                 neighbors,
             ]
             flags = [flag[bool(answers.tied[row])], flag[bool(answers.far[row])]]
-            yield [*cells, *answer, *flags, *(class_shares.round(4).tolist() if shares else ())]
+            yield [
+                *cells,
+                *answer,
+                *flags,
+                *(class_shares.round(4).tolist() if shares else ()),
+                *([used] if has_gaps else ()),
+            ]
 
     return Sheet([*table.names, *added], lines(), len(rows), table.reading.decimal or ".", about)
 

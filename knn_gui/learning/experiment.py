@@ -13,16 +13,17 @@ import numpy as np
 from knn_gui import limits
 from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.learning.caveats.copies import copy_notices, overlap_notices
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.caveats.picks import Pick, Picked
-from knn_gui.learning.caveats.score import ABOUT_COPIES, edit_notices, score_notices
+from knn_gui.learning.caveats.score import score_notices
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.model.search import check_k
-from knn_gui.learning.predictors import build_predictor
+from knn_gui.learning.predictors import build_predictor, build_rule, build_search
 from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings, Validation
@@ -82,6 +83,11 @@ class Experiment:
         return metrics if metrics and all(metric.finished for metric in metrics) else None
 
     @property
+    def finished_metric(self) -> LearnedMetric | None:
+        """Only such a one gives answers. A stopped training is there to be looked at."""
+        return self.metric if self.metric and self.metric.finished else None
+
+    @property
     def awaits_training(self) -> bool:
         return self.settings.learned and self.test_metrics is None
 
@@ -92,6 +98,7 @@ class Experiment:
 
     def train_steps(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
         """The metric of all rows, after each step."""
+        self.dataset.check_settled()
         return train_rows(self.dataset, self.dataset.labelled, self.settings, work, Effort.WATCHED)
 
     def train_splits(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
@@ -100,7 +107,7 @@ class Experiment:
     def trained(self, work: Work = UNWATCHED) -> Self:
         """Ready to classify new rows."""
         self.check(len(self.dataset.labelled))
-        if not self.settings.learned or (self.metric and self.metric.finished):
+        if not self.settings.learned or self.finished_metric:
             return self
         return self.keeping(self.key(), (finish(self.train_steps(work)),))
 
@@ -111,13 +118,20 @@ class Experiment:
 
     def check(self, voters: int) -> None:
         """Refuse before a training, rather than after it."""
+        self.dataset.check_settled()
         check_k(self.settings.k, voters, 1)
         class_costs(self.dataset, self.settings)
 
     # Results
 
     def splits(self, work: Work = UNWATCHED) -> list[Split]:
-        return make_splits(self.dataset, self.validation, work)
+        return make_splits(self.dataset, self.validation, work, self.settings.learned)
+
+    def tester(self, split: Split, number: int, work: Work = UNWATCHED) -> Predictor:
+        """The predictor that tests the split at that place among the `splits`."""
+        metric = self.test_metrics[number] if self.test_metrics else None
+        search = build_search(self.dataset, split.train, self.settings, metric, work, split.fitted)
+        return Predictor(search, build_rule(self.dataset, self.settings))
 
     def euclidean(self) -> Self:
         """The baseline."""
@@ -125,12 +139,13 @@ class Experiment:
 
     def as_far_as_trained(self, for_test: bool = False) -> Self:
         """Itself, or Euclidean while it lacks the metric of all rows, or those that the test needs."""
-        metrics = self.test_metrics if for_test else self.metric
+        metrics = self.test_metrics if for_test else self.finished_metric
         return self.euclidean() if self.settings.learned and not metrics else self
 
     def score(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Score:
         """`depth` neighbors are found if there are that many, so that k can go so far with no new search."""
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
+        dataset.check_settled()
         if self.awaits_training:
             raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
@@ -144,6 +159,7 @@ class Experiment:
 
     def predictor(self, work: Work = UNWATCHED) -> Predictor:
         """Of all rows that have a class."""
+        self.dataset.check_settled()
         return build_predictor(self.dataset, self.dataset.labelled, self.settings, self.metric, work)
 
     def predict(self, rows: Ints, work: Work = UNWATCHED) -> Answers:
@@ -162,6 +178,9 @@ class Experiment:
         pick = Pick.of(what, self.dataset, self.settings, validation)
         return replace(self, picks=(*(other for other in self.picks if other.what is not what), pick))
 
+    def stands(self, pick: Pick) -> bool:
+        return pick.stands(self.dataset, self.settings, self.validation)
+
     def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
         """All that there is to say beyond `dataset.notices`: about the model and, given a score, about the test."""
         dataset, settings = self.dataset, self.settings
@@ -171,8 +190,9 @@ class Experiment:
             metrics = [metric for metric in (self.metric, *(self.test_metrics or ())) if metric]
             notices += training_notices(dataset, settings, metrics)
         if score is not None:
-            notices += [*score.held_out.notices, *score_notices(score), *edit_notices(score)]
-            notices += [pick.warning() for pick in self.picks if pick.stands(dataset, settings, self.validation)]
-            if self.validation.copies_together:
-                notices = [notice for notice in notices if notice.code not in ABOUT_COPIES]
+            together = self.validation.copies_together
+            on_file = self.validation.kind == "file"
+            notices += overlap_notices(score, together) if on_file else copy_notices(dataset, together, work)
+            notices += score_notices(score)
+            notices += [pick.warning() for pick in self.picks if self.stands(pick)]
         return notices

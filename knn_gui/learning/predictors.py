@@ -22,16 +22,23 @@ def build_predictor(
 
 
 def build_search(
-    dataset: Dataset, rows: Ints, settings: Settings, metric: LearnedMetric | None = None, work: Work = UNWATCHED
+    dataset: Dataset,
+    rows: Ints,
+    settings: Settings,
+    metric: LearnedMetric | None = None,
+    work: Work = UNWATCHED,
+    fitted: Ints | None = None,
 ) -> Search:
-    """Among these ascending rows. A learner's settings need its `metric`."""
+    """Among these ascending rows. A learner needs its `metric`, and the rows it was `fitted` on if others."""
     if not settings.learned:
         distance = Distance(settings.order, settings.angular)
     elif metric:
         distance = metric.distance(settings.strength, settings.dims)
     else:
         raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
-    encoder = fit_encoder(dataset, rows, settings.scaling, work, compact=not settings.learned)
+    encoder = fit_encoder(
+        dataset, rows if fitted is None else fitted, settings.scaling, work, compact=not settings.learned
+    )
     points, labels = encoder.points(dataset, rows, work), dataset.labels[rows].astype(np.int16)
     return Search(encoder, distance, rows, labels, points, distance.index(points, encoder.coded, work))
 

@@ -197,7 +197,7 @@ class Validation:
     folds: int = 5
     share: float = 0.2
     seed: int = 0
-    copies_together: bool = False  # a row's copies and near copies count as its group
+    copies_together: bool | None = None  # Whether a row's copies count as its group. None leaves it to `judge_copies`.
 
     def __post_init__(self) -> None:
         _check_choice("test", self.kind, TESTS)
@@ -205,10 +205,11 @@ class Validation:
         _check_range("holdout", self.share, 0, 1)
         _check_range("seed", self.seed, 0, 2**31 - 1)
 
-    @property
-    def uses_all_rows(self) -> bool:
-        """Whether the rows are tested by the model of all labelled rows."""
-        return self.kind in ("loo", "file")
+    def for_learning(self) -> "Validation | None":
+        """The splits that a learner is trained on. None if the metric of all rows serves."""
+        if self.kind == "loo":
+            return Validation(copies_together=self.copies_together)
+        return None if self.kind == "file" else self.essentials()
 
     def essentials(self) -> "Validation":
         """Without the fields that this kind of test ignores."""
@@ -218,7 +219,7 @@ class Validation:
     def title(self) -> str:
         if self.kind == "folds":
             return tr("{folds}-fold cross-validation", folds=self.folds)
-        return tr(TESTS[self.kind]) + ("" if self.uses_all_rows else f" ({100 * self.share:g}%)")
+        return tr(TESTS[self.kind]) + ("" if self.kind in ("loo", "file") else f" ({100 * self.share:g}%)")
 
 
 def _check_range(name: str, value: float, low: float, high: float) -> None:

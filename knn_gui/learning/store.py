@@ -24,9 +24,12 @@ class Key:
         """Only what changes the learned metric goes into the key."""
         features = frozenset(roles.features)
         kinds = tuple(kind if at in features else Kind.NUMBER for at, kind in enumerate(roles.kinds))
-        essential = replace(roles, used=features, kinds=kinds, label_guessed=False)
-        folds = None if validation is None or validation.uses_all_rows else validation.essentials()
-        return Key(essential, settings.for_training(), folds, fingerprint)
+        # The fingerprint tells whether `keep_codes` has changed a row.
+        essential = replace(
+            roles, used=features, kinds=kinds, keep_codes=False, label_guessed=False, group_guessed=False
+        )
+        essential = replace(essential, picture_encoder=roles.picture_encoder or "pixels")
+        return Key(essential, settings.for_training(), validation and validation.for_learning(), fingerprint)
 
     def on_any_rows(self) -> "Key":
         return replace(self, fingerprint=None)

@@ -45,7 +45,7 @@ def train_folds(
     """One metric per split, each from nothing: a warm start from the model of all rows would leak the test rows."""
 
     def train_one(split: Split) -> LearnedMetric:
-        metric = finish(train_rows(dataset, split.train, settings, work if len(splits) == 1 else work.alone()))
+        metric = finish(train_rows(dataset, split.fitted, settings, work if len(splits) == 1 else work.alone()))
         return replace(metric.linear, steps=(metric.linear.last,)) if metric.linear else metric  # No fold is replayed.
 
     return work.sized(len(dataset)).each(train_one, splits)

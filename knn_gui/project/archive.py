@@ -18,6 +18,7 @@ from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.media.vectors import remember
 from knn_gui.files import read_bytes, replacing
 from knn_gui.messages import Code, Refusal
+from knn_gui.project import automatic
 from knn_gui.project.choices import PICK, ROLES, SETTINGS, VALIDATION
 from knn_gui.project.comparisons import COMPARISON
 from knn_gui.project.contents import Encoded, Project
@@ -116,9 +117,11 @@ def open_project(path: Path, work: Work = UNWATCHED) -> ProjectFile:
             require(manifest["format"] == FORMAT and manifest["version"] >= 1)
             if manifest["version"] > VERSION:
                 raise Refusal(Code.NEWER_PROJECT(file=path.name, version=manifest["version"]))
+            is_automatic = manifest["version"] >= automatic.FIRST_VERSION
             manifest, arrays = migrated(manifest), Arrays(archive, work)
+            project = _read(manifest, path, arrays, work)
             return ProjectFile(
-                _read(manifest, path, arrays, work),
+                project if is_automatic else automatic.under_automatic_rules(project, work.aside()),
                 _MAKER.read(manifest["made_by"], arrays),
                 _source(manifest["stands_in_for"], path),
                 hashlib.sha256(content).hexdigest(),
@@ -155,6 +158,7 @@ def _write(project: Project, path: Path, arrays: Arrays) -> Json:
             "source": project.second_source and project.second_source.to_json(path),
             "matches": _MATCHES.write(second.matches, arrays),
             "by_position": second.by_position,
+            "partial": second.partial,
         }
     return manifest
 
@@ -163,17 +167,19 @@ def _read(manifest: Json, path: Path, arrays: Arrays, work: Work) -> Project:
     table, second, second_source = read_table(manifest["table"], arrays), None, None
     if stored := manifest["second"]:
         matches, by_position = _MATCHES.read(stored["matches"], arrays), FLAG.read(stored["by_position"], arrays)
-        second = SecondFile(read_table(stored["table"], arrays), matches, by_position)
+        second = SecondFile(
+            read_table(stored["table"], arrays), matches, by_position, FLAG.read(stored["partial"], arrays)
+        )
         second_source = _source(stored["source"], path)
     roles = ROLES.read(manifest["roles"], arrays)
     require(len(roles.kinds) == len(table.columns) and min(roles.used | {roles.label, roles.group or 0}) >= 0)
-    require(roles.picture_encoder in PICTURE_ENCODERS and roles.text_encoder in TEXT_ENCODERS)
+    require(roles.picture_encoder in (None, *PICTURE_ENCODERS) and roles.text_encoder in TEXT_ENCODERS)
     parts = _PARTS.read(manifest, arrays)
     require(all(0 <= row < len(table.as_read) and 0 <= at < len(table.columns) for row, at in parts["conflicts"]))
     for encoded in _VECTORS.read(manifest["vectors"], arrays):
         require(encoded.vectors.shape == (len(encoded.digests), MODELS[encoded.encoder].dimensions))
         remember(encoded.encoder, encoded.digests, encoded.vectors)
-    dataset = build_dataset(table, roles, second, work)
+    dataset = build_dataset(table, roles, second, work, excused=lambda _objection: True)
     store = read_store(manifest["metrics"], dataset, arrays, work)
     return Project(dataset, store=store, source=_source(manifest["source"], path), second_source=second_source, **parts)
 

@@ -16,13 +16,15 @@ ROLES = record(
         "label": WHOLE,
         "label_guessed": FLAG,
         "group": maybe(WHOLE),
+        "group_guessed": FLAG,
         "used": list_of(WHOLE, frozenset),
         "kinds": list_of(KIND),
         "keep_case": FLAG,
+        "keep_codes": FLAG,
         "cuts": list_of(NUMBER),
         "merges": list_of(pair(TEXT, TEXT)),
         "grid": maybe(pair(WHOLE, WHOLE)),
-        "picture_encoder": TEXT,
+        "picture_encoder": maybe(TEXT),
         "text_encoder": TEXT,
         "straighten": FLAG,
     },
@@ -62,7 +64,9 @@ def _read_settings(stored: Json, arrays: Arrays) -> Settings:
 
 
 SETTINGS = Form(_write_settings, _read_settings)
-VALIDATION = record(Validation, {"kind": TEXT, "folds": WHOLE, "share": NUMBER, "seed": WHOLE, "copies_together": FLAG})
+VALIDATION = record(
+    Validation, {"kind": TEXT, "folds": WHOLE, "share": NUMBER, "seed": WHOLE, "copies_together": maybe(FLAG)}
+)
 PICK = record(
     Pick,
     {

@@ -43,7 +43,9 @@ _RANKING = record(
 COMPARISON = record(
     Comparison,
     {
-        "subject": record(Subject, {"fingerprint": TEXT, "costs": COSTS, "balanced": FLAG}),
+        "subject": record(
+            Subject, {"fingerprint": TEXT, "costs": COSTS, "balanced": FLAG, "copies_together": maybe(FLAG)}
+        ),
         "complete": FLAG,
         "ranking": _RANKING,
         "balanced": maybe(_RANKING),

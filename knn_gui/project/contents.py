@@ -5,9 +5,12 @@ from pathlib import Path
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.edits.reloading import Place
+from knn_gui.learning.caveats.picks import Picked
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
 from knn_gui.learning.scoring.compare.ranking import Ranking
+from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.score import Score
+from knn_gui.learning.settings import Settings
 from knn_gui.messages import MOST_LISTED, Code, Message
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import UNWATCHED, Work
@@ -15,11 +18,12 @@ from knn_gui.work import UNWATCHED, Work
 
 @dataclass(frozen=True)
 class Subject:
-    """Whatever Compare's ranking depends on: the rows, their classes and the costs."""
+    """Whatever Compare's ranking depends on: the rows, their classes, the costs and the rule for copies."""
 
     fingerprint: str
     costs: tuple[tuple[str, float], ...]
     balanced: bool
+    copies_together: bool | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +56,31 @@ class Project(Experiment):
 
     @property
     def subject(self) -> Subject:
-        return Subject(self.dataset.fingerprint, self.settings.costs, self.settings.balanced)
+        return Subject(
+            self.dataset.fingerprint, self.settings.costs, self.settings.balanced, self.validation.copies_together
+        )
 
     @property
     def ranking(self) -> Ranking | None:
         """Compare's, if it is about the present rows and costs."""
         return self.comparison.ranking if self.comparison and self.comparison.subject == self.subject else None
+
+    @property
+    def fair_loss(self) -> float | None:
+        """Compare's estimate of the cost per row, if the settings are its pick and the test is on the same rows."""
+        if self.comparison is None or self.ranking is None or self.validation.kind == "file":
+            return None
+        flags = self.settings.in_unit_of(Settings()).flags()
+        rankings = list(filter(None, (self.comparison.ranking, self.comparison.balanced)))
+        choices = [(ranking, ranking.recommended) for ranking in rankings]
+        if any(pick.what is Picked.SETTINGS and self.stands(pick) for pick in self.picks):
+            # One that the data cannot tell from the best has the same prospects.
+            choices += [(ranking, entry) for ranking in rankings for entry in ranking.entries if entry.like_best]
+        return next((ranking.fair_cost for ranking, entry in choices if entry.settings.flags() == flags), None)
+
+    def plan(self, work: Work = UNWATCHED) -> Plan:
+        """For Compare."""
+        return Plan(self.dataset, self.validation.seed, self.settings, work, self.validation.copies_together)
 
     def lost_edits_notice(self) -> Message | None:
         return Code.NOT_ALL_EDITS(rows=[row + 1 for row in self.lost_rows]) if self.lost_rows else None
@@ -73,7 +96,11 @@ class Project(Experiment):
 
     def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
         about_reload = [*filter(None, [self.lost_edits_notice()]), *self.conflict_notices()]
-        return about_reload + super().notices(score, work, cache)
+        notices = super().notices(score, work, cache)
+        if score and score.settings == self.settings and (fair := self.fair_loss) is not None:
+            notices = [notice for notice in notices if notice.code not in (Code.PICKED_SETTINGS, Code.PICKED_K)]
+            notices.append(Code.FAIR_ESTIMATE(figure=f"{fair:.1%}" if score.costs is None else f"{fair:.3f}"))
+        return about_reload + notices
 
     def input_paths(self) -> list[Path]:
         """The files that the data came from. Nothing may overwrite them."""

@@ -1,11 +1,12 @@
 """Cuts a project down to what its model and its score need, for one that is made to be given to others."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.edit import Action
+from knn_gui.data.missing import class_marks
 from knn_gui.data.table import Column, Table
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.learning.costs import suited
@@ -21,10 +22,13 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     # Its copies can also join two groups, and so shape the folds.
     if second and (validation.kind == "file" or (validation.copies_together and roles.group is not None)):
         matched = {second.matches[at] for at in roles.needed}
-        second = replace(second, table=_keeping(second.table, {at for at in matched if at is not None}))
+        second = replace(second, table=_keeping(second.table, {at for at in matched if at is not None}, {}))
     else:
         second = None
-    dataset = build_dataset(_keeping(project.dataset.table, roles.needed), roles, second, work)
+    # A column that is withheld may be the one that showed a class to be a mark for missing.
+    marks = {roles.label: class_marks(project.dataset.table, roles)}
+    table = _keeping(project.dataset.table, roles.needed, marks)
+    dataset = build_dataset(table, roles, second, work, project.dataset.excuses)
     # A metric of other roles has learned from other columns.
     entries = tuple(
         (replace(key, fingerprint=dataset.fingerprint), metrics)  # Without a second file, groups may be renumbered.
@@ -43,14 +47,16 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     )
 
 
-def _keeping(table: Table, kept: Collection[int]) -> Table:
+def _keeping(table: Table, kept: Collection[int], marks: Mapping[int, Sequence[str]]) -> Table:
     """The other columns keep their names and places, so that a file with no header still matches."""
     names = [table.as_read.names[at] for at in kept]
 
     def cut_down(version: Table) -> Table:
         empty = Cells(END.encode() * len(version))
         columns = [
-            _without_folders(column) if at in kept else Column(column.name, empty, withheld=True)
+            _without_folders(column.marking(marks.get(at, ())))
+            if at in kept
+            else Column(column.name, empty, withheld=True)
             for at, column in enumerate(version.columns)
         ]
         notices = tuple(notice for notice in version.notices if _quotes_only(names, notice))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.roles import Roles
 from knn_gui.learning.learners.forest.proximity import Forest
 from knn_gui.learning.learners.metric import LearnedMetric, LinearMap, TrainingStep
 from knn_gui.learning.store import Key, Store
@@ -79,7 +80,8 @@ def _learned(key: Key) -> Form:
 def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tuple[LearnedMetric, ...]]:
     key = _KEY.read(stored, arrays)
     metrics = _learned(key).read(stored["learned"], arrays)
-    require(len(metrics) == (key.validation.folds if key.validation and key.validation.kind == "folds" else 1))
+    splits = key.validation.folds if key.validation and key.validation.kind == "folds" else 1
+    require(min(2, splits) <= len(metrics) <= splits)  # Leave-one-out on a few rows or groups takes fewer folds.
     for metric in metrics:
         is_of_other_rows = key.fingerprint not in (None, dataset.fingerprint)
         require(metric.rows.min() >= 0 and (is_of_other_rows or metric.rows.max() < len(dataset.table)))
@@ -88,12 +90,14 @@ def _read_entry(stored: Json, dataset: Dataset, arrays: Arrays) -> tuple[Key, tu
 
 
 def _with_fingerprints(entries: list[tuple[Key, tuple[LearnedMetric, ...]]], dataset: Dataset, work: Work) -> Store:
-    """Format 1 had no edits, so a metric with no fingerprint was learned from this table under its own roles."""
-    fingerprints = {Key.of(dataset.roles, key.settings).roles: dataset.fingerprint for key, _ in entries[:1]}
+    """Format 1 had no edits and kept every code, so a metric with no fingerprint was learned from that very table."""
+    fingerprints: dict[Roles, str] = {}
     store = Store()
     for key, metrics in entries:
         with suppress(Refusal):  # Roles that give no dataset can never be the present ones again.
             if key.fingerprint is None and key.roles not in fingerprints:
-                fingerprints[key.roles] = build_dataset(dataset.table, key.roles, None, work.aside()).fingerprint
+                fingerprints[key.roles] = build_dataset(
+                    dataset.table, replace(key.roles, keep_codes=True), None, work.aside()
+                ).fingerprint
             store = store.adding(replace(key, fingerprint=key.fingerprint or fingerprints[key.roles]), metrics)
     return store

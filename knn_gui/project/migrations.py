@@ -72,12 +72,22 @@ def _from_2(manifest: Json) -> None:
         table["notices"] = [_notice_from_2(notice["code"], notice["values"]) for notice in table["notices"]]
         for column in table["columns"]:
             column["withheld"] = False
+        for meaning in filter(None, table["meanings"]):
+            if meaning["numbers"]:
+                meaning["numbers"]["bound_rows"] = []
+    if manifest["second"]:
+        manifest["second"]["partial"] = False
     for holder in (manifest, *manifest["metrics"]):
         holder["settings"] = _settings_from_2(holder["settings"])
+        holder["roles"] |= {"keep_codes": False, "group_guessed": False}
+    # What the user did not ask for becomes automatic. Each metric keeps the rules that it was learned under.
+    manifest["roles"]["group_guessed"] = manifest["roles"]["group"] is None
+    manifest["protocol"]["copies_together"] = manifest["protocol"]["copies_together"] or None
     manifest["picks"] = [_pick_from_2(pick) for pick in manifest["picks"]]
     if comparison := manifest["comparison"]:
         fingerprint, costs, balanced = literal_eval(comparison["subject"])
         comparison["subject"] = {"fingerprint": fingerprint, "costs": [*map(list, costs)], "balanced": balanced}
+        comparison["subject"]["copies_together"] = True  # as Compare then always had them
         for ranking in filter(None, (comparison["ranking"], comparison["balanced"])):
             del ranking["duel"]
             for duel in ranking["duels"]:

@@ -17,6 +17,8 @@ from knn_gui.data.missing import with_missing
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Table
 from knn_gui.learning.costs import suited
+from knn_gui.learning.scoring.subjects import build_with_subject
+from knn_gui.messages import Code, Refusal
 from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work
@@ -26,7 +28,9 @@ def on_table(project: Project, table: Table, source: SourceFile | None, work: Wo
     """Next week's table under the same settings and columns, with the edits whose rows can be recognized."""
     old, edits = project.dataset, project.dataset.table.edits
     carry = CarryOver(old.table, old.roles, table, work)
-    dataset = build_dataset(carry.table(), carry.roles(), old.second and carry.second(old.second), work)
+    dataset = build_with_subject(
+        carry.table(), carry.roles(), old.second and carry.second(old.second), work, old.excuses
+    )
     contested = [*carry.changed_by_file(written_cells(edits)), *carry.places(project.conflicts).values()]
     conflicts = tuple(differing_from_file(dataset.table, contested))
     lost_rows = tuple(carry.lost_rows(edits))
@@ -83,7 +87,19 @@ def with_roles(project: Project, roles: Roles, shown: Dataset, work: Work) -> Pr
     dataset = project.dataset
     if not has_same_cells(shown.table, dataset.table):
         roles = CarryOver(shown.table.as_read, roles, dataset.table, work).roles()
-    return _with_dataset(project, build_dataset(dataset.table, roles, dataset.second, work))
+    return _with_dataset(project, build_with_subject(dataset.table, roles, dataset.second, work, dataset.excuses))
+
+
+def with_photo_model(project: Project, work: Work) -> Project:
+    """Where nobody is there to click: photographs take the photo model if it can be had, and are otherwise refused."""
+    if (question := project.dataset.open_question) is None:
+        return project
+    try:
+        return with_roles(project, replace(project.dataset.roles, picture_encoder="photos"), project.dataset, work)
+    except Refusal as refusal:
+        if refusal.message.code in (Code.MODEL_ABSENT, Code.MODEL_DAMAGED):
+            raise Refusal(question) from refusal
+        raise
 
 
 def with_second(project: Project, second: SecondFile | None, as_test: bool, shown: Dataset, work: Work) -> Project:
@@ -91,22 +107,23 @@ def with_second(project: Project, second: SecondFile | None, as_test: bool, show
     if second and not has_same_cells(shown.table, dataset.table):
         second = CarryOver(shown.table.as_read, shown.roles, dataset.table, work).second(second)
     if as_test or validation.kind == "file":
-        validation = replace(validation, kind="file" if as_test else "folds")
+        validation = replace(validation, kind="file" if as_test else "loo")
     project = replace(
         project, validation=validation, second_source=SourceFile.of(second.table.path) if second else None
     )
-    return _with_dataset(project, build_dataset(dataset.table, dataset.roles, second, work))
+    return _with_dataset(project, build_dataset(dataset.table, dataset.roles, second, work, dataset.excuses))
 
 
 def with_missing_mark(project: Project, mark: str, work: Work) -> Project:
     dataset = project.dataset
     second = dataset.second and replace(dataset.second, table=with_missing(dataset.second.table, [mark]))
-    return _with_dataset(project, build_dataset(with_missing(dataset.table, [mark]), dataset.roles, second, work))
+    table = with_missing(dataset.table, [mark])
+    return _with_dataset(project, build_dataset(table, dataset.roles, second, work, dataset.excuses))
 
 
 def _with_edits(project: Project, edits: Sequence[Edit], contested: Collection[Place], work: Work) -> Project:
     old = project.dataset
-    dataset = build_dataset(edited(old.table, edits), old.roles, old.second, work)
+    dataset = build_dataset(edited(old.table, edits), old.roles, old.second, work, old.excuses)
     return replace(_with_dataset(project, dataset), conflicts=tuple(differing_from_file(dataset.table, contested)))
 
 

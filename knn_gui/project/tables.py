@@ -1,6 +1,7 @@
 """A table in a project: its cells as they were read, its edits, and what the cells in use meant."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,13 @@ from knn_gui import limits
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
-from knn_gui.data.features import read_values
+from knn_gui.data.features import days_in
 from knn_gui.data.media.pictures import Pictures
 from knn_gui.data.table import NOTHING_SAVED, Column, Declared, Kind, Reading, Saved, Table
 from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.data.values.numbers import Numbers
+from knn_gui.messages import Refusal
 from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, one_of, record, require
 from knn_gui.project.notices import NOTICE
 
@@ -87,6 +89,7 @@ _NUMBERS = record(
         "stray_rows": list_of(WHOLE, list),
         "units": list_of(TEXT, frozenset),
         "percents_divided": FLAG,
+        "bound_rows": list_of(WHOLE, list),
     },
 )
 _CATEGORIES = record(Categories, {"names": list_of(TEXT), "codes": array("i"), "merged": list_of(TEXT)})
@@ -139,13 +142,17 @@ def _meaning(column: Column, kind: Kind | None) -> Saved:
     if kind in (Kind.CATEGORY, Kind.TEXT):
         return replace(column.saved, categories=column.categories)
     if kind is Kind.DATE:
-        return replace(column.saved, days=read_values(column, kind, []))
+        with suppress(Refusal):  # A second file's dates may be clear only beside the first's.
+            return replace(column.saved, days=days_in(column)[0])
     return column.saved
 
 
 def _checked(saved: Saved, rows: int) -> Saved:
     if numbers := saved.numbers:
-        require(numbers.values.shape == (rows,) and all(0 <= row < rows for row in numbers.stray_rows))
+        require(
+            numbers.values.shape == (rows,)
+            and all(0 <= row < rows for row in (*numbers.stray_rows, *numbers.bound_rows))
+        )
     if categories := saved.categories:
         codes = categories.codes
         require(codes.shape == (rows,) and codes.min() >= NONE and codes.max() < len(categories.names))

@@ -39,6 +39,8 @@ class CarryOver:
     """From an old table, with its roles and edits, to a new one. Columns are found by name, and rows by their cells."""
 
     def __init__(self, old: Table, roles: Roles, new: Table, work: Work = UNWATCHED) -> None:
+        if roles.group_guessed:  # The new table is judged for itself, and need not have that column.
+            roles = replace(roles, group=None)
         self._old, self._roles, self._new = old, roles, new.as_read
         before = old.as_read
         matches = match_columns(before, roles, self._new).matches

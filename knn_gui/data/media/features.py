@@ -1,7 +1,6 @@
 """Texts, pictures and grids of pixels as one feature each."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,16 +10,15 @@ from knn_gui.arrays import Floats
 from knn_gui.data.features import Feature
 from knn_gui.data.media.content import PIXEL_SIDE, Album, Content, Texts
 from knn_gui.data.media.pictures import Pictures, as_bytes
+from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import Work
 
-_ENGLISH = re.compile(r"\b(the|an|i|is|to|of|and|my|you|it|for|not|how|what|can|this|with|are|have)\b", re.IGNORECASE)
 
-
-def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list[Message], work: Work) -> Feature:
+def text_feature(columns: Sequence[Column], at: int, roles: Roles, work: Work) -> Feature:
     """`columns` are the first file's, then the second's."""
     items: dict[str, int] = {}
     values = []
@@ -33,9 +31,6 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, notices: list
         values.append(numbers[np.where(codes == NONE, -1, codes)])
     texts = Texts(roles.text_encoder, list(items))
     texts.prepare(work)
-    judged = texts.texts[:200]
-    if texts.is_pretrained and 4 * sum(bool(_ENGLISH.search(text)) for text in judged) < len(judged):
-        notices.append(Code.ENGLISH_ONLY(column=columns[0].name))
     return Feature(columns[0].name, at, Kind.TEXT, np.concatenate(values), content=texts)
 
 
@@ -51,13 +46,15 @@ def picture_feature(
         present = [pictures.has(row) for row in range(len(column.cells))]
         values.append(np.where(present, sum(map(len, parts)) + np.arange(len(present)), np.nan))
         parts.append(pictures)
-    album = Album(roles.picture_encoder, parts, roles.straighten)
+    album = Album(roles.picture_encoder or "pixels", parts, roles.straighten)
     if isinstance(like, Album):
         album.shape = like.shape
     album.prepare(work)
     first = album.pixels(int(np.nanmin(np.r_[values[0], len(parts[0]) - 1])))
     if not album.is_pretrained and first is not None and max(first.shape) > 2 * PIXEL_SIDE:
-        notices.append(Code.PIXELS_SUIT_LITTLE())
+        model = MODELS["photos"]
+        question = Code.CHOOSE_ENCODER(model=model.repository, megabytes=model.megabytes, license=model.license)
+        notices.append(Code.BY_PIXELS() if roles.picture_encoder else question)
     return Feature(columns[0].name, at, Kind.PICTURE, np.concatenate(values), content=album)
 
 
@@ -71,7 +68,7 @@ def grid_feature(pixels: Sequence[Feature], first: Table, roles: Roles, work: Wo
     low = min(float(np.fmin.reduce(values, initial=np.inf)) for values in own)
     high = max(float(np.fmax.reduce(values, initial=-np.inf)) for values in own)
     stack = np.stack([as_bytes(pixel.values, low, high) for pixel in pixels], axis=1).reshape(-1, height, width, 1)
-    album = Album(roles.picture_encoder, [Pictures(stack)], roles.straighten)
+    album = Album(roles.picture_encoder or "pixels", [Pictures(stack)], roles.straighten)
     album.prepare(work)
     return Feature("picture", pixels[0].column, Kind.PICTURE, np.arange(len(stack), dtype=float), content=album)
 

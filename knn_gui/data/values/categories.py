@@ -43,26 +43,33 @@ class Categories:
         names = sorted(set(shown.values()), key=_natural)
         return self._recoded(names, shown)
 
-    def extended(self, other: "Categories", keep_case: bool) -> "Categories":
-        """The other's rows under these names, with the names that only it has added at the end."""
+    def extended(self, other: "Categories", keep_case: bool, are_classes: bool = False) -> "Categories":
+        """The other's rows under these names, with the names that only it has added at the end.
+
+        A new name is the one known name that it differs from only in a closing full stop, in width or in case.
+        Short codes keep their case unless they are classes.
+        """
         fold = str.casefold if self._folds(keep_case) else str
         known = {fold(name): name for name in self.names}
+        loosely = str.casefold if are_classes and not keep_case else fold
         by_value: dict[float | None, list[str]] = {}
+        by_letters: dict[str, list[str]] = {}
         for name in self.names:
             by_value.setdefault(_value(name), []).append(name)
+            by_letters.setdefault(loosely(_letters(name)), []).append(name)
         # 1.0 is the class 1, unless the names are codes: the table has 01 beside 1, or this file uses both.
         theirs = Counter(map(_value, other.names))
         shown = {}
         for name in other.names:
             value = _value(name)
-            same = by_value.get(value, []) if value is not None else []
+            same = by_value.get(value, []) if value is not None else by_letters.get(loosely(_letters(name)), [])
             is_alias = fold(name) not in known and len(same) == 1 and not (_is_padded(name) and theirs[value] > 1)
             shown[name] = same[0] if is_alias else known.setdefault(fold(name), name)
         return other._recoded(list(known.values()), shown)
 
     def lookalikes(self) -> list[str]:
         """Names that differ from another only in a closing full stop, in spaces, or in the width of their letters."""
-        bare = ["".join(unicodedata.normalize("NFKC", name).rstrip(".。").split()) for name in self.names]
+        bare = ["".join(_letters(name).split()) for name in self.names]
         counts = Counter(bare)
         return [name for name, letters in zip(self.names, bare, strict=True) if counts[letters] > 1]
 
@@ -81,6 +88,10 @@ def _value(name: str) -> float | None:
     if re.fullmatch(r"[-+]?\d{1,15}([.,]0*|\.\d+)?", name):
         return float(name.replace(",", "."))
     return {"true": 1.0, "false": 0.0}.get(name.casefold())
+
+
+def _letters(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).rstrip(".。")
 
 
 def _is_padded(name: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from knn_gui.arrays import Floats, blocks
 from knn_gui.data.values.cells import PAGE, Cells
 from knn_gui.data.values.digits import short_decimals
+from knn_gui.data.values.units import MEASURE, conversion
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>"}
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)|err:\d+")
@@ -27,7 +28,7 @@ _DIGITS = {
     for mark, other in (".,", ",.")
 }
 _LOOKALIKES = str.maketrans("−–’", "--'")
-_MEASURE = re.compile(r"([-+−]?[\d.,' ]*\d)\s?((?:[^\W\d]|[°℃℉㎀-㏟])[^\d\s]{0,11})")
+_BOUND = re.compile(r"\s*[<>≤≥＜＞]=?")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Numbers:
     stray_rows: list[int]
     units: frozenset[str]  # "" stands for bare numbers
     percents_divided: bool  # by 100, to match the fractions beside them
+    bound_rows: list[int]  # with a cell such as >2.5, which counts as its number
 
 
 def is_missing(cell: str) -> bool:
@@ -85,14 +87,15 @@ def proven_mark(cells: Iterable[str]) -> str | None:
     return None
 
 
-def read_numbers(cells: Cells, mark: str) -> Numbers:
-    """`mark` settles only the cells that could be read two ways."""
+def read_numbers(cells: Cells, mark: str, unit: str = "") -> Numbers:
+    """`mark` settles only the cells that could be read two ways. `unit` is that of the bare numbers."""
     # float() takes 1_000, and would take the thousands mark of 1.234 for a decimal point.
     quick = not cells.holds("_") and (mark == "." or not cells.holds("."))
     plain = Cells(cells.packed.replace(b",", b".")) if quick and mark == "," else cells
     parts: list[Floats] = []
     strays: list[int] = []
     percents: list[int] = []
+    bounds: list[int] = []
     units: set[str] = set()
     for rows in blocks(len(cells), PAGE):
         start = rows.start
@@ -101,17 +104,35 @@ def read_numbers(cells: Cells, mark: str) -> Numbers:
         if len(odd) < len(values):
             units.add("")
         written = cells.between(rows) if odd else []
-        meanings = {cell: read_number(cell) for cell in {written[row] for row in odd}}
+        meanings = {cell: _among_numbers(cell, unit) for cell in {written[row] for row in odd}}
         units.update(number.unit for number in meanings.values() if number)
         words = {cell for cell, number in meanings.items() if not number and not is_missing(cell)}
         values[odd] = [number.value(mark) if (number := meanings[written[row]]) else np.nan for row in odd]
         strays += [start + row for row in odd if written[row] in words]
         percents += [start + row for row in odd if (number := meanings[written[row]]) and number.unit == "%"]
+        bounds += [start + row for row in odd if meanings[written[row]] and _BOUND.match(written[row])]
         parts.append(values)
     values = np.concatenate(parts)
     if divided := units == {"", "%"} and are_fractions(np.delete(values, percents)):
         values[percents] /= 100
-    return Numbers(values, strays, frozenset({""} if divided else units), divided)
+    return Numbers(values, strays, frozenset(each or unit for each in ({""} if divided else units)), divided, bounds)
+
+
+def read_measure(cell: str) -> Written | None:
+    """A number with any unit after it."""
+    match = MEASURE.fullmatch(cell.strip())
+    number = match and read_number(match[1])
+    return Written(number.by_mark, match[2]) if match and number else None
+
+
+def _among_numbers(cell: str, unit: str) -> Written | None:
+    """What only a column of numbers lets a cell mean: >2.5 is 2.5, and among centimeters 5 mm is 0.5."""
+    bare = cell[bound.end() :] if (bound := _BOUND.match(cell)) else cell
+    if (number := read_number(bare)) or not unit:
+        return number
+    if (measure := read_measure(bare)) and (factor := conversion(measure.unit, unit)):
+        return Written({mark: value * factor for mark, value in measure.by_mark.items()}, measure.unit)
+    return None
 
 
 def are_fractions(bare: Floats) -> bool:
@@ -138,10 +159,11 @@ def _plain_number(cell: str) -> float:
 def without_unit(cells: Cells) -> tuple[Cells, str]:
     """The cells less that unit, and the unit. It is "" unless the column is one measure, unlike 1st, 2nd, 3rd."""
     filled = [cell for cell in cells.sample(60) if not is_missing(cell)]
-    measures = [match for cell in filled if (match := _MEASURE.fullmatch(cell)) and not is_number(cell)]
-    if not measures:
+    units = Counter(match[2] for cell in filled if (match := MEASURE.fullmatch(cell)) and not is_number(cell))
+    if not units:
         return cells, ""
-    unit, count = Counter(match[2] for match in measures).most_common(1)[0]
+    [(unit, _)] = units.most_common(1)
+    count = sum(count for other, count in units.items() if conversion(other, unit))
     if count < max(len(filled) / 2, 0.8 * sum(not is_number(cell) for cell in filled)):
         return cells, ""
     ending = re.compile(rb"(?<=\d)(?: |\xc2\xa0)?" + re.escape(unit.encode()) + rb" *(?=\0)")

@@ -1,27 +1,18 @@
 """Notices that save people from wrong conclusions about a dataset."""
 
-import re
-
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
-from knn_gui.data.values.categories import NONE
 from knn_gui.learning.encoders.encoder import fit_encoder
-from knn_gui.learning.scoring.copies import find_copies
+from knn_gui.learning.scoring.subjects import find_subject
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
 
 JUDGED_ROWS = 4000
 DOMINANT_SHARE = 0.8
-MANY_DUPLICATES = 0.1
-_SUBJECT = re.compile(
-    r"subj|patient|participant|person|speaker|user|customer|client|member|household|animal|mouse|donor|writer"
-    r"|session|batch|device|(^|[\W_])id$|^name$|患者|受试者|被试|用户",
-    re.IGNORECASE,
-)
 
 
 def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
@@ -41,20 +32,16 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     if len(rows) < 20:
         return notices
     sample = _shuffled(rows)[:JUDGED_ROWS]
-    subject = _likely_subject(dataset, work)
-    if subject is not None:
-        notices.append(Code.REPEATED_SUBJECTS(column=dataset.table.names[subject]))
+    subject = find_subject(dataset, work) if dataset.roles.group is None else None
+    if subject:
+        is_overruled = subject.is_sure and not dataset.roles.group_guessed
+        wording = Code.NOT_GROUPED if is_overruled else Code.PERHAPS_SUBJECTS
+        notices.append(wording(column=dataset.table.names[subject.column]))
     for feature in dataset.features if len(used) > 1 else ():
         work.check()
-        judged = feature.content is None and feature.column != subject
+        judged = feature.content is None and not (subject and feature.column == subject.column)
         if judged and _gives_away(feature.values[sample], dataset.labels[sample], feature.is_category):
             notices.append(Code.GIVEAWAY(column=feature.name))
-    copies = find_copies(dataset, work)
-    exact, near = (float(np.mean(first != np.arange(len(rows)))) for first in (copies.exact, copies.near))
-    if exact >= MANY_DUPLICATES:
-        notices.append(Code.DUPLICATES(share=exact))
-    if near - exact >= MANY_DUPLICATES:
-        notices.append(Code.NEAR_COPIES(share=near - exact))
     return notices
 
 
@@ -93,24 +80,6 @@ def _is_a_scale(values: Floats) -> bool:
     peak = int(counts.argmax())
     single = (np.diff(counts[: peak + 1]) >= 0).all() and (np.diff(counts[peak:]) <= 0).all()
     return bool(single and 3 * max(counts[0], counts[-1]) < counts[peak])
-
-
-def _likely_subject(dataset: Dataset, work: Work) -> int | None:
-    """A column named like a subject, whose values repeat."""
-    roles, rows = dataset.roles, dataset.labelled
-    for at, column in enumerate(dataset.table.columns if roles.group is None else ()):
-        if at == roles.label or not _SUBJECT.search(column.name):
-            continue
-        work.check()
-        codes = column.categories.codes[rows]
-        known = codes != NONE
-        subjects = np.count_nonzero(np.bincount(codes[known]))
-        is_number = column.kind is Kind.NUMBER
-        is_measure = is_number and bool((np.nan_to_num(column.numbers.values) % 1).any())
-        is_id = not is_number or at not in roles.used or column.name.rstrip("#").isalpha()  # unlike customer_age
-        if is_id and not is_measure and max(5, len(dataset.classes) + 1) <= subjects <= known.sum() / 1.5:
-            return at
-    return None
 
 
 def _gives_away(values: Floats, labels: Ints, is_category: bool) -> bool:

@@ -1,61 +1,45 @@
 """What can make a score or an answer mislead. The caveats stand beside the score, in Compare and in the report."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from knn_gui.arrays import Ints, first_copy
+from knn_gui.arrays import Ints
 from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.data.missing import class_marks
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code, Message
 
 RARE_SHARE, MOSTLY_MISSED = 0.35, 0.5
+# What the product cannot put right by itself.
 CAVEATS = frozenset(
     {
-        *(Code.GIVEAWAY, Code.DUPLICATES, Code.MEASURED_CLASS, Code.UNEVEN_FIRST_ROWS),
-        *(Code.DOMINANT_FEATURE, Code.MISSING_CODE, Code.MISSING_CLASS, Code.SWALLOWED_ROWS),
-        *(Code.NEAR_COPIES, Code.REPEATED_SUBJECTS, Code.HAS_SEEN_ROWS, Code.RARE_CLASS),
-        *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED),
+        *(Code.GIVEAWAY, Code.PERHAPS_COPIES, Code.PERHAPS_SUBJECTS, Code.MEASURED_CLASS, Code.UNEVEN_FIRST_ROWS),
+        *(Code.DOMINANT_FEATURE, Code.MISSING_CODE, Code.MISSING_CLASS, Code.SWALLOWED_ROWS, Code.RARE_CLASS),
+        *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED, Code.LEFT_OUT_ROWS),
         *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
-        *(Code.LEFT_OUT_ROWS, Code.PIXELS_SUIT_LITTLE),
+        *(Code.OTHER_UNITS, Code.NOT_ENGLISH),
     }
 )
-COPIES = (Code.DUPLICATES, Code.NEAR_COPIES)
-ABOUT_COPIES = (*COPIES, Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING)
-
-
-def caveats(notices: Iterable[Message]) -> list[Message]:
-    return [notice for notice in notices if notice.code in CAVEATS]
+OVERRULED = frozenset({Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN, Code.BY_PIXELS, Code.MARKS_KEPT})
+# What it has put right, or was told not to. These stand beside the score too, but quietly.
+QUIET_LINES = OVERRULED | {
+    *(Code.COPIES_TOGETHER, Code.GROUPED, Code.NOT_COUNTED, Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS),
+    *(Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS),
+}
 
 
 def score_notices(score: Score) -> list[Message]:
-    return [*_overlap(score), *_rare_class(score)]
+    return [*score.held_out.notices, *_rare_class(score), *_edit_notices(score)]
 
 
 def answer_notices(dataset: Dataset, rows: Ints, answers: Answers) -> list[Message]:
     """About new rows."""
     far = about_rows(dataset, Code.FAR_ROWS, rows[answers.far])
     return far + about_rows(dataset, Code.ZERO_VECTORS, rows[answers.directionless])
-
-
-def _overlap(score: Score) -> list[Message]:
-    """Rows of a test file that are training rows too."""
-    dataset, rows = score.dataset, score.rows
-    if not dataset.is_second(int(rows[0])):
-        return []
-    first = first_copy(dataset.identities(np.concatenate([dataset.labelled, rows])))
-    seen = first[-len(rows) :] < len(dataset.labelled)
-    if not seen.any():
-        return []
-    if seen.all():
-        return [Code.ALL_TESTED_ON_TRAINING(count=len(rows))]
-    others = {"errors": int(score.wrong[~seen].sum()), "others": int((~seen).sum())}
-    share = others["errors"] / others["others"]
-    return [Code.TESTED_ON_TRAINING(count=int(seen.sum()), share=share, **others)]
 
 
 def _rare_class(score: Score) -> list[Message]:
@@ -73,7 +57,7 @@ def _rare_class(score: Score) -> list[Message]:
 def classes_as_read(dataset: Dataset) -> Ints:
     """For each row of the file, its class before any edit. One that no longer exists comes after the others."""
     roles = dataset.roles
-    column = dataset.table.as_read.columns[roles.label]
+    column = dataset.table.as_read.columns[roles.label].marking(class_marks(dataset.table, roles))
     own = cut_into_classes(column, roles.cuts) if roles.cuts else column.categories.tidied(roles.keep_case)
     present = replace(own, names=dataset.classes)
     return present.extended(merged(own, roles.merges), roles.keep_case).codes
@@ -90,7 +74,7 @@ def _predicted_as_read(score: Score, before: Ints) -> Ints:
     return replace(rule, classes=classes, costs=costs).decide(as_read).predicted
 
 
-def edit_notices(score: Score) -> list[Message]:
+def _edit_notices(score: Score) -> list[Message]:
     """Rows that are changed to agree with their neighbors, or left out, raise the score by themselves."""
     dataset, rows = score.dataset, score.rows
     if not dataset.table.edits or dataset.is_second(int(rows[0])):

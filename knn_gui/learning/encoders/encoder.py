@@ -8,10 +8,12 @@ import numpy as np
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Content
-from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, ColumnEncoder, with_rare_as_codes
+from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, NUMBER, ColumnEncoder, with_rare_as_codes
 from knn_gui.learning.encoders.contents import VectorEncoder, WordEncoder
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
+
+MOST_FILLED = 0.25  # the share of a query's numbers that may take the median
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +77,19 @@ class Encoder:
         return replace(self, expanded=tuple(expanded))
 
     def encode(self, values: Floats, work: Work = UNWATCHED) -> Floats:
-        """From shape (rows, features) to (rows, coordinates)."""
-        return self._in_blocks(len(values), values.__getitem__, work)
+        """From shape (rows, features) to (rows, coordinates). A missing number takes the median."""
+        return self._in_blocks(len(values), values.__getitem__, False, work)
 
     def points(self, dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Floats:
         """The same for a dataset's rows, whose values are never all held at once."""
-        return self._in_blocks(len(rows), lambda block: dataset.values(rows[block]), work)
+        return self._in_blocks(len(rows), lambda block: dataset.values(rows[block]), False, work)
+
+    def queries(self, values: Floats, work: Work = UNWATCHED) -> Floats:
+        """As `encode`, for rows that are to be classified. One that lacks over a quarter of its numbers keeps NaN."""
+        return self._in_blocks(len(values), values.__getitem__, True, work)
+
+    def row_queries(self, dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Floats:
+        return self._in_blocks(len(rows), lambda block: dataset.values(rows[block]), True, work)
 
     def names(self, dataset: Dataset) -> list[str]:
         """Of the coordinates, for a matrix. An explanation names columns instead: see `per_feature`."""
@@ -105,20 +114,25 @@ class Encoder:
         """Add up an amount per coordinate into an amount per feature."""
         return np.bincount(self.feature, amounts, self.feature_count).astype(float)
 
-    def _in_blocks(self, count: int, values_of: Callable[[slice], Floats], work: Work) -> Floats:
+    def _in_blocks(self, count: int, values_of: Callable[[slice], Floats], keep_gaps: bool, work: Work) -> Floats:
         points = np.empty((count, len(self)))
         for block in blocks(count, 400_000 // max(len(self), self.feature_count)):
             work.check()
-            points[block] = self._encode(values_of(block))
+            points[block] = self._encode(values_of(block), keep_gaps)
         return points
 
-    def _encode(self, values: Floats) -> Floats:
+    def _encode(self, values: Floats, keep_gaps: bool) -> Floats:
         points = np.ascontiguousarray(values[:, self.feature])
         if (self.category >= 0).any():
             points = np.where(self.category < 0, points, points == self.category)
         for place, expand in self.expanded:
             points[:, place] = expand(values[:, self.feature[place.start]])
-        np.copyto(points, self.median, where=np.isnan(points))
+        filled = np.isnan(points)
+        if keep_gaps and filled.any():
+            numbers = np.unique(self.feature[(self.category == NUMBER) & ~self.is_expanded])
+            lacks_many = np.isnan(values[:, numbers]).mean(axis=1) > MOST_FILLED
+            filled[lacks_many & ~filled.all(axis=1)] = False  # A row of nothing but gaps has nothing else to go by.
+        np.copyto(points, self.median, where=filled)
         points -= self.offset
         with np.errstate(over="ignore"):  # A ramp between two close quartiles is steep.
             points /= self.scale

@@ -21,7 +21,7 @@ class Predictor:
         self, values: Floats, own: Ints | None = None, groups: Ints | None = None, work: Work = UNWATCHED
     ) -> Answers:
         """For rows that are tested, or places on a map. `own` and `groups` are those of `Search.neighbors`."""
-        points = self.search.encoder.encode(values, work)
+        points = self.search.encoder.queries(values, work)
         return self.rule.decide(self.search.neighbors(points, self.rule.k, own, groups, work))
 
     def predict(self, values: Floats, contents: Sequence[Content | None] = (), work: Work = UNWATCHED) -> Answers:
@@ -30,7 +30,7 @@ class Predictor:
         `contents` holds each feature's texts or pictures, if the values number others than the training table's.
         """
         search = self.search
-        points = search.encoder.for_contents(contents).encode(values, work)
+        points = search.encoder.for_contents(contents).queries(values, work)
         answers = self.rule.decide(search.neighbors(points, self.rule.k, work=work))
         far = search.are_far(points, answers.neighbors, work)
         return replace(answers, far=far, directionless=search.without_direction(points))

@@ -1,5 +1,6 @@
 """From points to their neighbors among the training rows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -16,7 +17,8 @@ from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 FAR_FACTOR = 2
-LARGEST_SKIPPED_GROUP = 64
+FILLING_ROWS = 10
+SMALL_GROUP = 64
 
 
 class Space(Protocol):
@@ -45,6 +47,11 @@ class Distance:
     def is_learned(self) -> bool:
         return self.transform is not None or self.space is not None
 
+    @property
+    def can_leave_gaps_out(self) -> bool:
+        """A learned metric mixes the coordinates, and an angle in a few of them says little."""
+        return not (self.is_learned or self.angular)
+
     def mapped(self, points: Floats) -> Floats:
         return points if self.transform is None else points @ self.transform.T
 
@@ -67,6 +74,7 @@ class Search:
     points: Floats
     index: Index | Space
     _far_distance: list[float] = field(default_factory=list, init=False)  # once it has been asked for
+    _euclidean: list["Search"] = field(default_factory=list, init=False)  # likewise
 
     @property
     def space(self) -> Space | None:
@@ -87,7 +95,10 @@ class Search:
         """If the points stand for rows, `own` names those, and none finds itself.
 
         Given `groups` as well, a number for every row, none finds a row of its own group.
+        A point with NaN coordinates is compared on those that it has.
         """
+        if not self.distance.can_leave_gaps_out:
+            points = self.filled(points, own, groups, work.aside())
         if own is not None and groups is not None:
             found = self._outside_groups(points, k, groups, groups[own], work)
         else:
@@ -98,6 +109,23 @@ class Search:
         for block in blocks(len(points), 200_000 // k):
             labels[block], found.rows[block] = self.labels[found.rows[block]], self.rows[found.rows[block]]
         return Neighbors(found.rows, found.distances, labels)
+
+    def filled(
+        self, points: Floats, own: Ints | None = None, groups: Ints | None = None, work: Work = UNWATCHED
+    ) -> Floats:
+        """Each NaN takes the mean of the rows that are nearest in the other coordinates, by Euclidean distance."""
+        if not len(gapped := np.flatnonzero(np.isnan(points).any(axis=1))):
+            return points
+        if not self._euclidean:
+            index = Distance().index(self.points, self.encoder.coded, work)
+            self._euclidean.append(replace(self, distance=Distance(), index=index))
+        barred = 0 if own is None else 1 if groups is None else int(np.bincount(groups[self.rows]).max())
+        count, own = max(1, min(FILLING_ROWS, len(self.rows) - barred)), None if own is None else own[gapped]
+        found = self._euclidean[0].neighbors(points[gapped], count, own, groups, work)
+        means = sum(self.points_of(rows) for rows in found.rows.T) / count
+        points = points.copy()
+        points[gapped] = np.where(np.isnan(points[gapped]), means, points[gapped])
+        return points
 
     def voters_for(self, row: int | None, groups: Ints | None = None) -> int:
         """How many neighbors the row can have. A new point, None, can have all."""
@@ -131,15 +159,23 @@ class Search:
         sizes = np.bincount(voter_groups, minlength=groups.max() + 1)[own]
         check_k(k, len(self.rows) - int(sizes.max()), len(points))
         # A small group is searched past. A large one would make that search too deep, and gets an index without it.
-        if (small := sizes <= LARGEST_SKIPPED_GROUP).any():
-            deep = self.index.search(points[small], k + int(sizes[small].max()), None, work)
-            outsiders = np.argsort(voter_groups[deep.rows] == own[small, None], axis=1, kind="stable")[:, :k]
-            found.rows[small] = np.take_along_axis(deep.rows, outsiders, axis=1)
-            found.distances[small] = np.take_along_axis(deep.distances, outsiders, axis=1)
+        small = sizes <= max(SMALL_GROUP, math.isqrt(len(self.rows)))
+        bands, done = np.log2(k + sizes).astype(int), 0  # so that a few large groups do not deepen every search
+        for band in np.unique(bands[small]):
+            in_band = np.flatnonzero(small & (bands == band))
+            depth = k + int(sizes[in_band].max())
+            for part in (in_band[block] for block in blocks(len(in_band), 4_000_000 // depth)):
+                deep = self.index.search(
+                    points[part], depth, None, work.between(done / len(own), (done + len(part)) / len(own))
+                )
+                outsiders = np.argsort(voter_groups[deep.rows] == own[part, None], axis=1, kind="stable")[:, :k]
+                found.rows[part] = np.take_along_axis(deep.rows, outsiders, axis=1)
+                found.distances[part] = np.take_along_axis(deep.distances, outsiders, axis=1)
+                done += len(part)
         for group in np.unique(own[~small]):
             members, others = own == group, voter_groups != group
-            part = self.among(others, work).index.search(points[members], k, None, work.aside())
-            found.rows[members], found.distances[members] = np.flatnonzero(others)[part.rows], part.distances
+            rest = self.among(others, work).index.search(points[members], k, None, work.aside())
+            found.rows[members], found.distances[members] = np.flatnonzero(others)[rest.rows], rest.distances
         return found
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, scramble
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.predictors import build_predictor
 from knn_gui.learning.scoring.score import Z_95
 from knn_gui.work import UNWATCHED, Work
 
@@ -35,7 +34,7 @@ class Importance:
 
 def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Importance:
     """Each row is judged by the model that tests it. A large test is thinned to about MOST_ROWS rows."""
-    dataset, settings, metrics = experiment.dataset, experiment.settings, experiment.test_metrics
+    dataset = experiment.dataset
     splits = experiment.splits(work)
     everyone = np.concatenate([split.test for split in splits])
     stride = 1 + len(everyone) // MOST_ROWS
@@ -44,7 +43,7 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
     def added_losses(number: int) -> Floats:
         """Shape (features, rows of the split)."""
         split, part = splits[number], work.part(number, len(splits))
-        predictor = build_predictor(dataset, split.train, settings, metrics[number] if metrics else None, part)
+        predictor = experiment.tester(split, number, part)
         rows = split.test[np.argsort(scramble(split.test))][::stride]
 
         def mean_losses(values: Floats) -> Floats:

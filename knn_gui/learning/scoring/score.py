@@ -144,10 +144,10 @@ class Score:
 
     def training_cost_by_k(self, metrics: Sequence[LearnedMetric] | None, work: Work = UNWATCHED) -> Floats:
         """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
-        train = self.held_out.splits[0].train
+        train = self.held_out.splits[0].fitted
         search = build_search(self.dataset, train, self.settings, metrics[0] if metrics else None, work)
         some = slice(0, None, 1 + len(train) // 1000)
-        found = search.neighbors(search.points[some], self.held_out.depth, work=work)
+        found = search.neighbors(search.points[some], min(self.held_out.depth, len(train)), work=work)
         return _cost_by_k(self.answers.rule, found, search.labels[some])
 
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
@@ -163,7 +163,7 @@ def hold_out(
     work: Work = UNWATCHED,
 ) -> HeldOut:
     """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split."""
-    splits = make_splits(dataset, validation, work)
+    splits = make_splits(dataset, validation, work, settings.learned)
     rows = np.sort(np.concatenate([split.test for split in splits]))
     voters = min(split.voters for split in splits)
     check_k(settings.k, voters, len(rows))
@@ -173,8 +173,8 @@ def hold_out(
     zero_rows: set[int] = set()
     largest_class_errors = 0
     for number, split in enumerate(splits):
-        search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work)
-        points = search.encoder.points(dataset, split.test, work)
+        search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work, split.fitted)
+        points = search.encoder.row_queries(dataset, split.test, work)
         part = search.neighbors(points, depth, split.test, split.groups, work.part(number, len(splits)))
         places = np.searchsorted(rows, split.test)
         for block in blocks(len(places), 200_000 // depth):
@@ -189,8 +189,6 @@ def hold_out(
     notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
     if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
-    if validation.kind == "loo" and settings.learned:
-        notices.append(Code.HAS_SEEN_ROWS(learner=settings.learner.title))
     return HeldOut(dataset, splits, rows, found, largest_class_errors, tuple(notices))
 
 

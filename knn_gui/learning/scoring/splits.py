@@ -8,7 +8,7 @@ import numpy as np
 from knn_gui.arrays import Ints, first_copy, scramble
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.scoring.copies import find_copies, joined
+from knn_gui.learning.scoring.copies import copy_groups, find_copies, judge_copies, judge_overlap, united
 from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -16,29 +16,42 @@ from knn_gui.work import UNWATCHED, Work
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Ascending rows. Under leave-one-out they are the same rows, and each is kept from being its own neighbor."""
+    """Ascending rows. Under leave-one-out the tested rows train too, and each is kept from being its own neighbor."""
 
     train: Ints
     test: Ints
     groups: Ints | None = None  # for every row of the dataset, if a tested row must not hear from its own group
+    learned_from: Ints | None = None  # where those are fewer than the training rows
+
+    @property
+    def fitted(self) -> Ints:
+        """The rows that the scaling and the metric come from."""
+        return self.train if self.learned_from is None else self.learned_from
 
     @property
     def voters(self) -> int:
         """The fewest rows that any tested row can have as neighbors."""
         if self.groups is None:
-            return len(self.train) - (self.test is self.train)
+            return len(self.train) - (self.test[0] in self.train)
         sizes = np.bincount(self.groups[self.train], minlength=self.groups.max() + 1)
         return len(self.train) - int(sizes[self.groups[self.test]].max())
 
 
-def make_splits(dataset: Dataset, validation: Validation, work: Work = UNWATCHED) -> list[Split]:
+def make_splits(dataset: Dataset, validation: Validation, work: Work = UNWATCHED, learned: bool = False) -> list[Split]:
+    """Under leave-one-out a `learned` metric takes folds: a row hears from all others, by a metric new to it."""
     rows = dataset.labelled
-    groups = row_groups(dataset, validation.copies_together, work)
-    if validation.kind == "loo":
-        return [Split(rows, rows, groups)]
     if validation.kind == "file":
-        return [Split(rows, _second_file_rows(dataset), groups)]
+        return [_second_file_split(dataset, validation.copies_together, work)]
+    groups = row_groups(dataset, validation.copies_together, work)
+    if validation.kind == "loo" and not learned:
+        return [Split(rows, rows, groups)]
     labels, own_groups = dataset.labels[rows], None if groups is None else groups[rows]
+    if validation.kind == "loo":
+        usual = Validation()
+        apart = len(rows) if own_groups is None else int(np.count_nonzero(np.bincount(own_groups)))
+        folds = max(2, min(usual.folds, apart))
+        fold = deal(labels, folds, usual.seed, own_groups)
+        return [Split(rows, rows[fold == number], groups, rows[fold != number]) for number in range(folds)]
     if validation.kind == "folds":
         if validation.folds > len(rows):
             raise Refusal(Code.TOO_MANY_FOLDS(folds=validation.folds, rows=len(rows)))
@@ -53,18 +66,15 @@ def make_splits(dataset: Dataset, validation: Validation, work: Work = UNWATCHED
     return [Split(rows[~held], rows[held])]
 
 
-def row_groups(dataset: Dataset, copies_together: bool, work: Work = UNWATCHED) -> Ints | None:
+def row_groups(dataset: Dataset, copies_together: bool | None, work: Work = UNWATCHED) -> Ints | None:
     """For every row, a number that it shares with those that it must be tested with. None if there are no groups."""
+    if copies_together is None:
+        first = judge_copies(dataset, work).together
+        return dataset.groups if first is None else copy_groups(dataset, first)
     if not copies_together:
         return dataset.groups
-    everyone, rows = np.arange(len(dataset)), dataset.labelled
-    links = [(rows, rows[find_copies(dataset, work).near])]
-    if dataset.second:
-        links.append((everyone, first_copy(dataset.identities(everyone))))
-    if dataset.groups is not None:
-        links.append((everyone, first_copy(dataset.groups[:, None].astype(float))))
-    ones, others = map(np.concatenate, zip(*links, strict=True))
-    return joined(len(dataset), ones, others)
+    groups = copy_groups(dataset, find_copies(dataset, work).near)
+    return united(groups, first_copy(dataset.identities(np.arange(len(dataset))))) if dataset.second else groups
 
 
 def deal(labels: Ints, folds: int, seed: int, groups: Ints | None = None) -> Ints:
@@ -126,7 +136,17 @@ def _deck(labels: Ints, seed: int) -> Ints:
     return shuffled[np.argsort(rank[labels[shuffled]], kind="stable")]
 
 
-def _second_file_rows(dataset: Dataset) -> Ints:
+def _second_file_split(dataset: Dataset, copies_together: bool | None, work: Work) -> Split:
+    """Rows that surely are training rows are not tested, unless there are no others."""
+    tested = second_file_rows(dataset)
+    if copies_together is not None:
+        return Split(dataset.labelled, tested, row_groups(dataset, copies_together, work))
+    seen = judge_overlap(dataset, tested).sure
+    return Split(dataset.labelled, tested if seen.all() else tested[~seen], dataset.groups)
+
+
+def second_file_rows(dataset: Dataset) -> Ints:
+    """Those that have a class."""
     if dataset.second is None:
         raise Refusal(Code.NO_SECOND())
     rows: Ints = dataset.new_rows[dataset.labels[dataset.new_rows] != NONE]

@@ -43,7 +43,9 @@ def lay_out(
     others = np.setdiff1d(np.flatnonzero(dataset.in_use), everyone)[:MOST_ROWS]
     nearest = None
     if len(others):
-        found = search.neighbors(search.encoder.points(dataset, others, work), min(3, len(rows)), work=work.aside())
+        found = search.neighbors(
+            search.encoder.row_queries(dataset, others, work), min(3, len(rows)), work=work.aside()
+        )
         nearest = np.searchsorted(rows, found.rows)
     start, is_fresh = _start(search, rows, earlier, work)
     layout = TSNEEmbedding(start, affinities, negative_gradient_method="bh", n_jobs=1, random_state=0)

@@ -55,8 +55,11 @@ class Explanation:
 
 def placed(explanation: Explanation, scene: Scene) -> Explanation:
     search = scene.search
-    point = search.encoder.encode(explanation.values[None])[0]
-    points = search.points_of(explanation.neighbors)
+    query, own = search.encoder.queries(explanation.values[None]), explanation.row
+    point = search.filled(query, None if own is None else np.array([own]))[0]
+    # Where gaps are left out of the distance, no ball around the point's place holds just its neighbors.
+    has_ball = not (search.distance.can_leave_gaps_out and np.isnan(query).any())
+    points = search.points_of(explanation.neighbors) if has_ball else None
     in_volume, in_plane = (_place(search, each, point, points) for each in (scene.volume, scene.plane))
     return replace(explanation, in_volume=in_volume, in_plane=in_plane)
 
@@ -73,15 +76,22 @@ def explain_vote(
     search, rule, k = predictor.search, predictor.rule, predictor.rule.k
     row = subject if isinstance(subject, int) else None
     values = dataset.values(np.array([subject]))[0] if isinstance(subject, int) else subject
-    point, voters = search.encoder.encode(values[None]), search.voters_for(row, groups)
+    own, voters = None if row is None else np.array([row]), search.voters_for(row, groups)
     check_k(k, voters, 1)
+    point = search.encoder.queries(values[None])
+    is_gap = np.isnan(point[0])
+    if not search.distance.can_leave_gaps_out:
+        point = search.filled(point, own, groups, work)
     # One more than vote, to tell whether the last of them only won a tie.
-    found = search.neighbors(point, min(k + 1, voters), None if row is None else np.array([row]), groups, work)
+    found = search.neighbors(point, min(k + 1, voters), own, groups, work)
     answers = rule.decide(found)
     rows, distances = answers.neighbors.rows[0], answers.neighbors.distances[0]
     votes = rule.weighting(answers.neighbors.distances)[0]
     repeats = np.r_[False, np.diff(found.distances[0]) == 0, False]
     is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
+    nearest = np.where(np.isnan(point), 0.0, search.points_of(rows))
+    shares = _coordinate_shares(search, np.nan_to_num(point), nearest) * ~is_gap  # It differs only in what it has.
+    shares /= shares.sum() or 1.0
     no_known_word = bool(search.encoder.lack_known_words(point)[0])
     return Explanation(
         settings=settings,
@@ -97,7 +107,7 @@ def explain_vote(
         vote_shares=votes / votes.sum(),
         equally_far=(repeats[:-1] | repeats[1:])[:k],
         left_out=int(found.rows[0, k]) if repeats[k] else None,
-        feature_shares=search.encoder.per_feature(_coordinate_shares(search, point, search.points_of(rows))),
+        feature_shares=search.encoder.per_feature(shares),
         in_volume=NOWHERE,
         in_plane=NOWHERE,
         class_shares=answers.shares()[0],
@@ -106,9 +116,9 @@ def explain_vote(
     )
 
 
-def _place(search: Search, projection: Projection, point: Floats, neighbors: Floats) -> Place:
+def _place(search: Search, projection: Projection, point: Floats, neighbors: Floats | None) -> Place:
     at, back = projection.place(point), way_back(search, projection)
-    if back is None:
+    if back is None or neighbors is None:
         return Place(at, None)
     if search.distance.angular:
         ball, center = cone(point, neighbors), projection.offset

@@ -51,9 +51,14 @@ class Slice:
         self.dimensions = plane.dimensions
         numeric = np.flatnonzero(search.encoder.plain_numbers)
         columns = search.encoder.feature[numeric]
+        encoder, query = search.encoder, search.encoder.queries(anchor[None])
+        point = search.filled(query)
+        guesses = point[0, numeric] * encoder.scale[numeric] + encoder.offset[numeric]
         self._anchor = anchor.copy()
-        self._anchor[columns] = np.where(np.isnan(anchor[columns]), search.encoder.median[numeric], anchor[columns])
-        self._origin = plane.place(search.encoder.encode(anchor[None]))[0]
+        self._anchor[columns] = np.where(np.isnan(anchor[columns]), guesses, anchor[columns])
+        # An anchor that is compared on what it has keeps its gaps, or the color under it would not be its class.
+        self._gaps = np.setdiff1d(encoder.feature[np.isnan(query[0])], plane.features).astype(np.intp)
+        self._origin = plane.place(point)[0]
         self._moves = np.zeros((plane.dimensions, len(anchor)))
         self.exists = plane.kind is AxisKind.FEATURES
         if not self.exists and len(numeric) and plane.lift is None:
@@ -67,6 +72,12 @@ class Slice:
 
     def values_at(self, places: Floats) -> Floats:
         """`places` has shape (count, 2). With one axis, the second number is ignored."""
+        values = self.whole_values_at(places)
+        values[:, self._gaps] = np.nan
+        return values
+
+    def whole_values_at(self, places: Floats) -> Floats:
+        """With the anchor's gaps filled, for a point that is to land just there."""
         places = places[:, : self.dimensions]
         values = self._anchor + (places - self._origin) @ self._moves
         for axis, at in enumerate(self._plane.features):

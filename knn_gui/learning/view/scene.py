@@ -49,7 +49,8 @@ def build_scene(
     work: Work = UNWATCHED,
 ) -> Scene:
     """Aligned to `previous`, so that the picture moves no more than it must."""
-    points = search.encoder.points(dataset, np.arange(len(dataset)), work)
+    rows = np.arange(len(dataset))
+    points = search.filled(search.encoder.row_queries(dataset, rows, work), rows, work=work.aside())
     kind = AxisKind.COMPONENTS if axes.kind is AxisKind.LEARNED and not search.distance.is_learned else axes.kind
     if previous is not None and previous.dataset is not dataset:
         previous = None

@@ -138,7 +138,11 @@ class Document(QObject):
     @property
     def matching_project(self) -> Path | None:
         """The saved project, if it holds the data as it is now."""
-        return self.path if self._kept and self._kept.dataset is self.dataset else None
+        if self._kept is None or self._kept.dataset is not self.dataset:
+            return None
+        # No flag leads back to the automatic rule for copies.
+        rules = self._kept.validation.copies_together, self.project.validation.copies_together
+        return None if rules[0] is not None and rules[1] is None else self.path
 
     def when_settled(self, act: Callable[[], object]) -> None:
         """For what must include every change so far, even one that is being typed: a save, an export, a training."""

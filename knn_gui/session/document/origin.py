@@ -1,16 +1,15 @@
 """Where a table comes from, and how it is first set up."""
 
-import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.files import read_bytes
 from knn_gui.language import tr
 from knn_gui.learning.costs import suited
+from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.project.archive import is_project, open_project
 from knn_gui.project.contents import Project
@@ -91,11 +90,7 @@ class Origin:
 
 
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
-    """Even a tiny table gets a score with no further click."""
-    dataset = build_dataset(table, roles, None, work)
-    rows, validation = len(dataset.labelled), Validation()
-    if rows < validation.folds:
-        validation = replace(validation, kind="loo")
-    voters = rows - math.ceil(rows / validation.folds)
-    settings = suited(replace(settings, k=max(1, min(settings.k, voters))), dataset)
-    return Project(dataset, settings, validation, source=source)
+    """By leave-one-out, so that any other row can be the selected row's neighbor. Even a tiny table gets a score."""
+    dataset = build_with_subject(table, roles, None, work)
+    settings = suited(replace(settings, k=max(1, min(settings.k, len(dataset.labelled) - 1))), dataset)
+    return Project(dataset, settings, Validation("loo"), source=source)

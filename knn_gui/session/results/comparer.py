@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.learning.scoring.compare.ranking import Ranking, rankings
-from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.settings import Settings
 from knn_gui.project.contents import Comparison, Project, Subject
 from knn_gui.session.document.document import Document
@@ -63,9 +62,7 @@ class Comparer(QObject):
 
     def _compare(self, project: Project, job: Job) -> None:
         """On a worker thread."""
-        for ranking, balanced in rankings(
-            Plan(project.dataset, project.validation.seed, project.settings, job.work), job.work
-        ):
+        for ranking, balanced in rankings(project.plan(job.work), job.work):
             job.post(self._accept, Comparison(ranking, project.subject, balanced, complete=False))
 
     def _accept(self, comparison: Comparison) -> None:

@@ -1,11 +1,13 @@
 """Explains the selected row by the model that tested it, with and without the learned metric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.gaps import error_with_only
 from knn_gui.learning.view.explanation import Explanation
 from knn_gui.messages import Message
 from knn_gui.session.document.document import Document
@@ -21,6 +23,7 @@ class Inspection:
     chosen: ChosenPredictor
     explanation: Explanation
     baseline: Explanation | None  # Euclidean, beside a learned metric
+    error_with_gaps: float | None = None  # tested with only the columns that the row has; it comes last
 
 
 class Inspector(QObject):
@@ -64,4 +67,10 @@ class Inspector(QObject):
             baseline = self._predictors.for_row(experiment.euclidean(), row, job.work).explain(
                 dataset, subject, job.work
             )
-        return Inspection(dataset, chosen, explanation, baseline)
+        inspection, known = Inspection(dataset, chosen, explanation, baseline), ~np.isnan(explanation.values)
+        if known.all() or not known.any():
+            return inspection
+        job.post(self._show, inspection)
+        tested = replace(experiment, settings=chosen.settings).essentials()
+        error = self._predictors.cache.get((tested, known.tobytes()), lambda: error_with_only(tested, known, job.work))
+        return replace(inspection, error_with_gaps=error)

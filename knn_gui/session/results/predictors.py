@@ -11,7 +11,7 @@ from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_rule, build_search
-from knn_gui.learning.scoring.splits import Split
+from knn_gui.learning.scoring.splits import Split, make_splits
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.explanation import Explanation, explain_vote
 from knn_gui.messages import Refusal
@@ -32,6 +32,7 @@ class ChosenPredictor:
 
     def explain(self, dataset: Dataset, subject: int | bytes, work: Work) -> Explanation:
         """`subject` is a row, or the bytes of a new point's values."""
+        dataset.check_settled()
         row_or_values = np.frombuffer(subject) if isinstance(subject, bytes) else subject
         return explain_vote(dataset, self.predictor, self.settings, row_or_values, self.split.groups, work)
 
@@ -57,15 +58,18 @@ class Predictors:
 
     def for_row(self, experiment: Experiment, row: int | None, work: Work) -> ChosenPredictor:
         """On a worker thread. The one that tested the row, and so gave the answer that the score counts."""
-        validation, metrics, splits = experiment.validation.essentials(), experiment.test_metrics, []
+        dataset, validation, metrics = experiment.dataset, experiment.validation.essentials(), experiment.test_metrics
+        splits = []
         if row is not None:
             with suppress(Refusal):  # The score says why.
-                splits = self.cache.get((experiment.dataset, validation), lambda: experiment.splits(work))
+                key = dataset, validation, bool(metrics)
+                splits = self.cache.get(key, lambda: make_splits(dataset, validation, work, learned=bool(metrics)))
         for number, split in enumerate(splits):
             if np.any(split.test == row):
-                fold = None if validation.uses_all_rows else number
+                fold = None if len(split.fitted) == len(dataset.labelled) else number
                 return self._build(experiment, split, fold, metrics[number] if metrics else None, None, work)
-        return self.of_all_rows(experiment, work)
+        rows = dataset.labelled
+        return self._build(experiment, Split(rows, rows[:0]), None, experiment.finished_metric, None, work)
 
     def _build(
         self,
@@ -82,7 +86,7 @@ class Predictors:
 
         def build() -> tuple[Search, LearnedMetric | None]:
             shown = metric.linear.up_to(step) if metric and metric.linear and step is not None else metric
-            return build_search(dataset, split.train, settings, shown, work), shown
+            return build_search(dataset, split.train, settings, shown, work, split.fitted), shown
 
         key = dataset, None if fold is None else (experiment.validation, fold), settings.for_search(), metric, step
         search, shown = self.cache.get(key, build, 2 * len(dataset) * dataset.width)

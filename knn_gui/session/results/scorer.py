@@ -1,6 +1,7 @@
 """Keeps the score, the new rows' classes and the notices in step with the document."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +12,7 @@ from knn_gui.learning.caveats.score import answer_notices
 from knn_gui.learning.experiment import Cache, Experiment
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of
 from knn_gui.learning.scoring.gain import Gain
+from knn_gui.learning.scoring.gaps import gap_notices
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.view.rows import reviewed_rows
@@ -47,6 +49,11 @@ class Results:
     def experiment(self) -> Experiment:
         """The one that was scored."""
         return replace(self.project, settings=self.score.settings).essentials()
+
+    @cached_property
+    def fair_loss(self) -> float | None:
+        """Compare's estimate, where that is the figure to quote in place of the score's own."""
+        return None if self.awaits_training else self.project.fair_loss
 
     @property
     def awaits_training(self) -> bool:
@@ -106,8 +113,11 @@ class Scorer(QObject):
 
     def _refuse(self, message: Message) -> None:
         self.refusal = message
+        if self._document.dataset.open_question:
+            self.results = None
         self.changed.emit()
-        self._lanes.refused.emit(message)
+        if message != self._document.dataset.open_question:  # That is asked in the place of the score.
+            self._lanes.refused.emit(message)
 
     def _score(self, project: Project, job: Job) -> Results:
         """On a worker thread."""
@@ -126,8 +136,9 @@ class Scorer(QObject):
             )
         notices, answers = project.notices(score, work, cache), results.answers
         if len(rows := project.untrained_rows()):
-            new = project.as_far_as_trained().predict(rows, work)
-            notices += answer_notices(dataset, rows, new)
+            predicting = project.as_far_as_trained()
+            new = predicting.predict(rows, work)
+            notices += answer_notices(dataset, rows, new) + gap_notices(predicting, dataset.new_rows, work)
             answers = RowAnswers.of(dataset, (rows, new), *answers.parts)
         if score.costs is not None:
             _ = score.majority_cost  # here, rather than on the main thread

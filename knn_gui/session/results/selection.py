@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.reloading import has_same_cells
 from knn_gui.data.media.content import Album, Texts
 from knn_gui.data.media.pictures import Pixels
+from knn_gui.data.table import Kind
 from knn_gui.language import later
-from knn_gui.learning.view.regions import typical_values
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -48,6 +49,8 @@ class Selection(QObject):
         super().__init__(lanes)
         self.row: int | None = None
         self.point: Floats | None = None  # the values of a new point, selected instead of a row
+        self.source_row: int | None = None  # selected before the new point was, and so one that it may start from
+        self._typed: Floats | None = None  # the new point, which outlasts a look at other rows
         self.rows: Ints | None = None  # selected together; `row`, if any, is one of them
         self.group = Group.CHOSEN
         self.suggestions: dict[int, int] = {}  # for doubtful rows, as they stood when the review began
@@ -63,7 +66,9 @@ class Selection(QObject):
         """What is to be explained, in a form that can be compared."""
         if self._dataset is not self._document.dataset:  # Another part heard of the new dataset first.
             return None
-        return self.row if self.point is None else self.point.tobytes()
+        if self.point is None:
+            return self.row
+        return None if np.isnan(self.point).all() else self.point.tobytes()
 
     @property
     def is_reviewing(self) -> bool:
@@ -89,14 +94,18 @@ class Selection(QObject):
         self.changed.emit()
 
     def pick(self, shown: Dataset, row: int | None) -> None:
-        """From a view, which may still show the dataset before this one."""
+        """From a view, which may still show the dataset before this one. A click on nothing spares a new point."""
         now = self._document.dataset
+        if row is None and self.point is not None:
+            return
         if shown is now or (
             shown.table.as_read is now.table.as_read and (row or 0) < min(len(shown.table), len(now.table))
         ):
             self.select_row(row)
 
     def select_rows(self, rows: Ints, group: Group = Group.CHOSEN) -> None:
+        if not len(rows) and self.point is not None:
+            return
         if len(rows) < 2 and group is Group.CHOSEN:
             self.rows = None
             self.select_row(int(rows[0]) if len(rows) else None)
@@ -127,25 +136,36 @@ class Selection(QObject):
         self.select_row(int(rows[place % len(rows)]))
 
     def place_point(self, values: Floats | None = None) -> None:
-        """With no values, the point begins as a copy of the selected row, or else as a typical row."""
-        dataset = self._document.dataset
-        if values is None and self.point is None:
-            values = typical_values(dataset)
-            if self.row is not None:
-                own = dataset.values(np.array([self.row]))[0]
-                is_category = [feature.is_category for feature in dataset.features]
-                values = np.where(np.isnan(own) & ~np.array(is_category), values, own)
-        self.row, self.rows, self.point = None, None, self.point if values is None else values
+        """With no values, it is the point that was typed last, or else a blank one."""
+        if values is None:
+            values = np.full(len(self._document.dataset.features), np.nan) if self._typed is None else self._typed
+        if self.point is None:
+            self.source_row = self.row
+        self.row, self.rows = None, None
+        self.point = self._typed = values
         self.changed.emit()
+
+    def remove_point(self) -> None:
+        self._typed = None
+        self.select_row(None)
+
+    def copy_source_row(self) -> None:
+        if self.source_row is not None:
+            self.place_point(self._document.dataset.values(np.array([self.source_row]))[0])
 
     def set_value(self, at: int, value: float) -> None:
         if self.point is not None:
             self.place_point(np.where(np.arange(len(self.point)) == at, value, self.point))
 
-    def set_content(self, at: int, item: str | Pixels) -> None:
-        """Give the new point a text or a picture, which a worker encodes."""
+    def set_content(self, at: int, item: str | Pixels | None) -> None:
+        """Give the new point a text or a picture, which a worker encodes, or take it away."""
         content = self._document.dataset.features[at].content
         self.place_point()
+        if item is None:
+            self._unencoded = None
+            self.lane.stop()
+            self.set_value(at, np.nan)
+            return
 
         def add(job: Job) -> int:
             if isinstance(item, str):
@@ -179,7 +199,10 @@ class Selection(QObject):
                 self.row = None
         elif old.classes != new.classes:
             self.rows = None
-        self.point = None
+        keeps_meaning = old is not None and has_same_cells(old.table, new.table) and _columns(old) == _columns(new)
+        if not keeps_meaning or any(feature.content for feature in new.features):
+            self.point = self._typed = None
+        self.source_row = None
         self.lane.stop()
         self.changed.emit()
 
@@ -189,3 +212,8 @@ class Selection(QObject):
         if self.rows is not None and self._scorer.stale and is_of_score:
             self.rows = None
             self.changed.emit()
+
+
+def _columns(dataset: Dataset) -> list[tuple[str, Kind, tuple[str, ...]]]:
+    """All that gives a new point's values their meaning."""
+    return [(feature.name, feature.kind, feature.categories) for feature in dataset.features]

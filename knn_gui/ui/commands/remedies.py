@@ -6,7 +6,6 @@ from typing import Any
 from knn_gui.data.media.pretrained import download_if
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import ABOUT_COPIES
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter, Query
@@ -33,9 +32,27 @@ class Remedies:
         at = names.index(str(values["column"])) if values.get("column") in names else None
         origin, mark = document.origin, str(values.get("code"))
         match message.code:
-            case code if code in ABOUT_COPIES:
+            case Code.COPIES_TOGETHER:
+                return tr("Let them vote"), lambda: document.change_validation(copies_together=False)
+            case Code.NOT_COUNTED:
+                return tr("Count them"), lambda: document.change_validation(copies_together=False)
+            case Code.COPIES_VOTE:
+                return tr("Test them together"), lambda: document.change_validation(copies_together=None)
+            case Code.COUNTED_AS_CHOSEN:
+                return tr("Stop counting them"), lambda: document.change_validation(copies_together=None)
+            case Code.PERHAPS_COPIES | Code.TESTED_ON_TRAINING:
                 return tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)
-            case Code.HAS_SEEN_ROWS | Code.UNEVEN_FIRST_ROWS:
+            case Code.GROUPED:
+                return tr("Test row by row"), lambda: self._roles(group=None, group_guessed=False)
+            case Code.NOT_GROUPED:
+                return tr("Test them together"), lambda: self._roles(group_guessed=True)
+            case Code.CODE_IS_MISSING:
+                return tr("Count it as a number"), lambda: self._roles(keep_codes=True)
+            case Code.MARK_IS_NO_CLASS:
+                return tr("Count it as a class"), lambda: self._roles(keep_codes=True)
+            case Code.MARKS_KEPT:
+                return tr("Count them as missing"), lambda: self._roles(keep_codes=False)
+            case Code.UNEVEN_FIRST_ROWS:
                 return tr("Test by folds"), lambda: document.change_validation(kind="folds")
             case Code.DOMINANT_FEATURE:
                 return tr("Scale the features"), lambda: document.change_settings(scaling="minmax")
@@ -55,9 +72,11 @@ class Remedies:
                 return tr("Show as pictures"), lambda: self._roles(grid=(values["width"], values["height"]))
             case Code.BAD_GRID:
                 return tr("Stop showing as pictures"), lambda: self._roles(grid=None)
-            case Code.PIXELS_SUIT_LITTLE:
-                return tr("Use the encoder for photos"), lambda: self._roles(picture_encoder="photos")
-            case Code.ENGLISH_ONLY:
+            case Code.CHOOSE_ENCODER:
+                return tr("Use the photo model"), self.use_photo_model
+            case Code.BY_PIXELS:
+                return tr("Use the photo model"), lambda: self._roles(picture_encoder="photos")
+            case Code.NOT_ENGLISH | Code.PERHAPS_NOT_ENGLISH:
                 return tr("Use words"), lambda: self._roles(text_encoder="words")
             case Code.MODEL_ABSENT | Code.MODEL_DAMAGED:
                 return tr("Download it"), lambda: self._download(str(values["encoder"]))
@@ -73,10 +92,10 @@ class Remedies:
                 return tr("Keep them"), lambda: document.reload(origin, keep_totals=True)
             case Code.GIVEAWAY if at is not None:
                 return tr("Leave it out"), lambda: document.change_roles(document.roles.with_use([at], False))
-            case Code.REPEATED_SUBJECTS if at is not None:
-                return tr("Group by it"), lambda: self._roles(group=at)
-            case Code.MERGING_CODES if at is not None:
-                return tr("Read it as categories"), lambda: self._use_as(at, Kind.CATEGORY)
+            case Code.PERHAPS_SUBJECTS if at is not None:
+                return tr("Group by it"), lambda: self._roles(group=at, group_guessed=False)
+            case Code.CODES_KEPT_APART if at is not None:
+                return tr("Read it as numbers"), lambda: self._use_as(at, Kind.NUMBER)
             case Code.FREE_TEXT if at is not None:
                 return tr("Use it as text"), lambda: self._use_as(at, Kind.TEXT)
         return None
@@ -84,6 +103,14 @@ class Remedies:
     def list_rows(self, wanted: Filter) -> None:
         self._session.analyses.ask(Query(wanted))
         self._display.change(page="table")
+
+    def use_photo_model(self) -> None:
+        """The question named the model and its size, so this click agrees to a download too."""
+        download_if(lambda model: model.encoder == "photos")
+        self._roles(picture_encoder="photos")
+
+    def use_pixels(self) -> None:
+        self._roles(picture_encoder="pixels")
 
     def _balance(self) -> None:
         """A few votes cannot tell a small share from none, so costs need a larger k to act."""

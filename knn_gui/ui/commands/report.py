@@ -13,7 +13,7 @@ from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import model_facts, settings_words
 from knn_gui.language import current_language, tr
-from knn_gui.learning.caveats.score import CAVEATS
+from knn_gui.learning.caveats.score import CAVEATS, OVERRULED, QUIET_LINES
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, class_curve, sureness
 from knn_gui.learning.scoring.importance import Importance, feature_importance
@@ -27,7 +27,14 @@ from knn_gui.ui.charts.files import as_image
 from knn_gui.ui.charts.importance import ImportanceChart
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
 from knn_gui.ui.charts.steps import CostChart
-from knn_gui.ui.common.sentences import band_titles, baselines, cost_sentences, fair_sentence, score_sentence
+from knn_gui.ui.common.sentences import (
+    band_titles,
+    baselines,
+    cost_sentences,
+    fair_sentence,
+    headline_loss,
+    score_sentence,
+)
 from knn_gui.ui.common.symbols import png_address
 from knn_gui.ui.common.thumbnails import thumbnail_html
 from knn_gui.ui.common.words import cell_text, error_count, loss_words, percent, reading_words, row_count
@@ -90,21 +97,26 @@ def report_html(session: Session, contents: ReportContents, scatter: Drawable, c
 def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
     results, importance = contents.results, contents.importance
     score, dataset, by_cost = results.score, results.dataset, results.score.costs is not None
-    outcome = tr(
-        "The model predicts {column} from the most similar of {rows:,} known rows."
-        " In a test it got {count} wrong ({share}).",
-        column=dataset.label_name,
-        rows=len(dataset.labelled),
-        count=error_count(score),
-        share=percent(score.errors / score.count),
-    )
-    points = [outcome]
-    if by_cost:
-        cost = tr(
-            "It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.",
-            cost=loss_words(score.cost, True),
+    points = [
+        tr(
+            "The model predicts {column} from the most similar of {rows:,} known rows.",
+            column=dataset.label_name,
+            rows=len(dataset.labelled),
         )
-        points += [cost, *cost_sentences(score)]
+    ]
+    loss, is_fair = loss_words(headline_loss(results), by_cost), results.fair_loss is not None
+    if not is_fair:
+        outcome = tr(
+            "In a test it got {count} wrong ({share}).",
+            count=error_count(score),
+            share=percent(score.errors / score.count),
+        )
+        points[0] += f" {outcome}"
+    elif not by_cost:
+        points[0] += " " + tr("Expect it to get {share} of new rows wrong.", share=loss)
+    if by_cost:
+        points.append(tr("It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.", cost=loss))
+        points += cost_sentences(score)
     others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(results)[1:])
     points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(results)]
     if importance and len(clear := [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]]):
@@ -113,8 +125,10 @@ def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
         )
     if ranking:
         recommended = tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
-        points.append(f"{recommended} {fair_sentence(ranking)}")
-    caveats = [str(notice) for notice in (*results.notices, *dataset.notices) if notice.code in CAVEATS]
+        points.append(recommended if is_fair else f"{recommended} {fair_sentence(ranking)}")
+    notices = *results.notices, *dataset.notices
+    points += [str(notice) for notice in notices if notice.code in QUIET_LINES - OVERRULED]
+    caveats = [str(notice) for notice in notices if notice.code in CAVEATS | OVERRULED]
     beware = [_line(tr("Nothing was found that puts this score in doubt."))]
     if caveats:
         beware = [f"<p><b>{tr('Beware')}</b></p>", _list(caveats)]
@@ -148,7 +162,15 @@ def _score(contents: ReportContents) -> list[str]:
     )
     pictures = [_image(chart, chart.title, 340) for chart in charts]
     matrix = _image(confusion, confusion.title, 260 + 10 * min(40, len(score.confusion)))
-    return [_heading(tr("Score")), matrix, classes, sure, *pictures]
+    aside = tr("These details come from the rows on which the settings were picked, so they may look a little better.")
+    return [
+        _heading(tr("Score")),
+        *([] if results.fair_loss is None else [_line(aside)]),
+        matrix,
+        classes,
+        sure,
+        *pictures,
+    ]
 
 
 def _doubtful(results: Results) -> list[str]:
@@ -172,7 +194,9 @@ def _comparison(ranking: Ranking | None) -> list[str]:
     chart.show_ranking(ranking)
     entries = dict.fromkeys([*ranking.entries[:MOST_RANKED], ranking.recommended])
     table = _table(ranking_titles(ranking), (ranking_line(ranking, entry) for entry in entries))
-    key = _line(tr("★: recommended. ≈: the data cannot tell it from the best."))
+    key = _line(
+        tr("★: recommended. ≈: the data cannot tell it from the best.") + f" {ranking.why_not_first()}".rstrip()
+    )
     verdicts = _list(duel.sentence() for duel in ranking.duels)
     return [_heading(tr("Compare")), verdicts, table, key, _image(chart, chart.title, 280)]
 
@@ -184,7 +208,8 @@ def _data(results: Results) -> list[str]:
     notices = [
         notice
         for notice in (*results.notices, *dataset.notices)
-        if notice.code not in (*CAVEATS, Code.GUESSED_CLASS) and not _quotes_unused_column(notice, dataset)
+        if notice.code not in (*CAVEATS, *QUIET_LINES, Code.GUESSED_CLASS, Code.FAIR_ESTIMATE)
+        and not _quotes_unused_column(notice, dataset)
     ]
     return [_heading(tr("Data")), _table((), facts), _list(map(str, notices))]
 

@@ -27,7 +27,7 @@ from knn_gui.ui.common.words import shortened
 SLIDER_STEPS = 200
 
 
-class _Unwheeled(QObject):
+class Unwheeled(QObject):
     """Scrolling a panel must not turn the controls that pass under the pointer."""
 
     def __init__(self, control: QWidget) -> None:
@@ -50,7 +50,7 @@ class Choice(QComboBox):
     ) -> None:
         super().__init__()
         described(self, name, tip, object_name)
-        _Unwheeled(self)
+        Unwheeled(self)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.setMaxVisibleItems(20)
@@ -128,7 +128,7 @@ class Number(QWidget):
         self.setLayout(row(self.spin, self.slider, grow=self.slider if slide else self.spin))
         self.slider.setVisible(slide is not None)
         for control in (self.spin, self.slider):
-            _Unwheeled(control)
+            Unwheeled(control)
         # The spin box takes the keys, so the slider would only be a second stop for the same value.
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.spin.setMinimumWidth(scaled(50))

@@ -3,15 +3,28 @@
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking
 from knn_gui.learning.scoring.gain import Gain
-from knn_gui.learning.scoring.score import Score
+from knn_gui.learning.scoring.score import Score, wilson_interval
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.common.words import loss_words, percent, shortened
+
+
+def headline_loss(results: Results) -> float:
+    """The one figure to quote, by the measure in force."""
+    return results.score.cost if results.fair_loss is None else results.fair_loss
+
+
+def fair_count(results: Results) -> str:
+    """What stands in the place of the count of errors, beside Compare's estimate."""
+    if results.score.costs is not None:
+        return tr("Compare's fair estimate")
+    count = results.score.count
+    return tr("about {errors} of {count}", errors=round(headline_loss(results) * count), count=count)
 
 
 def baselines(results: Results) -> list[tuple[str, float]]:
     """The score first, each by the measure in force."""
     score, classes = results.score, results.dataset.classes
-    lines = [(score.settings.short_title(), score.cost)]
+    lines = [(score.settings.short_title(), headline_loss(results))]
     if results.baseline:
         lines.append((tr("Euclidean"), results.baseline.cost))
     if score.costs is None:
@@ -23,6 +36,13 @@ def baselines(results: Results) -> list[tuple[str, float]]:
 
 def score_sentence(results: Results) -> str:
     score = results.score
+    if results.fair_loss is not None:
+        # The score's own counts, and its gain over Euclidean, are flattered by the choice.
+        fair = tr("Compare's fair estimate, from rows that had no say in the settings.")
+        if score.costs is not None:
+            return tr("It comes from rows that had no say in the settings.")
+        low, high = map(percent, wilson_interval(results.fair_loss * score.count, score.count))
+        return f"{fair} " + tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)
     low, high = map(percent, score.interval)
     parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)]
     if score.costs is not None:
@@ -80,13 +100,10 @@ def measure_title(ranking: Ranking) -> str:
 
 
 def fair_sentence(ranking: Ranking) -> str:
-    best = ranking.recommended
-    own, fair = (best.cost, ranking.fair_cost) if ranking.by_cost else (best.error, ranking.fair_error)
     return tr(
-        "Fair estimate for new rows: {fair} ({measure}). Its {own} in the ranking flatters it, as the pick of many.",
+        "Fair estimate for new rows: {fair} ({measure}). Quote this, not the figures that picked it below.",
         measure=measure_title(ranking).lower(),
-        fair=loss_words(fair, ranking.by_cost),
-        own=loss_words(own, ranking.by_cost),
+        fair=loss_words(ranking.fair_cost if ranking.by_cost else ranking.fair_error, ranking.by_cost),
     )
 
 

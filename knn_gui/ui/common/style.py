@@ -127,8 +127,8 @@ def _style_sheet() -> str:
         border-radius: {knob // 2}px
     }}
     QSlider::handle:horizontal:focus, QSlider::handle:horizontal:hover {{ background: {soft} }}
-    QSlider::sub-page:horizontal:disabled {{ background: {t.line} }}
-    QSlider::handle:horizontal:disabled {{ border-color: {t.line} }}
+    QSlider::sub-page:horizontal:disabled, QSlider[role=blank]::sub-page:horizontal {{ background: {t.line} }}
+    QSlider::handle:horizontal:disabled, QSlider[role=blank]::handle:horizontal {{ border-color: {t.line} }}
     QProgressBar {{ background: {t.line}; border: 0; border-radius: 2px }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 2px }}
     QCheckBox::indicator, QTreeView::indicator, QListView::indicator {{

@@ -1,5 +1,7 @@
 """Shows how a second file's columns were matched, and lets the user correct it before anything is classified."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.data.matching import SecondFile, match_columns
@@ -64,7 +66,8 @@ class MatchingDialog(ReadingDialog):
             at: choice - 1 if choice else None for at, choice in zip(self._wanted, self._matches.choices, strict=True)
         }
         matches = tuple(chosen.get(at, match) for at, match in enumerate(self._guess.matches))
-        return SecondFile(self._guess.table, matches, self._guess.by_position and matches == self._guess.matches)
+        second = SecondFile(self._guess.table, matches, self._guess.by_position and matches == self._guess.matches)
+        return replace(second, partial=bool(second.lacking(self._dataset.roles)))
 
     def _problem(self) -> str:
         second = self._second()
@@ -78,9 +81,15 @@ class MatchingDialog(ReadingDialog):
         return tr("Two columns are matched to the same one.") if len(set(chosen)) < len(chosen) else ""
 
     def _check(self) -> None:
-        second, lines = self._second(), [self._problem()]
+        second, lines, roles = self._second(), [self._problem()], self._dataset.roles
+        self.confirm.setText(tr("Classify"))
         if second and not lines[0]:
             lines = [tr("Every feature has its column. Rows to classify: {count:,}.", count=len(second.table))]
+            if lacking := [self._dataset.table.names[at] for at in second.lacking(roles)]:
+                counts = {"known": len(roles.features) - len(lacking), "features": len(roles.features)}
+                offer = tr("Match them in the list, or classify its rows on the columns that they have.")
+                lines = [f"{Code.SECOND_LACKS(file=second.table.name, columns=lacking)} {offer}"]
+                self.confirm.setText(tr("Classify on {known:,} of {features:,} columns", **counts))
             if second.by_position:
                 lines.append(str(Code.BY_POSITION(file=second.table.name)))
             lines += map(str, second.table.notices[:3])

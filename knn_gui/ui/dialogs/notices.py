@@ -5,27 +5,30 @@ from collections.abc import Iterable
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import CAVEATS
+from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.ui.commands.remedies import Remedies
-from knn_gui.ui.common.layouts import clear, column, row, scrolling
+from knn_gui.ui.common.banner import Remedy
+from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, font
-from knn_gui.ui.common.widgets import card, label, link
+from knn_gui.ui.common.widgets import LinkText, card, label, link, styled
 from knn_gui.ui.common.words import reading_words
 from knn_gui.ui.dialogs.base import Dialog
+
+_IN_OWN_WORDS = Code.GUESSED_CLASS, Code.CHOOSE_ENCODER, Code.FAIR_ESTIMATE  # of the results pane
 
 
 def all_notices(session: Session) -> list[Message]:
     dataset, results = session.document.dataset, session.scorer.results
     notices = results.notices if results and results.dataset is dataset else ()
-    return [notice for notice in (*notices, *dataset.notices) if notice.code is not Code.GUESSED_CLASS]
+    return [notice for notice in (*notices, *dataset.notices) if notice.code not in _IN_OWN_WORDS]
 
 
-def quiet_notices(session: Session) -> list[Message]:
+def other_notices(session: Session) -> list[Message]:
     """Those that do not stand beside the score."""
-    return [notice for notice in all_notices(session) if notice.code not in CAVEATS]
+    return [notice for notice in all_notices(session) if notice.code not in CAVEATS | QUIET_LINES]
 
 
 class NoticeList(QWidget):
@@ -44,11 +47,27 @@ class NoticeList(QWidget):
         self.texts = list(by_text)
         clear(self._cards)
         for text, notice in by_text.items():
-            words, remedy = label(text), self._remedies.of(notice)
-            words.setFont(font(Size.SMALL))
-            offers = [row(link(*remedy, object_name=f"remedy_{notice.code.name.lower()}"), None)] if remedy else []
-            self._cards.addWidget(card(words, *offers, role=self._role, margin=8))
+            self._cards.addWidget(self._entry(text, self._remedies.of(notice), f"remedy_{notice.code.name.lower()}"))
         self.setVisible(bool(by_text))
+
+    def _entry(self, text: str, remedy: Remedy | None, name: str) -> QWidget:
+        words = label(text)
+        words.setFont(font(Size.SMALL))
+        offers = [row(link(*remedy, object_name=name), None)] if remedy else []
+        return card(words, *offers, role=self._role, margin=8)
+
+
+class QuietLines(NoticeList):
+    """What was done without asking, each with its way back."""
+
+    def _entry(self, text: str, remedy: Remedy | None, name: str) -> QWidget:
+        if remedy is None:
+            return label(text, muted=True)
+        title, act = remedy
+        line = styled(LinkText(name, lambda _: act()), self._role)
+        holder = holding(column(line))  # Shown with no parent, it would flash up as a window.
+        line.show_links({"back": title}, text)
+        return holder
 
 
 class _Notices(Panel):
@@ -59,7 +78,7 @@ class _Notices(Panel):
 
     def refresh(self) -> None:
         self._reading.setText(reading_words(self.session.document.dataset.table.reading))
-        self._list.show_notices(quiet_notices(self.session))
+        self._list.show_notices(other_notices(self.session))
 
 
 class NoticesDialog(Dialog):

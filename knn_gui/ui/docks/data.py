@@ -17,7 +17,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import check_box, described, label, link, styled
 from knn_gui.ui.common.words import menu_text, reading_words, shortened, tooltip
-from knn_gui.ui.dialogs.notices import NoticesDialog, quiet_notices
+from knn_gui.ui.dialogs.notices import NoticesDialog, other_notices
 from knn_gui.ui.docks.features import FeatureList
 
 
@@ -47,6 +47,7 @@ class DataPanel(Panel):
                 tr("Text"), tip, {name: tr(title) for name, title in TEXT_ENCODERS.items()}, "text_encoder"
             ),
         }
+        self._encoders["picture_encoder"].setPlaceholderText(tr("Not chosen"))
         for field, choice in self._encoders.items():
             choice.chosen.connect(
                 lambda name, field=field: document.change_roles(replace(document.roles, **{field: name}))
@@ -72,7 +73,7 @@ class DataPanel(Panel):
         self._title.setText(shortened(document.title, 20))
         self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table.reading)}"))
         self._counts.setText(_counts(dataset))
-        count = len(quiet_notices(self.session))
+        count = len(other_notices(self.session))
         self._badge.setText(tr("Notices: {count}", count=count))
         self._badge.setAccessibleName(self._badge.text())
         self._badge.setVisible(count > 0)
@@ -81,10 +82,12 @@ class DataPanel(Panel):
         self._from.setText(" " + menu_text(_features(dataset), 19))
         kinds = {feature.kind for feature in dataset.features}
         for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):
-            choice.show_value(getattr(roles, field))
+            choice.show_value(getattr(roles, field) or (None if dataset.open_question else "pixels"))
             self._form.setRowVisible(choice, kind in kinds)
         self._straighten.setChecked(roles.straighten)
-        self._form.setRowVisible(self._straighten, Kind.PICTURE in kinds and roles.picture_encoder == "pixels")
+        self._form.setRowVisible(
+            self._straighten, Kind.PICTURE in kinds and self._encoders["picture_encoder"].value == "pixels"
+        )
         shape = document.shape if document.shape and document.shape.name != "blank" else None
         for control, value in ((self._rows, shape and shape.rows), (self._noise, shape and shape.noise)):
             self._form.setRowVisible(control, shape is not None)

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
-from knn_gui.data.guessing import is_free_text
+from knn_gui.data.guessing import using
+from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Table
 from knn_gui.language import tr, tr_count
 from knn_gui.session import Session
@@ -56,20 +57,25 @@ class FeatureList(Panel):
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         document, at = self.session.document, self._list.indexOfTopLevelItem(item)
-        roles = document.roles.with_use([at], item.checkState(0) == Qt.CheckState.Checked)
-        if at in roles.used and roles.kinds[at] is Kind.CATEGORY and is_free_text(document.dataset.table.columns[at]):
-            roles = roles.with_kind(at, Kind.TEXT)
-        document.change_roles(roles)
+        if item.checkState(0) == Qt.CheckState.Checked:
+            self._use(document.roles, [at])
+        else:
+            document.change_roles(document.roles.with_use([at], False))
+
+    def _use(self, roles: Roles, columns: list[int]) -> None:
+        document = self.session.document
+        added = [at for at in columns if at not in document.roles.used]
+        document.change_roles(using(document.dataset.table, roles.with_use(columns, True), added))
 
     def _tick_all(self) -> None:
         document = self.session.document
         offered = [at for at, each in enumerate(document.dataset.table.columns) if not each.withheld]
-        document.change_roles(document.roles.with_use(offered, True))
+        self._use(document.roles, offered)
 
     def _tick_current(self) -> None:
         roles, current = self.session.document.roles, self._list.currentIndex().row()
         kept = roles.features[0] if current in (-1, roles.label) else current
-        self.session.document.change_roles(roles.with_use(roles.features, False).with_use([kept], True))
+        self._use(roles.with_use(roles.features, False), [kept])
 
 
 def _range(feature: Feature) -> str:

@@ -10,7 +10,7 @@ from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number, form
 from knn_gui.ui.common.layouts import column, holding
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import More, check_box
+from knn_gui.ui.common.widgets import More
 
 LARGEST_P = 1e6
 
@@ -67,15 +67,14 @@ class SettingsControls(Panel):
         )
         tip = tr("Rows that share this column's value, such as one patient's, are always tested together.")
         self._group = Choice(tr("Group by"), tip, object_name="group")
-        tip = tr("Otherwise a row's copies and near copies vote for it, which flatters the score.")
-        self._copies = check_box(
-            tr("Test copies together"),
-            lambda on: document.change_validation(copies_together=on),
-            tip,
-            "copies_together",
+        tip = tr(
+            "Copies that vote for each other flatter the score. By default they are tested together, unless chance"
+            " explains them, as in a table of a few yes/no columns."
         )
+        rules = {None: tr("Automatic"), True: tr("Test together"), False: tr("Let them vote")}
+        self._copies = Choice(tr("Copies"), tip, rules, "copies_together")
         self._form = form(self._k, self._metric, self._p, self._weights, self._scaling, self._kind, self._share)
-        rare = holding(column(form(self._folds, self._seed, self._group), self._copies))
+        rare = holding(column(form(self._folds, self._seed, self._group, self._copies)))
         self.more = More(rare, "more_settings")
         self.setLayout(column(self._form, rare))
 
@@ -86,7 +85,15 @@ class SettingsControls(Panel):
         self._folds.chosen.connect(lambda folds: document.change_validation(folds=folds))
         self._seed.chosen.connect(lambda seed: document.change_validation(seed=seed))
         self._share.chosen.connect(lambda share: document.change_validation(share=round(share / 100, 6)))
-        self._group.chosen.connect(lambda at: document.change_roles(replace(document.roles, group=at)))
+        self._group.chosen.connect(self._group_by)
+        self._copies.chosen.connect(lambda together: document.change_validation(copies_together=together))
+
+    def _group_by(self, choice: int | str | None) -> None:
+        document = self.session.document
+        roles = document.roles
+        document.change_roles(
+            replace(roles, group_guessed=True) if isinstance(choice, str) else roles.with_group(choice)
+        )
 
     def refresh(self) -> None:
         project = self.session.document.project
@@ -110,9 +117,9 @@ class SettingsControls(Panel):
         self._share.show_value(100 * validation.share)
         self._form.setRowVisible(self._share, validation.kind in ("holdout", "first"))
         names = {at: name for at, name in enumerate(dataset.table.names) if at != dataset.roles.label}
-        self._group.offer({None: tr("(none)")} | names)
-        self._group.show_value(dataset.roles.group)
-        self._copies.setChecked(validation.copies_together)
+        self._group.offer({"guess": tr("Automatic"), None: tr("(none)")} | names)
+        self._group.show_value("guess" if dataset.roles.group_guessed else dataset.roles.group)
+        self._copies.show_value(validation.copies_together)
 
 
 def _translated(titles: Mapping[str, str]) -> dict[str, str]:

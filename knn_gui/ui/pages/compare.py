@@ -2,7 +2,6 @@
 
 from knn_gui.export.description import settings_words
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import COPIES
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.settings import Settings
@@ -20,8 +19,11 @@ from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label
 from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
 
-# The caveats that hold for Compare's own folds too.
-FLATTERING = (Code.GIVEAWAY, Code.REPEATED_SUBJECTS, Code.RELABELLED, Code.PICKED_FEATURES, *COPIES)
+# The notices that hold for Compare's own folds too.
+ABOUT_ITS_FOLDS = (
+    *(Code.GIVEAWAY, Code.RELABELLED, Code.PICKED_FEATURES, Code.PERHAPS_SUBJECTS, Code.PERHAPS_COPIES),
+    *(Code.GROUPED, Code.NOT_GROUPED, Code.COPIES_TOGETHER, Code.COPIES_VOTE),
+)
 
 
 class ComparePage(Panel):
@@ -39,8 +41,9 @@ class ComparePage(Panel):
         self._heading, self._recommended = heading(""), label(strong=True, name="recommended")
         self._fair, self._beware = label(name="fair_estimate"), label(muted=True, name="compare_caveats")
         use = styled(button(tr("Use these settings"), self._use_recommended, object_name="use_recommended"), "primary")
+        self._why = label(muted=True, name="why_not_first")
         words = column(self._heading, self._recommended, self._fair)
-        self._card = card(row(words, use, grow=words), self._beware)
+        self._card = card(row(words, use, grow=words), self._why, self._beware)
         self._verdicts = label(name="verdict")
         self._verdicts.setFont(font(Size.SMALL))
         self._chart, self._grid = BestChart(), Grid(tr("Ranking"), "ranking")
@@ -82,7 +85,9 @@ class ComparePage(Panel):
         tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
         outdated = ranking is None and not busy and self.session.document.project.comparison
         status = f"{tried} {time_left(comparer.lane)}"
-        self._status.setText(tr("The rows or the costs have changed. Compare again.") if outdated else status)
+        self._status.setText(
+            tr("The rows, the costs or the groups have changed. Compare again.") if outdated else status
+        )
         if ranking is None:
             return
         is_complete = bool(comparer.comparison and comparer.comparison.complete)
@@ -97,8 +102,7 @@ class ComparePage(Panel):
             )
         self._verdicts.setText("\n".join(verdicts))
         self._verdicts.setToolTip(tooltip("\n".join(duel.sentence() for duel in ranking.duels)))
-        caveats = [notice for notice in all_notices(self.session) if notice.code in FLATTERING]
-        caveats = [Code.COPIES_TOGETHER() if notice.code in COPIES else notice for notice in caveats]
+        caveats = [notice for notice in all_notices(self.session) if notice.code in ABOUT_ITS_FOLDS]
         if ranking.lopsided and not ranking.balanced:
             caveats.append(Code.LOPSIDED())
         show_text(self._beware, " ".join(dict.fromkeys(map(str, caveats))))
@@ -115,6 +119,7 @@ class ComparePage(Panel):
         self._ranking = ranking
         self._recommended.setText(settings_words(ranking.recommended.settings))
         self._fair.setText(fair_sentence(ranking))
+        show_text(self._why, ranking.why_not_first())
         shuffles = tr(
             "Each figure is the mean of {repeats} shuffles of the folds, so the score of one can differ.",
             repeats=ranking.repeats,

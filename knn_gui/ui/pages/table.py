@@ -249,7 +249,11 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
     if at == VOTE:
         return Cell(percent(answers.share[row], 0))
     flags = ((answers.wrong, tr("wrong")), (answers.tied, tr("tie")), (answers.far, tr("far")))
-    return Cell(", ".join(word for flag, word in flags if flag[row]), ink=theme().bad, left=True)
+    words = [word for flag, word in flags if flag[row]]
+    ink, known = theme().bad if words else theme().muted, int(dataset.known_counts(np.array([row]))[0])
+    if known < len(dataset.features):
+        words.append(tr("{known:,} of {features:,} columns", known=known, features=len(dataset.features)))
+    return Cell(", ".join(words), ink=ink, left=True)
 
 
 def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:

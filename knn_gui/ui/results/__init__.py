@@ -21,7 +21,14 @@ class _Sections(Panel):
     def __init__(
         self, session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget
     ) -> None:
-        super().__init__(session, session.selection.changed, display.changed, session.after.changed, even_hidden=True)
+        super().__init__(
+            session,
+            session.selection.changed,
+            session.document.changed,
+            display.changed,
+            session.after.changed,
+            even_hidden=True,
+        )
         self._display = display
         self._point, self._row = NewPointSection(session), RowSection(session, actions)
         self._group = GroupSection(session, actions)
@@ -38,14 +45,17 @@ class _Sections(Panel):
 
     def refresh(self) -> None:
         selection, page, after = self.session.selection, self._display.page, self.session.after.view
-        has_one = selection.subject is not None
+        has_one = selection.subject is not None or selection.point is not None
+        is_asking = self.session.document.dataset.open_question is not None
         self._point.setVisible(selection.point is not None)
-        self._row.setVisible(has_one)
+        self._row.setVisible(selection.subject is not None and not is_asking)
         self._group.setVisible(selection.rows is not None and not has_one)
         self._costs.setVisible(page in ("evaluate", "compare"))
         self._sureness.setVisible(page == "evaluate")
         self._learned.setVisible(page == "learn" and bool(after and after.settings.linear))
-        self._worth.setVisible(not has_one and selection.rows is None and page in ("explore", "table"))
+        self._worth.setVisible(
+            not has_one and selection.rows is None and page in ("explore", "table") and not is_asking
+        )
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 
 

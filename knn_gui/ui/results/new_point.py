@@ -1,44 +1,25 @@
 """A made-up row: a control for each feature, a pad to draw on, or a box to type in."""
 
-import math
-
 import numpy as np
-from PySide6.QtCore import QDate, QSignalBlocker, Signal
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
 from knn_gui.data.media.content import Album
-from knn_gui.data.table import Kind
 from knn_gui.language import tr
-from knn_gui.limits import CHARACTERS, MAGNITUDE
+from knn_gui.limits import CHARACTERS
 from knn_gui.session import Session
-from knn_gui.ui.common.fields import Choice, Number
-from knn_gui.ui.common.layouts import clear, column, row
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import card, described, label, link, section
-from knn_gui.ui.common.words import shortened
+from knn_gui.ui.common.widgets import card, described, label, link, section, show_text
+from knn_gui.ui.common.words import row_title, shortened, tooltip
 from knn_gui.ui.results.pad import Pad
+from knn_gui.ui.results.value_field import ValueField
 
-MOST_CONTROLS = 4
-EPOCH = QDate(1970, 1, 1)
-
-
-class _Date(QDateEdit):
-    chosen = Signal(object)
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        described(self, name, name)
-        self.setDisplayFormat("yyyy-MM-dd")
-        self.setButtonSymbols(QDateEdit.ButtonSymbols.NoButtons)
-        self.setKeyboardTracking(False)
-        self.dateChanged.connect(lambda: self.chosen.emit(EPOCH.daysTo(self.date())))
-
-    def show_value(self, days: float) -> None:
-        with QSignalBlocker(self):
-            self.setDate(EPOCH.addDays(round(min(max(days, -1e6), 1e6))))
+MOST_CONTROLS, SHOWN_CONTROLS = 60, 5.5  # The half of one shows that there are more.
 
 
 class _Text(QPlainTextEdit):
@@ -52,61 +33,71 @@ class _Text(QPlainTextEdit):
 
 class NewPointSection(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.selection.changed)
-        self._listed: tuple[Dataset, str, bool] | None = None
+        super().__init__(session, session.selection.changed, even_hidden=True)
+        selection = session.selection
+        self._listed: tuple[tuple[Feature, ...], str] | None = None
         self._controls: dict[int, QWidget] = {}
-        self._shows_all = False
-        self._search = described(QLineEdit(), tr("Find a feature"))
+        self._search = described(QLineEdit(), tr("Find a feature"), "", "find_feature")
         self._search.setPlaceholderText(tr("Find a feature"))
         self._search.textChanged.connect(self.mark_dirty)
         self._fields = column()
-        self._all = link(tr("All features"), self._show_all, object_name="all_features")
-        remove = link(tr("Remove"), lambda: session.selection.select_row(None), object_name="remove_point")
-        self.setLayout(section(tr("New point"), card(self._search, self._fields, row(self._all, None)), beside=remove))
+        self._list = scrolling(holding(self._fields))
+        self._hint = label(muted=True, name="point_hint")
+        self._copy = link("", selection.copy_source_row, object_name="copy_row")
+        remove = link(tr("Remove"), selection.remove_point, object_name="remove_point")
+        content = card(self._search, self._list, self._hint, row(self._copy, None))
+        self.setLayout(section(tr("New point"), content, beside=remove))
 
     def refresh(self) -> None:
         selection, dataset = self.session.selection, self.session.document.dataset
         if selection.point is None:
+            self._listed = None  # so that the next point starts with a clean pad
             return
-        self._search.setVisible(self._shows_all and len(dataset.features) > 10)
-        self._all.setVisible(not self._shows_all and len(dataset.features) > MOST_CONTROLS)
-        listed = dataset, self._search.text().casefold() if self._search.isVisibleTo(self) else "", self._shows_all
+        self._search.setVisible(len(dataset.features) > 10)
+        listed = dataset.features, self._search.text().casefold() if self._search.isVisibleTo(self) else ""
         if listed != self._listed:
             self._listed = listed
-            self._list(dataset, listed[1])
+            self._fill(dataset, listed[1])
+        is_blank, source = selection.subject is None, selection.source_row
+        asks = is_blank and not all(feature.content for feature in dataset.features)
+        show_text(self._hint, tr("Type the values that you know. The rest can stay blank.") if asks else "")
+        self._copy.setVisible(source is not None)
+        if source is not None:
+            self._copy.setText(tr("Fill in from {row}", row=row_title(dataset, source).lower()))
+            self._copy.setAccessibleName(self._copy.text())
         for at, control in self._controls.items():
             value, feature = selection.point[at], dataset.features[at]
             if isinstance(control, Choice):
                 control.show_value(None if np.isnan(value) else int(value))
-            elif isinstance(control, Number | _Date) and not np.isnan(value):
+            elif isinstance(control, ValueField):
                 control.show_value(value)
             elif isinstance(control, Pad) and not np.isnan(value):
                 control.show_item(int(value))
             elif isinstance(control, _Text) and not control.hasFocus():
                 with QSignalBlocker(control):
                     control.setPlainText("" if np.isnan(value) else feature.text(value))
-                control.setFocus()
-                control.selectAll()
+                if is_blank:
+                    control.setFocus()
 
-    def _show_all(self) -> None:
-        self._shows_all = True
-        self.mark_dirty()
-
-    def _list(self, dataset: Dataset, wanted: str) -> None:
-        media = [at for at, feature in enumerate(dataset.features) if feature.content]
-        order = dict.fromkeys([*media, *self.session.viewer.axes.features, *range(len(dataset.features))])
-        found = [at for at in order if wanted in dataset.features[at].name.casefold()][
-            : 40 if self._shows_all else MOST_CONTROLS
-        ]
+    def _fill(self, dataset: Dataset, wanted: str) -> None:
+        features = dataset.features
+        order = sorted(range(len(features)), key=lambda at: features[at].content is None)
+        found = [at for at in order if wanted in features[at].name.casefold()][:MOST_CONTROLS]
         clear(self._fields)
-        self._controls = {at: self._control(at, dataset.features[at]) for at in found}
+        self._controls = {at: self._control(at, features[at]) for at in found}
+        heights = []
         for at, control in self._controls.items():
-            if dataset.features[at].content:
+            if features[at].content:
                 self._fields.addWidget(control)
             else:
-                control.setFixedWidth(scaled(150))
-                caption = label(shortened(dataset.features[at].name, 22), muted=True)
+                control.setFixedWidth(scaled(140))
+                caption = label(shortened(features[at].name, 22), muted=True)
+                caption.setToolTip(tooltip(features[at].name))
                 self._fields.addLayout(row(caption, control, grow=caption))
+            control.show()
+            heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
+        shown = np.clip(SHOWN_CONTROLS - np.arange(len(heights)), 0, 1) if len(heights) > SHOWN_CONTROLS + 1 else 1
+        self._list.setFixedHeight(round(float(np.sum(np.multiply(heights, shown)))))
 
     def _control(self, at: int, feature: Feature) -> QWidget:
         selection = self.session.selection
@@ -116,31 +107,12 @@ class NewPointSection(Panel):
             return pad
         if feature.content:
             text = _Text(feature.name)
-            text.textChanged.connect(lambda: selection.set_content(at, text.toPlainText()[:CHARACTERS]))
+            text.textChanged.connect(lambda: selection.set_content(at, text.toPlainText()[:CHARACTERS].strip() or None))
             return text
-        control = _plain_control(feature)
+        control: Choice | ValueField
+        if feature.is_category:
+            control = Choice(feature.name, feature.name, {None: tr("(unknown)"), **dict(enumerate(feature.categories))})
+        else:
+            control = ValueField(feature, self.session.document.dataset.table.columns[feature.column].decimal)
         control.chosen.connect(lambda value: selection.set_value(at, np.nan if value is None else value))
         return control
-
-
-def _plain_control(feature: Feature) -> Number | Choice | _Date:
-    if feature.is_category:
-        return Choice(feature.name, feature.name, {**dict(enumerate(feature.categories)), None: tr("(unknown)")})
-    if feature.kind is Kind.DATE:
-        return _Date(feature.name)
-    low, high = feature.span
-    spread = high - low or abs(high) or 1.0
-    power = math.floor(math.log10(spread))
-    limits = max(-MAGNITUDE, low - 1000 * spread), min(MAGNITUDE, high + 1000 * spread)
-    slide = low - spread / 4, high + spread / 4
-    number = Number(
-        feature.name,
-        feature.name,
-        limits,
-        decimals=max(1, 3 - power),
-        step=10.0 ** (power - 1),
-        slide=slide,
-        object_name=f"value_{feature.column}",
-    )
-    number.spin.setFixedWidth(scaled(66))
-    return number

@@ -71,7 +71,7 @@ class _Sheet(Figure):
 
 
 class Pad(QWidget):
-    drawn = Signal(object)
+    drawn = Signal(object)  # None once it is cleared
 
     def __init__(self, album: Album) -> None:
         super().__init__()
@@ -79,7 +79,7 @@ class Pad(QWidget):
         self._own: list[Pixels] = []
         self._sheet.stroked.connect(self._report)
         hint = label(tr("Draw with the mouse, or drop or paste a picture."), muted=True)
-        words = column(hint, row(link(tr("Clear"), self._sheet.wipe, object_name="clear_pad"), None), None)
+        words = column(hint, row(link(tr("Clear"), self._clear, object_name="clear_pad"), None), None)
         self.setLayout(row(self._sheet, words, grow=words))
 
     def show_item(self, item: int) -> None:
@@ -88,6 +88,10 @@ class Pad(QWidget):
         if pixels is not None and not any(np.array_equal(pixels, own) for own in self._own):
             self._sheet.given = image_of(pixels)
             self._sheet.update()
+
+    def _clear(self) -> None:
+        self._sheet.wipe()
+        self.drawn.emit(None)
 
     def _report(self) -> None:
         self._own = [like_album(pixels_of(self._sheet.strokes), self._album), *self._own[:200]]

@@ -31,6 +31,7 @@ class RowSection(Panel):
         self._heading, self._picture = heading(""), QLabel()
         self._heading.setObjectName("row_title")
         self._why, self._source = label(rich=True, strong=True, name="why"), label(muted=True, name="why_source")
+        self._gaps = label(muted=True, name="why_gaps")
         self._text, self._details = label(name="row_text"), label(muted=True, name="why_details")
         self._vote, self._baseline = VoteBlock(session, "vote"), VoteBlock(session, "baseline")
         self._without = holding(column(rule(), self._baseline))
@@ -45,7 +46,14 @@ class RowSection(Panel):
         words.setSpacing(2)
         more = row(as_link(ActionButton(actions.neighbors, tr("All neighbors…"), "all_neighbors")), None)
         content = card(
-            row(self._picture, words, grow=words), self._text, rule(), self._vote, self._without, self._details, more
+            row(self._picture, words, grow=words),
+            self._gaps,
+            self._text,
+            rule(),
+            self._vote,
+            self._without,
+            self._details,
+            more,
         )
         top = row(self._heading, None, Stepper(session, actions))
         self.setLayout(column(top, self._review, content, EditButtons(session, actions)))
@@ -59,7 +67,7 @@ class RowSection(Panel):
         self._heading.setText((tr("Its class") if selection.row is None else row_title(dataset, selection.row)).upper())
         if inspection is None:
             self._why.setText(escape(str(self.session.inspector.refusal or "…")))
-            for part in (self._picture, self._source, self._text, self._vote, self._without, self._details):
+            for part in (self._picture, self._source, self._gaps, self._text, self._vote, self._without, self._details):
                 part.hide()
         elif inspection is not self._shown:
             self._show(inspection)
@@ -74,6 +82,7 @@ class RowSection(Panel):
             actual = class_html(explanation.actual, dataset.classes[explanation.actual], 22)
             self._why.setText(tr("Is {actual}, gets {gets}", actual=actual, gets=gets))
         show_text(self._source, _source(inspection))
+        show_text(self._gaps, _gaps(inspection))
         show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
         image = None if explanation.row is None else thumbnail(dataset, explanation.row)
         self._picture.setVisible(image is not None)
@@ -104,6 +113,15 @@ def _source(inspection: Inspection) -> str:
     if row is not None and row in inspection.chosen.predictor.search.rows:
         return tr("Not tested: the model has seen this row")
     return tr("By the model of all rows")
+
+
+def _gaps(inspection: Inspection) -> str:
+    known = ~np.isnan(inspection.explanation.values)
+    if known.all():
+        return ""
+    text = tr("Rests on {known:,} of the {features:,} columns.", known=int(known.sum()), features=len(known))
+    error = inspection.error_with_gaps
+    return text if error is None else f"{text} " + tr("Tested with only those: {share} wrong.", share=percent(error))
 
 
 def _details(inspection: Inspection, explanation: Explanation) -> list[str]:

@@ -5,26 +5,32 @@ from html import escape
 from PySide6.QtWidgets import QLabel
 
 from knn_gui.language import later, tr
-from knn_gui.learning.caveats.score import caveats
+from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
 from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.axes import Bar
 from knn_gui.ui.commands.remedies import Remedies
-from knn_gui.ui.common.layouts import column
+from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.sentences import baselines, score_sentence
+from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
-from knn_gui.ui.common.widgets import LinkText, Veil, card, label, progress_bar, show_text
+from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link, progress_bar, show_text, styled
 from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
-from knn_gui.ui.dialogs.notices import NoticeList, all_notices
+from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
 from knn_gui.ui.results.bars import Bars
 
 
 class ScoreCard(Panel):
     def __init__(self, session: Session, remedies: Remedies) -> None:
         super().__init__(
-            session, session.scorer.changed, session.scorer.lane.changed, session.trainer.changed, even_hidden=True
+            session,
+            session.scorer.changed,
+            session.scorer.lane.changed,
+            session.trainer.changed,
+            session.document.touched,
+            session.document.changed,
+            even_hidden=True,
         )
         self._results: Results | None = None
         self._score: QLabel = label(rich=True, name="score")
@@ -34,24 +40,41 @@ class ScoreCard(Panel):
         self._bar = progress_bar(tr("Scoring progress"))
         self._note = label(name="score_note")
         self._question = LinkText("label_question", self._predict)
-        self._caveats = NoticeList(remedies, "note", "caveats")
-        figures = card(self._score, self._bars, self._sentence, self._groups)
-        self._veil = Veil(figures)
+        self._done, self._caveats = (
+            QuietLines(remedies, "muted", "quiet_lines"),
+            NoticeList(remedies, "note", "caveats"),
+        )
+        self._ask = label(name="encoder_question")
+        photos = button(tr("Use the photo model"), remedies.use_photo_model, object_name="use_photo_model")
+        pixels = link(tr("Compare by pixels anyway"), remedies.use_pixels, object_name="use_pixels")
+        once = label(tr("It is downloaded once, unless you have it. No picture leaves this computer."), muted=True)
+        self._asking = card(self._ask, once, styled(photos, "primary"), row(pixels, None))
+        self._figures = card(self._score, self._bars, self._sentence, self._groups)
+        self._veil = Veil(self._figures)
         self._noted = card(self._note, role="note", margin=8)
-        self.setLayout(column(self._noted, figures, self._bar, self._question, self._caveats))
+        self.setLayout(
+            column(self._noted, self._asking, self._figures, self._bar, self._question, self._done, self._caveats)
+        )
+        self._asking.hide()
 
     def refresh(self) -> None:
         scorer, results = self.session.scorer, self.session.scorer.results
         self._veil.set_stale(scorer.stale)
         self._bar.setVisible(scorer.stale and 0 < scorer.lane.progress < 1 and scorer.lane.busy)
         self._bar.setValue(round(100 * scorer.lane.progress))
-        show_text(self._note, self._standing_in())
+        question = self.session.document.dataset.open_question
+        self._ask.setText(str(question or ""))
+        self._asking.setVisible(question is not None)
+        self._asking.setEnabled(self.session.document.is_settled)
+        self._figures.setVisible(question is None)
+        show_text(self._note, "" if question else self._standing_in())
         self._noted.setVisible(bool(self._note.text()))
         if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
             for text in (self._sentence, self._groups, self._question):
                 show_text(text, "")
+            self._done.show_notices(())
             self._caveats.show_notices(())
         elif results is not self._results:
             self._show(results)
@@ -70,15 +93,18 @@ class ScoreCard(Panel):
 
     def _show(self, results: Results) -> None:
         score, by_cost = results.score, results.score.costs is not None
-        loss = escape(loss_words(score.cost, by_cost))
+        loss = escape(loss_words(headline_loss(results), by_cost))
         figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{loss}</span>"
         small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
         count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
+        if results.fair_loss is not None:
+            count = fair_count(results)
         gap = "<br>" if by_cost else "&nbsp;&nbsp; "
         self._score.setText(
             f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}<nobr>{count}</nobr></span>"
         )
-        self._score.setToolTip(tooltip(results.project.validation.title()))
+        test = results.project.validation.title() if results.fair_loss is None else tr("Compare's nested folds")
+        self._score.setToolTip(tooltip(test))
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
         lines = zip(baselines(results), colors, strict=False)
         self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
@@ -89,11 +115,16 @@ class ScoreCard(Panel):
         show_text(self._sentence, sentence)
         sizes = {group: len(rows_of(group, results)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
         links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
-        self._groups.show_links(links, between=" · ", sentence=later("Step through: {links}"))
+        stepping = later("Step through: {links}")
+        if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
+            links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
+        self._groups.show_links(links, between=" · ", sentence=stepping)
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
         self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
-        self._caveats.show_notices(caveats(all_notices(self.session)))
+        notices = all_notices(self.session)
+        self._done.show_notices(notice for notice in notices if notice.code in QUIET_LINES)
+        self._caveats.show_notices(notice for notice in notices if notice.code in CAVEATS)
 
     def _predict(self, at: str) -> None:
         document = self.session.document

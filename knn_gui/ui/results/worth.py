@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import COPIES
+from knn_gui.learning.caveats.copies import COPIES
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.selection import Group
@@ -43,7 +43,9 @@ class WorthSection(Panel):
         count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
         links = {"label": tr("Start labelling")} if count else {}
         self._unlabelled.show_links(links, tr("Rows with no class: {count:,}.", count=count))
-        has_copies = any(notice.code in COPIES for notice in results.notices)
+        has_copies = (
+            any(notice.code in COPIES for notice in results.notices) or results.project.validation.copies_together
+        )
         self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
         by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
         self._meaning.show_links(

@@ -21,7 +21,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.common.widgets import button, card, label, link, section, styled
 from knn_gui.ui.dialogs.gallery import gallery
-from knn_gui.ui.scatter.display import Display, Tool
+from knn_gui.ui.scatter.display import Display
 from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.ui.teaching.lessons import LESSONS
 
@@ -125,8 +125,6 @@ class Tour(QWidget):
             }
             self._display.change(lesson=number, **views)
             self._session.selection.select_row(lesson.row)
-            if lesson.tool is not Tool.SELECT:  # Each new point would deal the folds anew, and shake the score.
-                self._session.document.change_validation(kind="loo")
             if lesson.row is not None and lesson.page == "explore":
                 self._actions.zoom_in.trigger()
 

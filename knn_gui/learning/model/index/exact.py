@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks, first_copy
+from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
 from knn_gui.learning.model.distances import norm, on_sphere
 from knn_gui.learning.model.index.nominators import NOBODY, Everyone, Nominator, choose_nominator
 from knn_gui.work import UNWATCHED, Work
@@ -16,6 +16,7 @@ COSINE_TIE = 1e-12  # For cosine it is an amount, not a share.
 RANKED_AT_ONCE = 150_000
 FARTHEST_FOR_FLOAT32 = 1e12
 HARMLESS_COPIES = 32
+MANY_QUERIES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,20 +41,47 @@ class Index:
         self._first_proxies: Floats | None = mapped  # kept only until the first search
         # Rounding in the map grows with the size of its input, even where its output is small.
         self._gain = 1.0 if transform is None else float(np.linalg.norm(transform))
-        self._prepared: dict[tuple[int, bool], tuple[Ints, Nominator]] = {}
+        self._prepared: dict[tuple[int, bool, bool], tuple[Ints, Nominator]] = {}
 
     def search(self, queries: Floats, k: int, own: Ints | None = None, work: Work = UNWATCHED) -> Nearest:
-        """The k nearest training rows of each query. `own` gives a row that each query must skip, or -1."""
+        """The k nearest training rows of each query. `own` gives a row that each query must skip, or -1.
+
+        Under a plain p-norm a query may have NaN coordinates, which are left out of its distances.
+        """
+        if not np.isnan(queries).any():
+            return self._search(queries, k, own, False, work)
+        found = Nearest(np.empty((len(queries), k), np.int32), np.empty((len(queries), k)))
+        gaps = np.isnan(queries)
+        pattern = first_copy(gaps.astype(np.float32))
+        is_whole = np.asarray(~gaps.any(axis=1))
+        is_common = ~is_whole & (np.bincount(pattern)[pattern] > MANY_QUERIES)
+
+        def put(members: Bools, index: Index, columns: Bools | slice, have_gaps: bool, work: Work) -> None:
+            if members.any():
+                skipped = None if own is None else own[members]
+                part = index._search(queries[members][:, columns], k, skipped, have_gaps, work)
+                found.rows[members], found.distances[members] = part.rows, part.distances
+
+        put(is_whole, self, slice(None), False, work.between(0, float(is_whole.mean())))
+        put(~is_whole & ~is_common, self, slice(None), True, work.between(float(is_whole.mean()), 1))
+        # In a few columns many rows are copies, whose ties only an index of just those columns keeps in check.
+        for first in np.unique(pattern[is_common]):
+            known = ~gaps[first]
+            put(pattern == first, Index(self._points[:, known], self._p), known, False, work.aside())
+        return found
+
+    def _search(self, queries: Floats, k: int, own: Ints | None, gaps: bool, work: Work) -> Nearest:
         queries = on_sphere(queries, 1) if self._angular else queries
         wanted = min(k + (own is not None), len(self._points))
-        kept, nominator = self._prepare(wanted, len(queries))
+        kept, nominator = self._prepare(wanted, len(queries), gaps)
         found = Nearest(np.empty((len(queries), k), np.int32), np.empty((len(queries), k)))
 
         def search_block(block: slice) -> None:
             proxies = self._proxy(queries[block])
-            reach = norm(queries[block] - self._center, 2) * (self._gain / self._size) + 1
+            centered = queries[block] - self._center
+            reach = norm(np.nan_to_num(centered) if gaps else centered, 2) * (self._gain / self._size) + 1
             slack = 1e-10 * queries.shape[1] * reach + (3 * math.sqrt(COSINE_TIE) / self._size if self._angular else 0)
-            far = np.abs(proxies).max() > FARTHEST_FOR_FLOAT32
+            far = (np.abs(proxies) > FARTHEST_FOR_FLOAT32).any()
             candidates = (Everyone(len(kept)) if far else nominator).nominate(proxies, wanted, slack)
             candidates = np.where(candidates == NOBODY, NOBODY, kept.take(candidates, mode="clip"))
             if own is not None:
@@ -75,14 +103,14 @@ class Index:
             mapped /= self._size
         return mapped
 
-    def _prepare(self, wanted: int, query_count: int) -> tuple[Ints, Nominator]:
-        key = (wanted, query_count > 200)
+    def _prepare(self, wanted: int, query_count: int, gaps: bool) -> tuple[Ints, Nominator]:
+        key = (wanted, query_count > MANY_QUERIES, gaps)
         if (prepared := self._prepared.get(key)) is None:
-            kept = self._without_spare_copies(wanted) if query_count > 200 else np.arange(len(self._points))
+            kept = self._without_spare_copies(wanted) if query_count > MANY_QUERIES else np.arange(len(self._points))
             proxies, self._first_proxies = self._first_proxies, None
             if proxies is None or len(kept) < len(proxies):
                 proxies = self._proxy(self._points if len(kept) == len(self._points) else self._points[kept])
-            prepared = kept, choose_nominator(proxies, self._p, query_count)
+            prepared = kept, choose_nominator(proxies, self._p, query_count, gaps)
             self._prepared = {key: prepared}
         return prepared
 
@@ -126,6 +154,8 @@ class Index:
         # The map comes after the subtraction, so that a copy of a row is at distance exactly 0.
         points -= queries
         lengths = norm(points if self._transform is None else points @ self._transform.T, self._p)
+        if (have_gaps := np.isnan(lengths)).any():
+            lengths[have_gaps] = norm(np.nan_to_num(points[have_gaps]), self._p)
         if not self._angular:
             return lengths
         cosine_distances = lengths**2 / 2

@@ -1,7 +1,8 @@
 """Quick ways to find a few candidates among which the nearest rows are certain to be.
 
 Each takes centered points no larger than 1. `nominate` returns, per query, the positions of every row that is
-within `slack` of being among its k nearest, padded with NOBODY.
+within `slack` of being among its k nearest, padded with NOBODY. In queries that have `gaps`, a NaN coordinate is
+left out of the distance.
 """
 
 import math
@@ -26,12 +27,12 @@ class Nominator(Protocol):
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints: ...
 
 
-def choose_nominator(points: Floats, p: float, query_count: int) -> Nominator:
+def choose_nominator(points: Floats, p: float, query_count: int, gaps: bool = False) -> Nominator:
     if len(points) * query_count * points.shape[1] < 20_000:
         return Everyone(len(points))
-    if points.shape[1] <= MOST_TREE_DIMENSIONS and len(points) > 1000 and query_count > 200:
+    if points.shape[1] <= MOST_TREE_DIMENSIONS and len(points) > 1000 and query_count > 200 and not gaps:
         return Tree(points, p)
-    return ProductScan(points) if p == 2 else FeatureScan(points, p)
+    return ProductScan(points, gaps) if p == 2 else FeatureScan(points, p, gaps)
 
 
 class Everyone:
@@ -76,18 +77,22 @@ class Tree:
 class ProductScan:
     """Euclidean distances to every row from one float32 matrix product."""
 
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, gaps: bool = False) -> None:
         # Each product first repacks all the rows, which on a wide table pays only for more queries.
         self.batch = max(16, min(3, 1 + points.shape[1] // 32) * SCAN_BLOCK // len(points))
-        self._error = (points.shape[1] + 8) * FLOAT32_ERROR
-        self._columns = np.empty((points.shape[1] + 1, len(points)), np.float32)
-        for block in blocks(len(points), max(64, 30_000 // points.shape[1])):  # transposed within the cache
-            self._columns[:-1, block] = points[block].T
-        self._columns[-1] = np.einsum("ij,ij->i", points, points)
+        # Below the coordinates stand their squares: summed, or each by itself so that a query can leave some out.
+        width, self._gaps = points.shape[1], gaps
+        self._columns = np.empty((2 * width if gaps else width + 1, len(points)), np.float32)
+        self._error = (len(self._columns) + 7) * FLOAT32_ERROR
+        for block in blocks(len(points), max(64, 30_000 // width)):  # transposed within the cache
+            self._columns[:width, block] = points[block].T
+        self._columns[width:] = np.square(points).T if gaps else np.einsum("ij,ij->i", points, points)
 
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
-        extended = np.ones((len(queries), queries.shape[1] + 1), np.float32)
-        extended[:, :-1] = -2 * queries
+        width, extended = queries.shape[1], np.ones((len(queries), len(self._columns)), np.float32)
+        if self._gaps:
+            extended[:, width:], queries = ~np.isnan(queries), np.nan_to_num(queries)
+        extended[:, :width] = -2 * queries
         squares = np.einsum("ij,ij->i", queries, queries)
 
         def limit(kth: Floats) -> Floats:
@@ -105,8 +110,8 @@ class FeatureScan:
 
     TILE = 8192
 
-    def __init__(self, points: Floats, p: float) -> None:
-        self.batch = max(12, 100_000 // len(points))
+    def __init__(self, points: Floats, p: float, gaps: bool = False) -> None:
+        self.batch, self._gaps = max(12, 100_000 // len(points)), gaps
         self._p, self._reach = _stand_in(p, points.shape[1])
         self._columns = np.ascontiguousarray(points.T, np.float32)
 
@@ -119,7 +124,7 @@ class FeatureScan:
                 scores[:, tile] = self._tile(single, self._columns[:, tile])
         power = 1.0 if math.isinf(p) else p
         relative = 1 + (dimensions + 16) * FLOAT32_ERROR
-        absolute = 2 * FLOAT32_ERROR * norm(queries, p) + (dimensions * 1e-37) ** (1 / power)
+        absolute = 2 * FLOAT32_ERROR * norm(np.nan_to_num(queries), p) + (dimensions * 1e-37) ** (1 / power)
 
         def limit(kth: Floats) -> Floats:
             distance = (kth ** (1 / power) + absolute) * relative * self._reach + slack
@@ -134,6 +139,8 @@ class FeatureScan:
         combine = np.maximum if math.isinf(p) else np.add
         for query, column in zip(queries, columns, strict=True):
             np.abs(np.subtract(query, column, out=term), out=term)
+            if self._gaps:
+                np.fmax(term, 0, out=term)
             if p == 3:
                 term *= np.square(term, out=spare)
             elif p == 1.5:

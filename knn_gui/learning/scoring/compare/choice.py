@@ -30,6 +30,12 @@ def like(by_fold: Floats, best: int, folds: int) -> Bools:
     return corrected_t_test(by_fold - by_fold[best], folds) >= LEVEL
 
 
+def steadied(runs: Floats) -> Floats:
+    """Each loss in these runs of rising k, averaged with those on either side, so that a lucky k does not win."""
+    losses = np.pad(runs, ((0, 0), (1, 1)), mode="edge")
+    return np.asarray(0.5 * losses[:, 1:-1] + 0.25 * (losses[:, :-2] + losses[:, 2:])).ravel()
+
+
 class Chooser:
     """Its methods take mean losses of shape (candidates, folds). Candidates come in runs of `k_count` rising k."""
 
@@ -41,9 +47,7 @@ class Chooser:
         self.complexity: Ints = np.argsort(sorted(range(len(candidates)), key=lambda at: _complexity(candidates[at])))
 
     def steadied(self, by_fold: Floats) -> Floats:
-        """Each loss, averaged with those of the next smaller and larger k, so that a lucky k does not win."""
-        losses = np.pad(by_fold.mean(axis=1).reshape(-1, self._k_count), ((0, 0), (1, 1)), mode="edge")
-        return np.asarray(0.5 * losses[:, 1:-1] + 0.25 * (losses[:, :-2] + losses[:, 2:])).ravel()
+        return steadied(by_fold.mean(axis=1).reshape(-1, self._k_count))
 
     def recommend(self, by_fold: Floats, rows: int, folds: int) -> int:
         """The lowest loss after the handicaps, or else the simplest setting that does no worse in any fold."""

@@ -1,7 +1,7 @@
 """From the trials to a ranking, a recommendation, a fair estimate of it, and a verdict on each learner."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from knn_gui.arrays import Floats
 from knn_gui.language import later, tr
 from knn_gui.learning.metrics import LEARNERS
-from knn_gui.learning.scoring.compare.choice import LEVEL, Chooser, corrected_t_test, like
+from knn_gui.learning.scoring.compare.choice import LEVEL, Chooser, corrected_t_test, like, steadied
 from knn_gui.learning.scoring.compare.trials import FOLDS, Measure, Plan, Trial
 from knn_gui.learning.scoring.doubts import Doubt, find_doubts
 from knn_gui.learning.scoring.score import wilson_interval
@@ -85,6 +85,26 @@ class Ranking:
     fair_cost: float
     duels: list[Duel]  # one for each learner so far
     dropped: int  # settings that were given up as hopeless, and are not among the entries
+
+    def why_not_first(self) -> str:
+        """Why the recommendation is not the best entry, by the steps of `Chooser.recommend`. Empty if it is."""
+        if self.recommended == self.entries[0]:
+            return ""
+        lead = self._steadied(self.entries[0]) - self._steadied(self.recommended)
+        if lead > 1e-12:
+            return tr("It is not first, but holds up better at nearby k, and the data cannot tell the two apart.")
+        if lead < -1e-12:
+            return tr("It is not first, but the first is the best of many more tries, and leads by less than luck.")
+        return tr("It is not first, but is simpler, and the data cannot tell the two apart.")
+
+    def _steadied(self, entry: Entry) -> float:
+        family = replace(entry.settings, k=1)
+        run = sorted(
+            (each.settings.k, each.cost if self.by_cost else each.error)
+            for each in self.entries
+            if replace(each.settings, k=1) == family
+        )
+        return float(steadied(np.array([[loss for _, loss in run]]))[[k for k, _ in run].index(entry.settings.k)])
 
 
 def rankings(plan: Plan, work: Work = UNWATCHED) -> Iterator[tuple[Ranking, Ranking]]:

@@ -64,9 +64,15 @@ class _Standing(NamedTuple):
 
 class Plan:
     def __init__(
-        self, dataset: Dataset, seed: int = 0, settings: Settings | None = None, work: Work = UNWATCHED
+        self,
+        dataset: Dataset,
+        seed: int = 0,
+        settings: Settings | None = None,
+        work: Work = UNWATCHED,
+        copies_together: bool | None = None,
     ) -> None:
-        """Only the costs of `settings` count. A group, and a row with its copies, always stay in one fold."""
+        """Only the costs of `settings` count. Groups and copies stay in one fold, as in any other test."""
+        dataset.check_settled()
         self.dataset, self.seed, self.rows = dataset, seed, dataset.labelled
         count = len(self.rows)
         if count < LEAST_ROWS:
@@ -76,9 +82,7 @@ class Plan:
         self._rule = build_rule(dataset, self.base)
         self.costs = self._rule.costs
         self.repeats = 3 if count <= 100 else 2 if count <= 1000 else 1
-        groups = row_groups(dataset, True, work)
-        if groups is None or len(np.unique(groups[self.rows])) < LEAST_ROWS:
-            groups = dataset.groups  # So few different rows are all that there is, rather than copies.
+        groups = row_groups(dataset, copies_together, work)
         own_groups = None if groups is None else groups[self.rows]
         self.folds = [deal(self.labels, FOLDS, seed + repeat, own_groups) for repeat in range(self.repeats)]
         self.sizes = np.array([np.bincount(fold) for fold in self.folds])  # shape (repeats, FOLDS)
@@ -162,7 +166,7 @@ class Plan:
         metrics = self._train([trial.candidates[0] for trial in trials], train, effort, work)
         for trial, metric in zip(trials, metrics, strict=True):
             search = build_search(self.dataset, train, trial.candidates[0], metric, work)
-            found = search.neighbors(search.encoder.points(self.dataset, test, work), self.ks[-1], work=work)
+            found = search.neighbors(search.encoder.row_queries(self.dataset, test, work), self.ks[-1], work=work)
             rules = (replace(self._rule, k=each.k, weighting=each.weighting) for each in trial.candidates)
             wrong = np.array([rule.decide(found).predicted for rule in rules]) != self.labels[held]
             for scored, left_out in {(one, other), (other, one)}:

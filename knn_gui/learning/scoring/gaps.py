@@ -1,0 +1,48 @@
+"""How well rows are classified that have only some of their columns."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from knn_gui.arrays import Bools, Ints, first_copy, scramble
+from knn_gui.learning.encoders.encoder import MOST_FILLED
+from knn_gui.learning.experiment import Experiment
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.work import UNWATCHED, Work
+
+MOST_ROWS = 3000
+
+
+def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED) -> float | None:
+    """The experiment's own test on at most about MOST_ROWS rows, with the features that are not `known` blanked.
+
+    None if there is no such test, as before a learner's folds are trained.
+    """
+    dataset, wrong = experiment.dataset, []
+    with suppress(Refusal):
+        splits = experiment.splits(work)
+        stride = 1 + sum(len(split.test) for split in splits) // MOST_ROWS
+        for number, split in enumerate(splits):
+            rows = split.test[np.argsort(scramble(split.test))][::stride]
+            values = np.where(known, dataset.values(rows), np.nan)
+            answers = experiment.tester(split, number, work).answer(values, rows, split.groups, work)
+            wrong.append(answers.predicted != dataset.labels[rows])
+        return float(np.concatenate(wrong).mean())
+    return None
+
+
+def gap_notices(experiment: Experiment, rows: Ints, work: Work = UNWATCHED) -> list[Message]:
+    """About the commonest way in which these new rows lack many columns, or those that their file lacks."""
+    dataset = experiment.dataset
+    features, second = len(dataset.features), dataset.second
+    lacks_columns = bool(second and second.lacking(dataset.roles))
+    counts = dataset.known_counts(rows)
+    rows = rows[(counts > 0) & (counts < features * (1 if lacks_columns else 1 - MOST_FILLED))]
+    if not len(rows):
+        return []
+    known = ~np.isnan(dataset.values(rows))
+    sizes = np.bincount(first_copy(known.astype(np.float32)))
+    commonest = known[sizes.argmax()]
+    gaps = Code.ROWS_WITH_GAPS(count=int(sizes.max()), known=int(commonest.sum()), features=features)
+    share = error_with_only(experiment, commonest, work)
+    return [gaps if share is None else Code.TESTED_WITH_GAPS(gaps=gaps, share=share)]
