@@ -116,7 +116,7 @@ class Code(Enum):
     )
     CODE_IS_MISSING = "{code} lies far from the other numbers, so it counts as missing in: {columns}."
     MARK_IS_NO_CLASS = "In {column}, {marks} marks a missing value, so those rows have no class."
-    MARKS_KEPT = "Marks such as -999 and NA count as true values, as you chose."
+    MARKS_KEPT = "Marks such as -999 and NA count as true values here."
     BOUNDS = "In {column}, these count as their number: {cells}."
     CONVERTED = "In {column}, {units} was converted to {usual}."
     MISSING_CATEGORIES = "A missing category matches no other. Rows that have one: {columns}."

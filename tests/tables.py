@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
@@ -61,3 +62,20 @@ def brute_vote(labels):
     """`labels` are nearest first."""
     counts = Counter(labels)
     return next(label for label in labels if counts[label] == max(counts.values()))
+
+
+def patients(count=40, visits=10, spread=0.3, name="patient_id", seed=0):
+    """Each has a random class, and visits that are like each other. An honest score is about half wrong."""
+    random = np.random.default_rng(seed)
+    points = np.repeat(random.normal(size=(count, 5)), visits, axis=0) + random.normal(0, spread, (count * visits, 5))
+    header, *lines = as_csv(points, np.repeat(np.arange(count) % 2, visits)).splitlines()
+    return "".join([f"{name},{header}\n", *(f"P{row // visits},{line}\n" for row, line in enumerate(lines))])
+
+
+def photo_folder(folder):
+    """Pictures too large for their pixels to do."""
+    for at in range(12):
+        name, color = ("red", (200 + at, at, 0)) if at % 2 else ("blue", (at, 0, 200 + at))
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        Image.new("RGB", (90, 70), color).save(folder / name / f"{at}.png")
+    return folder

@@ -1,6 +1,7 @@
 """What -o writes. It replaces only a file that the same command could have written, unless --overwrite is given."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.arrays import Ints
@@ -50,7 +51,8 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
     """The earlier formats do not say who wrote them. Such a project counts as train's if it holds no other work."""
     old = file.project
     added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
-    same_choices = old.dataset.roles == new.dataset.roles and old.settings == new.settings
+    same_roles = replace(old.dataset.roles, keep_codes=new.dataset.roles.keep_codes) == new.dataset.roles
+    same_choices = same_roles and old.settings == new.settings
     same_test = old.validation == new.validation and old.dataset.table.name == new.dataset.table.name
     return file.made_by is None and same_choices and same_test and not added
 

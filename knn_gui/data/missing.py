@@ -9,7 +9,7 @@ import numpy as np
 from knn_gui.arrays import Floats
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.roles import Roles
-from knn_gui.data.table import Kind, Table
+from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.numbers import is_missing, is_number
 
 _CODE = re.compile(r"-1|-?(9{2,}|9{2,}[78]|8{3,}|7{3,})(\.9+)?|-9|-[12]00+")
@@ -53,15 +53,15 @@ def class_marks(table: Table, roles: Roles) -> list[str]:
         return []
     if all(map(is_number, others)):
         return [*marks, *map(str, sure_codes(column.numbers.values, column.numbers.values))]
-    in_use = _marks_among_numbers(table) if marks else set()
+    in_use = _marks_among_numbers(table, column) if marks else set()
     return [mark for mark in marks if mark.casefold() in in_use]
 
 
-def _marks_among_numbers(table: Table) -> set[str]:
+def _marks_among_numbers(table: Table, classes: Column) -> set[str]:
     return {
         column.cells[row].strip().casefold()
         for column in table.columns
-        if column.kind is Kind.NUMBER
+        if column.kind is Kind.NUMBER and column is not classes
         for row in np.flatnonzero(np.isnan(column.numbers.values))[:1000].tolist()
     }
 

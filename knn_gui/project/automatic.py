@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from knn_gui.data.building import build_dataset
+from knn_gui.data.dataset import Dataset
 from knn_gui.learning.caveats.copies import MANY_REPEATS
 from knn_gui.learning.scoring.copies import judge_copies
 from knn_gui.learning.scoring.subjects import with_subject
 from knn_gui.learning.store import Key, Store
+from knn_gui.messages import Code
 from knn_gui.project.contents import Comparison, Project
 from knn_gui.work import Work
 
@@ -14,9 +17,17 @@ FIRST_VERSION = 3  # of the format, with those rules
 
 def under_automatic_rules(old: Project, work: Work) -> Project:
     """What it learned and compared stays in use wherever the rules come to the same, and is otherwise stale."""
+    old = replace(old, dataset=_as_saved(old.dataset, work))
     new = replace(old, dataset=with_subject(old.dataset, work))
     store = Store(tuple((_key(key, old, new, work), metrics) for key, metrics in old.store.entries))
     return replace(new, store=store, comparison=old.comparison and _comparison(old.comparison, new, work))
+
+
+def _as_saved(dataset: Dataset, work: Work) -> Dataset:
+    """Its cells keep their meaning, on which its metrics rest. A line beside the score offers the new one."""
+    if not any(notice.code in (Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS) for notice in dataset.notices):
+        return dataset
+    return build_dataset(dataset.table, replace(dataset.roles, keep_codes=True), dataset.second, work, dataset.excuses)
 
 
 def _key(key: Key, old: Project, new: Project, work: Work) -> Key:

@@ -8,6 +8,7 @@ from knn_gui import limits
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.data.values.numbers import is_missing, read_number
 from knn_gui.messages import Code, Message, Refusal
+from knn_gui.reading.beside import KnownHeader
 from knn_gui.reading.formats.bulk import rows_at_once
 from knn_gui.reading.formats.delimited import ALIGNED, SPACE
 from knn_gui.reading.layout import Layout, is_value
@@ -38,6 +39,7 @@ class Body:
     short: list[int] = field(default_factory=list)
     _parts: list[list[bytes]] = field(default_factory=list)
     keep_totals: bool = False
+    known: KnownHeader | None = None  # of a second file
     totals: list[str] = field(default_factory=list)  # the names of the summary rows that were left out
 
     def notices(self) -> list[Message]:
@@ -112,7 +114,7 @@ class Body:
         cells = batch[-1][1]
         column, first = next((column, cell.strip()) for column, cell in enumerate(cells) if cell.strip())
         repeated = any(column < len(other) and other[column].strip() == first for _, other in batch[:-1])
-        if repeated or is_value(first) or is_missing(first):
+        if repeated or is_value(first) or is_missing(first) or (self.known and self.known.is_row(cells)):
             return False
         wordy = not any(map(is_value, cells[: self.width])) and bool(self.layout.numeric)
         return wordy and self.width > 1 and sum(bool(cell.strip()) for cell in cells) <= self.width / 2 and column == 0

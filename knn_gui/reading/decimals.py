@@ -10,17 +10,18 @@ from knn_gui.messages import Code, Message
 
 
 def decimal_marks(
-    columns: dict[str, Cells], native: set[str], reading: Reading
+    columns: dict[str, Cells], native: set[str], reading: Reading, first: Reading
 ) -> tuple[str, dict[str, str], list[Message]]:
     """The file's mark, each column's, and a notice wherever nothing in the file settles it.
 
     The `native` columns hold a workbook's own numbers, which arrive with a point whatever its text cells use.
+    A second file that settles nothing has the mark of the `first`, if it has its separator.
     """
     if reading.decimal:
         return reading.decimal, {name: "." if name in native else reading.decimal for name in columns}, []
     proven = {name: "." if name in native else proven_mark(_marked(cells)) for name, cells in columns.items()}
     votes = Counter(mark for name, mark in proven.items() if mark and name not in native)
-    usual = votes.most_common(1)[0][0] if votes else _likeliest(columns, reading)
+    usual = votes.most_common(1)[0][0] if votes else _likeliest(columns, reading, first)
     notices = []
     for name, cells in columns.items():
         unsettled = cells.holds(",") if name in native else proven[name] is None and len(votes) != 1
@@ -43,7 +44,9 @@ def _ambiguous_cell(cells: Cells, mark: str = "") -> str | None:
     return next((cell.strip() for cell in marked if (number := read_number(cell)) and number.ambiguous), None)
 
 
-def _likeliest(columns: dict[str, Cells], reading: Reading) -> str:
+def _likeliest(columns: dict[str, Cells], reading: Reading, first: Reading) -> str:
     """Semicolons separate the cells in the countries that write a decimal comma."""
+    if first.decimal and first.delimiter == reading.delimiter:
+        return first.decimal
     commas = any(cells.holds(",") and _ambiguous_cell(cells) for cells in columns.values())
     return "," if reading.delimiter == ";" and commas else "."

@@ -14,6 +14,7 @@ from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.numbers import without_unit
 from knn_gui.files import read_bytes
 from knn_gui.messages import Code, Refusal
+from knn_gui.reading.beside import KnownHeader
 from knn_gui.reading.body import Body
 from knn_gui.reading.decimals import decimal_marks
 from knn_gui.reading.formats.arff import is_arff, read_arff
@@ -51,15 +52,18 @@ def parse_table(
     source = _open(*unpacked(name, content, work), reading, work, first)
     lines: Iterator[Line] = (line for line in source.lines if any(map(str.strip, line[1])))
     head = _head(lines)
+    known = None
     if source.declared is None:
         layout = find_layout(head, source.reading.header)
+        if first and source.reading.header is not False and (known := KnownHeader.find(head, layout.width, first)):
+            layout = known.settle(layout, head)
     else:
         layout = Layout(head[0][1], 1, len(head[0][1]), [], [], [])
     width = max(layout.width, len(layout.header or []))
     limits.check_shape(0, width)
     _refuse_early(source, head, width)
     body = Body(layout, width, source.declared is not None, source.reading.delimiter)
-    body.keep_totals = bool(reading.keep_totals)
+    body.keep_totals, body.known = bool(reading.keep_totals), known
     cells = body.collect(head[layout.start :], lines, source, work.between(0, 0.5))
     names, naming_notices = name_columns(layout, cells)
     if source.reading.delimiter and content.startswith(codecs.BOM_UTF8):  # as our own exports do
@@ -71,7 +75,7 @@ def parse_table(
     named = {at: names[at] or f"column {at - kept[0] + 1}" for at in kept}
     bare = {named[at]: without_unit(cells[at])[0] for at in kept}
     native = {named[at] for at in kept if at in source.true_fractions}
-    decimal, marks, decimal_notices = decimal_marks(bare, native, source.reading)
+    decimal, marks, decimal_notices = decimal_marks(bare, native, source.reading, first.reading if first else GUESS)
     declared = source.declared or {}
     missing = (*split_marks(reading.missing), *split_marks(first.reading.missing if first else None), *source.missing)
     columns = [

@@ -41,7 +41,7 @@ def test_windows_gets_its_own_quotes():
 
 
 def test_a_flag_with_no_effect_gets_a_notice_and_soft_votes_a_refusal(report, refusal, write):
-    assert "--metric minkowski" in " ".join(report("evaluate", write(TABLE), "-p", 1)["notices"])
+    assert "--metric minkowski" in " ".join(report("evaluate", write(TABLE), "--metric", "cosine", "-p", 1)["notices"])
     assert "nca, forest" in refusal("evaluate", write(TABLE), "--metric", "lmnn", "--weights", "soft")
 
 

@@ -45,7 +45,7 @@ def test_the_textbook_result(report, flags, errors):
 @needs_shared
 @expected("tables")
 def test_public_tables(report, name, known):
-    result = report("evaluate", SHARED / name, "--loo", *known.get("flags", "").split())
+    result = report("evaluate", SHARED / name, "--loo", "--no-copies-together", *known.get("flags", "").split())
     got = {"rows": result["rows"], "classes": len(result["classes"]), "errors": result["errors"]}
     for key in got.keys() & known.keys():
         wanted = known[key] if isinstance(known[key], dict) else {"least": known[key], "most": known[key]}

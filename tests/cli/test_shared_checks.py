@@ -1,7 +1,7 @@
 """Small inputs whose right results were worked out without this program."""
 
 import runpy
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -10,14 +10,15 @@ from knn_gui.cli import main
 from tests.tables import SHARED, needs_shared
 
 # The test fails once one of these is read rightly, so that it is then taken off this list.
-STILL_MISREAD = ("a-missing-mark-among-numeric-classes", "stray-quotes-swallow-rows")
+STILL_MISREAD = ("stray-quotes-swallow-rows",)
 
 
 @needs_shared
-@pytest.mark.parametrize("kind", ["reading", "scores"])
+@pytest.mark.parametrize("kind", ["reading", "scores", "defaults"])
 def test_the_shared_checks(kind, capsys):
-    def in_this_process(*words):
-        status = main([*map(str, words), "--json"])
+    def in_this_process(*words, cwd="."):
+        with chdir(cwd):
+            status = main([*map(str, words), "--json"])
         return SimpleNamespace(returncode=status, **dict(zip(("stdout", "stderr"), capsys.readouterr(), strict=True)))
 
     checks = runpy.run_path(str(SHARED.parent / "check.py"))
@@ -25,5 +26,5 @@ def test_the_shared_checks(kind, capsys):
     entries = checks["entries_of"](kind)
     for name, entry in entries.items():
         with pytest.raises(AssertionError) if name in STILL_MISREAD else nullcontext():
-            checks["check_file"](name, entry, SHARED)
+            checks["CHECKS"][kind](name, entry, SHARED)
     assert len(entries) > 5

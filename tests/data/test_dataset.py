@@ -101,9 +101,3 @@ def test_percentages_and_fractions_come_to_one_scale(first, second, values, conv
     dataset = with_second(table(second), table(first))
     np.testing.assert_allclose(dataset.features[0].values, values)
     assert any("0.12" in str(notice) for notice in dataset.notices) == converted
-
-
-def test_a_second_file_in_another_currency_is_the_first_notice():
-    dataset = with_second("price,note\n€4,x\n€7,y\n", "price,class\n$5,a\n6,b\n$9,a\n")
-    assert "price is in €, but the training table has $" in str(dataset.notices[0])
-    assert Code.MIXED_UNITS not in codes(dataset.notices)

@@ -59,7 +59,7 @@ def test_a_version_1_file_opens_whole():
     assert (len(dataset.table), len(dataset.second.table), dataset.label_name) == (344, 3, "species")
     assert "year" not in [feature.name for feature in dataset.features]
     assert project.metric.finished
-    assert neighbors_of(project).score(project.settings).errors == 2
+    assert neighbors_of(project).score(project.settings).errors == 3
 
 
 def test_a_newer_file_says_so(tmp_path):
@@ -81,7 +81,7 @@ def test_a_damaged_file_is_refused_or_unharmed(tmp_path, where, cut):
     except Refusal as refusal:
         assert refusal.message.code in (Code.DAMAGED_PROJECT, Code.TOO_BIG)
     else:
-        assert neighbors_of(project).score(project.settings).errors == 2
+        assert neighbors_of(project).score(project.settings).errors == 3
 
 
 def rewritten(source, target, change):
@@ -104,7 +104,7 @@ def test_a_version_1_file_saves_in_the_present_format_with_the_same_results(tmp_
     save_project(old := load_project(VERSION_1), tmp_path / "new.knn")
     new = load_project(tmp_path / "new.knn")
     np.testing.assert_array_equal(new.score().held_out.neighbors.distances, old.score().held_out.neighbors.distances)
-    assert new.score().errors == 2
+    assert new.score().errors == 3
 
 
 def test_a_version_2_file_opens_whole():

@@ -64,6 +64,9 @@ def test_saving_writes_just_what_the_migration_gives(path, tmp_path):
             manifest = with_arrays(migrated(manifest_of(file)), archive)
         for holder in filter(None, (manifest, manifest["second"])):
             holder["source"] = holder["source"]["digest"]  # The paths follow the file.
+        for holder in (*manifest["metrics"], manifest["comparison"] or {}):  # These two follow from the rows.
+            (holder.get("protocol") or holder.get("subject") or {}).pop("copies_together", None)
+        del manifest["roles"]["keep_codes"]
         versions.append(manifest | {"written_by": "", "made_by": ""})
     assert versions[0] == versions[1]
 

@@ -161,7 +161,7 @@ def test_codes_that_would_merge_and_missing_categories_get_notices():
         "code,color,class\n"
         + "".join(f"{('01', '1', '001')[at % 3]},{('red', 'blue', '')[at % 3]},{at % 2}\n" for at in range(12))
     )
-    assert {Code.MERGING_CODES, Code.MISSING_CATEGORIES} <= set(codes(dataset.notices))
+    assert {Code.CODES_KEPT_APART, Code.MISSING_CATEGORIES} <= set(codes(dataset.notices))
 
 
 def test_a_second_file_shares_the_marks_and_may_spell_true_as_1():

@@ -114,12 +114,12 @@ def test_a_no_break_space_is_a_space():
     assert dataset_of("x,class\n1.5,big cat\n2.5,big\xa0cat\n4.5,dog\n").classes == ("big cat", "dog")
 
 
-def test_a_cell_in_another_unit_is_pointed_out_and_ordinals_stay_text():
+def test_a_cell_in_another_unit_is_converted_and_ordinals_stay_text():
     rows = [[f"{row + 2} kg", ["1st", "2nd", "3rd"][row % 3], "ab"[row % 2]] for row in range(9)]
     dataset = dataset_of(text(rows=[["mass", "place", "class"], *rows, ["500 g", "1st", "a"]]))
     mass, place = dataset.features
-    np.testing.assert_array_equal(mass.values, [*range(2, 11), np.nan])
-    assert Code.STRAY_WORDS in codes(dataset.notices) and place.is_category
+    np.testing.assert_array_equal(mass.values, [*range(2, 11), 0.5])
+    assert Code.CONVERTED in codes(dataset.notices) and place.is_category
 
 
 def test_a_number_that_reads_two_ways_is_pointed_out_and_can_be_settled():

@@ -155,6 +155,9 @@ class Driver:
     def caveats(self):
         return " ".join(self.window.findChild(QWidget, "caveats").texts)
 
+    def quiet_lines(self):
+        return " ".join(self.window.findChild(QWidget, "quiet_lines").texts)
+
     def notices(self):
         self.click("notices")
         texts = " ".join(self.find("notice_list").texts)

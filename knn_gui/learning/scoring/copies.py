@@ -27,6 +27,7 @@ MOST_SEARCHED = 5e9  # rows² × coordinates; past it, only exact copies are fou
 PROBED_ROWS = 1000
 LEAST_SHARE = 0.01  # of the rows; fewer copies hardly move a score
 LEAK_FACTOR, HONEST_FACTOR = 10, 5  # times the count that chance explains
+SHUFFLES, SMALL_COUNT = 5, 50
 TELLING_WORDS = 5
 LEAST_GROUPS = 5
 
@@ -42,14 +43,17 @@ class Copies:
 class Tally(NamedTuple):
     """Of some rows: how many repeat another, and how many do after a shuffle."""
 
-    rows: int
     seen: int
-    by_chance: int
+    by_chance: float
 
     @staticmethod
-    def of(repeats: Bools, shuffled: Callable[[], Bools]) -> "Tally":
+    def of(repeats: Bools, shuffled: Callable[[int], Bools]) -> "Tally":
+        """`shuffled` takes a seed. A small count is set against several shuffles, since one is mostly luck."""
         seen = int(repeats.sum())
-        return Tally(len(repeats), seen, int(shuffled().sum()) if _are_many(repeats) else seen)
+        if not _are_many(repeats):
+            return Tally(seen, seen)
+        shuffles = SHUFFLES if LEAK_FACTOR <= seen < SMALL_COUNT else 1
+        return Tally(seen, float(np.mean([shuffled(seed).sum() for seed in range(shuffles)])))
 
     @property
     def is_leak(self) -> bool:
@@ -93,7 +97,7 @@ def judge_overlap(dataset: Dataset, tested: Ints) -> Overlap:
         return np.asarray(first_copy(np.concatenate([training, new]))[len(rows) :] < len(rows))
 
     seen = among(training)
-    tally = Tally.of(seen, lambda: among(_shuffled(training, labels[rows])))
+    tally = Tally.of(seen, lambda seed: among(_shuffled(training, labels[rows], seed)))
     if tally.is_leak or np.array_equal(training, new, equal_nan=True):
         return Overlap(seen, np.zeros_like(seen))
     sure = seen & _are_telling(dataset, tested)
@@ -143,26 +147,31 @@ def _judge(dataset: Dataset, work: Work) -> Judgement:
     near = _near_copies(dataset, values, exact, True, work)
 
     @cache
-    def by_chance() -> tuple[Floats, Ints]:
-        shuffled = _shuffled(values, dataset.labels[rows])
+    def by_chance(seed: int) -> tuple[Floats, Ints]:
+        shuffled = _shuffled(values, dataset.labels[rows], seed)
         return shuffled, first_copy(shuffled)
 
-    def near_by_chance() -> Bools:
-        shuffled, first = by_chance()
+    def near_by_chance(seed: int) -> Bools:
+        shuffled, first = by_chance(seed)
         return np.asarray((first == own) & (_near_copies(dataset, shuffled, first, False, work) != own))
 
-    exactly = Tally.of(exact != own, lambda: by_chance()[1] != own)
+    exactly = Tally.of(exact != own, lambda seed: by_chance(seed)[1] != own)
     nearly = Tally.of((exact == own) & (near != own), near_by_chance)
     together = near if nearly.is_leak else exact if exactly.is_leak else own
     # A shuffle cannot part a picture or a long text from itself, but chance hardly repeats one.
     telling = _are_telling(dataset, rows)
-    if _are_many((is_copy := telling & telling[near] & (near != own)) | (telling & (exact != own))):
-        together = np.where(is_copy, near, np.where(telling & (together == own), exact, together))
-    if (together != own).any():
+    told = np.where(telling, np.where(telling[near], near, exact), own)
+    if _are_many(told != own) and not nearly.is_leak:
+        together = np.where(telling, told, together)
+    # Copies within one group are kept apart already.
+    groups = own if dataset.groups is None else dataset.groups[rows]
+    if _are_many(groups != groups[together]):
         sizes = np.bincount(copy_groups(dataset, together)[rows])
         if np.count_nonzero(sizes) >= LEAST_GROUPS:
             return Judgement(together, 0.0, 0.0)
         return Judgement(None, 0.0, float(np.mean(together != own)))
+    if (together != own).any():
+        return Judgement(None, 0.0, 0.0)
     honest = sum(tally.seen for tally in (exactly, nearly) if tally.is_honest)
     return Judgement(None, honest / len(rows), (exactly.seen + nearly.seen - honest) / len(rows))
 
@@ -182,12 +191,13 @@ def _are_telling(dataset: Dataset, rows: Ints) -> Bools:
     return telling
 
 
-def _shuffled(values: Floats, labels: Ints) -> Floats:
+def _shuffled(values: Floats, labels: Ints, seed: int) -> Floats:
     """Each column by itself, within each class. The rows come out sorted by class."""
     positions, by_class = np.arange(len(labels)), labels.astype(np.uint64) << np.uint64(48)
     shuffled = np.empty(values.shape, order="F")
     for at in range(values.shape[1]):
-        shuffled[:, at] = values[np.argsort(by_class | scramble(positions, at) >> np.uint64(16)), at]
+        within_class = scramble(positions, seed * values.shape[1] + at) >> np.uint64(16)
+        shuffled[:, at] = values[np.argsort(by_class | within_class), at]
     return shuffled
 
 
@@ -200,22 +210,27 @@ def _near_copies(dataset: Dataset, values: Floats, exact: Ints, only_many: bool,
     count = len(distinct)
     if count < 12 or count**2 * dataset.width > MOST_SEARCHED:
         return exact
-    points = fit_encoder(dataset, dataset.labelled, "minmax", work).encode(values[distinct], work)
-    index, depth = Index(points), min(DEPTH, count // 3)
+    encoder = fit_encoder(dataset, dataset.labelled, "minmax", work)
+    points, depth = encoder.encode(values[distinct], work), min(DEPTH, count // 3)
+    index, everyone = Index(points), np.arange(count)
+    probed = np.argsort(scramble(everyone))[:PROBED_ROWS]
+    # Categories cut a table into small sets, beside whose distance apart all the rows of one set would look close.
+    usual_in_numbers = np.inf
+    if (is_flag := encoder.category >= 0).any() and not is_flag.all():
+        numbers = points[:, ~is_flag]
+        usual_in_numbers = np.median(Index(numbers).search(numbers[probed], depth, probed, work).distances[:, -1])
 
     def close_pairs(rows: Ints) -> tuple[Ints, Ints]:
         found = index.search(points[rows], depth, rows, work)
         # Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
         share = min(CLOSEST_SHARE, (BY_CHANCE / depth) ** (1 / points.shape[1]))
-        reach = share * np.minimum(found.distances[:, -1], np.median(found.distances[:, -1]))
+        usual = min(float(np.median(found.distances[:, -1])), float(usual_in_numbers))
+        reach = share * np.minimum(found.distances[:, -1], usual)
         row, place = np.nonzero(found.distances <= reach[:, None])
         return rows[row], found.rows[row, place]
 
-    everyone = np.arange(count)
-    if only_many and count > 2 * PROBED_ROWS:
-        probed, _ = close_pairs(np.argsort(scramble(everyone))[:PROBED_ROWS])
-        if len(probed) < PROBED_ROWS * LEAST_SHARE / 2:
-            return exact
+    if only_many and count > 2 * PROBED_ROWS and len(close_pairs(probed)[0]) < PROBED_ROWS * LEAST_SHARE / 2:
+        return exact
     leader = np.arange(len(exact))
     leader[distinct] = distinct[_joined(count, *close_pairs(everyone))]
     return leader[exact]

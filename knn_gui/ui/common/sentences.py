@@ -101,7 +101,7 @@ def measure_title(ranking: Ranking) -> str:
 
 def fair_sentence(ranking: Ranking) -> str:
     return tr(
-        "Fair estimate for new rows: {fair} ({measure}). Quote this, not the figures that picked it below.",
+        "Fair estimate for new rows: {fair} ({measure}). This is the figure to quote.",
         measure=measure_title(ranking).lower(),
         fair=loss_words(ranking.fair_cost if ranking.by_cost else ranking.fair_error, ranking.by_cost),
     )

@@ -70,10 +70,10 @@ class DataPanel(Panel):
     def refresh(self) -> None:
         document = self.session.document
         dataset, roles = document.dataset, document.roles
-        self._title.setText(shortened(document.title, 20))
+        count = len(other_notices(self.session))
+        self._title.setText(shortened(document.title, 14 if count else 20))
         self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table.reading)}"))
         self._counts.setText(_counts(dataset))
-        count = len(other_notices(self.session))
         self._badge.setText(tr("Notices: {count}", count=count))
         self._badge.setAccessibleName(self._badge.text())
         self._badge.setVisible(count > 0)

@@ -1,7 +1,7 @@
 """A made-up row: a control for each feature, a pad to draw on, or a box to type in."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from knn_gui.data.dataset import Dataset
@@ -90,8 +90,10 @@ class NewPointSection(Panel):
             if features[at].content:
                 self._fields.addWidget(control)
             else:
-                control.setFixedWidth(scaled(140))
-                caption = label(shortened(features[at].name, 22), muted=True)
+                control.setFixedWidth(scaled(124))
+                caption = label(muted=True)
+                name = shortened(features[at].name, 60)
+                caption.setText(caption.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, scaled(96)))
                 caption.setToolTip(tooltip(features[at].name))
                 self._fields.addLayout(row(caption, control, grow=caption))
             control.show()

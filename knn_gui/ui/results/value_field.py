@@ -36,7 +36,7 @@ class ValueField(QWidget):
             high=self._text(high),
         )
         self._box = described(QLineEdit(), feature.name, tip, f"value_{feature.column}")
-        self._box.setFixedWidth(scaled(92 if feature.kind is Kind.DATE else 66))
+        self._box.setFixedWidth(scaled(88 if feature.kind is Kind.DATE else 64))
         self._box.textEdited.connect(self._typed)
         self._box.editingFinished.connect(self._tidy)
         self._slider = described(QSlider(Qt.Orientation.Horizontal), feature.name, tip)

@@ -8,6 +8,7 @@ from knn_gui.ui.commands.actions import PAGES, Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import holding, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.sentences import headline_loss
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import Segments, action_tool, label, tool_button
 from knn_gui.ui.common.words import loss_words
@@ -72,6 +73,10 @@ class PresenterStrip(Panel):
         self._metric.show_value(self.session.document.settings.metric)
         if results:
             by_cost = results.score.costs is not None
-            figure = loss_words(results.score.cost, by_cost) + " " + (tr("cost per row") if by_cost else tr("wrong"))
+            figure = (
+                loss_words(headline_loss(results), by_cost) + " " + (tr("cost per row") if by_cost else tr("wrong"))
+            )
             self._score.setText(f"{tr('Euclidean')}: {figure}" if results.awaits_training else figure)
+        else:
+            self._score.clear()
         self._score.setEnabled(not self.session.scorer.stale)

@@ -176,9 +176,15 @@ class Workspace(QObject):
         display.changed.connect(self._follow)
         document.changed.connect(self.banner.move_on)
         document.opened.connect(self._start_afresh)
+        document.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        actions, display = self.actions, self._display
+        actions, display, document = self.actions, self._display, self._session.document
+        # The other pages are all about answers, and there are none until the question is settled.
+        is_asking = document.is_open and document.dataset.open_question is not None
+        self._tabs.setEnabled(not is_asking)
+        if is_asking and display.page != "explore":
+            display.change(page="explore")
         if self._stack.currentWidget() is not (page := self.page(display.page)):
             if self._stack.isAncestorOf(self._window.focusWidget() or self._window):
                 self._stack.setFocus()  # Else the new page's first control would take the keys.

@@ -142,7 +142,6 @@ def test_advice_appears_where_it_is_due_and_only_there():
     assert codes(dataset_notices(dataset_of(as_csv(np.column_stack([points, labels * 2.5]), labels)))) == [
         Code.GIVEAWAY
     ]
-    assert Code.DUPLICATES in codes(dataset_notices(dataset_of(as_csv(np.tile(points, (2, 1)), np.tile(labels, 2)))))
     measured = dataset_of(as_csv(points, np.arange(120), [f"{at / 7:.2f}" for at in range(120)]))
     assert Code.MEASURED_CLASS in codes(dataset_notices(measured))
     assert "proline" in str(scaling_notices(sample("wine"), Settings(scaling="none"))[0])

@@ -92,7 +92,7 @@ def test_jittered_copies_of_random_labels_are_estimated_at_chance():
     points = np.repeat(random.random((150, 4)), 3, axis=0) + random.normal(0, 1e-3, (450, 4))
     dataset = dataset_of(as_csv(points, np.repeat(random.integers(2, size=150), 3)))
     plan = Plan(dataset)
-    assert hold_out(dataset, Settings(k=1), Validation()).score(Settings(k=1)).wrong.mean() < 0.1
+    assert hold_out(dataset, Settings(k=1), Validation(copies_together=False)).score(Settings(k=1)).wrong.mean() < 0.1
     assert rank(plan, [trial for [trial] in islice(plan.trials(), 4)]).fair_error > 0.38
 
 

@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score, f1_score
 from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices
+from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.doubts import find_doubts
@@ -96,4 +97,5 @@ def test_a_giveaway_is_found_in_every_guise(leak):
 
 @pytest.mark.parametrize("name", ["wine", "iris", "penguins", "sheets"])
 def test_the_samples_raise_no_false_alarm(name):
-    assert not {Code.NEAR_COPIES, Code.REPEATED_SUBJECTS, Code.GIVEAWAY} & set(codes(dataset_notices(sample(name))))
+    experiment = Experiment(sample(name))
+    assert not (CAVEATS | QUIET_LINES) & set(codes(experiment.notices(experiment.score())))

@@ -32,8 +32,11 @@ def own(start, write):
 def test_a_second_file_is_matched_by_hand_classified_inspected_and_exported(own, write, tmp_path):
     lines = [f"{y!r};{x!r}" for x, y in POINTS[40:].tolist()]
     own.trigger(own.actions.classify, write("\n".join([" X1;first", *lines]), "new.csv"))
-    assert "no column named x0" in own.text("dialog_status") and not own.find("confirm").isEnabled()
+    assert (
+        "no column named x0" in own.text("dialog_status") and own.find("confirm").text() == "Classify on 1 of 2 columns"
+    )
     own.choose("column_choice", "first")
+    assert own.find("confirm").text() == "Classify"
     own.click("confirm")
     scaled = min_max(POINTS, np.arange(40))
     expected = KNeighborsClassifier(3).fit(scaled[:40], LABELS[:40]).predict(scaled[40:])

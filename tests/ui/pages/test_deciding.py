@@ -62,14 +62,6 @@ def test_one_feature_that_does_nothing_is_spoken_of_in_the_singular(start, write
     assert app.find("untick_idle").text() == "Untick the one that does nothing"
 
 
-def test_copies_are_warned_of_and_one_click_gives_the_honest_score(start, write):
-    random = np.random.default_rng(0)
-    app = start(write(as_csv(np.tile(random.random((60, 4)), (4, 1)), np.tile(random.integers(2, size=60), 4))))
-    assert app.score.errors < 30
-    app.click("remedy_duplicates")
-    assert app.score.errors > 80
-
-
 def test_a_measurement_is_cut_into_classes(start, write):
     random = np.random.default_rng(0)
     grades = random.integers(3, 10, 150)

@@ -146,11 +146,11 @@ def test_compare_recommends_and_one_click_applies_a_row_and_a_project_keeps_it(s
     assert [line[0] for line in app.cells("ranking")].count("★") == 1 and app.window.isWindowModified()
     entries, fair = app.session.comparer.ranking.entries, app.text("fair_estimate")
     app.click_cell("ranking", next(at for at, each in enumerate(entries) if each.settings.metric == "manhattan"), 1)
-    assert app.find("metric").currentText() == "Manhattan" and "optimistic" in app.caveats().lower()
+    assert app.find("metric").currentText() == "Manhattan" and "fair estimate" in app.text("score_sentence")
     app.trigger(app.actions.save, tmp_path / "work.knn")
     app.open_sample("iris")
     app.open(tmp_path / "work.knn")
-    assert app.text("fair_estimate") == fair and "optimistic" in app.caveats().lower()
+    assert app.text("fair_estimate") == fair and "fair estimate" in app.text("score_sentence")
 
 
 def test_a_stopped_compare_keeps_its_results_and_names_what_it_did_not_try(start, slow_table):

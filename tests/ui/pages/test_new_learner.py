@@ -69,6 +69,7 @@ def test_it_is_in_the_flags_the_dock_compare_and_a_project(toy, start, write, tm
     one, all_six = (errors(path, "--metric", "toy", "--leading", count) for count in (1, 6))
     assert one == 1 < all_six == errors(path)
     app = start(path)
+    app.choose("test", "5 folds")
     app.choose("metric", "Learned: Toy")
     app.type("leading", 6)
     app.click("train")

@@ -28,7 +28,7 @@ def test_the_drawn_ball_holds_exactly_the_neighbors(start, write, metric):
         app.select(row)
         [mesh] = [item for item in app.volume.items if hasattr(item, "setMeshData") and item.visible()]
         walls = ConvexHull(mesh.opts["meshdata"].vertexes()).equations
-        train = app.session.viewer.view.scene.search.rows
+        train = np.setdiff1d(app.session.viewer.view.scene.search.rows, [row])
         heights = (app.scatter.points.in_volume(train) @ walls[:, :3].T + walls[:, 3]).max(axis=1)
         assert set(train[heights < 1e-5]) == {int(line[0]) - 1 for line in app.neighbors()[1:]}
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy.ndimage import center_of_mass
 
-from knn_gui.learning.scoring.splits import make_splits
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import as_csv, blobs, brute_neighbors, min_max
 from tests.ui.driver import pixels
@@ -31,9 +30,9 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
         color = class_color(int(app.state.dataset.labels[row])).getRgb()[:3]
         y, x = center_of_mass(np.abs(picture - color).max(axis=2) <= 6)
         app.click_at(view, (x / ratio, y / ratio))
-        [train] = [split.train for split in make_splits(app.state.dataset, app.state.validation) if row in split.test]
-        scaled = min_max(POINTS, train)
-        expected = brute_neighbors(scaled, train, scaled[row], 5)
+        everyone = np.arange(len(POINTS))
+        scaled = min_max(POINTS, everyone)
+        expected = brute_neighbors(scaled, np.delete(everyone, row), scaled[row], 5)
         lines = app.neighbors()
         assert [int(line[0]) - 1 for line in lines] == [row, *expected]
         distances = np.linalg.norm(scaled[expected] - scaled[row], axis=1)
