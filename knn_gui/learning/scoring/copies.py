@@ -218,13 +218,14 @@ def _near_copies(dataset: Dataset, values: Floats, exact: Ints, only_many: bool,
     usual_in_numbers = np.inf
     if (is_flag := encoder.category >= 0).any() and not is_flag.all():
         numbers = points[:, ~is_flag]
-        usual_in_numbers = np.median(Index(numbers).search(numbers[probed], depth, probed, work).distances[:, -1])
+        reaches = Index(numbers).search(numbers[probed], depth, probed, work).distances[:, -1]
+        usual_in_numbers = float(np.median(reaches))
 
     def close_pairs(rows: Ints) -> tuple[Ints, Ints]:
         found = index.search(points[rows], depth, rows, work)
         # Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
         share = min(CLOSEST_SHARE, (BY_CHANCE / depth) ** (1 / points.shape[1]))
-        usual = min(float(np.median(found.distances[:, -1])), float(usual_in_numbers))
+        usual = min(float(np.median(found.distances[:, -1])), usual_in_numbers)
         reach = share * np.minimum(found.distances[:, -1], usual)
         row, place = np.nonzero(found.distances <= reach[:, None])
         return rows[row], found.rows[row, place]

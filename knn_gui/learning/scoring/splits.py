@@ -100,10 +100,16 @@ def _deal_groups(labels: Ints, groups: Ints, folds: int, seed: int) -> Ints:
     order = shuffled[np.argsort(-sizes[shuffled], kind="stable")]
     held, totals = np.zeros((labels.max() + 1, folds), np.int64), np.zeros(folds, np.int64)
     fold = np.empty(len(sizes), np.intp)
-    for number, label, size in zip(order.tolist(), labels[first[order]].tolist(), sizes[order].tolist(), strict=True):
-        fold[number] = chosen = (held[label] * (len(labels) + 1) + totals).argmin()
-        held[label, chosen] += size
-        totals[chosen] += size
+    is_new_kind = (np.diff(labels[first[order]]) != 0) | (np.diff(sizes[order]) != 0)
+    for run in np.split(order, np.flatnonzero(is_new_kind) + 1):
+        # Groups of one class and size each raise their fold's load by the same step, so a run is dealt at once.
+        label, size = labels[first[run[0]]], sizes[run[0]]
+        loads, step = held[label] * (len(labels) + 1) + totals, size * (len(labels) + 2)
+        turns = min(len(run), len(run) // folds + np.ptp(loads) // step + 2)
+        fold[run] = np.argsort((loads[:, None] + step * np.arange(turns)).ravel(), kind="stable")[: len(run)] // turns
+        added = size * np.bincount(fold[run], minlength=folds)
+        held[label] += added
+        totals += added
     return fold[group]
 
 

@@ -8,6 +8,7 @@ from knn_gui.data.guessing import guess_roles
 from knn_gui.data.matching import match_columns
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.compare.trials import Plan
+from knn_gui.learning.scoring.splits import _deck, deal
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
@@ -224,3 +225,17 @@ def test_near_copies_are_found_beside_a_category():
     text = f"color,{header}\n" + "".join(f"c{row % 4},{line}\n" for row, line in enumerate(lines))
     score, _ = scored(dataset_of(text), Validation("loo"))
     assert not (score.answers.neighbors.rows % 100 == score.rows[:, None] % 100).any()
+
+
+@pytest.mark.parametrize("folds", [2, 5, 11])
+def test_groups_are_dealt_as_if_one_at_a_time(folds):
+    """Saved metrics rest on these very folds."""
+    random = np.random.default_rng(folds)
+    sizes = random.choice([1, 1, 1, 1, 2, 2, 3, 30], 300)
+    classes, held, totals = random.integers(3, size=300), np.zeros((3, folds), int), np.zeros(folds, int)
+    dealt = deal(np.repeat(classes, sizes), folds, 7, np.repeat(np.arange(300), sizes))[np.cumsum(sizes) - 1]
+    for group in sorted(_deck(classes, 7), key=lambda group: -sizes[group]):
+        chosen = min(range(folds), key=lambda fold: (held[classes[group], fold], totals[fold]))
+        held[classes[group], chosen] += sizes[group]
+        totals[chosen] += sizes[group]
+        assert dealt[group] == chosen
