@@ -17,7 +17,7 @@ GROCERIES = [str(FOLDER / "groceries-train.zip"), "--test", str(FOLDER / "grocer
 CASES = {
     "Bank questions, words": BANK,
     "Bank questions, meaning": [*BANK, "--encoder", "meaning"],
-    "Groceries, pixels": GROCERIES,
+    "Groceries, pixels": [*GROCERIES, "--encoder", "pixels"],
     "Groceries, photos": [*GROCERIES, "--encoder", "photos"],
 }
 FASHION_CASES = {

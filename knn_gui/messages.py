@@ -158,7 +158,7 @@ class Code(Enum):
         "These are photographs, which pixels compare badly. They need the photo model"
         " ({model}, {megabytes} MB, {license})."
     )
-    BY_PIXELS = "These photographs are compared by their pixels, as you chose. The photo model does far better."
+    BY_PIXELS = "These photographs are compared by their pixels. The photo model does far better."
     NOT_ENGLISH = "The encoder “meaning” knows English only, and {column} is in another language. Use “words”."
     PERHAPS_NOT_ENGLISH = "The encoder “meaning” knows English only. If {column} is in another language, use “words”."
     MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."

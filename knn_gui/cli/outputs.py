@@ -51,8 +51,10 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
     """The earlier formats do not say who wrote them. Such a project counts as train's if it holds no other work."""
     old = file.project
     added = old.dataset.table.edits or old.dataset.second or old.notes or old.comparison or len(old.store.entries) > 1
-    same_roles = replace(old.dataset.roles, keep_codes=new.dataset.roles.keep_codes) == new.dataset.roles
-    same_choices = same_roles and old.settings == new.settings
+    # Its migration spelled out two things that the same command leaves to the defaults.
+    roles = new.dataset.roles
+    roles = replace(roles, keep_codes=old.dataset.roles.keep_codes, picture_encoder=roles.picture_encoder or "pixels")
+    same_choices = old.dataset.roles == roles and old.settings == new.settings
     same_test = old.validation == new.validation and old.dataset.table.name == new.dataset.table.name
     return file.made_by is None and same_choices and same_test and not added
 

@@ -1,4 +1,4 @@
-"""Classes that the user makes from a column: numbers cut into ranges, and classes merged under one name."""
+"""From a column to classes: as written, cut into ranges, or merged under one name."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,39 @@ from itertools import pairwise
 
 import numpy as np
 
+from knn_gui import limits
+from knn_gui.arrays import Ints
+from knn_gui.data.both_files import BothFiles
+from knn_gui.data.missing import class_marks
 from knn_gui.data.table import Column
 from knn_gui.data.values.categories import NONE, Categories
+from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Refusal
+
+
+def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
+    """Their names, and each row's position among those."""
+    column, other = _class_columns(files)
+    too_many = Refusal(Code.TOO_MANY_CLASSES(column=column.name, limit=limits.CLASSES))
+    if not files.roles.cuts and len(column.categories.names) > 10 * limits.CLASSES:
+        raise too_many
+    own, both = _ranges(files, column, other) if files.roles.cuts else files.categories(column, other, are_classes=True)
+    own, both = merged(own, files.roles.merges), merged(both, files.roles.merges)
+    if len(both.names) > limits.CLASSES:
+        raise too_many
+    kept = np.delete(own.codes, list(files.table.left_out))
+    present = np.flatnonzero(np.bincount(kept[kept != NONE]))
+    if not len(present):
+        if lacking := [notice for notice in files.table.notices if notice.code is Code.NO_LABELS]:
+            raise Refusal(lacking[0])
+        raise Refusal(Code.NO_CLASSES(column=column.name))
+    if len(present) == 1:
+        raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
+    if all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):
+        files.notices.append(Code.MISSING_CLASS(column=column.name, code=code))
+    if unseen := both.names[len(own.names) :]:
+        files.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
+    return both.names, both.codes
 
 
 def range_names(cuts: Sequence[float]) -> tuple[str, ...]:
@@ -42,3 +72,24 @@ def merged(classes: Categories, merges: Sequence[tuple[str, str]]) -> Categories
     place = {name: code for code, name in enumerate(dict.fromkeys(shown))}
     recode = np.array([*(place[name] for name in shown), NONE], np.int32)
     return Categories(tuple(place), recode[classes.codes])
+
+
+def _class_columns(files: BothFiles) -> tuple[Column, Column | None]:
+    """Of both files, with the marks that stand for no class emptied."""
+    column, other = files.table.columns[files.roles.label], files.match(files.roles.label)
+    if marks := class_marks(files.table, files.roles):
+        files.notices.append(Code.MARK_IS_NO_CLASS(column=column.name, marks=marks))
+    if other and not files.roles.keep_codes:
+        known = set(map(str.casefold, column.categories.names))
+        unknown = [name for name in other.categories.names if is_missing(name) and name.casefold() not in known]
+        other = other.marking([*marks, *unknown])
+    return column.marking(marks), other
+
+
+def _ranges(files: BothFiles, column: Column, other: Column | None) -> tuple[Categories, Categories]:
+    own = cut_into_classes(column, files.roles.cuts)
+    check_cut(column, own)
+    more = np.full(len(files.second.table) if files.second else 0, NONE, np.int32)
+    if other:
+        more = cut_into_classes(other, files.roles.cuts).codes
+    return own, Categories(own.names, np.concatenate([own.codes, more]))

@@ -38,7 +38,7 @@ def sure_codes(values: Floats, training: Floats) -> list[int]:
     others = training[~np.isin(training, SURE_CODES) & ~np.isnan(training)] if present else training[:0]
     if len(others) < 4 or not (spread := np.ptp(others)):
         return []
-    return [code for code in present if others.min() >= 0 or others.min() - code > spread]
+    return [code for code in present if others.min() >= 0 or others.min() - code > spread / 2]
 
 
 def class_marks(table: Table, roles: Roles) -> list[str]:

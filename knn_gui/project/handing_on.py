@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from knn_gui.data.building import build_dataset
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.missing import class_marks
-from knn_gui.data.table import Column, Table
+from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.learning.costs import suited
 from knn_gui.learning.store import Store
@@ -19,16 +20,20 @@ from knn_gui.work import UNWATCHED, Work
 def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     """It gives the same answers, with no cell of an unused column, no absolute path, and no notes."""
     roles, second, validation = project.dataset.roles, project.dataset.second, project.validation
+    old, anonymous = project.dataset, _anonymous_groups(project.dataset)
     # Its copies can also join two groups, and so shape the folds.
     if second and (validation.kind == "file" or (validation.copies_together and roles.group is not None)):
-        matched = {second.matches[at] for at in roles.needed}
-        second = replace(second, table=_keeping(second.table, {at for at in matched if at is not None}, {}))
+        matched = {at for at in (second.matches[at] for at in roles.needed) if at is not None}
+        places = {at: match for at in anonymous if (match := second.matches[at]) is not None}
+        renamed = {match: anonymous[at][len(old.table) :] for at, match in places.items()}
+        second = replace(second, table=_keeping(second.table, matched, {}, renamed))
     else:
         second = None
     # A column that is withheld may be the one that showed a class to be a mark for missing.
-    marks = {roles.label: class_marks(project.dataset.table, roles)}
-    table = _keeping(project.dataset.table, roles.needed, marks)
-    dataset = build_dataset(table, roles, second, work, project.dataset.excuses)
+    table = _keeping(old.table, roles.needed, {roles.label: class_marks(old.table, roles)}, anonymous)
+    for at in anonymous:
+        roles = roles.with_use([at], False).with_kind(at, Kind.CATEGORY)
+    dataset = build_dataset(table, roles, second, work, old.excuses)
     # A metric of other roles has learned from other columns.
     entries = tuple(
         (replace(key, fingerprint=dataset.fingerprint), metrics)  # Without a second file, groups may be renumbered.
@@ -47,9 +52,23 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
     )
 
 
-def _keeping(table: Table, kept: Collection[int], marks: Mapping[int, Sequence[str]]) -> Table:
+def _anonymous_groups(dataset: Dataset) -> dict[int, list[str]]:
+    """New cells for a group that the user never chose, which may hold patients' ids. The test needs no names."""
+    if dataset.groups is None or dataset.roles.group is None or not dataset.roles.group_guessed:
+        return {}
+    numbers: dict[int, int] = {}
+    return {
+        dataset.roles.group: [
+            f"group {numbers.setdefault(group, len(numbers) + 1)}" for group in dataset.groups.tolist()
+        ]
+    }
+
+
+def _keeping(
+    table: Table, kept: Collection[int], marks: Mapping[int, Sequence[str]], rewritten: Mapping[int, list[str]]
+) -> Table:
     """The other columns keep their names and places, so that a file with no header still matches."""
-    names = [table.as_read.names[at] for at in kept]
+    names = [table.as_read.names[at] for at in kept if at not in rewritten]
 
     def cut_down(version: Table) -> Table:
         empty = Cells(END.encode() * len(version))
@@ -59,10 +78,15 @@ def _keeping(table: Table, kept: Collection[int], marks: Mapping[int, Sequence[s
             else Column(column.name, empty, withheld=True)
             for at, column in enumerate(version.columns)
         ]
+        for at in rewritten:
+            columns[at] = Column(columns[at].name, Cells(Cells.pack(rewritten[at][: len(version)])))
         notices = tuple(notice for notice in version.notices if _quotes_only(names, notice))
         return replace(version, columns=tuple(columns), notices=notices, sheets=(), path=None)
 
-    rows, columns = {row: row for edit in table.edits for row in edit.rows}, {at: at for at in kept}
+    rows, columns = (
+        {row: row for edit in table.edits for row in edit.rows},
+        {at: at for at in kept if at not in rewritten},
+    )
     edits = tuple(
         filter(None, (edit if edit.action is Action.RENAME else edit.moved(rows, columns) for edit in table.edits))
     )

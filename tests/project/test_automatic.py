@@ -1,5 +1,6 @@
 """An earlier project takes on the automatic rules, and keeps in use all that they do not contradict."""
 
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -68,3 +69,14 @@ def test_a_project_opens_and_can_be_edited_with_a_second_file_that_would_now_be_
     second = match_columns(table, roles, table_of("price,note\n€4,x\n€7,y\n"))
     save_project(Project(build_dataset(table, roles, second, excused=lambda _: True)), tmp_path / "old.knn")
     assert Code.OTHER_UNITS in codes(without_edits(load_project(tmp_path / "old.knn"), UNWATCHED).dataset.notices)
+
+
+@pytest.mark.parametrize("name", ["patient_id", "subject"])
+def test_a_model_that_is_handed_on_keeps_its_subjects_together_but_not_their_names(report, write, tmp_path, name):
+    path = write(patients(name=name).replace("\nP", "\nprivate-"))
+    report("train", path, "--metric", "lmnn", "-o", tmp_path / "model.knn")
+    with zipfile.ZipFile(tmp_path / "model.knn") as archive:
+        assert not any(b"private-" in archive.read(member) for member in archive.namelist())
+    assert load_project(tmp_path / "model.knn").finished_metric
+    ours, theirs = (report("evaluate", each, "--metric", "euclidean") for each in (path, tmp_path / "model.knn"))
+    assert ours["predictions"] == theirs["predictions"]

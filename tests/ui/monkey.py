@@ -34,6 +34,8 @@ from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.words import error_count
+from knn_gui.ui.results.value_field import ValueField
+from tests.tables import patients
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface
 
 Key = Qt.Key
@@ -55,6 +57,7 @@ class Monkey:
             self._train: 4,
             self._edit: 6,
             self._type_in_cell: 5,
+            self._type_value: 3,
             self._context_menu: 5,
             self._escape: 4,
             self._dialog: 4,
@@ -131,6 +134,12 @@ class Monkey:
     def _keys(self):
         if control := self._any(QAbstractSpinBox, QSlider, QTabBar):
             QTest.keyClick(control, self.random.choice(KEYS))
+
+    def _type_value(self):
+        self.app.actions.new_point.trigger()
+        if (field := self._any(ValueField)) and (box := field.focusProxy()):
+            box.selectAll()
+            QTest.keyClicks(box, self.random.choice([" ", "0.5", "-3", "1e9", "x", "2024-05-01"]))
 
     def _pointer(self):
         scatter = self.app.scatter
@@ -301,6 +310,7 @@ def _write_tables(folder, shift=0):
     tables = {
         "messy.csv": ["Survey", "", "x;y;group;day;class", *messy],
         "one feature.txt": [f"{x} {'pq'[x > 0]}" for x in numbers[:40, 0].tolist()],
+        "repeats.csv": [*patients(12, 3).splitlines(), *patients(12, 3).splitlines()[1:15], "P0,-999,1,1,1,1,a"],
         "tiny.csv": ["a,b,class", "1,2,x", "1,2,x", "3,1,y"],
         "empty.csv": [],
     }

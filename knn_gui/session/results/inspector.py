@@ -70,7 +70,10 @@ class Inspector(QObject):
         inspection, known = Inspection(dataset, chosen, explanation, baseline), ~np.isnan(explanation.values)
         if known.all() or not known.any():
             return inspection
-        job.post(self._show, inspection)
-        tested = replace(experiment, settings=chosen.settings).essentials()
-        error = self._predictors.cache.get((tested, known.tobytes()), lambda: error_with_only(tested, known, job.work))
-        return replace(inspection, error_with_gaps=error)
+        tested = replace(experiment, settings=chosen.settings, live=None).essentials()
+
+        def test() -> float | None:
+            job.post(self._show, inspection)  # The answer need not wait for it.
+            return error_with_only(tested, known, job.work)
+
+        return replace(inspection, error_with_gaps=self._predictors.cache.get((tested, known.tobytes()), test))
