@@ -114,7 +114,7 @@ class Code(Enum):
         "Numbers are missing in: {columns}. A row that lacks over a quarter is compared on what it has;"
         " other gaps take the median."
     )
-    CODE_IS_MISSING = "{code} lies far from the other numbers, so it counts as missing in: {columns}."
+    CODE_IS_MISSING = "{code} is taken as a code for a missing value in: {columns}."
     MARK_IS_NO_CLASS = "In {column}, {marks} marks a missing value, so those rows have no class."
     MARKS_KEPT = "Marks such as -999 and NA count as true values here."
     BOUNDS = "In {column}, these count as their number: {cells}."
@@ -125,6 +125,7 @@ class Code(Enum):
     CODES_KEPT_APART = "{column} is read as categories, since {codes} would be one number."
     RESPELLED = "In {column}, these were matched to the training table's spelling of the same value: {names}."
     LOOKALIKES = "In {column}, these look alike but were kept apart. If they are the same, retype them: {names}."
+    LOOKALIKE_CLASSES = "These classes look alike, but count apart: {names}. If they are the same, merge them."
     MERGED_CASE = "In {column}, these differ from a commoner spelling only in letter case and were merged: {names}."
     UNLABELLED_ROWS = (
         "{count:,} row has no class. It is classified, but never trained on or scored.",
@@ -159,8 +160,12 @@ class Code(Enum):
         " ({model}, {megabytes} MB, {license})."
     )
     BY_PIXELS = "These photographs are compared by their pixels. The photo model does far better."
-    NOT_ENGLISH = "The encoder “meaning” knows English only, and {column} is in another language. Use “words”."
-    PERHAPS_NOT_ENGLISH = "The encoder “meaning” knows English only. If {column} is in another language, use “words”."
+    NOT_ENGLISH = (
+        "The English model cannot read {column}, which is in another language. It can be matched by its words."
+    )
+    PERHAPS_NOT_ENGLISH = (
+        "The English model reads English only. If {column} is in another language, match it by its words."
+    )
     MODEL_ABSENT = "The encoder “{encoder}” needs the model {model} ({megabytes} MB, {license}), which is not here yet."
     MODEL_DAMAGED = "The copy of {model} ({megabytes} MB, {license}) for the encoder “{encoder}” is damaged."
     MODEL_NOT_LOADED = "New rows need the model {model} ({megabytes} MB). Give download=True to load, which fetches it."
@@ -172,6 +177,7 @@ class Code(Enum):
     NO_TEXT_RUNTIME = "The encoder “meaning” needs the packages onnxruntime and tokenizers (the extra [text])."
     # Edits
     NOT_A_NUMBER = "“{text}” is not a number, as the cells of {column} are. The cell was left as it was."
+    NOT_A_VALUE = "“{text}” is no value for {column}, so that was left as it was. Type one such as {example}."
     NOT_ALL_EDITS = (
         "Edits were dropped, since the new file lacks their row or column. Their rows in the old one: {rows}."
     )
@@ -191,7 +197,9 @@ class Code(Enum):
     UNSEEN_CATEGORIES = "These values of {column} are not in the training rows, and match no category: {names}."
     UNSEEN_CLASSES = "These classes are not in the training rows, so they are never predicted: {names}."
     EMPTY_COLUMNS = "These columns hold no value at all: {columns}."
-    OTHER_UNITS = "In {file}, {column} is in {units}, which cannot be converted to the training table's {usual}."
+    OTHER_UNITS = (
+        "In {file}, {column} has the unit “{units}”, which cannot be converted to the training table's “{usual}”."
+    )
     NEW_UNITS = "{column} is in {units}, and the training table names no unit. Its numbers were read as they stand."
     ROWS_WITH_GAPS = (
         "{count:,} new row rests on {known:,} of the {features:,} columns.",
@@ -253,7 +261,7 @@ class Code(Enum):
         "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",
         "You left out {count:,} rows, which are not tested. If they were the hard ones, this score flatters.",
     )
-    PICKED_SETTINGS = "This score is optimistic: Compare picked these settings on the same rows."
+    PICKED_SETTINGS = "This score is optimistic: Compare picked these settings, or nearly, on the same rows."
     PICKED_K = "This score is optimistic: k was picked by looking at the tested rows."
     PICKED_COST = "This score is optimistic: the cost was picked by looking at the tested rows."
     PICKED_FEATURES = "This score is optimistic: features were dropped by looking at the tested rows."

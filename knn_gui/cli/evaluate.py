@@ -22,7 +22,6 @@ from knn_gui.cli.reports import (
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.scoring.row_answers import RowAnswers
-from knn_gui.learning.scoring.splits import second_file_rows
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30
@@ -72,7 +71,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         report["importance"] = {names[at]: float(importance.loss[at]) for at in order}
         report["importance_margin"] = {names[at]: float(importance.margin[at]) for at in order}
     parts = [(score.rows, score.answers)]
-    if validation.kind == "file" and len(uncounted := np.setdiff1d(second_file_rows(dataset), score.rows)):
+    if validation.kind == "file" and len(uncounted := np.setdiff1d(dataset.second_labelled, score.rows)):
         parts.append((uncounted, experiment.predict(uncounted, work.aside())))
     if arguments.output:
         answered = np.sort(np.concatenate([rows for rows, _ in parts]))

@@ -20,6 +20,7 @@ HINTS: dict[Code, str] = {
     Code.NOT_ENGLISH: "Give --encoder words.",
     Code.TRAINED_FIRST: "To keep it, run train on the project with --output.",
     Code.MEASURED_CLASS: "Use --cut to make classes.",
+    Code.LOOKALIKE_CLASSES: "Use --merge.",
     Code.FREE_TEXT: "Use --as-text.",
     Code.LOOKS_LIKE_PIXELS: "Use --picture {width}x{height}.",
     Code.MODEL_ABSENT: "Use --download, or --model-folder for your own copy.",

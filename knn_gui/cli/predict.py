@@ -48,7 +48,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         notices += [Code.TRAINED_FIRST(learner=settings.learner.title), *warn_if_slow(project)]
     project, rows = project.trained(work.between(0.2, 0.5)), dataset.new_rows
     answers = project.predict(rows, work.between(0.5, 0.8))
-    notices += [*gap_notices(project, rows, work.aside()), *answer_notices(dataset, rows, answers)]
+    notices += [*gap_notices(project, work.aside()), *answer_notices(dataset, rows, answers)]
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:
         report["output"] = export(

@@ -31,7 +31,7 @@ class BothFiles:
         own = column.categories.tidied(self.roles.keep_case)
         if own.merged:
             self.notices.append(Code.MERGED_CASE(column=column.name, names=own.merged))
-        if alike := own.lookalikes():
+        if (alike := own.lookalikes()) and not are_classes:  # Classes may yet be merged.
             self.notices.append(Code.LOOKALIKES(column=column.name, names=alike))
         if self.second is None:
             return own, own

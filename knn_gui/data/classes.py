@@ -36,6 +36,8 @@ def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
         raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
     if all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):
         files.notices.append(Code.MISSING_CLASS(column=column.name, code=code))
+    if alike := own.lookalikes():
+        files.notices.append(Code.LOOKALIKE_CLASSES(names=alike))
     if unseen := both.names[len(own.names) :]:
         files.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
     return both.names, both.codes

@@ -61,6 +61,11 @@ class Dataset:
         return np.flatnonzero((self.labels == NONE) & self.in_use)
 
     @cached_property
+    def second_labelled(self) -> Ints:
+        """The second file's rows that have a class, and so can be tested."""
+        return len(self.table) + np.flatnonzero(self.labels[len(self.table) :] != NONE)
+
+    @cached_property
     def fingerprint(self) -> str:
         """Of all that a metric is learned from: which rows can train, and their values, classes and groups."""
         rows, digest = self.labelled, hashlib.sha256()

@@ -38,7 +38,13 @@ def sure_codes(values: Floats, training: Floats) -> list[int]:
     others = training[~np.isin(training, SURE_CODES) & ~np.isnan(training)] if present else training[:0]
     if len(others) < 4 or not (spread := np.ptp(others)):
         return []
-    return [code for code in present if others.min() >= 0 or others.min() - code > spread / 2]
+
+    def is_far(code: int) -> bool:
+        gap = (others.min() - code) / spread
+        # Where nothing else is negative it takes less. One -99 among balances up to thousands may still be true.
+        return bool(gap > 0.5 or (others.min() >= 0 and (gap > 0.1 or np.count_nonzero(training == code) > 1)))
+
+    return list(filter(is_far, present))
 
 
 def class_marks(table: Table, roles: Roles) -> list[str]:

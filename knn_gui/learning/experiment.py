@@ -192,7 +192,7 @@ class Experiment:
         if score is not None:
             together = self.validation.copies_together
             on_file = self.validation.kind == "file"
-            notices += overlap_notices(score, together) if on_file else copy_notices(dataset, together, work)
+            notices += overlap_notices(score, together, work) if on_file else copy_notices(dataset, together, work)
             notices += score_notices(score)
             notices += [pick.warning() for pick in self.picks if self.stands(pick)]
         return notices

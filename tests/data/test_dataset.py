@@ -80,7 +80,7 @@ def test_a_missing_column_is_refused_by_name():
 @pytest.mark.parametrize("twin", ["big cat.", "big  cat", "ｂｉｇ cat"])
 def test_names_that_only_look_alike_stay_apart_with_a_notice(twin):
     dataset = dataset_of(f"x,class\n1.5,big cat\n2.5,{twin}\n4.5,dog\n")
-    [notice] = [notice for notice in dataset.notices if notice.code is Code.LOOKALIKES]
+    [notice] = [notice for notice in dataset.notices if notice.code is Code.LOOKALIKE_CLASSES]
     assert len(dataset.classes) == 3 and " ".join(twin.split()) in str(notice) and "dog" not in str(notice)
 
 

@@ -150,7 +150,7 @@ def test_a_second_file_is_converted_or_refused_by_name():
     ):
         with pytest.raises(Refusal) as refusal:
             built(first, column(cells))
-        assert f"size is in {unit}, which cannot be converted" in str(refusal.value.message)
+        assert f"size has the unit “{unit}”, which cannot be converted" in str(refusal.value.message)
 
 
 def test_a_category_that_is_empty_in_the_second_file_gets_a_notice():
@@ -173,3 +173,14 @@ def test_a_category_that_is_empty_in_the_second_file_gets_a_notice():
 )
 def test_which_texts_the_english_model_can_read(text, language):
     assert language_of([text]) is language
+
+
+def test_one_small_overdraft_among_large_balances_is_a_number():
+    balances = ["12", "480", "1500", "3200", "75"]
+    assert last_value(built(column([*balances, "-99"]))) == -99
+    assert np.isnan(last_value(built(column([*balances, "-99", "-99"]))))
+
+
+def test_classes_that_look_alike_are_warned_of_until_they_are_merged():
+    assert Code.LOOKALIKE_CLASSES in codes(built(text := column(SIZES, ["cat", "dog", "cat."])).notices)
+    assert Code.LOOKALIKE_CLASSES not in codes(built(text, merges=(("cat.", "cat"),)).notices)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-JUDGED_TEXTS = 200
+JUDGED_TEXTS, JUDGED_LETTERS = 200, 300
 _ENGLISH = re.compile(r"\b(the|an|i|is|to|of|and|my|you|it|for|not|how|what|can|this|with|are|have)\b", re.IGNORECASE)
 # A letter that English lacks, or a common small word of German, Dutch, a Romance language or Indonesian.
 _FOREIGN = re.compile(
@@ -21,7 +21,7 @@ class Language(Enum):
 
 
 def language_of(texts: Sequence[str]) -> Language:
-    judged = texts[:: 1 + len(texts) // JUDGED_TEXTS]
+    judged = [text[:JUDGED_LETTERS] for text in texts[:: 1 + len(texts) // JUDGED_TEXTS]]
     counts = [(len(_ENGLISH.findall(text)), len(_FOREIGN.findall(text))) for text in judged]
     if 2 * sum(foreign > english for english, foreign in counts) > len(judged):
         return Language.FOREIGN

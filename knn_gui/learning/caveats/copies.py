@@ -5,7 +5,6 @@ import numpy as np
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.scoring.copies import judge_copies, judge_overlap
 from knn_gui.learning.scoring.score import Score
-from knn_gui.learning.scoring.splits import second_file_rows
 from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
 
@@ -28,12 +27,12 @@ def copy_notices(dataset: Dataset, copies_together: bool | None, work: Work = UN
     return [Code.HONEST_REPEATS(share=judgement.honest)] if judgement.honest >= MANY_REPEATS else []
 
 
-def overlap_notices(score: Score, copies_together: bool | None) -> list[Message]:
+def overlap_notices(score: Score, copies_together: bool | None, work: Work = UNWATCHED) -> list[Message]:
     """For a test on a second file."""
     if copies_together:
         return []
-    dataset, rows = score.dataset, second_file_rows(score.dataset)
-    overlap, notices = judge_overlap(dataset, rows), []
+    dataset, rows = score.dataset, score.dataset.second_labelled
+    overlap, notices = judge_overlap(dataset, work), []
     if score.count < len(rows):
         notices.append(Code.NOT_COUNTED(count=len(rows) - score.count, file=dataset.inputs[-1].name))
     seen = (overlap.sure | overlap.unclear)[np.isin(rows, score.rows)]

@@ -7,6 +7,8 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message
 
+NEAR_K = 1.5
+
 
 class Picked(StrEnum):
     SETTINGS = "settings"  # from Compare's ranking
@@ -36,11 +38,13 @@ class Pick:
 
     def stands(self, dataset: Dataset, settings: Settings, validation: Validation) -> bool:
         now = Pick.of(self.what, dataset, settings, validation)
-        return now._choice() == self._choice() and now.on_second_file == self.on_second_file
+        # A k close to Compare's, or another cost, still rides on the luck of its pick.
+        is_near = self.what is not Picked.SETTINGS or 1 / NEAR_K <= settings.k / self.settings.k <= NEAR_K
+        return is_near and now._choice() == self._choice() and now.on_second_file == self.on_second_file
 
     def _choice(self) -> object:
         return {
-            Picked.SETTINGS: self.settings.in_unit_of(Settings()).flags(),
+            Picked.SETTINGS: self.settings.for_search(),
             Picked.K: self.settings.k,
             Picked.COST: self.settings.costs,
             Picked.FEATURES: self.features,

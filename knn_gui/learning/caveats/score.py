@@ -21,14 +21,14 @@ CAVEATS = frozenset(
         *(Code.DOMINANT_FEATURE, Code.MISSING_CODE, Code.MISSING_CLASS, Code.SWALLOWED_ROWS, Code.RARE_CLASS),
         *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED, Code.LEFT_OUT_ROWS),
         *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
-        *(Code.OTHER_UNITS, Code.NOT_ENGLISH),
+        *(Code.OTHER_UNITS, Code.NOT_ENGLISH, Code.LOOKALIKE_CLASSES),
     }
 )
 OVERRULED = frozenset({Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN, Code.BY_PIXELS, Code.MARKS_KEPT})
 # What it has put right, or was told not to. These stand beside the score too, but quietly.
 QUIET_LINES = OVERRULED | {
     *(Code.COPIES_TOGETHER, Code.GROUPED, Code.NOT_COUNTED, Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS),
-    *(Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS),
+    *(Code.CODES_KEPT_APART, Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS),
 }
 
 

@@ -32,5 +32,5 @@ class Predictor:
         search = self.search
         points = search.encoder.for_contents(contents).queries(values, work)
         answers = self.rule.decide(search.neighbors(points, self.rule.k, work=work))
-        far = search.are_far(points, answers.neighbors, work)
+        far = search.are_far(values, points, answers.neighbors, work)
         return replace(answers, far=far, directionless=search.without_direction(points))

@@ -133,14 +133,21 @@ class Search:
             return len(self.rows)
         return int(np.count_nonzero(self.rows != row if groups is None else groups[self.rows] != groups[row]))
 
-    def are_far(self, points: Floats, found: Neighbors, work: Work = UNWATCHED) -> Bools:
+    def are_far(self, values: Floats, points: Floats, found: Neighbors, work: Work = UNWATCHED) -> Bools:
         """With no known word, or over twice the distance within which 95% of the training rows have a different one."""
         if not self._far_distance:
             distinct = self.among(first_copy(self.points) == np.arange(len(self.points)), work)
             sample = np.arange(0, len(distinct.rows), 1 + len(distinct.rows) // 500)
             gaps = distinct.index.search(distinct.points[sample], 1, sample, work.aside()).distances
             self._far_distance.append(FAR_FACTOR * float(np.quantile(gaps, 0.95)))
-        return (found.distances[:, 0] > self._far_distance[0]) | self.encoder.lack_known_words(points)
+        far = found.distances[:, 0] > self._far_distance[0]
+        # A missing category adds to every distance, but does not make a row strange.
+        suspects = np.flatnonzero(far)
+        blank = self.encoder.blank_flags(values[suspects])
+        if (again := blank.any(axis=1) & ~(blank | np.isnan(points[suspects])).all(axis=1)).any():
+            known = np.where(blank[again], np.nan, points[suspects[again]])
+            far[suspects[again]] = self.neighbors(known, 1, work=work.aside()).distances[:, 0] > self._far_distance[0]
+        return far | self.encoder.lack_known_words(points)
 
     def without_direction(self, points: Floats) -> Bools:
         """Which points are zero, where only the angle counts."""

@@ -74,7 +74,7 @@ class Judgement:
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
-    """Of the rows of a test file, which are training rows: surely, or perhaps by chance."""
+    """Of the second file's rows that have a class, which are training rows: surely, or perhaps by chance."""
 
     sure: Bools
     unclear: Bools
@@ -88,21 +88,8 @@ def judge_copies(dataset: Dataset, work: Work = UNWATCHED) -> Judgement:
     return _once(dataset, _judge, work)
 
 
-def judge_overlap(dataset: Dataset, tested: Ints) -> Overlap:
-    rows, labels = dataset.labelled, dataset.labels
-    values = dataset.identities(np.concatenate([rows, tested]))
-    training, new = values[: len(rows)], values[len(rows) :]
-
-    def among(training: Floats) -> Bools:
-        return np.asarray(first_copy(np.concatenate([training, new]))[len(rows) :] < len(rows))
-
-    seen = among(training)
-    tally = Tally.of(seen, lambda seed: among(_shuffled(training, labels[rows], seed)))
-    if tally.is_leak or np.array_equal(training, new, equal_nan=True):
-        return Overlap(seen, np.zeros_like(seen))
-    sure = seen & _are_telling(dataset, tested)
-    sure &= _are_many(sure)
-    return Overlap(sure, seen & ~sure & (not tally.is_honest))
+def judge_overlap(dataset: Dataset, work: Work = UNWATCHED) -> Overlap:
+    return _once(dataset, _judge_overlap, work)
 
 
 def copy_groups(dataset: Dataset, first: Ints) -> Ints:
@@ -174,6 +161,33 @@ def _judge(dataset: Dataset, work: Work) -> Judgement:
         return Judgement(None, 0.0, 0.0)
     honest = sum(tally.seen for tally in (exactly, nearly) if tally.is_honest)
     return Judgement(None, honest / len(rows), (exactly.seen + nearly.seen - honest) / len(rows))
+
+
+def _judge_overlap(dataset: Dataset, work: Work) -> Overlap:
+    rows, tested = dataset.labelled, dataset.second_labelled
+    values = dataset.identities(np.concatenate([rows, tested]))
+    training, new = values[: len(rows)], values[len(rows) :]
+
+    @cache
+    def both(seed: int | None) -> tuple[Floats, Ints]:
+        """With a seed, the training rows are shuffled."""
+        joint = values if seed is None else np.concatenate([_shuffled(training, dataset.labels[rows], seed), new])
+        return joint, first_copy(joint)
+
+    def equal(seed: int | None) -> Bools:
+        return np.asarray(both(seed)[1][len(rows) :] < len(rows))
+
+    def close(seed: int | None) -> Bools:
+        near = _near_copies(dataset, *both(seed), seed is None, work)
+        return np.asarray((near[len(rows) :] < len(rows)) & ~equal(seed))
+
+    same, similar = equal(None), close(None)
+    exactly, nearly = Tally.of(same, equal), Tally.of(similar, close)
+    sure = (same | similar) & _are_telling(dataset, tested)
+    sure &= _are_many(sure)
+    if exactly.is_leak or nearly.is_leak or np.array_equal(training, new, equal_nan=True):
+        sure |= same | similar if nearly.is_leak else same
+    return Overlap(sure, same & ~sure & (not exactly.is_honest))
 
 
 def _are_many(repeats: Bools) -> bool:

@@ -25,7 +25,13 @@ class Gain:
         savings = (baseline.losses - score.losses)[changed]
         fixed, broken = score.rows[changed & baseline.wrong], score.rows[changed & score.wrong]
         by_cost = score.costs is not None
-        return Gain(fixed, broken, by_cost, float(savings.sum()), mcnemar(savings, weighted=by_cost))
+        if (
+            groups := score.held_out.groups
+        ) is not None:  # A group's rows change together, and are one piece of evidence.
+            savings = np.bincount(groups[changed], savings)
+            savings = savings[savings != 0]
+        is_weighted = by_cost or bool((np.abs(savings) > 1).any())
+        return Gain(fixed, broken, by_cost, float(savings.sum()), mcnemar(savings, is_weighted))
 
     @property
     def is_clear(self) -> bool:

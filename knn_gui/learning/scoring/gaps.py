@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Ints, first_copy, scramble
+from knn_gui.arrays import Bools, first_copy, scramble
 from knn_gui.learning.encoders.encoder import MOST_FILLED
 from knn_gui.learning.experiment import Experiment
 from knn_gui.messages import Code, Message, Refusal
@@ -31,11 +31,12 @@ def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED
     return None
 
 
-def gap_notices(experiment: Experiment, rows: Ints, work: Work = UNWATCHED) -> list[Message]:
-    """About the commonest way in which these new rows lack many columns, or those that their file lacks."""
+def gap_notices(experiment: Experiment, work: Work = UNWATCHED) -> list[Message]:
+    """About the commonest way in which a second file's rows lack many columns, or those that the file lacks."""
     dataset = experiment.dataset
-    features, second = len(dataset.features), dataset.second
-    lacks_columns = bool(second and second.lacking(dataset.roles))
+    if dataset.second is None:
+        return []
+    rows, features, lacks_columns = dataset.new_rows, len(dataset.features), dataset.second.lacking(dataset.roles)
     counts = dataset.known_counts(rows)
     rows = rows[(counts > 0) & (counts < features * (1 if lacks_columns else 1 - MOST_FILLED))]
     if not len(rows):

@@ -6,7 +6,8 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, scramble
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.scoring.score import Z_95
+from knn_gui.learning.scoring.score import Z_95, effective_count
+from knn_gui.learning.scoring.splits import tested_groups
 from knn_gui.work import UNWATCHED, Work
 
 MOST_ROWS = 3000
@@ -66,4 +67,6 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
         return np.subtract(list(part.each(with_shuffled, range(len(dataset.features)))), mean_losses(own))
 
     added = np.hstack([added_losses(number) for number in range(len(splits))])
-    return Importance(added.mean(axis=1), Z_95 * added.std(axis=1) / np.sqrt(added.shape[1]))
+    groups = tested_groups(dataset, experiment.validation, splits, work)
+    count = min(added.shape[1], effective_count(len(everyone), None if groups is None else groups[everyone]))
+    return Importance(added.mean(axis=1), Z_95 * added.std(axis=1) / np.sqrt(count))

@@ -13,7 +13,7 @@ from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.rule import Answers, Neighbors, Rule
 from knn_gui.learning.model.search import check_k
 from knn_gui.learning.predictors import build_rule, build_search
-from knn_gui.learning.scoring.splits import Split, make_splits
+from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
@@ -29,6 +29,7 @@ class HeldOut:
     splits: list[Split]
     rows: Ints  # ascending
     neighbors: Neighbors
+    groups: Ints | None  # of those rows
     largest_class_errors: int
     notices: tuple[Message, ...]
     _cost_by_k: dict[object, Floats] = field(default_factory=dict)
@@ -36,6 +37,10 @@ class HeldOut:
     @property
     def depth(self) -> int:
         return self.neighbors.depth
+
+    @cached_property
+    def effective_count(self) -> float:
+        return effective_count(len(self.rows), self.groups)
 
     @cached_property
     def folds(self) -> Ints:
@@ -99,7 +104,7 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.errors, self.count)
+        return wilson_interval(self.errors / self.count, self.held_out.effective_count)
 
     @property
     def precision(self) -> Floats:
@@ -189,10 +194,19 @@ def hold_out(
     notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
     if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
-    return HeldOut(dataset, splits, rows, found, largest_class_errors, tuple(notices))
+    groups = tested_groups(dataset, validation, splits, work)
+    return HeldOut(
+        dataset, splits, rows, found, None if groups is None else groups[rows], largest_class_errors, tuple(notices)
+    )
 
 
-def wilson_interval(errors: float, count: int) -> tuple[float, float]:
+def effective_count(rows: int, groups: Ints | None) -> float:
+    """How many independent rows these are worth, if those of one group are right or wrong together (Kish)."""
+    return rows if groups is None else rows**2 / float(np.square(np.bincount(groups), dtype=float).sum())
+
+
+def wilson_interval(share: float, count: float) -> tuple[float, float]:
+    errors = share * count
     center = (errors + Z_95**2 / 2) / (count + Z_95**2)
     half = Z_95 * math.sqrt(max(0.0, errors * (count - errors)) / count + Z_95**2 / 4) / (count + Z_95**2)
     return max(0.0, center - half), min(1.0, center + half)

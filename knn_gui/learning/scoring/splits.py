@@ -7,7 +7,6 @@ import numpy as np
 
 from knn_gui.arrays import Ints, first_copy, scramble
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.values.categories import NONE
 from knn_gui.learning.scoring.copies import copy_groups, find_copies, judge_copies, judge_overlap, united
 from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code, Refusal
@@ -77,6 +76,12 @@ def row_groups(dataset: Dataset, copies_together: bool | None, work: Work = UNWA
     return united(groups, first_copy(dataset.identities(np.arange(len(dataset))))) if dataset.second else groups
 
 
+def tested_groups(dataset: Dataset, validation: Validation, splits: list[Split], work: Work = UNWATCHED) -> Ints | None:
+    """Those of a test. Its splits name them only where a search must skip them."""
+    is_searched_past = validation.kind in ("loo", "file")
+    return splits[0].groups if is_searched_past else row_groups(dataset, validation.copies_together, work)
+
+
 def deal(labels: Ints, folds: int, seed: int, groups: Ints | None = None) -> Ints:
     """A fold for each row, dealt like cards from a deck that is sorted by class. A group is dealt as one."""
     if groups is not None and np.bincount(groups).max() > 1:
@@ -144,18 +149,11 @@ def _deck(labels: Ints, seed: int) -> Ints:
 
 def _second_file_split(dataset: Dataset, copies_together: bool | None, work: Work) -> Split:
     """Rows that surely are training rows are not tested, unless there are no others."""
-    tested = second_file_rows(dataset)
-    if copies_together is not None:
-        return Split(dataset.labelled, tested, row_groups(dataset, copies_together, work))
-    seen = judge_overlap(dataset, tested).sure
-    return Split(dataset.labelled, tested if seen.all() else tested[~seen], dataset.groups)
-
-
-def second_file_rows(dataset: Dataset) -> Ints:
-    """Those that have a class."""
     if dataset.second is None:
         raise Refusal(Code.NO_SECOND())
-    rows: Ints = dataset.new_rows[dataset.labels[dataset.new_rows] != NONE]
-    if not len(rows):
+    if not len(tested := dataset.second_labelled):
         raise Refusal(Code.SECOND_UNLABELLED(file=dataset.second.table.name, column=dataset.label_name))
-    return rows
+    if copies_together is not None:
+        return Split(dataset.labelled, tested, row_groups(dataset, copies_together, work))
+    seen = judge_overlap(dataset, work).sure
+    return Split(dataset.labelled, tested if seen.all() else tested[~seen], dataset.groups)

@@ -24,9 +24,11 @@ SUSPICIOUS, SURE = 1.5, 3
 LEAST_EXPECTED = 3  # rows; below it, a ratio is mostly luck
 _SUBJECT = re.compile(
     r"subj|patient|participant|person|speaker|user|customer|client|member|household|animal|mouse|donor|writer"
-    r"|session|batch|device|(^|[\W_])id$|^name$|患者|受试者|被试|用户",
+    r"|student|employee|session|batch|device|(^|[\W_])id$|^(name|pid|mrn)$|^(pat|case)([\W_]?(id|no|nr|number))?$"
+    r"|患者|受试者|被试|用户",
     re.IGNORECASE,
 )
+_ID = re.compile(r"[^\W\d_]+([\W_]*(id|no|nr|num|number))?[#.]?", re.IGNORECASE)  # unlike customer_age
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def _candidates(dataset: Dataset) -> list[int]:
             continue
         is_number = column.kind is Kind.NUMBER
         is_measure = is_number and bool((np.nan_to_num(column.numbers.values) % 1).any())
-        is_id = not is_number or at not in roles.used or column.name.rstrip("#").isalpha()  # unlike customer_age
+        is_id = not is_number or at not in roles.used or _ID.fullmatch(column.name)
         if is_id and not is_measure:
             candidates.append(at)
     return candidates

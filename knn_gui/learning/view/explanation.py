@@ -79,7 +79,6 @@ def explain_vote(
     own, voters = None if row is None else np.array([row]), search.voters_for(row, groups)
     check_k(k, voters, 1)
     point = search.encoder.queries(values[None])
-    is_gap = np.isnan(point[0])
     if not search.distance.can_leave_gaps_out:
         point = search.filled(point, own, groups, work)
     # One more than vote, to tell whether the last of them only won a tie.
@@ -90,7 +89,8 @@ def explain_vote(
     repeats = np.r_[False, np.diff(found.distances[0]) == 0, False]
     is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
     nearest = np.where(np.isnan(point), 0.0, search.points_of(rows))
-    shares = _coordinate_shares(search, np.nan_to_num(point), nearest) * ~is_gap  # It differs only in what it has.
+    shares = _coordinate_shares(search, np.nan_to_num(point), nearest)
+    shares = search.encoder.per_feature(shares) * ~np.isnan(values)  # It can differ only in what it has.
     shares /= shares.sum() or 1.0
     no_known_word = bool(search.encoder.lack_known_words(point)[0])
     return Explanation(
@@ -101,13 +101,13 @@ def explain_vote(
         predicted=int(answers.predicted[0]),
         share=float(answers.share[0]),
         tied=bool(answers.tied[0]),
-        far=no_known_word or bool(is_new and search.are_far(point, found, work)[0]),
+        far=no_known_word or bool(is_new and search.are_far(values[None], point, found, work)[0]),
         neighbors=rows,
         distances=distances * settings.unit,
         vote_shares=votes / votes.sum(),
         equally_far=(repeats[:-1] | repeats[1:])[:k],
         left_out=int(found.rows[0, k]) if repeats[k] else None,
-        feature_shares=search.encoder.per_feature(shares),
+        feature_shares=shares,
         in_volume=NOWHERE,
         in_plane=NOWHERE,
         class_shares=answers.shares()[0],

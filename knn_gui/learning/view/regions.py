@@ -72,17 +72,12 @@ class Slice:
 
     def values_at(self, places: Floats) -> Floats:
         """`places` has shape (count, 2). With one axis, the second number is ignored."""
-        values = self.whole_values_at(places)
-        values[:, self._gaps] = np.nan
-        return values
-
-    def whole_values_at(self, places: Floats) -> Floats:
-        """With the anchor's gaps filled, for a point that is to land just there."""
         places = places[:, : self.dimensions]
         values = self._anchor + (places - self._origin) @ self._moves
         for axis, at in enumerate(self._plane.features):
             names = self._features[at].categories
             values[:, at] = (places[:, axis].round() - 1).clip(0, len(names) - 1) if names else places[:, axis]
+        values[:, self._gaps] = np.nan
         return np.asarray(values)
 
 

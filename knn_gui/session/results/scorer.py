@@ -138,7 +138,7 @@ class Scorer(QObject):
         if len(rows := project.untrained_rows()):
             predicting = project.as_far_as_trained()
             new = predicting.predict(rows, work)
-            notices += answer_notices(dataset, rows, new) + gap_notices(predicting, dataset.new_rows, work)
+            notices += answer_notices(dataset, rows, new) + gap_notices(predicting, work)
             answers = RowAnswers.of(dataset, (rows, new), *answers.parts)
         if score.costs is not None:
             _ = score.majority_cost  # here, rather than on the main thread

@@ -10,6 +10,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.reloading import has_same_cells
 from knn_gui.data.media.content import Album, Texts
 from knn_gui.data.media.pictures import Pixels
+from knn_gui.data.missing import sure_codes
 from knn_gui.data.table import Kind
 from knn_gui.language import later
 from knn_gui.learning.view.rows import unlabelled_rows
@@ -154,7 +155,12 @@ class Selection(QObject):
             self.place_point(self._document.dataset.values(np.array([self.source_row]))[0])
 
     def set_value(self, at: int, value: float) -> None:
+        dataset = self._document.dataset
         if self.point is not None:
+            feature = dataset.features[at]
+            if feature.kind is Kind.NUMBER and not dataset.roles.keep_codes:  # as it would be in a file
+                training = dataset.table.columns[feature.column].numbers.values
+                value = np.nan if sure_codes(np.array([value]), training) else value
             self.place_point(np.where(np.arange(len(self.point)) == at, value, self.point))
 
     def set_content(self, at: int, item: str | Pixels | None) -> None:

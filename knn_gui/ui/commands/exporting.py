@@ -28,6 +28,7 @@ from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
+from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
 from knn_gui.work import Work
@@ -128,7 +129,9 @@ class Exporting(QObject):
     def _copy_command(self) -> None:
         if command := self._command():
             QApplication.clipboard().setText(command)
-            self._banner.tell(tr("Copied the command that reproduces the score."))
+            is_fair = self._session.document.project.fair_loss is not None
+            copied = tr("Copied the command.") + f" {plain_test_sentence()}"
+            self._banner.tell(copied if is_fair else tr("Copied the command that reproduces the score."))
         else:
             text = tr("A command needs a file to read. Save the project, then copy the command.")
             self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))

@@ -60,6 +60,8 @@ class Remedies:
                 return tr("Weigh classes by rarity"), self._balance
             case Code.MEASURED_CLASS | Code.GRADED_CLASS:
                 return tr("Cut into classes…"), actions.classes.trigger
+            case Code.LOOKALIKE_CLASSES:
+                return tr("Merge classes…"), actions.classes.trigger
             case Code.RELABELLED | Code.LEFT_OUT_ROWS:
                 return tr("List the edits…"), actions.edits.trigger
             case Code.UNLABELLED_ROWS:
@@ -77,7 +79,8 @@ class Remedies:
             case Code.BY_PIXELS:
                 return tr("Use the photo model"), lambda: self._roles(picture_encoder="photos")
             case Code.NOT_ENGLISH | Code.PERHAPS_NOT_ENGLISH:
-                return tr("Use words"), lambda: self._roles(text_encoder="words")
+                title = tr("Keep words") if document.roles.text_encoder == "words" else tr("Use words")
+                return title, lambda: self._roles(text_encoder="words")
             case Code.MODEL_ABSENT | Code.MODEL_DAMAGED:
                 return tr("Download it"), lambda: self._download(str(values["encoder"]))
             case Code.MODEL_UNREACHABLE | Code.MODEL_ARRIVED_DAMAGED | Code.CACHE_UNWRITABLE:

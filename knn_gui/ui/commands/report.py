@@ -33,6 +33,7 @@ from knn_gui.ui.common.sentences import (
     cost_sentences,
     fair_sentence,
     headline_loss,
+    plain_test_sentence,
     score_sentence,
 )
 from knn_gui.ui.common.symbols import png_address
@@ -85,6 +86,8 @@ def report_html(session: Session, contents: ReportContents, scatter: Drawable, c
     body.append(_heading(tr("The command that reproduces the score")))
     if command:
         body += [f"<pre>{escape(command)}</pre>", _line(tr("Run it in a folder that holds the files that it names."))]
+        if results.fair_loss is not None:
+            body.append(_line(plain_test_sentence()))
     else:
         body.append(_line(tr("Save the project to get a command.")))
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}</style>'
@@ -116,9 +119,10 @@ def _conclusion(contents: ReportContents, ranking: Ranking | None) -> list[str]:
         points[0] += " " + tr("Expect it to get {share} of new rows wrong.", share=loss)
     if by_cost:
         points.append(tr("It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.", cost=loss))
-        points += cost_sentences(score)
+        points += [] if is_fair else cost_sentences(score)
     others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(results)[1:])
-    points += [tr("To hold that against: {baselines}.", baselines=others), score_sentence(results)]
+    against, sentence = tr("To hold that against: {baselines}.", baselines=others), score_sentence(results)
+    points += filter(None, [sentence, against] if is_fair else [against, sentence])
     if importance and len(clear := [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]]):
         points.append(
             tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))

@@ -4,8 +4,11 @@ from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.score import Score, wilson_interval
+from knn_gui.messages import Code
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.common.words import loss_words, percent, shortened
+
+_NOT_ABOUT_NEW_ROWS = (Code.ALL_TESTED_ON_TRAINING, Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN)
 
 
 def headline_loss(results: Results) -> float:
@@ -25,26 +28,32 @@ def baselines(results: Results) -> list[tuple[str, float]]:
     """The score first, each by the measure in force."""
     score, classes = results.score, results.dataset.classes
     lines = [(score.settings.short_title(), headline_loss(results))]
-    if results.baseline:
+    is_own = results.fair_loss is None  # The other two that take the picked k are as flattered as the test is.
+    if results.baseline and is_own:
         lines.append((tr("Euclidean"), results.baseline.cost))
     if score.costs is None:
         return [*lines, (tr("Guessing"), score.held_out.largest_class_errors / score.count)]
     constant, cost = score.constant_answer
     always = tr("Always {name}", name=shortened(classes[constant], 14))
-    return [*lines, (tr("Ignoring costs"), score.majority_cost), (always, cost)]
+    if is_own:
+        lines.append((tr("Ignoring costs"), score.majority_cost))
+    return [*lines, (always, cost)]
 
 
 def score_sentence(results: Results) -> str:
     score = results.score
-    if results.fair_loss is not None:
-        # The score's own counts, and its gain over Euclidean, are flattered by the choice.
-        fair = tr("Compare's fair estimate, from rows that had no say in the settings.")
-        if score.costs is not None:
-            return tr("It comes from rows that had no say in the settings.")
-        low, high = map(percent, wilson_interval(results.fair_loss * score.count, score.count))
-        return f"{fair} " + tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)
-    low, high = map(percent, score.interval)
-    parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)]
+    low, high = map(percent, wilson_interval(headline_loss(results), score.held_out.effective_count))
+    is_about_new_rows = score.costs is None and not any(
+        notice.code in _NOT_ABOUT_NEW_ROWS for notice in results.notices
+    )
+    parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)] if is_about_new_rows else []
+    if (
+        results.fair_loss is not None
+    ):  # The test's own counts, and its gain over Euclidean, are flattered by the choice.
+        fair = tr(
+            "This is Compare's fair estimate, from rows that had no say in the settings, so Evaluate's counts differ."
+        )
+        return " ".join([fair, *parts])
     if score.costs is not None:
         label = int((score.costs * (score.confusion.sum(axis=1) > 0)).argmax())
         caught, count = int(score.confusion[label, label]), int(score.confusion[label].sum())
@@ -101,10 +110,15 @@ def measure_title(ranking: Ranking) -> str:
 
 def fair_sentence(ranking: Ranking) -> str:
     return tr(
-        "Fair estimate for new rows: {fair} ({measure}). This is the figure to quote.",
+        "Fair estimate for new rows: {fair} ({measure}).",
         measure=measure_title(ranking).lower(),
         fair=loss_words(ranking.fair_cost if ranking.by_cost else ranking.fair_error, ranking.by_cost),
     )
+
+
+def plain_test_sentence() -> str:
+    """Of the command, while the score is Compare's estimate."""
+    return tr("It gives the plain test of these settings. The fair estimate comes from the command compare.")
 
 
 def duel_line(duel: Duel) -> str:

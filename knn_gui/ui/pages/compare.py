@@ -92,6 +92,8 @@ class ComparePage(Panel):
             return
         is_complete = bool(comparer.comparison and comparer.comparison.complete)
         self._heading.setText((tr("Recommended") if is_complete else tr("Best so far")).upper())
+        quote = tr("This is the figure to quote.") if is_complete else ""
+        self._fair.setText(f"{fair_sentence(ranking)} {quote}".rstrip())
         verdicts = [duel_line(duel) for duel in ranking.duels]
         judged = {duel.learner for duel in ranking.duels}
         untried = [tr(learner.title) for name, learner in LEARNERS.items() if name not in judged]
@@ -118,7 +120,6 @@ class ComparePage(Panel):
     def _show(self, ranking: Ranking) -> None:
         self._ranking = ranking
         self._recommended.setText(settings_words(ranking.recommended.settings))
-        self._fair.setText(fair_sentence(ranking))
         show_text(self._why, ranking.why_not_first())
         shuffles = tr(
             "Each figure is the mean of {repeats} shuffles of the folds, so the score of one can differ.",

@@ -251,6 +251,9 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
     flags = ((answers.wrong, tr("wrong")), (answers.tied, tr("tie")), (answers.far, tr("far")))
     words = [word for flag, word in flags if flag[row]]
     ink, known = theme().bad if words else theme().muted, int(dataset.known_counts(np.array([row]))[0])
+    is_testable = results.project.validation.kind == "file" and dataset.is_second(row) and dataset.labels[row] != NONE
+    if is_testable and row not in results.score.rows:
+        words.append(tr("a training row"))
     if known < len(dataset.features):
         words.append(tr("{known:,} of {features:,} columns", known=known, features=len(dataset.features)))
     return Cell(", ".join(words), ink=ink, left=True)

@@ -1,14 +1,17 @@
 """A made-up row: a control for each feature, a pad to draw on, or a box to type in."""
 
+import re
+
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
 from knn_gui.data.media.content import Album
 from knn_gui.language import tr
 from knn_gui.limits import CHARACTERS
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
@@ -19,6 +22,7 @@ from knn_gui.ui.common.words import row_title, shortened, tooltip
 from knn_gui.ui.results.pad import Pad
 from knn_gui.ui.results.value_field import ValueField
 
+CAPTION_WIDTH = 96
 MOST_CONTROLS, SHOWN_CONTROLS = 60, 5.5  # The half of one shows that there are more.
 
 
@@ -55,10 +59,13 @@ class NewPointSection(Panel):
             return
         self._search.setVisible(len(dataset.features) > 10)
         listed = dataset.features, self._search.text().casefold() if self._search.isVisibleTo(self) else ""
+        is_new = self._listed is None
         if listed != self._listed:
             self._listed = listed
             self._fill(dataset, listed[1])
         is_blank, source = selection.subject is None, selection.source_row
+        if is_new and is_blank:  # Else the typing would go to whichever setting had the keys.
+            QTimer.singleShot(0, self, self._take_keys)
         asks = is_blank and not all(feature.content for feature in dataset.features)
         show_text(self._hint, tr("Type the values that you know. The rest can stay blank.") if asks else "")
         self._copy.setVisible(source is not None)
@@ -76,8 +83,10 @@ class NewPointSection(Panel):
             elif isinstance(control, _Text) and not control.hasFocus():
                 with QSignalBlocker(control):
                     control.setPlainText("" if np.isnan(value) else feature.text(value))
-                if is_blank:
-                    control.setFocus()
+
+    def _take_keys(self) -> None:
+        if typed_in := [control for control in self._controls.values() if not isinstance(control, Pad)]:
+            typed_in[0].setFocus()
 
     def _fill(self, dataset: Dataset, wanted: str) -> None:
         features = dataset.features
@@ -91,10 +100,7 @@ class NewPointSection(Panel):
                 self._fields.addWidget(control)
             else:
                 control.setFixedWidth(scaled(124))
-                caption = label(muted=True)
-                name = shortened(features[at].name, 60)
-                caption.setText(caption.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, scaled(96)))
-                caption.setToolTip(tooltip(features[at].name))
+                caption = _caption(features[at].name)
                 self._fields.addLayout(row(caption, control, grow=caption))
             control.show()
             heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
@@ -116,5 +122,24 @@ class NewPointSection(Panel):
             control = Choice(feature.name, feature.name, {None: tr("(unknown)"), **dict(enumerate(feature.categories))})
         else:
             control = ValueField(feature, self.session.document.dataset.table.columns[feature.column].decimal)
+            control.refused.connect(lambda text: self._refuse(feature, text))
         control.chosen.connect(lambda value: selection.set_value(at, np.nan if value is None else value))
         return control
+
+    def _refuse(self, feature: Feature, text: str) -> None:
+        self.session.document.refuse(
+            Code.NOT_A_VALUE(text=text, column=feature.name, example=feature.text(feature.span[1]))
+        )
+
+
+def _caption(name: str) -> QLabel:
+    """On two lines if need be, since long names often differ only in one word."""
+    caption, width, lines = label(muted=True), scaled(CAPTION_WIDTH), [shortened(name, 80)]
+    letters = caption.fontMetrics()
+    breaks = [match.end() for match in re.finditer(r"[\W_]", lines[0][:-1])]
+    if breaks and letters.horizontalAdvance(lines[0]) > width:
+        middle = min(breaks, key=lambda at: abs(2 * at - len(lines[0])))
+        lines = [lines[0][:middle].rstrip(), lines[0][middle:]]
+    caption.setText("\n".join(letters.elidedText(line, Qt.TextElideMode.ElideMiddle, width) for line in lines))
+    caption.setToolTip(tooltip(name))
+    return caption

@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
@@ -20,10 +19,12 @@ from knn_gui.ui.common.widgets import described, styled
 
 class ValueField(QWidget):
     chosen = Signal(object)  # NaN for a blank
+    refused = Signal(str)
 
     def __init__(self, feature: Feature, decimal: str) -> None:
         super().__init__()
         self._feature, self._value = feature, math.nan
+        self._entered = math.nan  # before the typing that is under way
         self._decimal = decimal if feature.kind is Kind.NUMBER else "."
         low, high = feature.span
         spread = high - low or abs(high) or 1.0
@@ -38,7 +39,7 @@ class ValueField(QWidget):
         self._box = described(QLineEdit(), feature.name, tip, f"value_{feature.column}")
         self._box.setFixedWidth(scaled(88 if feature.kind is Kind.DATE else 64))
         self._box.textEdited.connect(self._typed)
-        self._box.editingFinished.connect(self._tidy)
+        self._box.editingFinished.connect(self._finish)
         self._slider = described(QSlider(Qt.Orientation.Horizontal), feature.name, tip)
         self._slider.setRange(0, SLIDER_STEPS)
         self._slider.valueChanged.connect(self._slid)
@@ -49,8 +50,9 @@ class ValueField(QWidget):
 
     def show_value(self, value: float) -> None:
         self._value, (low, high) = value, self._ends
-        typed = self._read(self._box.text())
-        if not (self._box.hasFocus() and (typed is None or np.array_equal(typed, value, equal_nan=True))):
+        # What counts as blank may be on its way to a value, as -99 is to -995.
+        is_as_typed = math.isnan(value) or self._read(self._box.text()) == value
+        if not (self._box.hasFocus() and is_as_typed):
             self._tidy()
         with QSignalBlocker(self._slider):
             if not self._slider.isSliderDown():
@@ -77,7 +79,17 @@ class ValueField(QWidget):
         self._value = math.nan if value is None else value
         self.chosen.emit(self._value)
 
+    def _finish(self) -> None:
+        """A slip of the finger loses nothing."""
+        if self._read(text := self._box.text()) is None:
+            self._value = self._entered
+            self._tidy()
+            self.chosen.emit(self._value)
+            self.refused.emit(text)
+        self._tidy()
+
     def _tidy(self) -> None:
+        self._entered = self._value
         if self._read(self._box.text()) != self._value:
             self._box.setText(self._text(self._value))
             self._box.setCursorPosition(0)

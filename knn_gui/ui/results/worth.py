@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from knn_gui.data.media.content import Texts
+from knn_gui.data.media.english import Language, language_of
 from knn_gui.language import tr
 from knn_gui.learning.caveats.copies import COPIES
 from knn_gui.session import Session
@@ -47,9 +49,12 @@ class WorthSection(Panel):
             any(notice.code in COPIES for notice in results.notices) or results.project.validation.copies_together
         )
         self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
-        by_words = dataset.text_feature is not None and dataset.roles.text_encoder == "words"
+        texts = dataset.text_feature.content if dataset.text_feature else None
+        by_words = isinstance(texts, Texts) and not texts.is_pretrained
+        may_be_english = isinstance(texts, Texts) and language_of(texts.texts) is not Language.FOREIGN
         self._meaning.show_links(
-            {"use": tr("Match English by meaning")} if by_words else {}, tr("Texts are matched by their words.")
+            {"use": tr("Match English by meaning")} if by_words and may_be_english else {},
+            tr("Texts are matched by their words."),
         )
         invitation = tr("Make up a new row")
         if any(feature.content for feature in dataset.features):

@@ -10,7 +10,8 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.scoring.gaps import error_with_only
 from knn_gui.learning.settings import Settings, Validation
-from tests.tables import SHARED, as_csv, blobs, brute_neighbors, dataset_of, min_max, needs_shared
+from knn_gui.learning.view.explanation import explain_vote
+from tests.tables import SHARED, as_csv, blobs, brute_neighbors, dataset_of, min_max, needs_shared, sample
 
 POINTS, LABELS = blobs(150, 8)
 EVERYONE = np.arange(150)
@@ -84,3 +85,15 @@ def test_five_measurements_of_a_malignant_tumor_are_enough(report, write, tmp_pa
     result = report("predict", tmp_path / "model.knn", new)
     assert [(row["predicted"], row["columns_used"]) for row in result["predictions"]] == [("M", 5)]
     assert "rests on 5 of the 30 columns. Tested with only those" in " ".join(result["notices"])
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "lmnn"])
+def test_a_row_is_neither_far_nor_different_for_what_it_lacks(metric):
+    dataset = sample("penguins")
+    experiment = Experiment(dataset, Settings(metric=metric)).trained()
+    lacking = [at for at, feature in enumerate(dataset.features) if feature.is_category or "flipper" in feature.name]
+    values = blanked(dataset.values(np.array([0, 0])), lacking)
+    values[1, 1] = 500
+    assert experiment.predictor().predict(values).far.tolist() == [False, True]
+    shares = explain_vote(dataset, experiment.predictor(), experiment.settings, values[0]).feature_shares
+    assert not shares[lacking].any() and shares.sum() == pytest.approx(1)

@@ -106,7 +106,7 @@ def test_the_summary_figures_agree_with_scikit_learn_and_scipy():
     np.testing.assert_allclose(score.recall, recall_score(actual, predicted, average=None))
     for errors in (0, 16, 200):
         np.testing.assert_allclose(
-            wilson_interval(errors, 200), binomtest(errors, 200).proportion_ci(method="wilson"), atol=1e-12
+            wilson_interval(errors / 200, 200), binomtest(errors, 200).proportion_ci(method="wilson"), atol=1e-12
         )
 
 

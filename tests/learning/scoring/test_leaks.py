@@ -1,13 +1,19 @@
 """No row is tested by its copy, its subject or a metric that knows it; and honest repeats still vote."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.data.matching import match_columns
+from knn_gui.learning.caveats.picks import Picked
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.compare.trials import Plan
+from knn_gui.learning.scoring.gain import Gain
+from knn_gui.learning.scoring.score import wilson_interval
 from knn_gui.learning.scoring.splits import _deck, deal
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
@@ -239,3 +245,37 @@ def test_groups_are_dealt_as_if_one_at_a_time(folds):
         held[classes[group], chosen] += sizes[group]
         totals[chosen] += sizes[group]
         assert dealt[group] == chosen
+
+
+@pytest.mark.parametrize("name", ["Pat_No", "MRN", "pid", "case"])
+def test_a_subject_that_is_a_number_is_found_too(name):
+    assert grouped(patients(name=name).replace("\nP", "\n")).roles.group == 0
+
+
+def test_training_rows_that_were_rounded_are_not_counted_either():
+    points, labels = noise(150)
+    dataset = with_test_file(as_csv(points[:100], labels[:100]), as_csv(points[50:].round(2), labels[50:]))
+    assert scored(dataset, Validation("file"))[0].rows.tolist() == list(range(150, 200))
+
+
+def test_the_interval_and_the_gain_count_patients_rather_than_visits():
+    covered = clear = 0
+    for seed in range(20):
+        dataset = grouped(patients(seed=seed))
+        score, baseline = (scored(dataset, Validation(), metric=name, k=25)[0] for name in ("chebyshev", "euclidean"))
+        covered += score.interval[0] <= 0.5 <= score.interval[1]
+        clear += Gain.of(score, baseline).is_clear
+    peer = binomtest(20, 40).proportion_ci(method="wilson")
+    assert wilson_interval(0.5, score.held_out.effective_count) == pytest.approx((peer.low, peer.high))
+    assert covered >= 17 and clear <= 3
+
+
+def test_a_small_change_of_compares_pick_is_still_warned_of():
+    picked = Experiment(dataset_of(as_csv(*noise(60))), Settings(k=25, metric="chebyshev")).picking(Picked.SETTINGS)
+    for changes, stands in (
+        ({"k": 24}, True),
+        ({"costs": (("a", 1.01),)}, True),
+        ({"k": 3}, False),
+        ({"metric": "cosine"}, False),
+    ):
+        assert replace(picked, settings=picked.settings.changed(**changes)).stands(picked.picks[0]) is stands

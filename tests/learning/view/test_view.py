@@ -75,7 +75,7 @@ def test_an_explanation_by_arithmetic():
 def test_a_place_on_the_map_stands_for_values_that_land_there(name):
     scene = scene_of(dataset := sample(name), Settings())
     places = np.array([[0.3, -0.2], [-1.0, 0.5]])
-    values = Slice(scene, dataset.values(np.array([3]))[0]).whole_values_at(places)
+    values = Slice(scene, dataset.values(np.array([2]))[0]).values_at(places)
     np.testing.assert_allclose(scene.plane.place(scene.search.encoder.encode(values)), places, atol=1e-9)
 
 

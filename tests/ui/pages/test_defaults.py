@@ -68,10 +68,14 @@ def test_a_typed_row_is_compared_on_what_was_typed_and_outlasts_stray_clicks(sta
     app.select(7)
     app.trigger(app.actions.new_point)
     assert app.find("value_0").text() == "" and "Type the values" in app.text("point_hint")
+    assert app.find("value_0").hasFocus()
     for at, value in enumerate([0.123456, -1, 5]):
         app.type(f"value_{at}", value)
     app.find("value_2").selectAll()
     QTest.keyClick(app.find("value_2"), Qt.Key.Key_Delete)
+    app.type("value_1", "12o3")
+    assert "“12o3” is no value for x1" in app.message
+    app.type("value_3", -999)
     app.click_at(app.scatter.current, (4, 200))
     assert [app.find(f"value_{at}").text() for at in range(4)] == ["0.123456", "-1", "", ""]
 

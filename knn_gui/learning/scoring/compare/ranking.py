@@ -151,10 +151,11 @@ def rank(plan: Plan, trials: Sequence[Trial], balanced: bool = False) -> Ranking
     present = plan.class_sizes[plan.class_sizes > 0]
     # Balanced error leans on the small classes, so it is as uncertain as the plain error of fewer rows would be.
     effective = max(1, round(len(present) ** 2 / (1 / present).sum())) if balanced else count
+    independent = effective * plan.effective_count / count
     order = np.lexsort((chooser.complexity, means[measure].round(12)))
     like_best = like(by_fold, int(order[0]), FOLDS)
     entries = [
-        Entry(settings, float(error), wilson_interval(error * effective, effective), bool(alike), float(cost))
+        Entry(settings, float(error), wilson_interval(error, independent), bool(alike), float(cost))
         for settings, error, alike, cost in zip(candidates, means[shown], like_best, means[Measure.COST], strict=True)
     ]
     return Ranking(

@@ -20,6 +20,7 @@ from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.model.rule import Rule
 from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.scoring.score import effective_count
 from knn_gui.learning.scoring.splits import deal, row_groups
 from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings, has_soft_votes
 from knn_gui.learning.training import suggested_sample, train_rows
@@ -84,6 +85,7 @@ class Plan:
         self.repeats = 3 if count <= 100 else 2 if count <= 1000 else 1
         groups = row_groups(dataset, copies_together, work)
         own_groups = None if groups is None else groups[self.rows]
+        self.effective_count = effective_count(count, own_groups)
         self.folds = [deal(self.labels, FOLDS, seed + repeat, own_groups) for repeat in range(self.repeats)]
         self.sizes = np.array([np.bincount(fold) for fold in self.folds])  # shape (repeats, FOLDS)
         self.class_sizes = np.bincount(self.labels)

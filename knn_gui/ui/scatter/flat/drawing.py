@@ -46,9 +46,7 @@ class Drawing:
         view = self._points.view
         is_current = view and view.dataset.table.as_read is self._points.session.document.dataset.table.as_read
         if view and is_current and view.section.exists and view.dataset.roles == self._points.session.document.roles:
-            # On the axes of two features, a typed row keeps its other gaps.
-            values_at = view.section.values_at if view.scene.plane.features else view.section.whole_values_at
-            return np.asarray(values_at(self._view.place_at(position)[None])[0])
+            return np.asarray(view.section.values_at(self._view.place_at(position)[None])[0])
         return None
 
     def place_point(self, position: QPointF) -> None:
