@@ -49,13 +49,12 @@ def run(arguments: Namespace, work: Work) -> Report:
         "tested": score.count,
         "errors": score.errors,
         "cost": score.cost,
+        "fair_cost": experiment.fair_loss,
         "interval": score.interval,
         "interval_is_approximate": validation.kind in ("folds", "loo"),
         "largest_class_errors": score.held_out.largest_class_errors,
         "confusion": score.confusion.tolist(),
     }
-    if (fair := experiment.fair_loss) is not None:
-        report["fair_cost"] = fair
     if settings.learned:
         report["euclidean_errors"] = experiment.euclidean().score(work.aside()).errors
     if score.costs is not None:

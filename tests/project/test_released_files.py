@@ -117,7 +117,7 @@ def test_every_pick_still_stands_and_falls_with_its_choice(opened):
     assert picked <= set(codes(project.notices(project.score())))
     other_k = opened("recovery.knn").trained_for_test()
     standing = picked & set(codes(other_k.notices(other_k.score())))
-    assert standing == {Code.PICKED_COST, Code.PICKED_FEATURES}
+    assert standing == picked - {Code.PICKED_K}  # Its k is still near the one that Compare picked.
 
 
 def test_compares_results(opened):

@@ -66,9 +66,9 @@ class Encoder:
         last = [place.stop - 1 for place, expand in self.expanded if isinstance(expand, WordEncoder)]
         return np.asarray(points[:, last].any(axis=1))
 
-    def blank_flags(self, values: Floats) -> Bools:
-        """Shape (rows, coordinates): the flags of the categories that each row lacks."""
-        return np.asarray(np.isnan(values)[:, self.feature] & (self.category >= 0))
+    def blanks(self, values: Floats) -> Bools:
+        """Shape (rows, coordinates): those of the numbers and categories that each row lacks."""
+        return np.asarray(np.isnan(values)[:, self.feature] & ~self.is_expanded)
 
     def for_contents(self, contents: Sequence[Content | None]) -> "Encoder":
         """For values that number other texts or pictures: each feature's own, or none to keep the training rows'."""

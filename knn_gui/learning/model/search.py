@@ -116,12 +116,9 @@ class Search:
         """Each NaN takes the mean of the rows that are nearest in the other coordinates, by Euclidean distance."""
         if not len(gapped := np.flatnonzero(np.isnan(points).any(axis=1))):
             return points
-        if not self._euclidean:
-            index = Distance().index(self.points, self.encoder.coded, work)
-            self._euclidean.append(replace(self, distance=Distance(), index=index))
         barred = 0 if own is None else 1 if groups is None else int(np.bincount(groups[self.rows]).max())
         count, own = max(1, min(FILLING_ROWS, len(self.rows) - barred)), None if own is None else own[gapped]
-        found = self._euclidean[0].neighbors(points[gapped], count, own, groups, work)
+        found = self._as_euclidean(work).neighbors(points[gapped], count, own, groups, work)
         means = sum(self.points_of(rows) for rows in found.rows.T) / count
         points = points.copy()
         points[gapped] = np.where(np.isnan(points[gapped]), means, points[gapped])
@@ -135,23 +132,33 @@ class Search:
 
     def are_far(self, values: Floats, points: Floats, found: Neighbors, work: Work = UNWATCHED) -> Bools:
         """With no known word, or over twice the distance within which 95% of the training rows have a different one."""
-        if not self._far_distance:
-            distinct = self.among(first_copy(self.points) == np.arange(len(self.points)), work)
-            sample = np.arange(0, len(distinct.rows), 1 + len(distinct.rows) // 500)
-            gaps = distinct.index.search(distinct.points[sample], 1, sample, work.aside()).distances
-            self._far_distance.append(FAR_FACTOR * float(np.quantile(gaps, 0.95)))
-        far = found.distances[:, 0] > self._far_distance[0]
-        # A missing category adds to every distance, but does not make a row strange.
+        far = found.distances[:, 0] > self._usual_reach(work)
+        # Whatever stands in for a gap adds to the distance, but does not make a row strange.
         suspects = np.flatnonzero(far)
-        blank = self.encoder.blank_flags(values[suspects])
-        if (again := blank.any(axis=1) & ~(blank | np.isnan(points[suspects])).all(axis=1)).any():
-            known = np.where(blank[again], np.nan, points[suspects[again]])
-            far[suspects[again]] = self.neighbors(known, 1, work=work.aside()).distances[:, 0] > self._far_distance[0]
+        blanks = self.encoder.blanks(values[suspects])
+        if (again := blanks.any(axis=1) & ~blanks.all(axis=1)).any():
+            judge = self if self.distance.can_leave_gaps_out else self._as_euclidean(work)
+            nearest = judge.neighbors(np.where(blanks, np.nan, points[suspects])[again], 1, work=work.aside())
+            far[suspects[again]] = nearest.distances[:, 0] > judge._usual_reach(work)
         return far | self.encoder.lack_known_words(points)
 
     def without_direction(self, points: Floats) -> Bools:
         """Which points are zero, where only the angle counts."""
         return np.asarray(~points.any(axis=1)) if self.distance.angular else np.zeros(len(points), bool)
+
+    def _usual_reach(self, work: Work) -> float:
+        if not self._far_distance:
+            distinct = self.among(first_copy(self.points) == np.arange(len(self.points)), work)
+            sample = np.arange(0, len(distinct.rows), 1 + len(distinct.rows) // 500)
+            gaps = distinct.index.search(distinct.points[sample], 1, sample, work.aside()).distances
+            self._far_distance.append(FAR_FACTOR * float(np.quantile(gaps, 0.95)))
+        return self._far_distance[0]
+
+    def _as_euclidean(self, work: Work) -> "Search":
+        if not self._euclidean:
+            index = Distance().index(self.points, self.encoder.coded, work)
+            self._euclidean.append(replace(self, distance=Distance(), index=index))
+        return self._euclidean[0]
 
     def _places_of(self, rows: Ints) -> Ints | None:
         """Each one's position among the training rows, or -1. None if none of them trains."""
