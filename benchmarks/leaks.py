@@ -38,5 +38,5 @@ def run() -> None:
         for title, rows in tables.items():
             table = read_table(write_csv(Path(folder, "table.csv"), *rows))
             for kind in ("folds", "loo"):
-                on, off = best_times(*(partial(first_score, table, kind, each) for each in (True, False)), patience=20)
+                on, off = best_times(*(partial(first_score, table, kind, each) for each in (True, False)), patience=50)
                 line([title, Validation(kind).title(), f"{on:.1f}", f"{on / off:.2f}"])

@@ -42,6 +42,7 @@ def wine(app: Driver) -> None:
     save(app.window, "window")
     app.show_map()
     app.press("Ctrl+N")
+    app.click("copy_row")
     save(app.window, "map")
     app.press("Esc")
     app.trigger(app.actions.compare)
