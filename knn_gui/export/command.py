@@ -76,8 +76,7 @@ def _test_flags(validation: Validation) -> list[str]:
 def _data_flags(dataset: Dataset) -> list[str]:
     table, roles = dataset.table, dataset.roles
     guessed = guess_roles(table, roles.label)
-    wanted = set(roles.features)
-    added = wanted - set(guessed.features)
+    added = set(roles.features) - set(guessed.features)
     flags = ["--header" if table.reading.header else "--no-header"]
     reading = replace(table.reading, delimiter="tab" if table.reading.delimiter == "\t" else table.reading.delimiter)
     named = [name for name in ("sheet", "delimiter", "decimal", "encoding", "missing") if name in table.overruled]
@@ -85,7 +84,7 @@ def _data_flags(dataset: Dataset) -> list[str]:
     switches = {"--transpose": reading.transpose, "--keep-totals": reading.keep_totals}
     flags += [flag for flag, is_on in switches.items() if is_on]
     flags.append(f"--label={_reference(table, roles.label)}")
-    changes = {"ignore": set(guessed.features) - wanted, "use": added}
+    changes = {"ignore": set(guessed.features) - set(roles.features), "use": added}
     kinds = using(table, guessed, added).kinds
     for at in roles.features:
         if roles.kinds[at] is not kinds[at]:

@@ -47,9 +47,8 @@ def score_sentence(results: Results) -> str:
         notice.code in _NOT_ABOUT_NEW_ROWS for notice in results.notices
     )
     parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)] if is_about_new_rows else []
-    if (
-        results.fair_loss is not None
-    ):  # The test's own counts, and its gain over Euclidean, are flattered by the choice.
+    if results.fair_loss is not None:
+        # The test's own counts, and its gain over Euclidean, are flattered by the choice.
         fair = tr(
             "This is Compare's fair estimate, from rows that had no say in the settings, so Evaluate's counts differ."
         )

@@ -23,7 +23,7 @@ from knn_gui.ui.results.pad import Pad
 from knn_gui.ui.results.value_field import ValueField
 
 CAPTION_WIDTH = 96
-MOST_CONTROLS, SHOWN_CONTROLS = 60, 5.5  # The half of one shows that there are more.
+MOST_CONTROLS, SHOWN_CONTROLS = 60, 5
 
 
 class _Text(QPlainTextEdit):
@@ -104,8 +104,9 @@ class NewPointSection(Panel):
                 self._fields.addLayout(row(caption, control, grow=caption))
             control.show()
             heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
-        shown = np.clip(SHOWN_CONTROLS - np.arange(len(heights)), 0, 1) if len(heights) > SHOWN_CONTROLS + 1 else 1
-        self._list.setFixedHeight(round(float(np.sum(np.multiply(heights, shown)))))
+        if len(heights) > SHOWN_CONTROLS + 1:  # Half of the next one shows that there are more.
+            heights = [*heights[:SHOWN_CONTROLS], heights[SHOWN_CONTROLS] // 2]
+        self._list.setFixedHeight(sum(heights))
 
     def _control(self, at: int, feature: Feature) -> QWidget:
         selection = self.session.selection
