@@ -1,4 +1,4 @@
-"""A second file's numbers and dates, in the terms of the training column. No cell's fate depends on its company."""
+"""A second file's numbers and dates, in the terms of the training column."""
 
 import numpy as np
 

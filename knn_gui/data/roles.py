@@ -15,7 +15,7 @@ class Roles:
     keep_codes: bool = False  # A far-out -999 stays a number, and NA a class.
     label_guessed: bool = False
     group: int | None = None  # a column whose rows are always tested together; it is no feature
-    group_guessed: bool = True  # Whether there is one is judged anew for each dataset, until the user says.
+    group_guessed: bool = True  # Whether there is one is judged from the table, until the user says.
     cuts: tuple[float, ...] = ()  # ascending; they turn the numbers of the class column into ranges
     merges: tuple[tuple[str, str], ...] = ()  # a class, and the name that it goes by
     grid: tuple[int, int] | None = None  # the width and height of the picture whose pixels the number features are

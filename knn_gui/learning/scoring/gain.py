@@ -25,9 +25,8 @@ class Gain:
         savings = (baseline.losses - score.losses)[changed]
         fixed, broken = score.rows[changed & baseline.wrong], score.rows[changed & score.wrong]
         by_cost = score.costs is not None
-        if (
-            groups := score.held_out.groups
-        ) is not None:  # A group's rows change together, and are one piece of evidence.
+        groups = score.held_out.groups
+        if groups is not None:  # A group's rows change together, and are one piece of evidence.
             savings = np.bincount(groups[changed], savings)
             savings = savings[savings != 0]
         is_weighted = by_cost or bool((np.abs(savings) > 1).any())

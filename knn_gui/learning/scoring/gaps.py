@@ -4,26 +4,25 @@ from contextlib import suppress
 
 import numpy as np
 
-from knn_gui.arrays import Bools, first_copy, scramble
+from knn_gui.arrays import Bools, first_copy
 from knn_gui.learning.encoders.encoder import MOST_FILLED
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.splits import retest_stride
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
 
-MOST_ROWS = 3000
-
 
 def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED) -> float | None:
-    """The experiment's own test on at most about MOST_ROWS rows, with the features that are not `known` blanked.
+    """The experiment's own test, thinned if it is large, with the features that are not `known` blanked.
 
     None if there is no such test, as before a learner's folds are trained.
     """
     dataset, wrong = experiment.dataset, []
     with suppress(Refusal):
         splits = experiment.splits(work)
-        stride = 1 + sum(len(split.test) for split in splits) // MOST_ROWS
+        stride = retest_stride(splits)
         for number, split in enumerate(splits):
-            rows = split.test[np.argsort(scramble(split.test))][::stride]
+            rows = split.thinned_test(stride)
             values = np.where(known, dataset.values(rows), np.nan)
             answers = experiment.tester(split, number, work).answer(values, rows, split.groups, work)
             wrong.append(answers.predicted != dataset.labels[rows])

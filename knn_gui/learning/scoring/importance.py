@@ -7,10 +7,9 @@ import numpy as np
 from knn_gui.arrays import Bools, Floats, scramble
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.score import Z_95, effective_count
-from knn_gui.learning.scoring.splits import tested_groups
+from knn_gui.learning.scoring.splits import retest_stride, tested_groups
 from knn_gui.work import UNWATCHED, Work
 
-MOST_ROWS = 3000
 MOST_SHUFFLES, SHUFFLED_ROWS = 10, 8000
 
 
@@ -34,18 +33,18 @@ class Importance:
 
 
 def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Importance:
-    """Each row is judged by the model that tests it. A large test is thinned to about MOST_ROWS rows."""
+    """Each row is judged by the model that tests it. A large test is thinned."""
     dataset = experiment.dataset
     splits = experiment.splits(work)
     everyone = np.concatenate([split.test for split in splits])
-    stride = 1 + len(everyone) // MOST_ROWS
+    stride = retest_stride(splits)
     shuffles = int(np.clip(SHUFFLED_ROWS * stride // len(everyone), 2, MOST_SHUFFLES))
 
     def added_losses(number: int) -> Floats:
         """Shape (features, rows of the split)."""
         split, part = splits[number], work.part(number, len(splits))
         predictor = experiment.tester(split, number, part)
-        rows = split.test[np.argsort(scramble(split.test))][::stride]
+        rows = split.thinned_test(stride)
 
         def mean_losses(values: Floats) -> Floats:
             """`values` holds the rows one or more times over."""

@@ -12,6 +12,8 @@ from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
+MOST_RETESTED = 3000  # rows, where a test is run again on altered values
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -34,6 +36,15 @@ class Split:
             return len(self.train) - (self.test[0] in self.train)
         sizes = np.bincount(self.groups[self.train], minlength=self.groups.max() + 1)
         return len(self.train) - int(sizes[self.groups[self.test]].max())
+
+    def thinned_test(self, stride: int) -> Ints:
+        """One in `stride` of the tested rows, whatever their order in the table."""
+        return self.test[np.argsort(scramble(self.test))][::stride]
+
+
+def retest_stride(splits: list[Split]) -> int:
+    """The stride that leaves at most about MOST_RETESTED tested rows in all."""
+    return 1 + sum(len(split.test) for split in splits) // MOST_RETESTED
 
 
 def make_splits(dataset: Dataset, validation: Validation, work: Work = UNWATCHED, learned: bool = False) -> list[Split]:

@@ -79,7 +79,7 @@ class Exporting(QObject):
     def _rows(self) -> None:
         project, listing = self._session.document.project, self._session.analyses.listing
         dataset = project.dataset
-        if project.awaits_training or (project.settings.learned and not (project.metric and project.metric.finished)):
+        if project.awaits_training or (project.settings.learned and not project.finished_metric):
             text = str(Code.NOT_TRAINED(learner=project.settings.short_title()))
             self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
             return
