@@ -33,6 +33,19 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
+def files_in(folder: Path, within: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """At any depth and in order, also through links, but for one that leads back to where it was reached from."""
+    real = folder.resolve()
+    if any(passed.is_relative_to(real) for passed in within):
+        return
+    for entry in sorted(folder.iterdir()):
+        with suppress(OSError):  # A subfolder that may not be read is no reason to refuse the others.
+            if entry.is_dir():
+                yield from files_in(entry, (*within, real))
+            elif entry.is_file():
+                yield entry
+
+
 @contextmanager
 def replacing(path: Path, inputs: Iterable[Path] = (), private: bool = False) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole and on the disk.

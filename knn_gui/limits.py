@@ -10,6 +10,7 @@ CLASSES = 1_000
 PICTURES = 50_000  # as files; an array may hold as many as there can be rows
 PIXELS = 80_000_000  # of one picture
 CHARACTERS = 20_000  # of one text
+NESTING = 32  # lists and records inside each other
 MAGNITUDE = 1e150  # The square of a larger number overflows.
 
 

@@ -38,7 +38,7 @@ class Code(Enum):
     NO_SHEET = "There is no sheet named {sheet}. The sheets are: {sheets}."
     BAD_DELIMITER = "The separator must be one character, or tab, space or aligned; it was {delimiter}."
     ONE_COLUMN = "Only one column was found. A table needs a class column and a feature; check the separator."
-    BAD_QUOTES = "Line {line} opens a quotation mark that is never closed, or holds a cell that is too long."
+    BAD_QUOTES = "Line {line} opens a quotation mark that is never closed."
     LONG_LINE = (
         "Line {line} has {found} cells, but the table has {count} column. Look for a stray separator.",
         "Line {line} has {found} cells, but the table has {count} columns. Look for a stray separator.",
@@ -49,7 +49,11 @@ class Code(Enum):
     )
     BAD_ARFF = "Line {line} is not valid ARFF."
     BAD_JSON = "Line {line} is not valid JSON."
-    NOT_RECORDS = "This JSON is not a list of records, each with its columns' names and values."
+    NOT_RECORDS = "This JSON holds no table: neither a record for each row, nor a list for each column."
+    SEVERAL_TABLES = "This JSON holds several tables: {names}. Save one of them by itself."
+    UNEVEN_LISTS = "The lists in this JSON differ in length, so they cannot be the columns of one table: {lengths}."
+    PARTS_DIFFER = "{file} has other columns than {other}, so they are not parts of one table. Open one of them."
+    NOTHING_IN_FOLDER = "{file} holds neither pictures nor Parquet parts. To read a table, open its file: {names}."
     BAD_PARQUET = "The Parquet file is damaged, or holds a type that cannot be read ({reason})."
     BAD_LIBSVM = "The file starts like LIBSVM data, but is not valid ({reason})."
     BAD_ARCHIVE = "{file} is damaged or protected by a password, and cannot be unpacked."
@@ -63,6 +67,7 @@ class Code(Enum):
     TOO_MANY_ROWS = "The table is past the limit of {limit:,} rows."
     TOO_MANY_COLUMNS = "The table is past the limit of {limit:,} columns."
     TOO_MANY_CELLS = "The table is past the limit of {limit:,} cells."
+    TOO_DEEP = "The values are nested in each other past the limit of {limit} levels."
     TOO_MANY_EXPANDED = "With a column per category the table is past the limit of {limit:,} cells. Leave out {column}."
     TOO_MANY_CLASSES = "The class column {column} is past the limit of {limit:,} classes. Choose another column."
     TOO_MANY_NEIGHBORS = "Rows times k is past the limit of {limit:,}. Lower k."
@@ -74,9 +79,14 @@ class Code(Enum):
         "A quoted cell on line {line} holds {count:,} more line that looks like a row. Is a quote stray?",
         "A quoted cell on line {line} holds {count:,} more lines that look like rows. Is a quote stray?",
     )
+    STRAY_QUOTES = "A stray quotation mark was read as plain text, so that the rows below it stay rows: line {lines}."
+    LISTS_AS_VECTORS = "These hold lists of one length, which were read as a column for each item: {columns}."
+    ITEMS_AS_ROWS = "These hold lists side by side, whose items were read as rows: {columns}."
+    UNUSABLE_COLUMNS = "These hold lists of different lengths, or raw bytes, and could not be read: {columns}."
+    JOINED_PARTS = "These files were read as one table: {files}."
     ROW_WEIGHTS = "The file gives its rows weights. They were ignored: every row counts once."
     GUESSED_ENCODING = (
-        "The file is not Unicode, and was read as {encoding}. If names look wrong, these fit too: {others}."
+        "The file is not Unicode, and was read as {encoding}. If letters look wrong, choose another encoding."
     )
     SHORT_LINES = "These lines have too few cells, so their last columns count as empty: {lines}."
     UNSURE_HEADER = "The first row could be names or data. It was read as column names."
@@ -90,6 +100,7 @@ class Code(Enum):
     # Columns and classes
     NO_COLUMN = "There is no column {column}. The columns are: {columns}."
     NO_FEATURES = "No feature is left to measure distance with. Use at least one column besides the class."
+    ALL_LEFT_OUT = "No column besides the class can be a feature. {reasons}"
     ALL_CONSTANT = "Every feature is constant in the training rows, so no row is nearer than another."
     NO_CLASSES = "The class column {column} is empty. Choose another column."
     ONE_CLASS = "The class column {column} holds only one class, {name}. Classifying needs at least two."
@@ -100,6 +111,9 @@ class Code(Enum):
     LEFT_OUT_COUNTER = "Left out as a row counter: {columns}."
     LEFT_OUT_ID = "Left out, being named like an id: {columns}."
     LEFT_OUT_UNIQUE = "Left out, because nearly all of its texts differ: {columns}."
+    LEFT_OUT_LINKS = "Left out as links or file names, which can give the class away: {columns}."
+    LEFT_OUT_NO_PICTURES = "Left out, since the pictures that it lists were not found beside the table: {columns}."
+    LEFT_OUT_COUNTS = "Left out as lengths or counts, since the text itself says more: {columns}."
     LEFT_OUT_EMPTY = "Left out as empty: {columns}."
     LEFT_OUT_DATES = "Left out as dates or times: {columns}."
     LEFT_OUT_SPLIT = "Left out, since it only marks training and test rows: {columns}."
@@ -118,6 +132,7 @@ class Code(Enum):
     MARK_IS_NO_CLASS = "In {column}, {marks} marks a missing value, so those rows have no class."
     MARKS_KEPT = "Marks such as -999 and NA count as true values here."
     BOUNDS = "In {column}, these count as their number: {cells}."
+    NUMBERS_AS_DATES = "In {column}, bare numbers were read as dates: {cell} is {date}."
     CONVERTED = "In {column}, {units} was converted to {usual}."
     MISSING_CATEGORIES = "A missing category matches no other. Rows that have one: {columns}."
     MISSING_CODE = "In {column}, {code} lies far from the other numbers. If it means “missing”, say so."
@@ -137,15 +152,22 @@ class Code(Enum):
     GROUP_IS_CLASS = "{column} cannot be both the class and the group."
     # Pictures, texts and their encoders
     NO_PICTURES = "{file} holds no picture that can be read."
+    NO_CLASS_FOLDERS = "The pictures have no classes. Sort them into two or more subfolders, one for each class."
     SKIPPED_FILES = "These files are broken or are not pictures, and were skipped: {files}."
     ABSENT_PICTURES = "These rows have no picture that can be read: {rows}."
     TOO_MANY_PICTURES = "There are more picture files than the limit of {limit:,}."
-    TOO_MANY_PIXELS = "{file} is past the limit of {limit:,} pixels."
+    OVERSIZED_PICTURES = (
+        "These pictures are past the limit of {pixels:,} pixels or {megabytes} MB, and were skipped: {files}."
+    )
     TOO_LONG_TEXT = "Row {row} of {column} is past the limit of {limit:,} characters."
     BAD_ARRAY = "{file} holds no array of pictures or vectors that can be read. Pickled objects are never loaded."
     NO_LABELS = "{file} has no labels. They belong in the same .npz, or beside it in a file such as {example}."
     LABELS_DIFFER = "The number of labels, {labels:,}, is not that of the rows, {rows:,}."
-    NOT_PICTURES = "{column} does not name picture files that can be found."
+    NOT_ONE_LABEL = "The labels give each row several numbers, and are not one-hot. A row can have only one class."
+    NOT_PICTURES = (
+        "The pictures that {column} lists, such as {example}, cannot be found or read."
+        " They are looked for from the folder that holds the table."
+    )
     BAD_GRID = (
         "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} is in use.",
         "A picture of {width} × {height} needs {pixels:,} number columns, but {count:,} are in use.",
@@ -297,6 +319,12 @@ class Code(Enum):
     )
     ON_COMPONENTS = (
         "{learner} and its strength work on the leading {kept} principal components of the {count:,} features."
+    )
+    # Python
+    NOT_A_PATH = "A project is named by its path; this was of the type {kind}."
+    NOT_ROWS = (
+        "Rows are the path of a file, or a pandas DataFrame; these were of the type {kind}."
+        " Columns are found by name, and the model's are: {columns}."
     )
     # Projects and faults
     DAMAGED_PROJECT = "{file} is damaged, or is not a knn-gui project."

@@ -18,7 +18,7 @@ from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
 from knn_gui.project.revising import with_photo_model
-from knn_gui.reading.formats.frames import read_frame
+from knn_gui.reading.formats.frames import is_frame, read_frame
 from knn_gui.reading.reader import read_table
 from knn_gui.work import UNWATCHED
 
@@ -34,6 +34,8 @@ def load(path: str | PathLike[str], download: bool = False) -> "SavedModel":
 
     With `download`, a pretrained model that the project needs for new rows is fetched now, unless it is at hand.
     """
+    if not isinstance(path, str | PathLike):
+        raise Refusal(Code.NOT_A_PATH(kind=type(path).__name__))
     project = load_project(Path(path))
     if download:
         if project.dataset.open_question:
@@ -96,7 +98,12 @@ class SavedModel:
     def _answers(self, rows: Rows) -> Answers:
         dataset = self._project.dataset
         first = dataset.table
-        table = read_frame(rows, first) if hasattr(rows, "to_csv") else read_table(Path(rows), first=first)
+        if isinstance(rows, str | PathLike):
+            table = read_table(Path(rows), first=first)
+        elif is_frame(rows):
+            table = read_frame(rows, first)
+        else:
+            raise Refusal(Code.NOT_ROWS(kind=type(rows).__name__, columns=self.features))
         try:
             features = new_features(dataset, match_columns(first, dataset.roles, table))
         except Refusal as refusal:

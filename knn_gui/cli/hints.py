@@ -6,6 +6,7 @@ HINTS: dict[Code, str] = {
     Code.CHANGED_ON_DISK: "Use --overwrite to replace it.",
     Code.BINARY: "Use --encoding.",
     Code.WRONG_ENCODING: "Use --encoding.",
+    Code.GUESSED_ENCODING: "Use --encoding.",
     Code.SUMMARY_ROWS: "Use --keep-totals to keep them.",
     Code.WITHHELD: "Use --data FILE.",
     Code.MISSING_CODE: "Use --missing={code}.",

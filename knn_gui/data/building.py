@@ -11,12 +11,12 @@ from knn_gui.data.classes import read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature, codes_as_values, read_values
-from knn_gui.data.guessing import role_notices
+from knn_gui.data.guessing import left_out_notices, role_notices
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Content
 from knn_gui.data.media.english import Language, language_of
 from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
-from knn_gui.data.missing import sure_codes
+from knn_gui.data.missing import sure_codes, without_category_marks
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
@@ -42,7 +42,7 @@ def build_dataset(
     classes, labels = read_classes(builder)
     groups = builder.groups()
     if not roles.features:
-        raise Refusal(Code.NO_FEATURES())
+        raise Refusal(_why_no_features(table, roles))
     if second:
         second.check(table, roles)
     features = builder.features(builder.feature)
@@ -74,6 +74,13 @@ def build_dataset(
             found.append(Code.EMPTY_COLUMNS(columns=empty))
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
     return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups)
+
+
+def _why_no_features(table: Table, roles: Roles) -> Message:
+    if lost := next((column for column in table.columns if column.names_pictures), None):
+        return Code.NOT_PICTURES(column=lost.name, example=next(iter(lost.categories.names)))
+    reasons = left_out_notices(table, roles)
+    return Code.ALL_LEFT_OUT(reasons=reasons[0]) if len(reasons) == 1 else Code.NO_FEATURES()
 
 
 def new_features(dataset: Dataset, second: SecondFile, work: Work = UNWATCHED) -> tuple[Feature, ...]:
@@ -122,7 +129,7 @@ class _Builder(BothFiles):
         if kind is Kind.PICTURE:
             return picture_feature(columns, at, self.roles, self.notices, self.work)
         if kind is Kind.CATEGORY:
-            own, both = self.categories(column, other)
+            own, both = self.categories(*self._without_marks(column, other))
             numbers = own.counts()[:200] @ np.array([is_number(name) for name in own.names[:200]], bool)
             if column.kind is kind and not column.declared.kind and len(column.cells) < 5 * numbers:
                 codes = column.clashing_codes
@@ -155,9 +162,16 @@ class _Builder(BothFiles):
         if kind is Kind.PICTURE:
             return picture_feature([other], at, self.roles, [], self.work, like=known)
         if kind is Kind.CATEGORY:
-            more = column.categories.tidied(self.roles.keep_case).extended(other.categories, self.roles.keep_case)
+            ours, theirs = (each.categories for each in self._without_marks(column, other) if each)
+            more = ours.tidied(self.roles.keep_case).extended(theirs, self.roles.keep_case)
             return Feature(column.name, at, kind, codes_as_values(more), more.names)
         return Feature(column.name, at, kind, self._new_values(at, other))
+
+    def _without_marks(self, column: Column, other: Column | None) -> tuple[Column, Column | None]:
+        """A category's column in both files, with NA and its like as missing cells."""
+        if self.roles.keep_codes:
+            return column, other
+        return without_category_marks(column, column), other and without_category_marks(other, column)
 
     def _new_values(self, at: int, other: Column) -> Floats:
         assert self.second is not None

@@ -31,7 +31,7 @@ def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
     if not len(present):
         if lacking := [notice for notice in files.table.notices if notice.code is Code.NO_LABELS]:
             raise Refusal(lacking[0])
-        raise Refusal(Code.NO_CLASSES(column=column.name))
+        raise Refusal(Code.NO_CLASS_FOLDERS() if files.table.is_only_pictures else Code.NO_CLASSES(column=column.name))
     if len(present) == 1:
         raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
     if all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):

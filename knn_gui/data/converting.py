@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.data.features import check_values, days_in, number_notices
+from knn_gui.data.features import check_values, date_notices, days_in, number_notices
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.numbers import Written, are_fractions, read_measure
 from knn_gui.data.values.units import conversion
@@ -12,7 +12,11 @@ from knn_gui.messages import Code, Message
 
 def converted_values(first: Column, other: Column, kind: Kind, notices: list[Message]) -> Floats:
     """A word is a missing value, even if the column holds nothing else."""
-    values, strays = days_in(other, like=first) if kind is Kind.DATE else _numbers(first, other, notices)
+    if kind is Kind.DATE:
+        values, strays = days_in(other, like=first)
+        notices += date_notices(other, values)
+    else:
+        values, strays = _numbers(first, other, notices)
     check_values(other, values, strays, notices)
     return values
 

@@ -1,8 +1,10 @@
 """One column as a feature: a number for every row, whatever the cells held."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from knn_gui.arrays import Floats
 from knn_gui.data.media.content import Content, Texts
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE, Categories
-from knn_gui.data.values.dates import is_date, read_days
+from knn_gui.data.values.dates import is_date, number_as_days, read_days
 from knn_gui.data.values.units import conversion
 from knn_gui.messages import Code, Message, Refusal
 
@@ -49,7 +51,7 @@ class Feature:
         if self.is_category:
             return self.categories[int(value)]
         if self.kind is Kind.DATE and abs(value) < 700_000:
-            return f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(days=value):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+            return date_text(value)
         return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
@@ -59,6 +61,7 @@ def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
         values, strays = days_in(column)
         if np.isnan(values).all():
             raise Refusal(Code.UNCLEAR_DATES(column=column.name))
+        notices += date_notices(column, values)
     else:
         values, strays = column.numbers.values, column.numbers.stray_rows
         notices += number_notices(column)
@@ -101,18 +104,34 @@ def codes_as_values(categories: Categories) -> Floats:
 
 def days_in(column: Column, like: Column | None = None) -> tuple[Floats, list[int]]:
     """With the rows that hold a word. Dates that could be read two ways are read `like` those of another column."""
-    if (saved := column.saved.days) is not None:
-        return saved, np.flatnonzero(np.isnan(saved) & (column.categories.codes != NONE)).tolist()
-    names = column.categories.names
+    names, codes = column.categories.names, column.categories.codes
+    if (days := column.saved.days) is None:
+        days = np.append(_days_of(names, column, like), np.nan)[codes]
+    return days, np.flatnonzero(np.isnan(days) & (codes != NONE)).tolist()
+
+
+def _days_of(names: Sequence[str], column: Column, like: Column | None) -> Floats:
     form = column.declared.date_format
-    dated = np.array([*(bool(form) or is_date(name) for name in names), False])
-    dates = [name for name, is_one in zip(names, dated, strict=False) if is_one]
-    days = read_days(dates, form)
-    if days is None and like:
-        days = read_days([*dates, *filter(is_date, like.categories.names)], like.declared.date_format)
-    if days is None:
+    dated = np.array([bool(form) or is_date(name) for name in names], bool)
+    dates = list(compress(names, dated))
+    read = read_days(dates, form)
+    if read is None and like:
+        read = read_days([*dates, *filter(is_date, like.categories.names)], like.declared.date_format)
+    if read is None:
         raise Refusal(Code.UNCLEAR_DATES(column=column.name))
-    by_code = np.full(len(dated), np.nan)
-    by_code[dated] = days[: len(dates)]
-    codes = column.categories.codes
-    return by_code[codes], np.flatnonzero(~dated[codes] & (codes != NONE)).tolist()
+    days = np.empty(len(names))
+    days[dated] = read[: len(dates)]
+    days[~dated] = np.array([number_as_days(name) for name in compress(names, ~dated)], float)
+    return days
+
+
+def date_notices(column: Column, days: Floats) -> list[Message]:
+    for code, name in enumerate(column.categories.names):
+        if name[0].isdigit() and number_as_days(name) is not None:
+            day = days[np.argmax(column.categories.codes == code)]
+            return [] if np.isnan(day) else [Code.NUMBERS_AS_DATES(column=column.name, cell=name, date=date_text(day))]
+    return []
+
+
+def date_text(days: float) -> str:
+    return f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(days=days):%Y-%m-%d %H:%M}".removesuffix(" 00:00")

@@ -1,12 +1,14 @@
 """The first guess at the roles: which column to predict, by a table of evidence, and which to leave out."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
+from knn_gui import limits
+from knn_gui.data.leaving_out import is_free_text, only_counts, reason_to_leave_out, words_in_name
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.messages import Code, Message
@@ -29,19 +31,6 @@ _TRAIT = re.compile(
     r"\b(gender|sex|age|race|region|country|city|state|job|occupation|education|marital|year|month|day|hour|season"
     r"|embarked|island|colou?r|count|number)\b|性别|年龄|地区"
 )
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|idx|rows?([\W_]?(no|num|number|id|names?))?|(.*\s)?(no|nr)\.|(.*\s)?#"
-    r"|(acct|account|member|membership|customer|cust|user|patient|passenger|student|employee|order|invoice|policy"
-    r"|sample|record|item|product|client|serial|case)[\W_]?(id|no|nr|num|nbr|number)|unnamed: 0|__index_level_0__"
-    r"|.*(编号|序号|学号|工号|账号))|.*[a-z一-鿿]I[Dd]"
-)
-_SPLIT_NAME = re.compile(
-    r"(is|in)?[\W_]?(train(ing)?|test(ing)?|val(id(ation)?)?|holdout)([\W_]?(set|flag|split|test))?"
-    r"|(data)?[\W_]?(split|set|subset|partition)|(?P<fold>(cv|k)?[\W_]?folds?([\W_]?(id|no|number))?)",
-    re.IGNORECASE,
-)
-_PART = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout", re.IGNORECASE)
-_FLAG = re.compile(r"[01](\.0)?|true|false|t|f|yes|no", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +44,7 @@ class Candidate:
 
     @property
     def words(self) -> str:
-        return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", self.column.name).casefold()
+        return words_in_name(self.column.name)
 
     @property
     def has_two_values(self) -> bool:
@@ -87,20 +76,48 @@ EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
 )
 
 
+def is_class_name(name: str) -> bool:
+    return any(pattern.fullmatch(name.strip()) for pattern in CLASS_NAMES)
+
+
 def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] = ()) -> Roles:
     ignored = frozenset(ignored)
+    roles = _roles_around(table, next(iter(_points(table, ignored))) if label is None else label, ignored)
+    if label is None and not roles.features and (empty := _empty_class(table, roles.label, ignored)) is not None:
+        roles = _roles_around(table, empty, ignored)
+    return replace(roles, label_guessed=label is None)
+
+
+def _roles_around(table: Table, label: int, ignored: frozenset[int]) -> Roles:
     reasons = {at: reason for at, reason in enumerate(_reasons(table)) if at not in ignored}
-    used = [at for at, reason in reasons.items() if reason is None]
-    chosen = next(iter(_points(table, ignored))) if label is None else label
+    used = {at for at, reason in reasons.items() if reason is None}
     kinds = [column.kind for column in table.columns]
-    others = [at for at in reasons if at != chosen]
+    others = [at for at in reasons if at != label]
     texts = [at for at in others if reasons[at] in (None, Code.LEFT_OUT_UNIQUE) and is_free_text(table.columns[at])]
-    if not set(used) - {chosen, *texts}:
+    beside = used - {label, *texts}
+    if not beside or beside == set(_counts_beside(table, texts, beside)):
         pictures = [at for at in others if kinds[at] is Kind.PICTURE]
         # The only feature of a made-up example may well run 1, 2, 3.
-        used += [*texts, *pictures] or [at for at in others if reasons[at] is Code.LEFT_OUT_COUNTER]
+        added = [*texts, *pictures] or [at for at in others if reasons[at] is Code.LEFT_OUT_COUNTER]
+        used = (used - beside).union(added)
         kinds = [Kind.TEXT if at in texts else kind for at, kind in enumerate(kinds)]
-    return Roles(chosen, frozenset(used), tuple(kinds), label_guessed=label is None)
+    return Roles(label, frozenset(used), tuple(kinds))
+
+
+def _counts_beside(table: Table, texts: Sequence[int], columns: Iterable[int]) -> Iterator[int]:
+    """Those of the columns that hold only lengths or counts, if there are texts that could be used instead."""
+    own = [table.columns[at] for at in texts]
+    if own and all(max(map(len, text.categories.names), default=0) <= limits.CHARACTERS for text in own):
+        yield from (at for at in columns if only_counts(table.columns[at], own))
+
+
+def _empty_class(table: Table, guess: int, ignored: frozenset[int]) -> int | None:
+    """Where a guess leaves no feature, the column that is guessed may be the feature, and the class not filled in."""
+    column = table.columns[guess]
+    if column.declared.is_class or is_class_name(column.name):
+        return None
+    empty = [at for at, reason in enumerate(_reasons(table)) if reason is Code.LEFT_OUT_EMPTY and at not in ignored]
+    return empty[-1] if empty and (empty[-1] > guess or not has_few_values(column)) else None
 
 
 def using(table: Table, roles: Roles, columns: Collection[int]) -> Roles:
@@ -127,18 +144,26 @@ def label_rivals(table: Table, roles: Roles) -> list[int]:
 
 
 def role_notices(table: Table, roles: Roles) -> list[Message]:
-    left_out: dict[Code, list[str]] = {}
-    offers = []
-    for at, (column, reason) in enumerate(zip(table.columns, _reasons(table), strict=True)):
-        if reason and at not in roles.used and at not in (roles.label, roles.group):
-            if reason is Code.LEFT_OUT_UNIQUE and is_free_text(column):
-                offers.append(Code.FREE_TEXT(column=column.name))
-            else:
-                left_out.setdefault(reason, []).append(column.name)
     guess = [Code.GUESSED_CLASS(column=table.columns[roles.label].name)] if roles.label_guessed else []
     if roles.group is not None and roles.group_guessed:
         guess.append(Code.GROUPED(column=table.columns[roles.group].name))
-    return guess + [reason(columns=names) for reason, names in left_out.items()] + offers
+    return guess + left_out_notices(table, roles)
+
+
+def left_out_notices(table: Table, roles: Roles) -> list[Message]:
+    reasons = {at: reason for at, reason in enumerate(_reasons(table)) if at not in roles.needed}
+    texts = [at for at in roles.features if roles.kinds[at] is Kind.TEXT]
+    unticked = [at for at, reason in reasons.items() if reason is None]
+    reasons |= dict.fromkeys(_counts_beside(table, texts, unticked), Code.LEFT_OUT_COUNTS)
+    left_out: dict[Code, list[str]] = {}
+    offers = []
+    for at, reason in reasons.items():
+        column = table.columns[at]
+        if reason is Code.LEFT_OUT_UNIQUE and is_free_text(column):
+            offers.append(Code.FREE_TEXT(column=column.name))
+        elif reason:
+            left_out.setdefault(reason, []).append(column.name)
+    return [reason(columns=names) for reason, names in left_out.items()] + offers
 
 
 @lru_cache(maxsize=1)
@@ -175,61 +200,3 @@ def has_few_values(column: Column) -> bool:
         return False  # which spares sorting the whole column
     most = max(2, len(column.cells) / 2)
     return count_values(column) <= (min(FEW_VALUES, most) if column.kind is Kind.NUMBER else most)
-
-
-def reason_to_leave_out(table: Table, at: int) -> Code | None:
-    """Why a column is neither class nor feature until the user says so."""
-    column = table.columns[at]
-    if column.withheld:
-        return Code.LEFT_OUT_WITHHELD
-    if column.kind is Kind.PICTURE:
-        return Code.THUMBNAILS_ONLY
-    if column.declared.ignored:
-        return Code.LEFT_OUT_DECLARED
-    if column.is_empty:
-        return Code.LEFT_OUT_EMPTY
-    if column.kind is Kind.DATE:
-        return Code.LEFT_OUT_DATES
-    if _marks_split(column):
-        return Code.LEFT_OUT_SPLIT
-    if _ID_NAME.fullmatch(column.name):
-        return Code.LEFT_OUT_ID
-    if column.kind is Kind.CATEGORY:
-        return Code.LEFT_OUT_UNIQUE if _nearly_unique(column) else None
-    unnamed = at == 0 and bool(table.reading.header) and column.name == "column 1"
-    return Code.LEFT_OUT_COUNTER if _counts_rows(column, at == 0, unnamed) else None
-
-
-def is_free_text(column: Column) -> bool:
-    """Whether its cells are mostly different, and mostly several words long."""
-    if column.kind is not Kind.CATEGORY or 2 * len(column.categories.names) <= column.categories.counts().sum():
-        return False
-    cells = [cell for cell in column.cells.sample(60) if cell]
-    return 2 * sum(len(re.findall(r"[一-鿿]{2}|[^\W\d_]+", cell)) >= 3 for cell in cells) > len(cells)
-
-
-def _marks_split(column: Column) -> bool:
-    if not (name := _SPLIT_NAME.fullmatch(column.name)) or len(values := column.categories.names) > 20:
-        return False
-    if name["fold"]:
-        return all(re.fullmatch(r"(fold)?[\W_]?-?\d\d?(\.0)?", value, re.IGNORECASE) for value in values)
-    return all(map(_PART.fullmatch, values)) or all(map(_FLAG.fullmatch, values))
-
-
-def _nearly_unique(column: Column) -> bool:
-    filled = int(column.categories.counts().sum())
-    return filled >= 20 and len(column.categories.names) > 0.7 * filled
-
-
-def _counts_rows(column: Column, first: bool, unnamed: bool) -> bool:
-    values = column.numbers.values
-    if not (values[:50] == np.round(values[:50])).all():
-        return False
-    if unnamed:  # An index repeats where tables were joined.
-        return bool((values == np.round(values)).all()) and 10 * column.distinct_numbers > len(values)
-    if column.distinct_numbers < len(values):
-        return False
-    if len(values) >= 8 and (np.diff(values) == 1).all() and (first or values[0] in (0, 1)):
-        return True
-    # A counter is still one after its rows were sorted another way, or a few of them deleted.
-    return first and len(values) >= 20 and values.min() in (0, 1) and bool(values.max() <= 1.1 * len(values))

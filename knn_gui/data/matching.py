@@ -39,7 +39,11 @@ class SecondFile:
 def match_columns(first: Table, roles: Roles, second: Table) -> SecondFile:
     """By name, ignoring case, spaces and order; by position only where a file has no header."""
     if first.reading.header and second.reading.header:
-        return SecondFile(second, tuple(_by_name(name, first, second) for name in first.names))
+        matches = [_by_name(name, first, second) for name in first.names]
+        # A folder's columns have no names of the user's.
+        if second.is_only_pictures and (pictures := [at for at in roles.features if roles.kinds[at] is Kind.PICTURE]):
+            matches = [{pictures[0]: 0, roles.label: 1}.get(at) for at in range(len(matches))]
+        return SecondFile(second, tuple(matches))
     everything = list(range(len(first.columns)))
     layouts = [
         everything,

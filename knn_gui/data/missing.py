@@ -63,6 +63,21 @@ def class_marks(table: Table, roles: Roles) -> list[str]:
     return [mark for mark in marks if mark.casefold() in in_use]
 
 
+def category_marks(column: Column, training: Column) -> list[str]:
+    """NA and its like, in a feature. Among codes of two capitals such as EU, NA is one of them."""
+    marks = list(filter(is_missing, column.categories.names))
+    others = (name for name in training.categories.names if not is_missing(name))
+    if "NA" in marks and all(re.fullmatch("[A-Z]{2}", name) for name in others):
+        marks.remove("NA")
+    return marks
+
+
+def without_category_marks(column: Column, training: Column) -> Column:
+    if not (marks := category_marks(column, training)):
+        return column
+    return replace(column, saved=replace(column.saved, categories=column.categories.without(marks)))
+
+
 def _marks_among_numbers(table: Table, classes: Column) -> set[str]:
     return {
         column.cells[row].strip().casefold()

@@ -11,7 +11,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.edits.edit import Edit
-from knn_gui.data.media.pictures import Pictures
+from knn_gui.data.media.pictures import Pictures, is_picture_name
 from knn_gui.data.values.categories import Categories
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.dates import is_date
@@ -141,6 +141,12 @@ class Column:
             spellings.setdefault(name.lstrip("0"), []).append(name)
         return next((names for names in spellings.values() if len(names) > 1), [])
 
+    @property
+    def names_pictures(self) -> bool:
+        """Whether most of its cells are the names of picture files, which need not exist."""
+        cells = self.cells.sample(SAMPLE) if self.kind is Kind.CATEGORY else []
+        return 2 * sum(map(is_picture_name, cells)) > len(cells)
+
     def marking(self, marks: Sequence[str]) -> "Column":
         """With these marks for a missing value as well."""
         missing = tuple(dict.fromkeys([*self.missing, *marks]))
@@ -181,6 +187,16 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def has_layout(self) -> bool:
+        """Whether it came from text or a sheet, where the header and the separator can be read more than one way."""
+        return bool(self.reading.encoding or self.reading.sheet)
+
+    @property
+    def is_only_pictures(self) -> bool:
+        """With their classes, as from a folder or an array."""
+        return self.columns[0].pictures is not None and not self.has_layout
 
     def find(self, wanted: str) -> int:
         """The position of the column with this name, else with this number from 1."""

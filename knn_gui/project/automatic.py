@@ -1,9 +1,15 @@
 """Brings a project from before the automatic rules under them. Unlike `migrations.py`, this needs its rows."""
 
 from dataclasses import replace
+from functools import cache
+
+import regex
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.missing import category_marks
+from knn_gui.data.roles import Roles
+from knn_gui.data.table import Kind
 from knn_gui.learning.caveats.copies import MANY_REPEATS
 from knn_gui.learning.scoring.copies import judge_copies
 from knn_gui.learning.scoring.subjects import with_subject
@@ -13,6 +19,13 @@ from knn_gui.project.contents import Comparison, Project
 from knn_gui.work import Work
 
 FIRST_VERSION = 3  # of the format, with those rules
+STALE = "other words"
+# Where earlier versions found other words: at a sign on a letter, at Turkish's two i, and in some unspaced scripts.
+_OTHER_WORDS = regex.compile(
+    r"[\p{L}\p{N}][\p{M}\u200c\u200d]|[ıİ\p{Line_Break=Complex_Context}゛゜゠・]|['’][぀-ヿ㐀-鿿]"
+    r"|[[\p{Han}\p{Hiragana}\p{Katakana}]--[぀-ヿ㐀-鿿]]",
+    regex.V1,
+)
 
 
 def under_automatic_rules(old: Project, work: Work) -> Project:
@@ -20,12 +33,15 @@ def under_automatic_rules(old: Project, work: Work) -> Project:
     old = replace(old, dataset=_as_saved(old.dataset, work))
     new = replace(old, dataset=with_subject(old.dataset, work))
     store = Store(tuple((_key(key, old, new, work), metrics) for key, metrics in old.store.entries))
-    return replace(new, store=store, comparison=old.comparison and _comparison(old.comparison, new, work))
+    new = replace(new, store=store, comparison=old.comparison and _comparison(old.comparison, new, work))
+    return _stale_where_words_differ(new)
 
 
 def _as_saved(dataset: Dataset, work: Work) -> Dataset:
     """Its cells keep their meaning, on which its metrics rest. A line beside the score offers the new one."""
-    if not any(notice.code in (Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS) for notice in dataset.notices):
+    has_codes = any(notice.code in (Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS) for notice in dataset.notices)
+    categories = (dataset.table.columns[feature.column] for feature in dataset.features if feature.is_category)
+    if not (has_codes or any(category_marks(column, column) for column in categories)):
         return dataset
     return build_dataset(dataset.table, replace(dataset.roles, keep_codes=True), dataset.second, work, dataset.excuses)
 
@@ -47,3 +63,20 @@ def _comparison(comparison: Comparison, project: Project, work: Work) -> Compari
     if project.validation.copies_together or judge_copies(project.dataset, work).honest >= MANY_REPEATS:
         return comparison
     return replace(comparison, subject=replace(comparison.subject, copies_together=None))
+
+
+def _stale_where_words_differ(project: Project) -> Project:
+    """A metric has a coordinate for each word. No rows have the fingerprint that it gets, so it counts as outdated."""
+    columns = project.dataset.table.columns
+
+    @cache
+    def differ(roles: Roles) -> bool:
+        texts = (columns[at] for at in roles.features if roles.kinds[at] is Kind.TEXT and roles.text_encoder == "words")
+        return any(_OTHER_WORDS.search(name) for text in texts for name in text.categories.names)
+
+    entries = project.store.entries
+    store = Store(tuple((replace(key, fingerprint=STALE) if differ(key.roles) else key, each) for key, each in entries))
+    comparison = project.comparison
+    if comparison and differ(project.dataset.roles):
+        comparison = replace(comparison, subject=replace(comparison.subject, fingerprint=STALE))
+    return replace(project, store=store, comparison=comparison)

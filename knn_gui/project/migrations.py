@@ -57,7 +57,7 @@ _WHOLE_IN_2 = ("k", "dims", "sample", "targets", "passes", "trees")
 _VALUES_IN_2 = {
     "FAR_CELL": ("sheet", "cell"),
     "SWALLOWED_ROWS": ("line", "count"),
-    "GUESSED_ENCODING": ("encoding", "others"),
+    "GUESSED_ENCODING": ("encoding",),
     "UNSURE_DELIMITER": ("chosen", "other"),
     "UNSURE_DECIMAL": ("column", "cell", "value"),
     "OTHER_SHEETS": ("sheet", "sheets"),
@@ -72,6 +72,8 @@ def _from_2(manifest: Json) -> None:
         table["notices"] = [_notice_from_2(notice["code"], notice["values"]) for notice in table["notices"]]
         for column in table["columns"]:
             column["withheld"] = False
+            if column["pictures"]:
+                column["pictures"]["levels"] = None
         for meaning in filter(None, table["meanings"]):
             if meaning["numbers"]:
                 meaning["numbers"]["bound_rows"] = []

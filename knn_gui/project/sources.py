@@ -4,9 +4,14 @@ import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from knn_gui import limits
+from knn_gui.files import files_in
 from knn_gui.project.forms import Json
+
+MOST_LISTED = 4 * limits.PICTURES  # files, hidden ones too; a folder of more is refused anyway
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def digest_of(path: Path) -> str:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         if path.is_dir():
-            files = sorted(file for file in path.rglob("*") if file.is_file())
+            files = islice(files_in(path), MOST_LISTED)
             listing = [(file.relative_to(path).as_posix(), file.stat().st_size) for file in files]
             return hashlib.sha256(ascii(listing).encode()).hexdigest()
     return ""

@@ -17,7 +17,22 @@ from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.data.values.numbers import Numbers
 from knn_gui.messages import Refusal
-from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Form, Json, array, list_of, maybe, one_of, record, require
+from knn_gui.project.forms import (
+    FLAG,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    Arrays,
+    Form,
+    Json,
+    array,
+    list_of,
+    maybe,
+    one_of,
+    pair,
+    record,
+    require,
+)
 from knn_gui.project.notices import NOTICE
 
 KIND = one_of(
@@ -43,7 +58,9 @@ _COLUMN = record(
         "declared": record(
             Declared, {"kind": maybe(KIND), "is_class": FLAG, "ignored": FLAG, "date_format": maybe(TEXT)}
         ),
-        "pictures": maybe(record(Pictures, {"content": _BYTES, "ends": maybe(array("i"))})),
+        "pictures": maybe(
+            record(Pictures, {"content": _BYTES, "ends": maybe(array("i")), "levels": maybe(pair(NUMBER, NUMBER))})
+        ),
     },
 )
 _READING = {

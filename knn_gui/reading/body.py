@@ -49,6 +49,8 @@ class Body:
         return notices
 
     def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
+        if source.columns is not None:
+            return source.columns
         self._parts = [[] for _ in range(self.width)]
         batch = list(head)
         for line in rest:

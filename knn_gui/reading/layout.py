@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knn_gui.data.guessing import CLASS_NAMES
+from knn_gui.data.guessing import is_class_name
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.dates import is_date
 from knn_gui.data.values.numbers import is_missing, is_number, read_number
+from knn_gui.data.values.units import is_unit
 from knn_gui.messages import Code, Message
 from knn_gui.reading.source import Line
 
@@ -55,8 +56,9 @@ def find_layout(lines: list[Line], header: bool | None) -> Layout:
         start = above.pop()
     notices: list[Message] = []
     if above:
+        naming = [at for at in above if at == above[0] or not _are_units(rows[at], numeric)]
         names_at: int | None = max(
-            above, key=lambda at: (min(_names(rows[at]), width), -abs(len(rows[at]) - width), at)
+            naming, key=lambda at: (min(_names(rows[at]), width), -abs(len(rows[at]) - width), at)
         )
         if header is False:
             names_at, start = None, above[0]
@@ -84,6 +86,11 @@ def _filled(row: list[str]) -> int:
 
 def _names(row: list[str]) -> int:
     return len({cell.strip() for cell in row} - {""})
+
+
+def _are_units(row: list[str], numeric: list[int]) -> bool:
+    cells = [row[column] for column in numeric if column < len(row) and row[column].strip()]
+    return bool(cells) and 2 * sum(map(is_unit, cells)) >= len(cells)
 
 
 def _holds_numbers(cells: list[str]) -> bool:
@@ -116,7 +123,7 @@ def _is_data_with_words(
     texts = [column for column in judged if column not in numeric and column < len(row) and row[column].strip()]
     below = [{other[column].strip() for other in rest if column < len(other) and other != row} for column in texts]
     is_member = any(row[column].strip() in values for column, values in zip(texts, below, strict=True))
-    if any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in row) and not is_member:
+    if any(map(is_class_name, row)) and not is_member:
         return False
     if any(_names(other) >= _names(row) - 1 for other in earlier):  # One of those is the header.
         return has_number or is_member or (has_mark and all(map(_NO_READING.fullmatch, cells)))
@@ -148,7 +155,7 @@ def _guess_header(first: list[str], rest: list[list[str]], numeric: list[int], j
             members += 1
         else:
             strangers += 2 * len(below) <= below.total()
-    named = any(pattern.fullmatch(cell.strip()) for pattern in CLASS_NAMES for cell in first)
+    named = any(map(is_class_name, first))
     numbers = [first[column].strip() for column in numeric if column < len(first) and is_number(first[column])]
     if _count_up(numbers) and (strangers or words or (len(numbers) > 2 and numbers[0] == "0" and not members)):
         return HeaderGuess(is_header=True, is_sure=named)
@@ -202,7 +209,7 @@ def name_columns(layout: Layout, columns: list[Cells]) -> tuple[list[str | None]
 
 def _first_is_unnamed(names: list[str], columns: list[Cells], layout: Layout) -> bool:
     """R leaves its row names unnamed, in the first column. Otherwise people forget to name the class, in the last."""
-    if any(pattern.fullmatch(names[-1]) for pattern in CLASS_NAMES):
+    if is_class_name(names[-1]):
         return True
     first = columns[0].sample(200)
     counts_rows = len(set(first)) == len(first) and all(map(str.isdecimal, first)) and first[0] in ("0", "1")

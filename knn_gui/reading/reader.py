@@ -4,10 +4,12 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from knn_gui import limits
+from knn_gui.data.media.pictures import Levels, is_picture_name
 from knn_gui.data.missing import split_marks
 from knn_gui.data.table import GUESS, Column, Declared, Reading, Table, name_key
 from knn_gui.data.values.cells import Cells
@@ -18,18 +20,19 @@ from knn_gui.reading.beside import KnownHeader
 from knn_gui.reading.body import Body
 from knn_gui.reading.decimals import decimal_marks
 from knn_gui.reading.formats.arff import is_arff, read_arff
+from knn_gui.reading.formats.arrays import is_array_file, read_arrays
 from knn_gui.reading.formats.delimited import read_delimited
 from knn_gui.reading.formats.foreign import refuse_foreign
 from knn_gui.reading.formats.libsvm import is_libsvm, read_libsvm
 from knn_gui.reading.formats.orange import with_orange_header
-from knn_gui.reading.formats.parquet import is_parquet, read_parquet
-from knn_gui.reading.formats.pictures import read_media, with_linked_pictures
+from knn_gui.reading.formats.parquet import is_parquet, parts_in, read_parquet, read_parts
+from knn_gui.reading.formats.pictures import holds_pictures, read_pictures, with_linked_pictures
 from knn_gui.reading.formats.records import is_json, read_json
 from knn_gui.reading.formats.workbook import is_workbook, read_workbook
 from knn_gui.reading.layout import Layout, find_layout, name_columns
-from knn_gui.reading.packed import unpacked
+from knn_gui.reading.packed import Folder, folder_at, unpacked
 from knn_gui.reading.source import Line, Source
-from knn_gui.reading.text import choose_encoding, count_lines, text_lines
+from knn_gui.reading.text import OF_FILES, count_lines, detect_encoding, text_lines
 from knn_gui.work import UNWATCHED, Work
 
 HEAD_LINES = 300
@@ -38,11 +41,17 @@ _PROTECTION = re.compile(rb"(?<![^\0])'(?='* *[-=+@\t\r])")
 
 def read_table(path: Path, reading: Reading = GUESS, work: Work = UNWATCHED, first: Table | None = None) -> Table:
     """A second file is read beside the `first`: it may have one column, and shares the marks for missing values."""
-    table = read_media(path, work)
-    if table is None:
-        table = parse_table(path.name, read_bytes(path), reading, work, first)
-        table = with_linked_pictures(table, path.parent, work)
-    return replace(table, path=path.absolute())
+    levels = next((column.pictures.levels for column in first.columns if column.pictures), None) if first else None
+    with folder_at(path, work) as folder:
+        if folder and holds_pictures(folder):
+            table = read_pictures(folder, levels, work)
+        elif folder and parts_in(folder):
+            table = _table_of(folder.title, read_parts(folder, work.between(0, 0.5)), reading, work, first)
+        elif folder and path.is_dir():
+            raise Refusal(Code.NOTHING_IN_FOLDER(file=folder.title, names=list(folder.sizes) or ["–"]))
+        else:
+            table = None
+    return replace(table or _read_file(path, reading, levels, work, first), path=path.absolute())
 
 
 def parse_table(
@@ -50,6 +59,21 @@ def parse_table(
 ) -> Table:
     limits.check_bytes(len(content))
     source = _open(*unpacked(name, content, work), reading, work, first)
+    return _table_of(name, source, reading, work, first, may_be_export=content.startswith(codecs.BOM_UTF8))
+
+
+def _read_file(path: Path, reading: Reading, levels: Levels | None, work: Work, first: Table | None) -> Table:
+    if is_picture_name(path.name) and path.is_file():
+        return read_pictures(Folder.of_file(path), levels, work)
+    if is_array_file(path):
+        return read_arrays(path, levels, work)
+    table = parse_table(path.name, read_bytes(path), reading, work, first)
+    return with_linked_pictures(table, path.parent, levels, work)
+
+
+def _table_of(
+    name: str, source: Source, reading: Reading, work: Work, first: Table | None, may_be_export: bool = False
+) -> Table:
     lines: Iterator[Line] = (line for line in source.lines if any(map(str.strip, line[1])))
     head = _head(lines)
     known = None
@@ -66,7 +90,7 @@ def parse_table(
     body.keep_totals, body.known = bool(reading.keep_totals), known
     cells = body.collect(head[layout.start :], lines, source, work.between(0, 0.5))
     names, naming_notices = name_columns(layout, cells)
-    if source.reading.delimiter and content.startswith(codecs.BOM_UTF8):  # as our own exports do
+    if source.reading.delimiter and may_be_export:
         cells = [_undefused(column) for column in cells]
         names = [name and _undefused(Cells(Cells.pack([name])))[0] for name in names]
     kept = [at for at in range(width) if names[at] is not None or _holds_anything(cells[at])]
@@ -98,7 +122,7 @@ def parse_table(
 def _open(name: str, content: bytes, reading: Reading, work: Work, first: Table | None) -> Source:
     refuse_foreign(name, content)
     if is_parquet(content):
-        return read_parquet(content)
+        return read_parquet(content, work.between(0, 0.5))
     if is_workbook(content):
         source = read_workbook(content, reading, work)
     else:
@@ -111,22 +135,25 @@ def _open(name: str, content: bytes, reading: Reading, work: Work, first: Table 
 
 
 def _open_text(name: str, content: bytes, reading: Reading, work: Work, first: Table | None) -> Source:
-    encoding, notices = (reading.encoding, ()) if reading.encoding else choose_encoding(content)
+    if (encoding := reading.encoding or detect_encoding(content, OF_FILES)) is None:
+        raise Refusal(Code.BINARY())
+    # A short file is valid in several of the other encodings.
+    is_sure = reading.encoding or encoding.lower().startswith(("utf", "ascii"))
+    notices = () if is_sure else (Code.GUESSED_ENCODING(encoding=encoding),)
     reading = replace(reading, encoding=encoding)
-    rest = text_lines(content, encoding)
-    head = list(islice(rest, 2000))
-    lines = chain(head, rest)
+    lines = partial(text_lines, content, encoding)
+    head = list(islice(lines(), 2000))
     if is_arff(head):
-        source = read_arff(lines, count_lines(content), reading)
+        source = read_arff(lines(), count_lines(content), reading)
     elif not reading.delimiter and is_json(name, head):
-        source = read_json("".join(lines), reading, work)
-    elif not reading.delimiter and is_libsvm(head):
-        source = read_libsvm("".join(lines), reading)
+        source = read_json("".join(lines()), reading, work, first)
+    elif not reading.delimiter and is_libsvm(head, first):
+        source = read_libsvm("".join(lines()), reading, first)
     else:
         top = next((name_key(line).strip('"') for line in head if line.strip()), "")
         if first and not reading.delimiter and top in map(name_key, first.names):
             reading = replace(reading, delimiter="\t", header=True)  # One column, whose cells may hold any separator.
-        source = read_delimited(lines, count_lines(content), reading)
+        source = read_delimited(lines, count_lines(content), reading, work)
     return replace(source, notices=(*notices, *source.notices))
 
 

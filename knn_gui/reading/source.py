@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from knn_gui.data.table import Declared, Reading
+from knn_gui.data.values.cells import Cells
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.bulk import Bulk
 from knn_gui.work import Stopped
@@ -23,6 +24,7 @@ class Source:
     notices: tuple[Message, ...] = ()
     true_fractions: set[int] = field(default_factory=set)  # columns so far in which a workbook has one, not as text
     bulk: Bulk | None = None  # a quicker way to the lines that `lines` has not reached yet
+    columns: list[Cells] | None = None  # of a format that is read by columns; `lines` is then the header alone
     found: list[Message] = field(default_factory=list)  # notices that turn up as the lines are read
     missing: tuple[str, ...] = ()  # the format's own marks for a missing value
 

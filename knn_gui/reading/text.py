@@ -2,31 +2,29 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from charset_normalizer import from_bytes
-
 from knn_gui.arrays import blocks
-from knn_gui.messages import Code, Message, Refusal
+from knn_gui.messages import Code, Refusal
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252", "cp932", "cp949", "cp1251"]
+_UNICODE = ("ascii", "utf-8", "utf-8-sig")
+_EAST_ASIAN = ("gb18030", "big5", "cp932", "cp949")
+# With every encoding that there is to choose from, a table's few words are taken for rare ones more often.
+OF_FILES = (*_UNICODE, "utf-16", "utf-16-le", "utf-16-be", *_EAST_ASIAN, *(f"cp{page}" for page in range(1250, 1255)))
+OF_ZIP_NAMES = (*_UNICODE, *_EAST_ASIAN, "cp850", "cp852", "cp857", "cp866")  # Windows zips with DOS's code pages.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # A byte-order mark can sit mid-file where files were joined; Ctrl-Z ends files from DOS.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
-def choose_encoding(content: bytes) -> tuple[str, tuple[Message, ...]]:
-    """With a notice unless it is Unicode, since a short file is valid in several encodings."""
-    fitting = from_bytes(content, cp_isolation=ENCODINGS, threshold=2.0, preemptive_behaviour=False)
-    # Other text is hardly ever valid UTF-8 by accident, but the library's own order can rank "élevé" as Chinese.
-    best = min(fitting, key=lambda match: not (match.encoding == "utf_8" and match.multi_byte_usage), default=None)
-    if best is None:
-        raise Refusal(Code.BINARY())
-    if best.encoding.startswith("utf") or content.isascii():
-        return best.encoding, ()
-    others = [match.encoding for match in fitting if match is not best and not match.encoding.startswith("utf")]
-    return best.encoding, (Code.GUESSED_ENCODING(encoding=best.encoding, others=others or ["–"]),)
+def detect_encoding(content: bytes, among: Sequence[str]) -> str | None:
+    """None if it is no text in any of them. It looks at all of the content, since the first accent may come late."""
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=among, no_match_encoding=None)[
+        "encoding"
+    ]
 
 
 def text_lines(content: bytes, encoding: str) -> Iterator[str]:

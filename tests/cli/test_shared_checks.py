@@ -1,7 +1,7 @@
 """Small inputs whose right results were worked out without this program."""
 
 import runpy
-from contextlib import chdir, nullcontext
+from contextlib import chdir
 from types import SimpleNamespace
 
 import pytest
@@ -9,12 +9,9 @@ import pytest
 from knn_gui.cli import main
 from tests.tables import SHARED, needs_shared
 
-# The test fails once one of these is read rightly, so that it is then taken off this list.
-STILL_MISREAD = ("stray-quotes-swallow-rows",)
-
 
 @needs_shared
-@pytest.mark.parametrize("kind", ["reading", "scores", "defaults"])
+@pytest.mark.parametrize("kind", ["reading", "files", "scores", "defaults"])
 def test_the_shared_checks(kind, capsys):
     def in_this_process(*words, cwd="."):
         with chdir(cwd):
@@ -25,6 +22,5 @@ def test_the_shared_checks(kind, capsys):
     checks["check_file"].__globals__["knn_gui"] = in_this_process
     entries = checks["entries_of"](kind)
     for name, entry in entries.items():
-        with pytest.raises(AssertionError) if name in STILL_MISREAD else nullcontext():
-            checks["CHECKS"][kind](name, entry, SHARED)
+        checks["CHECKS"][kind](name, entry, SHARED)
     assert len(entries) > 5

@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.features import read_values
-from knn_gui.data.guessing import reason_to_leave_out
+from knn_gui.data.leaving_out import reason_to_leave_out
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import LONGEST_CODE
 from knn_gui.data.values.numbers import is_missing, read_number

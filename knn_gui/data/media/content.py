@@ -1,7 +1,6 @@
 """The pictures or texts behind a feature, whose values are only their item numbers."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +11,13 @@ from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.media.pictures import Pictures, Pixels, resized
 from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.media.vectors import digests_of, vectors_for
+from knn_gui.data.media.words import words_of
 from knn_gui.language import later
 from knn_gui.work import UNWATCHED, Work
 
 PICTURE_ENCODERS = {"pixels": later("Pixels"), "photos": later("Photo model")}
 TEXT_ENCODERS = {"words": later("Words"), "meaning": later("English model")}
 PIXEL_SIDE = 32
-_WORD = re.compile(r"([぀-ヿ㐀-鿿]+)|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?")
 
 
 class Content:
@@ -174,15 +173,6 @@ class Album(Content):
         return np.array(
             [encode_photo(files[0], blank if (own := self.pixels(item)) is None else own) for item in items]
         )
-
-
-def words_of(text: str) -> list[str]:
-    """In lower case. Chinese and Japanese have no spaces, so each character counts, and each pair of them."""
-    words: list[str] = []
-    for match in _WORD.finditer(text.casefold()):
-        run = match[1]
-        words += [*run, *map(str.__add__, run, run[1:])] if run else [match[0]]
-    return words
 
 
 def straightened(stack: Pixels) -> Pixels:

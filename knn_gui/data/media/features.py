@@ -41,8 +41,8 @@ def picture_feature(
     parts: list[Pictures] = []
     values = []
     for column in columns:
-        if (pictures := column.pictures) is None:
-            raise Refusal(Code.NOT_PICTURES(column=column.name))
+        if (pictures := column.pictures) is None or not pictures.content.size:
+            raise Refusal(Code.NOT_PICTURES(column=column.name, example=next(iter(column.categories.names), "–")))
         present = [pictures.has(row) for row in range(len(column.cells))]
         values.append(np.where(present, sum(map(len, parts)) + np.arange(len(present)), np.nan))
         parts.append(pictures)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,12 @@ class Categories:
     def counts(self) -> Ints:
         return np.bincount(self.codes[self.codes != NONE], minlength=len(self.names))
 
+    def without(self, marks: Collection[str]) -> "Categories":
+        """With the rows of these names as missing."""
+        is_kept = np.array([*(name not in marks for name in self.names), False])
+        recode = np.where(is_kept, np.cumsum(is_kept) - 1, NONE).astype(np.int32)
+        return Categories(tuple(name for name in self.names if name not in marks), recode[self.codes])
+
     def tidied(self, keep_case: bool) -> "Categories":
         """In natural order, and with letter case merged unless it is meant."""
         shown = {name: name for name in self.names}
@@ -40,7 +47,7 @@ class Categories:
             commonest: dict[str, str] = {}
             for name, _ in Counter(dict(zip(self.names, self.counts().tolist(), strict=True))).most_common():
                 shown[name] = commonest.setdefault(name.casefold(), name)
-        names = sorted(set(shown.values()), key=_natural)
+        names = sorted(set(shown.values()), key=natural_order)
         return self._recoded(names, shown)
 
     def extended(self, other: "Categories", keep_case: bool, are_classes: bool = False) -> "Categories":
@@ -102,6 +109,6 @@ def _tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
-def _natural(name: str) -> tuple[list[tuple[str, int]], str]:
+def natural_order(name: str) -> tuple[list[tuple[str, int]], str]:
     """Sorts "class 2" before "class 10"."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d{0,18})", name.casefold())], name

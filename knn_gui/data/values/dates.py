@@ -13,7 +13,12 @@ _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/](0\d|1[0-2])|\d\d?([-/.])\d\d?[-/.](\d{4}|\d\d)|\d{4}年\d\d?月(\d\d?日)?"
     rf"|\d\d?\.?[- ]{_MONTH}([-, ]+\d{{2,4}})?|{_MONTH}[- ]\d{{1,4}}(st|nd|rd|th)?(,? \d{{4}})?"
 )
-_DATE = re.compile(rf"([a-z]{{3,9}},? )?({_DAY})([t, ]+{_TIME})?|-?{_TIME}", re.IGNORECASE)
+_COMPACT = r"[12]\d{3}(0\d|1[0-2])[0-3]\d"  # By itself it could as well be an id.
+_COMPACT_TIME = r"t([01]\d|2[0-3])([0-5]\d){0,2}([.,]\d+)?(z|[-+]\d\d(:?\d\d)?)?"
+_DATE = re.compile(rf"([a-z]{{3,9}},? )?({_DAY})([t, ]+{_TIME})?|-?{_TIME}|{_COMPACT}{_COMPACT_TIME}", re.IGNORECASE)
+# Spreadsheets count days from the end of 1899. A number outside 1927 to 2173 is more likely a year or a code.
+_SERIAL = re.compile(r"[1-9]\d{4}([.,]\d+)?")
+_SERIAL_OF_1970 = 25_569
 _DURATION = re.compile(r"(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 # Month names are not among these: strptime would read them in the system's language.
 _FORMATS = [
@@ -30,6 +35,14 @@ def is_date(cell: str) -> bool:
     return _DATE.fullmatch(cell.strip()) is not None
 
 
+def number_as_days(cell: str) -> float | None:
+    """What a bare number means among dates: 45291 as a spreadsheet counts them, or 20231231."""
+    if _SERIAL.fullmatch(cell):
+        return float(cell.replace(",", ".")) - _SERIAL_OF_1970
+    days = _read_all([cell], None) if re.fullmatch(_COMPACT, cell) else None
+    return days[0] if days else None
+
+
 def read_days(dates: list[str], form: str | None = None) -> Floats | None:
     """Days since 1970, or None unless the formats that fit every date all agree. A declared `form` settles it."""
     forms = [form] if form else [None, *_FORMATS]
@@ -40,7 +53,9 @@ def read_days(dates: list[str], form: str | None = None) -> Floats | None:
 
 def _read_all(dates: list[str], form: str | None) -> list[float] | None:
     try:
-        return [_days(datetime.strptime(date, form) if form else datetime.fromisoformat(date)) for date in dates]
+        return [
+            _days(datetime.strptime(date, form) if form else datetime.fromisoformat(date.upper())) for date in dates
+        ]
     except ValueError:
         return None
 

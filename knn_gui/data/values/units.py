@@ -22,6 +22,20 @@ _PREFIXES = {
 }
 _METRIC = re.compile(rf"([{''.join(_PREFIXES)}]?)(mol|bar|cal|Wh|Ah|Hz|Pa|eV|[mglLsWVAJNUΩ])([23]?)")
 _CURRENCIES = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "cny": "¥", "rmb": "¥", "元": "¥", "jpy": "¥"}
+_OTHER_UNITS = re.compile(
+    r"[-–%‰°$€£¥1]|°?[CFK]|[℃℉]|deg(rees?)?( ?[CF])?|(inch(es)?|in|ft|feet|yd|mi(les?)?|lbs?|oz|pounds?|t|ha)[23]?"
+    r"|(milli|centi|kilo)?(met(er|re)|gram|lit(er|re))s?|sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|d|days?|weeks?|months?"
+    r"|years?|yrs?|pp[mb]|[br]pm|mph|mmHg|psi|dB|px|pixels?|percent|counts?|USD|EUR|GBP|[毫厘千]?[米克升]|公斤|[元岁秒天年]",
+    re.IGNORECASE,
+)
+
+
+def is_unit(cell: str) -> bool:
+    """Whether a cell names a unit and nothing else, such as cm, km/h, or anything in brackets."""
+    text = unicodedata.normalize("NFKC", cell).strip()
+    parts = re.split(r" ?[/·*] ?", text.replace("^", ""))
+    is_bracketed = text[:1] + text[-1:] in ("[]", "()")
+    return is_bracketed or all(_METRIC.fullmatch(part) or _OTHER_UNITS.fullmatch(part) for part in parts)
 
 
 def conversion(unit: str, wanted: str) -> float | None:

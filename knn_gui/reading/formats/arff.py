@@ -1,7 +1,8 @@
-"""Weka's ARFF, dense or sparse. Cells stay text, so class names stay as written."""
+"""Weka's ARFF, dense or sparse, and KEEL's variant of it. Cells stay text, so class names stay as written."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from knn_gui.data.table import Declared, Kind, Reading
 from knn_gui.messages import Code, Message, Refusal
@@ -9,6 +10,7 @@ from knn_gui.reading.source import Line, Source
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_ROLE = re.compile(r"@(input|output)s?\s+(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}%]+")
 _UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _WEIGHT = re.compile(r",?\s*\{\s*[\d.eE+-]+\s*\}$")
@@ -39,10 +41,18 @@ def read_arff(text: Iterator[str], line_count: int, reading: Reading) -> Source:
     names: list[str] = []
     zeros: list[str] = []  # what a sparse row means by leaving a cell out
     declared: dict[int, Declared] = {}
+    roles: dict[str, list[str]] = {}  # KEEL's lists of the inputs and the outputs
     for number, line in statements:
         if line.lower().startswith("@data"):
             break
         if line.lower().startswith("@relation"):
+            continue
+        if role := _ROLE.fullmatch(line):
+            listed = [_unquoted(name.strip()) for name in role[2].split(",")]
+            listed = listed if set(listed) <= set(names) else _values(role[2])
+            if not listed or not set(listed) <= set(names):
+                raise Refusal(Code.BAD_ARFF(line=number))
+            roles.setdefault(role[1].lower(), []).extend(listed)
             continue
         match = _ATTRIBUTE.fullmatch(line)
         kind = re.split(r"\W", match[2].lower())[0] if match else ""
@@ -65,7 +75,17 @@ def read_arff(text: Iterator[str], line_count: int, reading: Reading) -> Source:
                 raise Refusal(Code.BAD_ARFF(line=number))
             yield number, cells
 
-    return Source(lines(), line_count, Reading(True, None, ".", reading.encoding), declared, found=found)
+    declared = {at: _with_role(declared[at], name, roles) for at, name in enumerate(names)}
+    used = Reading(True, None, ".", reading.encoding)
+    return Source(lines(), line_count, used, declared, found=found, missing=("<null>",))
+
+
+def _with_role(declared: Declared, name: str, roles: dict[str, list[str]]) -> Declared:
+    """Of several outputs the first is predicted. The others are no features either."""
+    outputs = roles.get("output", [])
+    if name in outputs:
+        return replace(declared, is_class=name == outputs[0], ignored=name != outputs[0])
+    return replace(declared, ignored="input" in roles and name not in roles["input"] and bool(outputs))
 
 
 def _uncommented(line: str) -> str:

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,20 @@ from numpy.typing import NDArray
 
 from knn_gui import limits
 from knn_gui.arrays import blocks
-from knn_gui.data.media.pictures import Pictures, as_bytes
+from knn_gui.data.media.pictures import Levels, Pictures, as_bytes
 from knn_gui.data.table import Column, Declared, Kind, Reading, Table
 from knn_gui.data.values.cells import Cells
 from knn_gui.files import read_bytes
 from knn_gui.messages import Code, Refusal
-from knn_gui.reading.packed import unpacked
+from knn_gui.reading.formats.images import finite_range, levels_for
+from knn_gui.reading.packed import UNPACKING_FAULTS, unpacked
 from knn_gui.reading.source import as_text
 from knn_gui.work import Work
 
 Array = NDArray[Any]
 _NAME = re.compile(r".*(\.np[yz]|idx\d?([-.]ubyte)?)(\.gz)?", re.IGNORECASE)
 _IDX_TYPES = {8: ">u1", 9: ">i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
+_LABEL_WORDS = {"y", "label", "labels", "target", "targets", "class", "classes"}
 # How the name of a file of rows turns into that of its labels.
 _PARTNERS = (
     (r"images([-.])idx3", r"labels\1idx1"),
@@ -37,22 +40,26 @@ def is_array_file(path: Path) -> bool:
     return _NAME.fullmatch(path.name) is not None
 
 
-def read_arrays(path: Path, work: Work) -> Table:
+def read_arrays(path: Path, levels: Levels | None, work: Work) -> Table:
     """Several arrays of rows in one .npz, such as x_train and x_test, are joined in order of size."""
     arrays = _load(path, work)
-    rows = sorted((name for name in arrays if _holds_rows(arrays[name])), key=lambda name: -len(arrays[name]))
+    rows = [name for name in arrays if _holds_rows(arrays[name])]
+    for are_labels in (_is_label_name, lambda name: _is_one_hot(arrays[name])):
+        rows = [name for name in rows if not (arrays[name].ndim == 2 and are_labels(name))] or rows
     if not rows:
         raise Refusal(Code.BAD_ARRAY(file=path.name))
+    rows.sort(key=lambda name: -len(arrays[name]))
+    labels = {name: array for name, array in arrays.items() if name not in rows} or _beside(path, work)
     rows = [name for name in rows if arrays[name].shape[1:] == arrays[rows[0]].shape[1:]]
-    labels = {name: array for name, array in arrays.items() if not _holds_rows(array)} or _beside(path, work)
     classes = [label for name in rows for label in _labels_of(name, len(arrays[name]), labels)]
     values = arrays[rows[0]] if len(rows) == 1 else np.concatenate([arrays[name] for name in rows])
     limits.check_shape(len(values), 1)
     if values.size > limits.CELLS:
         limits.check_shape(len(values), min(limits.COLUMNS, 1 + values.size // len(values)))
-    table = (
-        _of_vectors(path.name, values, classes, work) if values.ndim == 2 else _of_pictures(path.name, values, classes)
-    )
+    if values.ndim == 2:
+        table = _of_vectors(path.name, values, classes, work)
+    else:
+        table = _of_pictures(path.name, values, classes, levels)
     if not labels:
         notice = Code.NO_LABELS(file=path.name, example=_partner_names(path)[0])
         return Table(table.name, table.columns, table.reading, (notice,))
@@ -68,7 +75,7 @@ def _load(path: Path, work: Work) -> dict[str, Array]:
                 return {name.removesuffix(".npy"): _npy(archive.read(name)) for name in archive.namelist()}
         content = unpacked(path.name, content, work)[1]
         return {"": _npy(content) if content.startswith(b"\x93NUMPY") else _idx(content)}
-    except (ValueError, LookupError, EOFError, OSError, MemoryError, zipfile.BadZipFile) as fault:
+    except (LookupError, MemoryError, OverflowError, SyntaxError, TypeError, TokenError, *UNPACKING_FAULTS) as fault:
         raise Refusal(Code.BAD_ARRAY(file=path.name)) from fault
 
 
@@ -86,6 +93,17 @@ def _holds_rows(array: Array) -> bool:
     return 2 <= array.ndim <= 4 and array.dtype.kind in "fiub" and array.size > len(array) > 0
 
 
+def _is_label_name(name: str) -> bool:
+    return not _LABEL_WORDS.isdisjoint(re.split(r"[\W_]", name.lower()))
+
+
+def _is_one_hot(array: Array) -> bool:
+    """A row of zeros has no class."""
+    return (
+        _holds_rows(array) and array.ndim == 2 and bool(np.isin(array, (0, 1)).all() and array.sum(axis=1).max() == 1)
+    )
+
+
 def _partner_names(path: Path) -> list[str]:
     names = [re.sub(pattern, other, path.name) for pattern, other in _PARTNERS]
     return [name for name in (*names, f"{path.stem}_labels.npy", "labels.npy") if name != path.name]
@@ -99,30 +117,40 @@ def _beside(path: Path, work: Work) -> dict[str, Array]:
 def _labels_of(name: str, count: int, labels: dict[str, Array]) -> list[str]:
     if not labels:
         return [""] * count
-    fitting = [other for other, array in labels.items() if array.size == count]
-    if not fitting:
-        raise Refusal(Code.LABELS_DIFFER(labels=max(array.size for array in labels.values()), rows=count))
+    lengths = {other: len(array) if _holds_rows(array) else array.size for other, array in labels.items()}
+    if count not in lengths.values():
+        raise Refusal(Code.LABELS_DIFFER(labels=max(lengths.values()), rows=count))
+    fitting = [other for other, array in labels.items() if array.size == lengths[other] == count or _is_one_hot(array)]
+    if not (fitting := [other for other in fitting if lengths[other] == count]):
+        raise Refusal(Code.NOT_ONE_LABEL())
     parts = set(re.split(r"[\W_]", name))
 
     def likeness(other: str) -> tuple[bool, int]:
-        words = set(re.split(r"[\W_]", other.lower()))
-        return bool(words & {"y", "label", "labels", "target", "class", "classes"}), len(parts & words)
+        return _is_label_name(other), len(parts.intersection(re.split(r"[\W_]", other.lower())))
 
-    values = labels[max(fitting, key=likeness)].ravel().tolist()
+    array = labels[max(fitting, key=likeness)]
+    if _holds_rows(array):
+        return [str(row.argmax()) if row.any() else "" for row in array]
+    if array.dtype.kind == "f":  # By way of its shortest text, so that a float32 0.1 stays 0.1.
+        array = array.astype(str).astype(float)
+    values = array.ravel().tolist()
     return [as_text(value.decode(errors="replace") if isinstance(value, bytes) else value) for value in values]
 
 
-def _of_pictures(title: str, values: Array, classes: list[str]) -> Table:
+def _of_pictures(title: str, values: Array, classes: list[str], levels: Levels | None) -> Table:
     stack = values[..., None] if values.ndim == 3 else values
     if stack.shape[3] not in (1, 3, 4):
         stack = np.moveaxis(stack, 1, 3)  # Channels came first.
     if stack.shape[3] not in (1, 3, 4):
         raise Refusal(Code.BAD_ARRAY(file=title))
     stack = stack[..., :3]
-    if stack.dtype != np.uint8 or stack.max() < 64:
-        low, high = float(np.nanmin(stack)), float(np.nanmax(stack))
-        stack = np.concatenate([as_bytes(stack[part], low, high) for part in blocks(len(stack), 2000)])
-    return picture_table(title, map(str, range(1, len(stack) + 1)), Pictures(np.ascontiguousarray(stack)), classes)
+    if stack.dtype == np.uint8 and stack.max() >= 64:
+        pictures = Pictures(np.ascontiguousarray(stack))
+    else:
+        parts = [stack[part] for part in blocks(len(stack), 2000)]
+        levels = levels or levels_for(map(finite_range, parts)) or (0.0, 1.0)
+        pictures = Pictures(np.concatenate([as_bytes(part, *levels) for part in parts]), levels=levels)
+    return picture_table(title, map(str, range(1, len(stack) + 1)), pictures, classes)
 
 
 def _of_vectors(title: str, values: Array, classes: list[str], work: Work) -> Table:

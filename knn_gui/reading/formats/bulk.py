@@ -26,6 +26,13 @@ class Bulk:
         while (line := self._ahead.popleft() if self._ahead else next(self._lines, None)) is not None:
             yield line
 
+    def peek(self) -> Iterator[str]:
+        """The lines to come, which still come afterwards."""
+        yield from self._ahead
+        for line in self._lines:
+            self._ahead.append(line)
+            yield line
+
     def take(self, width: int, spared: int, is_data: Callable[[list[bytes]], bool]) -> list[bytes] | None:
         """The next run as packed columns, if it is plain and at least `spared` more rows follow it."""
         if len(self._ahead) > spared or len(self._delimiter.encode()) != 1:

@@ -1,20 +1,24 @@
 """Text with a separator between cells, or with columns aligned by spaces."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from knn_gui.data.table import Reading
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.bulk import Bulk
+from knn_gui.reading.formats.quotes import Dialect, OpenQuote, QuoteJudge
 from knn_gui.reading.source import Line, Source
+from knn_gui.work import UNWATCHED, Work
 
 SPACE = "space"  # any run of white space
 ALIGNED = "aligned"  # tabs, or two spaces or more, so that a cell can hold single spaces
-DELIMITERS = [",", ";", "\t", "|", ALIGNED, SPACE, "，", ":"]
+USUAL = (",", ";", "\t", "|")
+DELIMITERS = [*USUAL, ALIGNED, SPACE, "，", ":"]
 _WORDS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _PHRASES = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
 _TORN = re.compile(r'[;\t|"]|\s\s|[,，](\S|$)|\d [-.\d]|^\d+ |\w \d+$')
@@ -23,7 +27,9 @@ SNIFFED_LINES = 60
 SNIFFED_CELLS = 40
 
 
-def read_delimited(lines: Iterator[str], line_count: int, reading: Reading) -> Source:
+def read_delimited(all_lines: Callable[[], Iterator[str]], line_count: int, reading: Reading, work: Work) -> Source:
+    """`all_lines` starts at the top each time."""
+    lines = all_lines()
     head: list[str] = []
     filled = 0
     for line in lines:
@@ -41,61 +47,64 @@ def read_delimited(lines: Iterator[str], line_count: int, reading: Reading) -> S
     if delimiter not in DELIMITERS and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise Refusal(Code.BAD_DELIMITER(delimiter=repr(delimiter)))
     used = Reading(reading.header, delimiter, reading.decimal, reading.encoding)
-    quote = _quote(head, delimiter)
-    bulk = Bulk(chain(head, lines), delimiter, quote)
-    found: list[Message] = []
-    rows = _watching_quotes(split(bulk, delimiter, quote, lambda: bulk.taken), delimiter, found)
-    return Source(rows, line_count, used, notices=notices, bulk=bulk, found=found)
+    dialect = Dialect(delimiter, _quote(head, delimiter))
+    bulk = Bulk(chain(head, lines), delimiter, dialect.quote)
+    splitter = _Splitter(bulk, dialect, QuoteJudge(dialect, all_lines, work))
+    return Source(splitter.rows(), line_count, used, notices=notices, bulk=bulk, found=splitter.found)
 
 
-def _watching_quotes(rows: Iterator[Line], delimiter: str, found: list[Message]) -> Iterator[Line]:
-    """Two stray quotation marks make one cell of all the rows between them."""
-    for number, cells in rows:
-        if not found and "\n" in "".join(cells):
-            inner = [line for cell in cells for line in cell.split("\n")[1:]]
-            whole = [line for line in inner if line.count(delimiter) == len(cells) - 1 > 0]
-            if 2 * len(whole) >= len(inner) and any(
-                is_number(cell) for line in inner for cell in line.split(delimiter)
-            ):
-                found.append(Code.SWALLOWED_ROWS(line=number, count=len(inner)))
-        yield number, cells
+@dataclass
+class _Splitter:
+    lines: Bulk
+    dialect: Dialect
+    judge: QuoteJudge
+    found: list[Message] = field(default_factory=list)
+    _count: int = 0  # of the lines that came here, rather than being taken in bulk
+    _start: int | None = None  # the number of the line on which the record began, while the CSV reader is at it
+    _mended: list[str] | None = None  # the cells of that line, if its quote is stray
 
+    def rows(self) -> Iterator[Line]:
+        return self._between_spaces() if self.dialect.delimiter in (SPACE, ALIGNED) else self._records()
 
-def split(
-    lines: Iterable[str], delimiter: str, quote: str = '"', taken: Callable[[], int] = lambda: 0
-) -> Iterator[Line]:
-    """`taken` counts the lines so far that went another way, which keep their numbers."""
-    if delimiter in (SPACE, ALIGNED):
-        pattern = _WORDS if delimiter == SPACE else _PHRASES
-        for number, line in enumerate(lines, 1):
-            if delimiter == SPACE and '"' not in line:
+    def _between_spaces(self) -> Iterator[Line]:
+        is_space = self.dialect.delimiter == SPACE
+        pattern = _WORDS if is_space else _PHRASES
+        for number, line in enumerate(self.lines, 1):
+            if is_space and '"' not in line:
                 yield number, line.split()
             else:
                 yield number, [bare or quoted.replace('""', '"') for quoted, bare in pattern.findall(line)]
-        return
-    # An unclosed quote swallows the lines after it, and so would swallow this last one.
-    last = "\uffff"
-    reader = csv.reader(chain(lines, [last]), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    start = 1
-    try:
-        for cells in reader:
-            if cells == [last]:
-                return
-            several_lines = reader.line_num + taken() > start
-            if several_lines and any(_swallows_rows(cell, delimiter, last, len(cells)) for cell in cells):
-                break
-            yield start, cells
-            start = reader.line_num + taken() + 1
-    except csv.Error as fault:
-        raise Refusal(Code.BAD_QUOTES(line=start)) from fault
-    raise Refusal(Code.BAD_QUOTES(line=start))
 
+    def _records(self) -> Iterator[Line]:
+        strays = []
+        for cells in self.dialect.reader(self._fed_lines()):
+            assert self._start is not None
+            number, self._start = self._start, None
+            if self._mended:
+                cells, self._mended = self._mended, None
+                strays.append(number)
+            yield number, cells
+        if strays:
+            self.found.append(Code.STRAY_QUOTES(lines=strays))
 
-def _swallows_rows(cell: str, delimiter: str, last: str, width: int) -> bool:
-    """Whether a quoted cell runs to the end of the file, or holds what looks like whole rows of numbers."""
-    inner = [line.split(delimiter) for line in cell.split("\n")[1:]]
-    rows = [cells for cells in inner if len(cells) >= max(width, 2) and 2 * sum(map(is_number, cells)) >= len(cells)]
-    return cell.endswith(last) or (bool(rows) and len(rows) == len(inner))
+    def _fed_lines(self) -> Iterator[str]:
+        """The CSV reader asks for a second line of one record only if the first has left a quote open."""
+        is_judged = False
+        for line in self.lines:
+            self._count += 1
+            if self._start is None:
+                self._start, is_judged = self._count + self.lines.taken, False
+            yield line
+            if self._start is not None and not is_judged:
+                is_judged = True
+                verdict, swallowed = self.judge.judge(line, self.lines.peek())
+                if verdict is OpenQuote.STRAY:
+                    self._mended, _ = self.dialect.alone(line)
+                    yield self.dialect.quote  # which ends the record here
+                elif verdict is OpenQuote.UNCLEAR and not self.found:
+                    self.found.append(Code.SWALLOWED_ROWS(line=self._start, count=swallowed))
+        if self._start is not None:
+            raise Refusal(Code.BAD_QUOTES(line=self._start))
 
 
 def _quote(head: list[str], delimiter: str) -> str:
@@ -107,6 +116,8 @@ def _quote(head: list[str], delimiter: str) -> str:
 def _guess_delimiter(head: list[str]) -> tuple[str, tuple[Message, ...]]:
     rows = {delimiter: _sniffed_rows(head, delimiter) for delimiter in DELIMITERS}
     fit = {delimiter: _fit(rows[delimiter], delimiter) for delimiter in DELIMITERS}
+    if any(_sets_off_prose(rows[delimiter]) for delimiter in USUAL) and not _has_decimal_commas(rows[SPACE]):
+        fit[SPACE] = fit[ALIGNED] = 0.0  # The texts only happen to have equally many words.
     best = max(DELIMITERS, key=fit.__getitem__)
     rivals = [other for other in DELIMITERS if fit[other] > 0.95 * fit[best] and rows[other][-1] != rows[best][-1]]
     if rivals and not {best, rivals[0]} <= {"\t", ALIGNED, SPACE}:
@@ -115,14 +126,30 @@ def _guess_delimiter(head: list[str]) -> tuple[str, tuple[Message, ...]]:
 
 
 def _sniffed_rows(head: list[str], delimiter: str) -> list[list[str]]:
-    rows = []
-    try:
-        for _, cells in split(head, delimiter):
+    dialect, rows = Dialect(delimiter), []
+    splitter = _Splitter(Bulk(iter(head), delimiter, dialect.quote), dialect, QuoteJudge(dialect, head.copy, UNWATCHED))
+    with suppress(Refusal):  # The head may end inside a quoted cell. The full read reports a real fault.
+        for _, cells in splitter.rows():
             if any(map(str.strip, cells)):
                 rows.append(cells)
-    except Refusal:
-        pass  # The head may end inside a quoted cell. The full read reports a real fault.
     return rows
+
+
+def _sets_off_prose(rows: list[list[str]]) -> bool:
+    """Whether the last rows are equally long, and each has several words in one cell and something in another."""
+
+    def is_prose(cell: str) -> bool:
+        words = cell.split()[:SNIFFED_CELLS]
+        return len(words) > 1 and 2 * sum(any(map(str.isalpha, word)) for word in words) >= len(words)
+
+    last = rows[len(rows) // 4 :]
+    return len(set(map(len, last))) == 1 and all(
+        sum(bool(cell.strip()) for cell in row) > 1 and any(map(is_prose, row[:SNIFFED_CELLS])) for row in last
+    )
+
+
+def _has_decimal_commas(rows: list[list[str]]) -> bool:
+    return all(any("," in cell and is_number(cell) for cell in row) for row in rows[len(rows) // 4 :])
 
 
 def _fit(rows: list[list[str]], delimiter: str) -> float:

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+def is_frame(rows: object) -> bool:
+    """Without importing pandas, which a plain install lacks."""
+    return all(hasattr(rows, name) for name in ("to_csv", "items", "ndim", "notna"))
+
+
 def read_frame(frame: "DataFrame", first: Table) -> Table:
     """As a second file beside the `first`, whose marks for missing values it shares."""
     frame = frame.to_frame() if frame.ndim == 1 else frame  # One column by itself is a Series.

@@ -1,4 +1,4 @@
-"""Orange's headers: three lines of names, types and flags, or one line of names such as cD#species."""
+"""Orange's headers: three lines of names, types and flags, or one line of names such as cD#species or Dc#species."""
 
 import re
 from dataclasses import replace
@@ -15,7 +15,7 @@ _TYPES = {
 _MISSING = ("~", ".", "NA", "nan")  # and ? and nothing, as everywhere
 _STRINGS = {"s", "string", "text"}
 _FLAGS = re.compile(r"((class|c|meta|m|ignore|i|weight|w|\S+=(\\ |\S)*)( +|$))*")
-_PREFIX = re.compile(r"(?=[cmiwCDST])([cmiw]?)([CDST]?)#(.+)")
+_PREFIX = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)")
 
 
 def with_orange_header(source: Source, is_tab_file: bool) -> Source:
@@ -27,7 +27,7 @@ def with_orange_header(source: Source, is_tab_file: bool) -> Source:
         types, flags = ([*row, *[""] * len(names)][: len(names)] for row in rows[1:])
         head = head[:1]
     elif len(rows) > 1 and _has_prefixes(rows[0], rows[1], is_tab_file):
-        parts = [match.groups() if (match := _PREFIX.fullmatch(name)) else ("", "", name) for name in rows[0]]
+        parts = list(map(_parts_of, rows[0]))
         flags, types, names = ([part[field] for part in parts] for field in range(3))
         head[0] = (1, names)
     else:
@@ -37,12 +37,18 @@ def with_orange_header(source: Source, is_tab_file: bool) -> Source:
     return replace(source, lines=chain(head, source.lines), declared=declared, reading=reading, missing=_MISSING)
 
 
+def _parts_of(name: str) -> tuple[str, str, str]:
+    """Its flag, which is a small letter; its type, which is a capital; and the name itself."""
+    prefix, bare = match.groups() if (match := _PREFIX.fullmatch(name)) else ("", name)
+    return "".join(filter(str.islower, prefix)), "".join(filter(str.isupper, prefix)), bare
+
+
 def _has_prefixes(names: list[str], next_row: list[str], is_tab_file: bool) -> bool:
     """Elsewhere than in a .tab file, one C# could be a note, a language or an order number."""
-    prefixed = [match for name in names if (match := _PREFIX.fullmatch(name))]
+    prefixed = [_parts_of(name) for name in names if _PREFIX.fullmatch(name)]
     if is_tab_file or any(map(_PREFIX.fullmatch, next_row)):
         return bool(prefixed) and is_tab_file
-    return any(match[1] for match in prefixed) or sum(match[3][0].isalpha() for match in prefixed) > 1
+    return any(flag for flag, _, _ in prefixed) or sum(name[0].isalpha() for _, _, name in prefixed) > 1
 
 
 def _are_flags(cells: list[str]) -> bool:

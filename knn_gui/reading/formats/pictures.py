@@ -1,114 +1,117 @@
 """Tables made from folders and zips of pictures, and the pictures that a table's cells name."""
 
-import zipfile
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, TypeVar
 
 from knn_gui import limits
-from knn_gui.data.media.pictures import SUFFIXES, Pictures, shrunk
+from knn_gui.data.media.pictures import Levels, Pictures, is_picture_name
 from knn_gui.data.table import Column, Declared, Kind, Table
-from knn_gui.data.values.cells import Cells
-from knn_gui.messages import Code, Refusal
-from knn_gui.reading.formats.arrays import is_array_file, picture_table, read_arrays
-from knn_gui.reading.packed import is_hidden, unpacking, visible_members
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.reading.formats.arrays import picture_table
+from knn_gui.reading.formats.images import PICTURE_FAULTS, Oversized, levels_for, shrunk, value_range
+from knn_gui.reading.formats.parquet import parts_in
+from knn_gui.reading.packed import UNPACKING_FAULTS, Folder
 from knn_gui.work import Work
 
-Opener = Callable[[str], IO[bytes]]
+Result = TypeVar("Result")
+SAMPLED_CELLS = 200
+LONGEST_NAME = 250  # Asking for a longer one is an error.
 
 
-def read_media(path: Path, work: Work) -> Table | None:
-    """None for any other kind of file."""
-    if path.is_dir():
-        names = []
-        for file in path.rglob("*"):
-            if not is_hidden(name := PurePosixPath(file.relative_to(path).as_posix())) and file.is_file():
-                names.append(str(name))
-                _check_count(len(names))
-        return _from_files(path.resolve().name, names, lambda name: (path / name).open("rb"), work)
-    if not path.is_file():
-        return None
-    if _is_picture(path.name):
-        return _from_files(path.name, [path.name], lambda _: path.open("rb"), work)
-    if is_array_file(path):
-        return read_arrays(path, work)
-    if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
-        with unpacking(path.name), zipfile.ZipFile(path) as archive:
-            members = {each.filename: each for each in visible_members(archive)}
-            if 2 * sum(map(_is_picture, members)) > len(members):
-                _check_count(len(members))
-                limits.check_bytes(max(each.file_size for each in members.values()))
-                return _from_files(path.name, list(members), archive.open, work)
-    return None
+@dataclass(frozen=True)
+class _Shrunk:
+    files: list[bytes]  # empty for one that cannot be read
+    levels: Levels | None
+    oversized: list[str]
+
+    @property
+    def notices(self) -> list[Message]:
+        limit = {"pixels": limits.PIXELS, "megabytes": limits.MEGABYTES}
+        return [Code.OVERSIZED_PICTURES(files=self.oversized, **limit)] if self.oversized else []
 
 
-def with_linked_pictures(table: Table, folder: Path, work: Work) -> Table:
+def holds_pictures(folder: Folder) -> bool:
+    """Rather than a table with a figure beside it."""
+    return sum(map(is_picture_name, folder.sizes)) > (1 if len(folder.sizes) > 1 else 0) and not parts_in(folder)
+
+
+def read_pictures(folder: Folder, levels: Levels | None, work: Work) -> Table:
+    """A picture's class is the folder that holds it. A loose one has none."""
+    if len(folder.sizes) > limits.PICTURES:
+        raise Refusal(Code.TOO_MANY_PICTURES(limit=limits.PICTURES))
+    names = sorted(folder.sizes)
+    small = _shrink_all(names, lambda name: _within_limit(folder, name), levels, work)
+    files = {PurePosixPath(name): file for name, file in zip(names, small.files, strict=True) if file}
+    if not files:
+        raise Refusal(small.notices[0] if small.oversized else Code.NO_PICTURES(file=folder.title))
+    first, shared = next(iter(files)), 0  # how many folders hold every picture
+    while all(len(path.parts) > shared + 1 and path.parts[shared] == first.parts[shared] for path in files):
+        shared += 1
+    classes = [path.parts[-2] if len(path.parts) > shared + 1 else "" for path in files]
+    table = picture_table(folder.title, map(str, files), Pictures.of_files(list(files.values()), small.levels), classes)
+    notices = small.notices
+    if broken := sorted(set(names) - set(map(str, files)) - set(small.oversized)):
+        notices.append(Code.SKIPPED_FILES(files=broken))
+    return replace(table, notices=tuple(notices))
+
+
+def with_linked_pictures(table: Table, folder: Path, levels: Levels | None, work: Work) -> Table:
     """The first column whose cells name picture files, relative to `folder`, gets those pictures."""
-    at = next((at for at, column in enumerate(table.columns) if _names_pictures(column, folder)), None)
+    at = next((at for at, column in enumerate(table.columns) if _finds_pictures(column, folder)), None)
     if at is None:
         return table
     column = table.columns[at]
     if len(table) > limits.PICTURES:
         return replace(table, notices=(*table.notices, Code.TOO_MANY_PICTURES(limit=limits.PICTURES)))
-    files = _shrink_all([_as_path(cell) for cell in column.cells], lambda name: _open_file(folder / name), work)
-    absent = [row + 1 for row, file in enumerate(files) if not file]
-    linked = replace(column, declared=Declared(Kind.PICTURE), pictures=Pictures.of_files(files))
-    notices = (*table.notices, Code.ABSENT_PICTURES(rows=absent)) if absent else table.notices
-    return replace(table, columns=(*table.columns[:at], linked, *table.columns[at + 1 :]), notices=notices)
+    small = _shrink_all([_as_path(cell) for cell in column.cells], partial(_open_linked, folder), levels, work)
+    notices = [*table.notices, *small.notices]
+    if absent := [row + 1 for row, file in enumerate(small.files) if not file]:
+        notices.append(Code.ABSENT_PICTURES(rows=absent))
+    linked = replace(column, declared=Declared(Kind.PICTURE), pictures=Pictures.of_files(small.files, small.levels))
+    return replace(table, columns=(*table.columns[:at], linked, *table.columns[at + 1 :]), notices=tuple(notices))
 
 
-def _from_files(title: str, names: list[str], opener: Opener, work: Work) -> Table:
-    """A picture's class is the folder that holds it. A loose one has none."""
-    names.sort()
-    files = dict(zip(names, _shrink_all(names, opener, work), strict=True))
-    if not (paths := [PurePosixPath(name) for name in names if files[name]]):
-        raise Refusal(Code.NO_PICTURES(file=title))
-    shared = 0  # folders that hold every picture
-    while all(len(path.parts) > shared + 1 and path.parts[shared] == paths[0].parts[shared] for path in paths):
-        shared += 1
-    classes = [path.parts[-2] if len(path.parts) > shared + 1 else "" for path in paths]
-    table = picture_table(title, map(str, paths), Pictures.of_files([files[str(path)] for path in paths]), classes)
-    skipped = [name for name in names if not files[name]]
-    return replace(table, notices=(Code.SKIPPED_FILES(files=skipped),)) if skipped else table
+def _shrink_all(names: Sequence[str], opener: Callable[[str], IO[bytes]], levels: Levels | None, work: Work) -> _Shrunk:
+    """With no `levels` given, they are set by these pictures."""
+    oversized: dict[str, None] = {}
 
-
-def _shrink_all(names: list[str], opener: Opener, work: Work) -> list[bytes]:
-    def shrink(name: str) -> bytes:
+    def attempt(read: Callable[[IO[bytes]], Result], name: str) -> Result | None:
         try:
             with opener(name) as file:
-                return shrunk(file, name)
-        except (OSError, zipfile.BadZipFile):
-            return b""
+                return read(file)
+        except Oversized:
+            oversized[name] = None
+        except (*PICTURE_FAULTS, *UNPACKING_FAULTS):
+            pass
+        return None
 
-    # One at a time: silencing Pillow's warnings is not safe across threads.
-    return list(Work(work.progress).each(shrink, names))
+    work = Work(work.progress)  # one at a time
+    levels = levels or levels_for(work.between(0, 0.1).each(partial(attempt, value_range), names))
+    files = work.between(0.1, 1).each(partial(attempt, partial(shrunk, levels=levels)), names)
+    return _Shrunk([file or b"" for file in files], levels, list(oversized))
 
 
-def _open_file(path: Path) -> IO[bytes]:
-    if not (_is_picture(path.name) and path.is_file()):
-        raise FileNotFoundError(path)
-    return path.open("rb")
+def _within_limit(folder: Folder, name: str) -> IO[bytes]:
+    if is_picture_name(name) and folder.sizes[name] > limits.MEGABYTES * 1_000_000:
+        raise Oversized
+    return folder.open(name)
 
 
-def _names_pictures(column: Column, folder: Path) -> bool:
-    if column.kind is not Kind.CATEGORY:
-        return False
-    cells: Cells = column.cells
-    named = [_as_path(cell) for cell in cells.sample(20) if _is_picture(cell) and len(cell) < 250]
-    return 2 * len(named) > min(20, len(cells)) and any((folder / name).is_file() for name in named)
+def _open_linked(folder: Path, name: str) -> IO[bytes]:
+    if not (is_picture_name(name) and (folder / name).is_file()):
+        raise FileNotFoundError(name)
+    return (folder / name).open("rb")
+
+
+def _finds_pictures(column: Column, folder: Path) -> bool:
+    named = (_as_path(cell) for cell in column.cells.sample(SAMPLED_CELLS) if len(cell.encode()) < LONGEST_NAME)
+    return column.names_pictures and any((folder / name).is_file() for name in named)
 
 
 def _as_path(cell: str) -> str:
     """A cell never reaches out to another machine, as //server/share would on Windows."""
     path = cell.strip().replace("\\", "/")
     return "" if path.startswith("//") else path
-
-
-def _is_picture(name: str) -> bool:
-    return name.lower().endswith(SUFFIXES)
-
-
-def _check_count(files: int) -> None:
-    if files > limits.PICTURES:
-        raise Refusal(Code.TOO_MANY_PICTURES(limit=limits.PICTURES))

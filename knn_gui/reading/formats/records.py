@@ -1,78 +1,203 @@
-"""JSON records, and JSON Lines. Numbers stay as they were written."""
+"""JSON and JSON Lines, by rows or by columns. Numbers stay as they were written."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from knn_gui import limits
-from knn_gui.data.table import Reading
-from knn_gui.messages import Code, Refusal
-from knn_gui.reading.source import Line, Source
+from knn_gui.arrays import blocks
+from knn_gui.data.guessing import is_class_name
+from knn_gui.data.table import Reading, Table
+from knn_gui.messages import Code, Message, Refusal
+from knn_gui.reading.formats.nested import Flattener
+from knn_gui.reading.source import Source
 from knn_gui.work import Work
 
+Record = dict[str, Any]
 _START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 _SPACE = re.compile(r"\s*")
+ROWS_AT_ONCE = 1000
+
+
+class _Number(str):
+    """As it was written, and yet to be told from a string."""
+
+    __slots__ = ()
 
 
 def is_json(name: str, head: list[str]) -> bool:
     return name.lower().endswith((".json", ".jsonl", ".ndjson")) or _START.match("".join(head)[:1000]) is not None
 
 
-def read_json(text: str, reading: Reading, work: Work) -> Source:
+def read_json(text: str, reading: Reading, work: Work, first: Table | None) -> Source:
+    finder = _RecordFinder(first.names if first else None)
     try:
-        records = [_flat(record) for record in _records(list(_documents(text, work)))]
+        documents = list(_documents(text, work))
     except json.JSONDecodeError as fault:
         raise Refusal(Code.BAD_JSON(line=fault.lineno)) from fault
     except RecursionError as fault:
-        raise Refusal(Code.NOT_RECORDS()) from fault
-    names = list(dict.fromkeys(name for record in records for name in record))
-    limits.check_shape(len(records), len(names))
-
-    def lines() -> Iterator[Line]:
-        yield 0, names
-        for number, record in enumerate(records, 1):
-            yield number, [record.get(name, "") for name in names]
-
-    return Source(lines(), len(records), Reading(True, None, reading.decimal or ".", reading.encoding), {})
+        raise Refusal(Code.TOO_DEEP(limit=limits.NESTING)) from fault
+    if not documents:
+        raise Refusal(Code.EMPTY())
+    content = documents[0] if len(documents) == 1 else documents
+    used = Reading(True, None, reading.decimal or ".", reading.encoding)
+    if _are_plain_rows(content):  # The first may be the header, as in any text file.
+        lines = enumerate(([_as_text(cell) for cell in row] for row in content), 1)
+        return Source(lines, len(content), Reading(reading.header, None, used.decimal, used.encoding))
+    records = finder.records_in(content)
+    limits.check_shape(len(records), 1)
+    flattener = Flattener(_as_text)
+    for rows in blocks(len(records), ROWS_AT_ONCE):
+        work.check()
+        batch = records[rows]
+        names = dict.fromkeys(name for record in batch for name in record)
+        limits.check_shape(0, len(names))
+        flattener.add({name: [record.get(name) for record in batch] for name in names}, len(batch))
+    return flattener.source(used, finder.notices)
 
 
 def _documents(text: str, work: Work) -> Iterator[Any]:
-    def checked(record: dict[str, Any]) -> dict[str, Any]:
+    def checked(record: Record) -> Record:
         work.check()
         return record
 
-    decoder, place = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_hook=checked), 0
+    decoder = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number, object_hook=checked)
+    place = 0
     while (space := _SPACE.match(text, place)) and space.end() < len(text):
         document, place = decoder.raw_decode(text, space.end())
         yield document
 
 
-def _records(documents: list[Any]) -> list[dict[str, Any]]:
-    """One on each line, or a list, which may be the only list of records in an object."""
+def _as_text(value: Any) -> str:
+    return "" if value is None else json.dumps(value) if isinstance(value, bool) else value.replace("\0", "")
 
-    def are_records(value: Any) -> bool:
-        return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
-    found: Any = documents
-    if len(documents) == 1 and isinstance(documents[0], list):
-        found = documents[0]
-    elif len(documents) == 1 and isinstance(documents[0], dict):
-        lists = [value for value in documents[0].values() if are_records(value)]
-        nested = all(isinstance(value, list | dict) for value in documents[0].values())
-        found = lists[0] if len(lists) == 1 else None if nested else documents
-    if not are_records(found):
+class _RecordFinder:
+    """Finds the table in a document, and gives it as a record for each row."""
+
+    def __init__(self, known: Collection[str] | None) -> None:
+        """In a second file, the training table's names are `known`, and settle what a list is."""
+        self._known = known
+        self.notices: list[Message] = []
+
+    def records_in(self, content: Any, depth: int = 0) -> list[Record]:
+        if depth > limits.NESTING:
+            raise Refusal(Code.TOO_DEEP(limit=limits.NESTING))
+        if _all_are(dict, content) and len(content) > 1:
+            return self._of_records(content)
+        if isinstance(content, list) and len(content) == 1:
+            return self.records_in(content[0], depth + 1)
+        if not isinstance(content, dict):
+            raise Refusal(Code.NOT_RECORDS())
+        lists, inner = _fields_of(list, content), _fields_of(dict, content)
+        if not (lists or inner) or any(map(self._is_known_as_nested, [*lists, *inner])):
+            return [content]
+        if "columns" in lists and _all_are(list, content.get("data")):
+            return _of_split(content)
+        if tables := [name for name, items in lists.items() if _all_are(dict, items)]:
+            if len(tables) > 1:
+                raise Refusal(Code.SEVERAL_TABLES(names=tables))
+            if len(lists) == 1 or not _are_parallel(lists):
+                return self._of_records(lists[tables[0]])
+        if len(lists) > 1 or (lists and len(content) == 1):
+            return _of_parallel_lists(content)
+        holders = [value for value in inner.values() if _fields_of(list, value) or _fields_of(dict, value)]
+        if len(holders) == 1 and (self._known is None or len(content) == 1):
+            return self.records_in(holders[0], depth + 1)
+        if len(inner) == len(content):
+            return _of_records_by_key(content)
+        if self._known is None and lists:
+            return self.records_in(next(iter(lists.values())), depth + 1)
+        return [content]
+
+    def _is_known_as_nested(self, field: str) -> bool:
+        return any(name.startswith(f"{field}.") for name in self._known or ())
+
+    def _of_records(self, records: list[Record]) -> list[Record]:
+        if not self._hold_rows(records):
+            return records
+        self.notices.append(Code.ITEMS_AS_ROWS(columns=list(_fields_of(list, records[0]))))
+        return [row for record in records for row in _of_parallel_lists(record)]
+
+    def _hold_rows(self, records: list[Record]) -> bool:
+        """Whether each record's lists are columns, side by side, rather than values of one row."""
+        lists = _fields_of(list, records[0])
+        if len(lists) < 2 or not all(_are_parallel(_fields_of(list, record)) for record in records):
+            return False
+        if self._known is not None:
+            return any(name in self._known for name in lists)
+        others = records[0].keys() - lists.keys()
+        lengths = {len(items) for record in records for items in _fields_of(list, record).values()}
+        are_vectors = len(lengths) == 1 and all(_all_are(_Number, items) for items in lists.values())
+        is_case = any(map(is_class_name, others)) or (others and are_vectors and not any(map(is_class_name, lists)))
+        return not is_case or len(records) == 1
+
+
+def _of_parallel_lists(record: Record) -> list[Record]:
+    """A row for each place in its lists. Its other fields hold for every row."""
+    lists = _fields_of(list, record)
+    if not _are_parallel(lists):
+        raise Refusal(Code.UNEVEN_LISTS(lengths=[f"{name} ({len(items):,})" for name, items in lists.items()]))
+    limits.check_shape(max(map(len, lists.values())), len(record))
+    return [record | dict(zip(lists, items, strict=True)) for items in zip(*lists.values(), strict=True)]
+
+
+def _of_split(content: Record) -> list[Record]:
+    """As pandas writes it with orient="split": the names once, and then the rows."""
+    names = [".".join(map(str, name)) if isinstance(name, list) else str(name) for name in content["columns"]]
+    if len(set(names)) < len(names) or any(len(row) != len(names) for row in content["data"]):
         raise Refusal(Code.NOT_RECORDS())
-    return list(found)
+    records = [dict(zip(names, row, strict=True)) for row in content["data"]]
+    index = content.get("index")
+    return _with_index(records, index) if isinstance(index, list) and len(index) == len(records) else records
 
 
-def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    cells: dict[str, str] = {}
-    for name, value in record.items():
-        if isinstance(value, dict):
-            cells |= _flat(value, f"{prefix}{name}.")
-        elif isinstance(value, list):
-            cells |= _flat({str(number): item for number, item in enumerate(value, 1)}, f"{prefix}{name}.")
-        else:
-            cells[prefix + name] = "" if value is None else json.dumps(value) if isinstance(value, bool) else value
-    return {name: cell.replace("\0", "") for name, cell in cells.items()}
+def _of_records_by_key(content: dict[str, Record]) -> list[Record]:
+    """Each inner object is a column, as pandas writes it by default, or else a row."""
+    inner = list(content.values())
+    if not _are_columns(content):
+        return _with_index(inner, list(content))
+    limits.check_shape(len(inner[0]), len(inner))
+    return _with_index([{name: column[key] for name, column in content.items()} for key in inner[0]], list(inner[0]))
+
+
+def _are_columns(content: dict[str, Record]) -> bool:
+    """A column keeps to one type. Where that tells nothing, rows go by numbers, and else there are more of them."""
+    inner = list(content.values())
+    keys = inner[0].keys()
+    if any(other.keys() != keys for other in inner):
+        return False
+    mixed_within = sum(_is_mixed(each.values()) for each in inner) / len(inner)
+    mixed_across = sum(_is_mixed([each[key] for each in inner]) for key in keys) / (len(keys) or 1)
+    if mixed_within != mixed_across:
+        return mixed_within < mixed_across
+    numbered_within, numbered_across = (all(map(str.isdecimal, names)) for names in (keys, content))
+    return numbered_within if numbered_within != numbered_across else len(keys) >= len(inner)
+
+
+def _with_index(records: list[Record], index: Sequence[Any]) -> list[Record]:
+    """The rows' keys are kept as a first column, unless they only count."""
+    if all(key == str(row) for row, key in enumerate(index)):
+        return records
+    return [{"index": key} | record for key, record in zip(index, records, strict=True)]
+
+
+def _fields_of(kind: type, record: Record) -> Record:
+    return {name: value for name, value in record.items() if isinstance(value, kind)}
+
+
+def _all_are(kind: type, items: Any) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(item, kind) for item in items)
+
+
+def _are_plain_rows(content: Any) -> bool:
+    return _all_are(list, content) and not any(isinstance(cell, list | dict) for row in content for cell in row)
+
+
+def _are_parallel(lists: Record) -> bool:
+    return len(set(map(len, lists.values()))) == 1
+
+
+def _is_mixed(values: Collection[Any]) -> bool:
+    return len({type(value) for value in values if value is not None}) > 1

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.reloading import as_asked, has_same_cells
-from knn_gui.data.matching import SecondFile
+from knn_gui.data.matching import SecondFile, match_columns
 from knn_gui.data.roles import Roles
-from knn_gui.data.table import Table
+from knn_gui.data.table import GUESS, Table
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.learning.costs import suited
 from knn_gui.learning.settings import Settings
@@ -201,6 +201,17 @@ class Document(QObject):
         matched_to = shown or self.dataset
         change = _of_project(lambda project, work: revising.with_second(project, second, as_test, matched_to, work))
         self._add(Step(change, by_hand=True, landed=self.second_added.emit) if second else Step(change))
+
+    def read_second(self, origin: Origin) -> None:
+        """With its columns matched as they are guessed to."""
+
+        def revise(project: Project, work: Work) -> Project:
+            shown = project.dataset
+            table = origin.read(GUESS, work.between(0, 0.5), shown.table)
+            second = match_columns(shown.table, shown.roles, table)
+            return revising.with_second(project, second, False, shown, work.between(0.5, 1))
+
+        self._add(Step(_of_project(revise), by_hand=True, landed=self.second_added.emit))
 
     def change_rows(self, revise: Revision, gesture: Hashable = None) -> None:
         """For the `Editor`."""

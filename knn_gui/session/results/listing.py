@@ -26,6 +26,7 @@ class Filter(Enum):
     UNSURE = later("Unsure")
     DOUBTFUL = later("Doubtful")
     NEW = later("New rows")
+    MISSING = later("Missing cells")
     COPIES = later("Copies")
     EDITED = later("Edited")
     SELECTED = later("Selected")
@@ -85,6 +86,8 @@ def _filtered(results: Results, query: Query, work: Work) -> Ints:
         return np.flatnonzero((answers.share < UNSURE) & (answers.predicted != NONE))
     if query.filter is Filter.NEW:  # The file that was just classified comes first.
         return np.append(everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE))
+    if query.filter is Filter.MISSING:
+        return np.flatnonzero(dataset.known_counts(everyone) < len(dataset.features))
     if query.filter is Filter.COPIES:
         return copy_rows(dataset, work)[0]
     if query.filter is Filter.ALL:

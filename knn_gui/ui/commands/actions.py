@@ -30,10 +30,9 @@ class Actions(QObject):
 
     def _file(self, menu: QMenu) -> None:
         tip = tr("Open a table, a zip of pictures or a saved project. You can also drop one here.")
-        self.open = _add(menu, tr("Open…"), Keys.Open, tip)
-        self.open_folder = _add(
-            menu, tr("Open a folder of pictures…"), None, tr("It needs a subfolder for each class.")
-        )
+        self.open = _add(menu, tr("Open a file…"), Keys.Open, tip)
+        tip = tr("Pictures with a subfolder for each class, or the parts of a Parquet table.")
+        self.open_folder = _add(menu, tr("Open a folder…"), None, tip)
         self.recent_menu = menu.addMenu(tr("Open recent"))
         self.samples = _add(menu, tr("Samples…"), None, tr("Small tables to learn with, and shapes to draw on."))
         menu.addSeparator()
@@ -47,7 +46,7 @@ class Actions(QObject):
         menu.addSeparator()
         tip = tr("Give a class to every row of another file, or test the model on it.")
         self.classify = _add(menu, tr("Classify a file…"), "Ctrl+Shift+O", tip)
-        self.classify_folder = _add(menu, tr("Classify a folder of pictures…"))
+        self.classify_folder = _add(menu, tr("Classify a folder…"), None, tr("Give a class to every picture in it."))
         self.drop_second = _add(menu, tr("Close the second file"))
         self._export(menu.addMenu(tr("Export")))
         menu.addSeparator()

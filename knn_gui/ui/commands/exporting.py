@@ -31,14 +31,23 @@ from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
+from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.work import Work
 
 
 class Exporting(QObject):
-    def __init__(self, window: QWidget, session: Session, actions: Actions, banner: Banner, scatter: Drawable) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        actions: Actions,
+        banner: Banner,
+        preferences: Preferences,
+        scatter: Drawable,
+    ) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
-        self._scatter = scatter
+        self._preferences, self._scatter = preferences, scatter
         carried_out = {
             actions.export: partial(self._when_settled, Exporting._rows),
             actions.export_cleaned: self._cleaned,
@@ -67,7 +76,7 @@ class Exporting(QObject):
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str] | None = None) -> Path | None:
         kinds = kinds or {".csv": "CSV", ".xlsx": tr("Excel workbook")}
-        return ask_where_to_save(self._window, self._session.document, title, ending, kinds)
+        return ask_where_to_save(self._window, self._session.document, self._preferences, title, ending, kinds)
 
     def _results(self) -> Results | None:
         finish_typing()

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileInfo, QObject
-from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Album
-from knn_gui.data.media.pictures import SUFFIXES
+from knn_gui.data.media.pictures import Pixels, is_picture_name
 from knn_gui.data.media.pretrained import models_in, use_folder
+from knn_gui.data.table import Table
 from knn_gui.language import tr
 from knn_gui.messages import Code, Message
 from knn_gui.project.archive import SUFFIX, title_of
@@ -35,7 +35,7 @@ from knn_gui.ui.shell.preferences import Preferences
 BEYOND_REPAIR = (
     *(Code.UNREADABLE, Code.TOO_BIG, Code.BAD_WORKBOOK, Code.TOO_MANY_ROWS, Code.FOREIGN_FORMAT, Code.BAD_ARCHIVE),
     *(Code.NOT_ONE_TABLE, Code.DAMAGED_PROJECT, Code.NEWER_PROJECT, Code.NO_PICTURES, Code.TOO_MANY_PICTURES),
-    *(Code.TOO_MANY_PIXELS, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.NO_LABELS, Code.LABELS_DIFFER, Code.NO_WORDS),
+    *(Code.OVERSIZED_PICTURES, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.NO_LABELS, Code.LABELS_DIFFER, Code.NO_WORDS),
 )
 
 
@@ -55,7 +55,7 @@ class Opening(QObject):
         self._document, self._preferences, self._guarded = session.document, preferences, guarded
         carried_out = {
             actions.open: lambda: self._ask(tr("Open a table or a project"), False, self.open),
-            actions.open_folder: lambda: self._ask(tr("Open a folder of pictures"), True, self.open),
+            actions.open_folder: lambda: self._ask(tr("Open a folder"), True, self.open),
             actions.samples: lambda: GalleryDialog(window, self.open_sample).open(),
             actions.paste: self._paste,
             actions.reread: self._reread,
@@ -63,7 +63,7 @@ class Opening(QObject):
                 tr("Choose the new table"), False, lambda path: self._document.reload(Origin.of(path))
             ),
             actions.classify: lambda: self._ask(tr("Classify a file"), False, self._classify_file),
-            actions.classify_folder: lambda: self._ask(tr("Classify a file"), True, self._classify_file),
+            actions.classify_folder: lambda: self._ask(tr("Classify a folder"), True, self._classify_file),
             actions.drop_second: lambda: self._document.change_second(None),
             actions.model_folder: lambda: self._ask(tr("Choose the model's folder"), True, self._use_model_folder),
         }
@@ -79,7 +79,10 @@ class Opening(QObject):
 
     def open(self, path: Path) -> None:
         """A single picture is a new row, if the rows are pictures."""
-        if not (path.suffix.lower() in SUFFIXES and self._try_picture(_read_image(path))):
+        if is_picture_name(path.name) and self._picture_feature() is not None:
+            first = self._document.dataset.table
+            self._session.chores.start(lambda job: read_table(path, work=job.work, first=first), self._show_picture_of)
+        else:
             self._guarded(partial(self._document.open, Origin.of(path)))
 
     def open_sample(self, name: str) -> None:
@@ -110,7 +113,7 @@ class Opening(QObject):
         self._banner.stand("held", text, (tr("Open it"), lambda: self._guarded(adopt)))
 
     def _ask(self, title: str, folder: bool, use: Callable[[Path], object]) -> None:
-        start = str(next((path.parent for path in self._preferences.recent), Path.cwd()))
+        start = str(self._preferences.last_folder)
         if folder:
             name = QFileDialog.getExistingDirectory(self._window, title, start)
         else:
@@ -118,6 +121,7 @@ class Opening(QObject):
                 self._window, title, start, f"{tr('All files')} (*);;{tr('Projects')} (*{SUFFIX})"
             )
         if name:
+            self._preferences.note_folder_of(Path(name))
             use(Path(name))
 
     def _list_recent(self) -> None:
@@ -135,7 +139,9 @@ class Opening(QObject):
             self.open(Path(content.urls()[0].toLocalFile()))
         elif text := clipboard.text():
             self._session.paster.paste(text)
-        elif not self._try_picture(clipboard.image()):
+        elif not (image := clipboard.image()).isNull() and self._picture_feature() is not None:
+            self._try_picture(pixels_of(image))
+        else:
             self._banner.warn(tr("The clipboard holds no text. Copy some cells in a spreadsheet first."))
 
     def _use_pasted(self, origin: Origin, rows: SecondFile | None, shown: Dataset | None) -> None:
@@ -167,13 +173,19 @@ class Opening(QObject):
     def _withdraw_paste(self) -> None:
         self._banner.withdraw("pasted")
 
-    def _try_picture(self, image: QImage) -> bool:
-        features = self._document.dataset.features if self._document.is_open and not image.isNull() else ()
-        for at, feature in enumerate(features):
-            if isinstance(feature.content, Album):
-                self._session.selection.set_content(at, like_album(pixels_of(image), feature.content))
-                return True
-        return False
+    def _picture_feature(self) -> int | None:
+        features = self._document.dataset.features if self._document.is_open else ()
+        return next((at for at, feature in enumerate(features) if isinstance(feature.content, Album)), None)
+
+    def _show_picture_of(self, table: Table) -> None:
+        if pictures := table.columns[0].pictures:
+            self._try_picture(pictures.pixels(0))
+
+    def _try_picture(self, pixels: Pixels) -> None:
+        if (at := self._picture_feature()) is not None:
+            album = self._document.dataset.features[at].content
+            assert isinstance(album, Album)
+            self._session.selection.set_content(at, like_album(pixels, album))
 
     def _reread(self) -> None:
         self._session.preview.begin(self._document.origin, self._document.dataset.table, self._document.roles)
@@ -185,8 +197,9 @@ class Opening(QObject):
 
     def _explain_refusal(self, message: Message, origin: Origin) -> None:
         text, remedies = str(message), []
-        if not (origin.project_path or message.code in BEYOND_REPAIR):
+        if origin.name not in message.values.values():
             text = tr("{file} was not opened. {reason}", file=shortened(origin.name, 40), reason=text)
+        if not (origin.project_path or message.code in BEYOND_REPAIR):
             remedies.append((tr("Read it another way…"), partial(self._read_another_way, origin)))
         if self._document.is_open:
             self._banner.warn(text, *remedies)
@@ -194,7 +207,11 @@ class Opening(QObject):
             self._banner.stand("first_file", text, *remedies)
 
     def _classify_file(self, path: Path) -> None:
-        self._classify(Origin.of(path))
+        """A folder leaves nothing to choose, and so needs no dialog."""
+        if path.is_dir():
+            self._document.read_second(Origin.of(path))
+        else:
+            self._classify(Origin.of(path))
 
     def _classify(self, origin: Origin) -> None:
         self._session.preview.begin(origin, first=self._document.dataset.table)
@@ -221,9 +238,3 @@ class Opening(QObject):
         self._banner.withdraw("held")
         self._withdraw_paste()
         self._follow_recovery()
-
-
-def _read_image(path: Path) -> QImage:
-    reader = QImageReader(str(path))
-    reader.setAutoTransform(True)
-    return reader.read()

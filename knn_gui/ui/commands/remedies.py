@@ -64,6 +64,8 @@ class Remedies:
                 return tr("Merge classes…"), actions.classes.trigger
             case Code.RELABELLED | Code.LEFT_OUT_ROWS:
                 return tr("List the edits…"), actions.edits.trigger
+            case Code.MISSING_NUMBERS | Code.MISSING_CATEGORIES:
+                return tr("List those rows"), lambda: self.list_rows(Filter.MISSING)
             case Code.UNLABELLED_ROWS:
                 return tr("Start labelling"), actions.review_unlabelled.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:

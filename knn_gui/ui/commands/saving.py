@@ -67,7 +67,7 @@ class Saving(QObject):
     def _save(self, path: Path | None, ending: str = "") -> bool:
         self._banner.move_on()
         path = path or ask_where_to_save(
-            self._window, self._document, tr("Save project"), ending, {SUFFIX: tr("Projects")}
+            self._window, self._document, self._preferences, tr("Save project"), ending, {SUFFIX: tr("Projects")}
         )
         if path:
             self._saver.save(path)

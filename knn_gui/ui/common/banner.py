@@ -1,4 +1,4 @@
-"""Messages and the progress of reading and writing, in place above the page."""
+"""Messages and the progress of reading and writing, in place below the page."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
 from knn_gui.data.dataset import Dataset
@@ -187,6 +187,14 @@ class Grid(QTableView):
         for row in range(model.rows) if rows is None else rows:
             lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in range(len(model.top)))])
         QApplication.clipboard().setText(as_pasted([cell.text for cell in line] for line in lines))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Scrolled to its end, a view that grows would pull its rows down, as when a message below it goes."""
+        bar = self.verticalScrollBar()
+        top = bar.value()
+        super().resizeEvent(event)
+        bar.setMaximum(max(bar.maximum(), top))
+        bar.setValue(top)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()

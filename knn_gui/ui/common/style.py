@@ -101,7 +101,7 @@ def _style_sheet() -> str:
     QPushButton[role=field] {{ text-align: left; padding: 0 {s(7)}px }}
     QComboBox {{ combobox-popup: 0 }}
     QComboBox::drop-down {{ border: 0; width: {s(20)}px }}
-    QComboBox::down-arrow, QPushButton::menu-indicator {{
+    QComboBox::down-arrow, QPushButton::menu-indicator, QToolButton::menu-arrow {{
         image: {_image("caret-down", t.muted)}; width: {s(12)}px; height: {s(12)}px
     }}
     QPushButton::menu-indicator {{ subcontrol-position: center right; right: {s(4)}px }}
@@ -111,6 +111,9 @@ def _style_sheet() -> str:
     QToolButton:hover {{ background: {hover} }}
     QToolButton:focus {{ border-color: {t.accent} }}
     QToolButton::menu-indicator {{ image: none }}
+    QToolButton[role=split] {{ padding-right: {s(18)}px }}
+    QToolButton::menu-button {{ border: 0; border-radius: 6px; width: {s(18)}px }}
+    QToolButton::menu-button:hover {{ background: {t.line} }}
     QToolButton:checked {{ background: {soft} }}
     QToolButton[role=tab] {{ padding: {s(4)}px {s(9)}px; font-weight: 500 }}
     QToolButton[role=tab]:checked {{ color: {t.accent} }}

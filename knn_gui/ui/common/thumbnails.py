@@ -1,12 +1,13 @@
 """A row's picture, for the screen."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.values.categories import NONE
+from knn_gui.reading.formats.images import KEPT_SIDE, small_and_opaque
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import class_color, png_address
 from knn_gui.ui.common.theme import theme
@@ -26,13 +27,14 @@ def is_ink(pixels: Pixels) -> bool:
 
 
 def pixels_of(image: QImage) -> Pixels:
-    """On white, and at most 224 pixels a side."""
-    size = image.size().boundedTo(image.size().scaled(224, 224, Qt.AspectRatioMode.KeepAspectRatio))
-    flat = QImage(size, QImage.Format.Format_RGBX8888)
-    flat.fill(Qt.GlobalColor.white)
-    with QPainter(flat) as painter:
-        painter.drawImage(flat.rect(), image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
-    return np.array(flat.constBits()).reshape(size.height(), size.width(), 4)[..., :3].copy()
+    """Small and opaque, as a picture from a file is."""
+    from PIL import Image
+
+    bounds = image.size().scaled(KEPT_SIDE, KEPT_SIDE, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    small = image.scaled(image.size().boundedTo(bounds), mode=Qt.TransformationMode.SmoothTransformation)
+    small = small.convertToFormat(QImage.Format.Format_RGBA8888)
+    values = np.array(small.constBits()).reshape(small.height(), small.width(), 4)
+    return np.asarray(small_and_opaque(Image.fromarray(values)))
 
 
 def thumbnail(dataset: Dataset, row: int) -> QImage | None:

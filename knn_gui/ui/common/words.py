@@ -1,7 +1,9 @@
 """Phrases and number formats that more than one panel uses."""
 
+import codecs
 import math
 import re
+from contextlib import suppress
 from html import escape
 
 from knn_gui.data.dataset import Dataset
@@ -23,15 +25,23 @@ DELIMITER_TITLES = {
 }
 DECIMAL_TITLES = {".": later("Decimal point"), ",": later("Decimal comma")}
 ENCODING_TITLES = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 LE",
-    "utf_16_be": "UTF-16 BE",
-    "gb18030": "GBK / GB18030",
-    "cp1252": "Windows-1252",
-    "cp932": "Shift JIS",
-    "cp949": "EUC-KR",
-    "cp1251": "Windows-1251",
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "cp1252": later("Western (Windows-1252)"),
+    "cp1250": later("Central European (Windows-1250)"),
+    "cp1257": later("Baltic (Windows-1257)"),
+    "cp1254": later("Turkish (Windows-1254)"),
+    "cp1253": later("Greek (Windows-1253)"),
+    "cp1251": later("Cyrillic (Windows-1251)"),
+    "cp1255": later("Hebrew (Windows-1255)"),
+    "cp1256": later("Arabic (Windows-1256)"),
+    "cp874": later("Thai (Windows-874)"),
+    "gb18030": later("Simplified Chinese (GBK)"),
+    "big5": later("Traditional Chinese (Big5)"),
+    "cp932": later("Japanese (Shift JIS)"),
+    "cp949": later("Korean (EUC-KR)"),
 }
 KIND_TITLES = {
     Kind.NUMBER: later("Number"),
@@ -90,8 +100,15 @@ def reading_words(reading: Reading) -> str:
     if reading.decimal:
         parts.append(tr(DECIMAL_TITLES[reading.decimal]))
     if reading.encoding:
-        parts.append(ENCODING_TITLES.get(reading.encoding, reading.encoding))
+        parts.append(encoding_title(reading.encoding))
     return " · ".join(parts)
+
+
+def encoding_title(name: str) -> str:
+    """An encoding goes by many names."""
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(name).name.removesuffix("-sig")
+    return tr(ENCODING_TITLES[name]) if name in ENCODING_TITLES else name.upper()
 
 
 def menu_text(text: str, most: int = 50) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from knn_gui.data.table import GUESS, Kind, Table
+from knn_gui.data.table import Kind, Table
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice
@@ -16,7 +16,7 @@ from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.theme import theme
 from knn_gui.ui.common.widgets import check_box, described, label, progress_bar
-from knn_gui.ui.common.words import DECIMAL_TITLES, DELIMITER_TITLES, ENCODING_TITLES
+from knn_gui.ui.common.words import DECIMAL_TITLES, DELIMITER_TITLES, ENCODING_TITLES, encoding_title
 from knn_gui.ui.dialogs.base import Dialog
 
 
@@ -66,26 +66,29 @@ class ReadingDialog(Dialog):
             "header": {True: tr("Column names"), False: tr("Data")},
             "delimiter": {mark: tr(title) for mark, title in DELIMITER_TITLES.items()},
             "decimal": {mark: tr(title) for mark, title in DECIMAL_TITLES.items()},
-            "encoding": ENCODING_TITLES,
+            "encoding": {name: tr(title) for name, title in ENCODING_TITLES.items()},
             "sheet": {name: name for name in draft.sheets},
         }
-        has_cells = draft.table is None or draft.table.reading != GUESS  # Pictures and arrays have nothing to guess.
-        self.rare.setVisible(has_cells)
+        # Pictures, arrays and Parquet have no layout to guess. A file that was refused may need another.
+        has_layout = draft.table.has_layout if draft.table else draft.refusal is not None
+        self.rare.setVisible(not draft.table.is_only_pictures if draft.table else has_layout)
         for field, choice in self._guesses.items():
             used, asked = getattr(draft.table.reading, field) if draft.table else None, getattr(draft.reading, field)
             guess = tr("Guess")
             if used is not None and asked is None:
-                value = options[field].get(used, used)
+                value = encoding_title(used) if field == "encoding" else options[field].get(used, used)
                 guess = tr("{value} (guessed)", value=value) if draft.origin else value
             choice.offer({None: guess, **options[field]})
             choice.show_value(asked)
             is_workbook = bool(draft.sheets or (draft.table and draft.table.reading.sheet))
-            applies = has_cells and (field in ("header", "decimal") or (field == "sheet") == is_workbook)
+            applies = has_layout and (field in ("header", "decimal") or (field == "sheet") == is_workbook)
             self._fields[field].setVisible(applies)
             choice.setEnabled(draft.origin is not None)
         self._missing.setText(draft.reading.missing or "")
         self._transpose.setChecked(bool(draft.reading.transpose))
         self._totals.setChecked(bool(draft.reading.keep_totals))
+        for control in (self._transpose, self._totals):
+            control.setVisible(has_layout)
         for control in (self._missing, self._transpose, self._totals):
             control.setEnabled(draft.origin is not None)
         self._show_progress()

@@ -1,8 +1,8 @@
 """One model's vote on the selected row: a bar of the classes' shares, and the nearest few neighbors."""
 
 import math
-import re
 from html import escape
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.media.content import words_of
+from knn_gui.data.media.words import folded, word_spans, words_of
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.explanation import Explanation
@@ -27,7 +27,6 @@ from knn_gui.ui.common.words import percent, row_title, tooltip
 
 MOST_SHOWN = 5
 MOST_TEXTS, LONGEST_TEXT = 3, 140
-PIECES = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_぀-ヿ㐀-鿿]+(?:['’][^\W_]+)?|.", re.DOTALL)
 
 
 class Part(NamedTuple):
@@ -185,9 +184,10 @@ def _texts_html(dataset: Dataset, explanation: Explanation) -> str:
 
 def highlighted(text: str, words: set[str]) -> str:
     """As rich text, with those words marked."""
-    paper, parts = blend(theme().accent, 0.2).name(), []
-    for piece in PIECES.findall(text[:LONGEST_TEXT]):
-        parts.append(
-            f"<span style='background:{paper}'>{escape(piece)}</span>" if piece.casefold() in words else escape(piece)
-        )
+    shown, paper, parts = text[:LONGEST_TEXT], blend(theme().accent, 0.2).name(), []
+    spans = [range(start, end) for start, end in word_spans(shown) if folded(shown[start:end]) in words]
+    marked = set().union(*spans)
+    for is_marked, places in groupby(range(len(shown)), marked.__contains__):
+        piece = escape("".join(shown[at] for at in places))
+        parts.append(f"<span style='background:{paper}'>{piece}</span>" if is_marked else piece)
     return "".join(parts) + ("…" if len(text) > LONGEST_TEXT else "")

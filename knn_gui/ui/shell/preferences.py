@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths
+from PySide6.QtCore import QByteArray, QFileInfo, QLocale, QSettings, QStandardPaths
 
 from knn_gui.language import LANGUAGES
 
@@ -45,5 +45,15 @@ class Preferences:
         stored = self._settings.value("recent") or []
         return [Path(str(path)) for path in (stored if isinstance(stored, list) else [stored])]
 
+    @property
+    def last_folder(self) -> Path:
+        """Where the file dialogs start."""
+        folder = Path(str(self._settings.value("folder", "")))
+        return folder.absolute() if QFileInfo(folder).isDir() else Path.cwd()
+
+    def note_folder_of(self, path: Path) -> None:
+        self.keep("folder", str(path.absolute().parent))
+
     def note_recent(self, path: Path) -> None:
+        self.note_folder_of(path)
         self.keep("recent", [str(each) for each in dict.fromkeys([path.absolute(), *self.recent])][:MOST_RECENT])

@@ -1,6 +1,7 @@
 """The toolbar, and the small strip that stands in for everything while a page is presented."""
 
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from knn_gui.language import tr
 from knn_gui.session import Session
@@ -10,7 +11,7 @@ from knn_gui.ui.common.layouts import holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import headline_loss
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import Segments, action_tool, label, tool_button
+from knn_gui.ui.common.widgets import Segments, action_tool, label, styled, tool_button
 from knn_gui.ui.common.words import loss_words
 from knn_gui.ui.docks.settings import k_control, metric_control, show_k
 from knn_gui.ui.docks.training import TrainButtons
@@ -31,7 +32,7 @@ def toolbar_content(actions: Actions, tabs: Segments) -> QWidget:
     export.setMenu(actions.export_menu)
     export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     left = row(
-        action_tool(actions.open, "folder-open", tr("Open"), "open"),
+        _file_or_folder(actions.open, actions.open_folder, "folder-open", tr("Open"), "open"),
         action_tool(actions.samples, "squares-four", tr("Samples"), "samples"),
         action_tool(actions.save, "floppy-disk", object_name="save"),
         action_tool(actions.undo, "arrow-counter-clockwise", object_name="undo"),
@@ -39,7 +40,7 @@ def toolbar_content(actions: Actions, tabs: Segments) -> QWidget:
     )
     right = row(
         None,
-        action_tool(actions.classify, "tag", tr("Classify"), "classify"),
+        _file_or_folder(actions.classify, actions.classify_folder, "tag", tr("Classify"), "classify"),
         export,
         action_tool(actions.present, "corners-out", tr("Present"), "present"),
     )
@@ -47,6 +48,16 @@ def toolbar_content(actions: Actions, tabs: Segments) -> QWidget:
     for side in (0, 2):
         layout.setStretch(side, 1)
     return holding(layout)
+
+
+def _file_or_folder(file: QAction, folder: QAction, glyph: str, text: str, object_name: str) -> QToolButton:
+    """The system's dialogs take one or the other, so an arrow beside the button offers both."""
+    made = styled(action_tool(file, glyph, text, object_name), "split")
+    menu = QMenu(made)
+    menu.addActions([file, folder])
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+    return made
 
 
 class PresenterStrip(Panel):

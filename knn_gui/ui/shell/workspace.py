@@ -58,7 +58,7 @@ class Workspace(QObject):
         RowCommands(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
-        self._exporting = Exporting(window, session, actions, self.banner, self.explore.canvas)
+        self._exporting = Exporting(window, session, actions, self.banner, preferences, self.explore.canvas)
         # A page is built when it is first shown, which keeps the start quick.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "explore": lambda: self.explore,
@@ -83,7 +83,8 @@ class Workspace(QObject):
         self.docks: dict[str, QDockWidget] = {}
         # Widgets join the window in reading order, which is then the order of the Tab key.
         self._left_docks()
-        center = column(self.banner, Transfers(session), self.tour, self._stack, self._strength, grow=self._stack)
+        # What comes and goes by itself stands below the page, so that nothing moves away under the pointer.
+        center = column(self.tour, self._stack, self._strength, Transfers(session), self.banner, grow=self._stack)
         center.setSpacing(0)
         self._center = styled(holding(center), "page")
         window.setCentralWidget(self._center)

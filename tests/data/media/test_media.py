@@ -13,9 +13,10 @@ from knn_gui import limits
 from knn_gui.data.media import pretrained, vectors
 from knn_gui.data.media.content import straightened
 from knn_gui.data.media.photos import encode_photo
-from knn_gui.data.media.pictures import Pictures, shrunk
+from knn_gui.data.media.pictures import Pictures
 from knn_gui.learning.experiment import Experiment
 from knn_gui.messages import Refusal
+from knn_gui.reading.formats.images import shrunk
 from knn_gui.reading.reader import read_table
 from knn_gui.reading.samples import sample_path
 from knn_gui.work import UNWATCHED
