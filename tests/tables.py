@@ -9,7 +9,9 @@ from PIL import Image
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
+from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Reading
+from knn_gui.messages import Refusal
 from knn_gui.reading.reader import parse_table, read_table
 from knn_gui.reading.samples import sample_path
 
@@ -31,6 +33,23 @@ def dataset_of(text, **reading):
 def sample(name):
     table = read_table(sample_path(name))
     return build_dataset(table, guess_roles(table))
+
+
+def cells(table):
+    """The names, and then each row."""
+    return [table.names, *map(list, zip(*(column.cells for column in table.columns), strict=True))]
+
+
+def refusal_of(read, *arguments, **options):
+    with pytest.raises(Refusal) as refusal:
+        read(*arguments, **options)
+    return refusal.value.message
+
+
+def with_second(first, content, roles=None):
+    """A dataset of the table and a second file."""
+    roles, second = roles or guess_roles(first), parse_table("new.csv", content.encode(), first=first)
+    return build_dataset(first, roles, match_columns(first, roles, second))
 
 
 def codes(notices):

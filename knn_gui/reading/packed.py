@@ -98,7 +98,8 @@ def _zipped(title: str, file: Path | IO[bytes]) -> Iterator[Folder]:
     with _unpacking(title):
         with zipfile.ZipFile(file) as archive:  # which reads every name without the flag as cp437
             unflagged = [each.orig_filename for each in archive.infolist() if not each.flag_bits & _UTF8_FLAG]
-        encoding = detect_encoding("\n".join(unflagged).encode("cp437"), OF_ZIP_NAMES)
+        names = dict.fromkeys(name for path in unflagged for name in path.split("/") if not name.isascii())
+        encoding = detect_encoding("\n".join(names).encode("cp437"), OF_ZIP_NAMES)
         with zipfile.ZipFile(file, metadata_encoding=encoding) as archive:
             members = {}
             for member in archive.infolist():

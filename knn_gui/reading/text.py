@@ -22,9 +22,8 @@ def detect_encoding(content: bytes, among: Sequence[str]) -> str | None:
     """None if it is no text in any of them. It looks at all of the content, since the first accent may come late."""
     import chardet
 
-    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=among, no_match_encoding=None)[
-        "encoding"
-    ]
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=among, no_match_encoding=None)
+    return found["encoding"]
 
 
 def text_lines(content: bytes, encoding: str) -> Iterator[str]:

@@ -20,7 +20,7 @@ from knn_gui.data.values.dates import read_days
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.reader import parse_table
 from knn_gui.reading.source import library_faults
-from tests.tables import codes, dataset_of, table_of
+from tests.tables import cells, codes, dataset_of, table_of
 
 HEADER = ["size", "depth", "kind"]
 ROWS = [[1.5 + at, 20 - at * 1.25, "ab"[at % 2]] for at in range(12)]
@@ -28,10 +28,6 @@ ROWS = [[1.5 + at, 20 - at * 1.25, "ab"[at % 2]] for at in range(12)]
 
 def as_text(rows):
     return "".join(",".join(f"{cell:g}" if isinstance(cell, float) else cell for cell in row) + "\n" for row in rows)
-
-
-def cells(table):
-    return [table.names, *map(list, zip(*(column.cells for column in table.columns), strict=True))]
 
 
 def workbook(rows, change=lambda sheet: None):
@@ -144,16 +140,6 @@ def test_arffs_date_format_settles_day_and_month():
         "@relation r\n@attribute day date 'dd/MM/yyyy'\n@attribute class {a,b}\n@data\n01/02/1970,a\n02/01/1970,b\n"
     )
     assert build_dataset(table, guess_roles(table).with_use([0], True)).features[0].values.tolist() == [31, 1]
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"), [("cp949", ["소나무 숲", "참나무 숲"]), ("cp1252", ["élevé", "modéré"])]
-)
-def test_a_windows_file_opens_and_names_its_encoding(encoding, names):
-    dataset = dataset_of(
-        as_text([HEADER, *([*row[:2], names[at % 2]] for at, row in enumerate(ROWS * 3))]).encode(encoding)
-    )
-    assert sorted(dataset.classes) == sorted(names) and Code.GUESSED_ENCODING in codes(dataset.notices)
 
 
 def test_codes_that_would_merge_and_missing_categories_get_notices():

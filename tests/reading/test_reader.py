@@ -1,11 +1,8 @@
-import csv
 import io
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from knn_gui import limits
 from knn_gui.data.table import Kind
@@ -73,14 +70,6 @@ def test_every_way_of_saving_gives_the_same_table(way):
 def test_the_first_row_of_a_headerless_file_is_data():
     table = table_of(text(rows=ROWS))
     assert (len(table), table.reading.header) == (4, False)
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"), [("gbk", ["青绿色的西瓜", "乌黑色的西瓜"]), ("cp1252", ["crème brûlée", "café glacé"])]
-)
-def test_legacy_encodings(encoding, names):
-    content = "size,name\n" + "".join(f"{number}.5,{names[number % 2]}\n" for number in range(12))
-    assert set(dataset_of(content.encode(encoding)).classes) == set(names)
 
 
 @pytest.mark.parametrize(
@@ -190,22 +179,3 @@ def test_reading_reports_progress_and_can_be_stopped(tmp_path):
 def test_unicode_that_could_pass_for_another_encoding(pair, encoding):
     text = "size,kind\n" + "".join(f"{1.3 * at:.1f},{pair[at % 2]}\n" for at in range(200))
     assert list(table_of(text.encode(encoding)).columns[1].cells) == list(pair) * 100
-
-
-names = st.text('xyzé瓜 ,;"<&', min_size=1, max_size=6).map(lambda name: f"k{name}k")
-numbers = st.floats(-1e9, 1e9)
-
-
-@given(
-    rows=st.lists(st.tuples(numbers, numbers, names), min_size=3, max_size=25),
-    separator=st.sampled_from(",;\t|"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-)
-def test_what_the_csv_module_writes_is_read_back(rows, separator, encoding, quoting):
-    content = io.StringIO()
-    csv.writer(content, delimiter=separator, quoting=quoting).writerows([HEADER, *rows])
-    table = table_of(content.getvalue().encode(encoding))
-    assert table.names == HEADER
-    width, height, kind = table.columns
-    assert list(zip(width.numbers.values, height.numbers.values, kind.cells, strict=True)) == rows

@@ -136,16 +136,17 @@ def _sniffed_rows(head: list[str], delimiter: str) -> list[list[str]]:
 
 
 def _sets_off_prose(rows: list[list[str]]) -> bool:
-    """Whether the last rows are equally long, and each has several words in one cell and something in another."""
+    """Whether the last rows are equally long, and most have several words in one cell and something in another."""
 
     def is_prose(cell: str) -> bool:
         words = cell.split()[:SNIFFED_CELLS]
         return len(words) > 1 and 2 * sum(any(map(str.isalpha, word)) for word in words) >= len(words)
 
-    last = rows[len(rows) // 4 :]
-    return len(set(map(len, last))) == 1 and all(
-        sum(bool(cell.strip()) for cell in row) > 1 and any(map(is_prose, row[:SNIFFED_CELLS])) for row in last
-    )
+    def sets_off(row: list[str]) -> bool:
+        return sum(bool(cell.strip()) for cell in row) > 1 and any(map(is_prose, row[:SNIFFED_CELLS]))
+
+    last = rows[len(rows) // 4 :]  # below any title
+    return len(set(map(len, last))) == 1 and 2 * sum(map(sets_off, last)) > len(last)
 
 
 def _has_decimal_commas(rows: list[list[str]]) -> bool:

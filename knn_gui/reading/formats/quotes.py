@@ -50,6 +50,7 @@ class _Columns:
     width: int
     numeric: list[int]
     known: dict[int, set[str]]  # the values of the columns that keep to a few, as the class does
+    with_gaps: set[int]
 
 
 class QuoteJudge:
@@ -94,7 +95,7 @@ class QuoteJudge:
         return OpenQuote.UNCLEAR if swallowed and 2 * swallowed >= len(rows) - 1 else OpenQuote.PROPER
 
     def _has_numbers(self, row: list[str]) -> bool:
-        return all(self._says_nothing(row[at]) or is_number(row[at]) for at in self._columns.numeric)
+        return all(self._says_nothing(row, at) or is_number(row[at]) for at in self._columns.numeric)
 
     def _with_known_values(self, rows: list[list[str]], first: list[str]) -> list[list[str]]:
         """In a sorted table a whole class may be swallowed. It repeats, and stands beside a known one."""
@@ -102,11 +103,11 @@ class QuoteJudge:
             values = [row[at].strip() for row in rows if row is not first]
             if not known.isdisjoint(values):
                 known = known | {value for value, count in Counter(values).items() if count > 1}
-            rows = [row for row in rows if row is first or row[at].strip() in known or self._says_nothing(row[at])]
+            rows = [row for row in rows if row is first or row[at].strip() in known or self._says_nothing(row, at)]
         return rows
 
-    def _says_nothing(self, cell: str) -> bool:
-        return self._dialect.quote in cell or is_missing(cell)
+    def _says_nothing(self, row: list[str], at: int) -> bool:
+        return self._dialect.quote in row[at] or (at in self._columns.with_gaps and is_missing(row[at]))
 
     @cached_property
     def _columns(self) -> _Columns:
@@ -118,14 +119,20 @@ class QuoteJudge:
         batch = [record for record in batch if len(record) == width][1:]  # The first may be the header.
         while batch:
             self._work.check()
-            for count, cells in zip(
-                counts, zip(*(row for row in batch if len(row) == width), strict=True), strict=False
-            ):
+            whole = [record for record in batch if len(record) == width]
+            for at, count in enumerate(counts):
                 if len(count) <= limits.CLASSES:
-                    count.update(cell.strip() for cell in cells if not is_missing(cell))
+                    count.update(record[at].strip() for record in whole)
             batch = list(islice(records, JUDGED_LINES))
-        numeric = [at for at, count in enumerate(counts) if count and _are_numbers(count)]
-        return _Columns(width, numeric, {at: set(count) for at, count in enumerate(counts) if _keeps_to_few(count)})
+        filled = [
+            Counter({value: times for value, times in count.items() if not is_missing(value)}) for count in counts
+        ]
+        return _Columns(
+            width,
+            numeric=[at for at, count in enumerate(filled) if count and _are_numbers(count)],
+            known={at: set(count) for at, count in enumerate(filled) if _keeps_to_few(count)},
+            with_gaps={at for at in range(width) if len(filled[at]) < len(counts[at])},
+        )
 
 
 def _are_numbers(count: Counter[str]) -> bool:

@@ -31,7 +31,7 @@ def is_json(name: str, head: list[str]) -> bool:
 
 
 def read_json(text: str, reading: Reading, work: Work, first: Table | None) -> Source:
-    finder = _RecordFinder(first.names if first else None)
+    finder = _RowFinder(first.names if first else None)
     try:
         documents = list(_documents(text, work))
     except json.JSONDecodeError as fault:
@@ -40,12 +40,11 @@ def read_json(text: str, reading: Reading, work: Work, first: Table | None) -> S
         raise Refusal(Code.TOO_DEEP(limit=limits.NESTING)) from fault
     if not documents:
         raise Refusal(Code.EMPTY())
-    content = documents[0] if len(documents) == 1 else documents
+    records = finder.rows_in(documents[0] if len(documents) == 1 else documents)
     used = Reading(True, None, reading.decimal or ".", reading.encoding)
-    if _are_plain_rows(content):  # The first may be the header, as in any text file.
-        lines = enumerate(([_as_text(cell) for cell in row] for row in content), 1)
-        return Source(lines, len(content), Reading(reading.header, None, used.decimal, used.encoding))
-    records = finder.records_in(content)
+    if _all_are(list, records):  # The first may be the header, as in any text file.
+        lines = enumerate(([_as_text(cell) for cell in row] for row in records), 1)
+        return Source(lines, len(records), Reading(reading.header, None, used.decimal, used.encoding))
     limits.check_shape(len(records), 1)
     flattener = Flattener(_as_text)
     for rows in blocks(len(records), ROWS_AT_ONCE):
@@ -73,25 +72,28 @@ def _as_text(value: Any) -> str:
     return "" if value is None else json.dumps(value) if isinstance(value, bool) else value.replace("\0", "")
 
 
-class _RecordFinder:
-    """Finds the table in a document, and gives it as a record for each row."""
+class _RowFinder:
+    """Finds the table in a document."""
 
     def __init__(self, known: Collection[str] | None) -> None:
         """In a second file, the training table's names are `known`, and settle what a list is."""
         self._known = known
         self.notices: list[Message] = []
 
-    def records_in(self, content: Any, depth: int = 0) -> list[Record]:
+    def rows_in(self, content: Any, depth: int = 0) -> list[Any]:
+        """Records, or lists of cells."""
         if depth > limits.NESTING:
             raise Refusal(Code.TOO_DEEP(limit=limits.NESTING))
+        if _are_plain_rows(content):
+            return list(content)
         if _all_are(dict, content) and len(content) > 1:
             return self._of_records(content)
         if isinstance(content, list) and len(content) == 1:
-            return self.records_in(content[0], depth + 1)
+            return self.rows_in(content[0], depth + 1)
         if not isinstance(content, dict):
             raise Refusal(Code.NOT_RECORDS())
         lists, inner = _fields_of(list, content), _fields_of(dict, content)
-        if not (lists or inner) or any(map(self._is_known_as_nested, [*lists, *inner])):
+        if not (lists or inner) or any(self._is_one_value(*field) for field in (lists | inner).items()):
             return [content]
         if "columns" in lists and _all_are(list, content.get("data")):
             return _of_split(content)
@@ -104,15 +106,17 @@ class _RecordFinder:
             return _of_parallel_lists(content)
         holders = [value for value in inner.values() if _fields_of(list, value) or _fields_of(dict, value)]
         if len(holders) == 1 and (self._known is None or len(content) == 1):
-            return self.records_in(holders[0], depth + 1)
+            return self.rows_in(holders[0], depth + 1)
         if len(inner) == len(content):
             return _of_records_by_key(content)
         if self._known is None and lists:
-            return self.records_in(next(iter(lists.values())), depth + 1)
+            return self.rows_in(next(iter(lists.values())), depth + 1)
         return [content]
 
-    def _is_known_as_nested(self, field: str) -> bool:
-        return any(name.startswith(f"{field}.") for name in self._known or ())
+    def _is_one_value(self, field: str, value: Any) -> bool:
+        """Whether the training table has columns from within this field, and here it holds them for just one row."""
+        is_column = _all_are(list, value) or _all_are(dict, value)
+        return not is_column and any(name.startswith(f"{field}.") for name in self._known or ())
 
     def _of_records(self, records: list[Record]) -> list[Record]:
         if not self._hold_rows(records):

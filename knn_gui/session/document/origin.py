@@ -54,6 +54,10 @@ class Origin:
         return self.path if self.path and is_project(self.path) else None
 
     @property
+    def is_folder(self) -> bool:
+        return self.path is not None and self.path.is_dir()
+
+    @property
     def is_sample(self) -> bool:
         return isinstance(self.source, Shape) or (isinstance(self.source, Path) and is_sample(self.source))
 

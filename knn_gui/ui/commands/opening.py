@@ -13,7 +13,7 @@ from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Album
 from knn_gui.data.media.pictures import Pixels, is_picture_name
 from knn_gui.data.media.pretrained import models_in, use_folder
-from knn_gui.data.table import Table
+from knn_gui.data.table import GUESS, Table
 from knn_gui.language import tr
 from knn_gui.messages import Code, Message
 from knn_gui.project.archive import SUFFIX, title_of
@@ -32,10 +32,14 @@ from knn_gui.ui.dialogs.matching import MatchingDialog
 from knn_gui.ui.results.pad import like_album
 from knn_gui.ui.shell.preferences import Preferences
 
+# No separator, encoding or type of column could mend these.
 BEYOND_REPAIR = (
     *(Code.UNREADABLE, Code.TOO_BIG, Code.BAD_WORKBOOK, Code.TOO_MANY_ROWS, Code.FOREIGN_FORMAT, Code.BAD_ARCHIVE),
     *(Code.NOT_ONE_TABLE, Code.DAMAGED_PROJECT, Code.NEWER_PROJECT, Code.NO_PICTURES, Code.TOO_MANY_PICTURES),
     *(Code.OVERSIZED_PICTURES, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.NO_LABELS, Code.LABELS_DIFFER, Code.NO_WORDS),
+    *(Code.NOT_ONE_LABEL, Code.BAD_PARQUET, Code.PARTS_DIFFER, Code.NOTHING_IN_FOLDER, Code.UNUSABLE_COLUMNS),
+    *(Code.NOT_RECORDS, Code.SEVERAL_TABLES, Code.UNEVEN_LISTS, Code.TOO_DEEP, Code.NOT_PICTURES),
+    Code.NO_CLASS_FOLDERS,
 )
 
 
@@ -80,8 +84,8 @@ class Opening(QObject):
     def open(self, path: Path) -> None:
         """A single picture is a new row, if the rows are pictures."""
         if is_picture_name(path.name) and self._picture_feature() is not None:
-            first = self._document.dataset.table
-            self._session.chores.start(lambda job: read_table(path, work=job.work, first=first), self._show_picture_of)
+            origin, first = Origin.of(path), self._document.dataset.table
+            self._session.chores.start(lambda job: origin.read(GUESS, job.work, first), self._show_picture_of)
         else:
             self._guarded(partial(self._document.open, Origin.of(path)))
 
@@ -199,7 +203,7 @@ class Opening(QObject):
         text, remedies = str(message), []
         if origin.name not in message.values.values():
             text = tr("{file} was not opened. {reason}", file=shortened(origin.name, 40), reason=text)
-        if not (origin.project_path or message.code in BEYOND_REPAIR):
+        if not (origin.project_path or origin.is_folder or message.code in BEYOND_REPAIR):
             remedies.append((tr("Read it another way…"), partial(self._read_another_way, origin)))
         if self._document.is_open:
             self._banner.warn(text, *remedies)
@@ -208,10 +212,10 @@ class Opening(QObject):
 
     def _classify_file(self, path: Path) -> None:
         """A folder leaves nothing to choose, and so needs no dialog."""
-        if path.is_dir():
-            self._document.read_second(Origin.of(path))
+        if (origin := Origin.of(path)).is_folder:
+            self._document.read_second(origin)
         else:
-            self._classify(Origin.of(path))
+            self._classify(origin)
 
     def _classify(self, origin: Origin) -> None:
         self._session.preview.begin(origin, first=self._document.dataset.table)

@@ -87,8 +87,8 @@ class ReadingDialog(Dialog):
         self._missing.setText(draft.reading.missing or "")
         self._transpose.setChecked(bool(draft.reading.transpose))
         self._totals.setChecked(bool(draft.reading.keep_totals))
-        for control in (self._transpose, self._totals):
-            control.setVisible(has_layout)
+        self._transpose.setVisible(has_layout)
+        self._totals.setVisible(has_layout)
         for control in (self._missing, self._transpose, self._totals):
             control.setEnabled(draft.origin is not None)
         self._show_progress()

@@ -75,7 +75,7 @@ def test_a_column_of_paths_gives_thumbnails_and_is_a_feature_when_asked(folder, 
 
 def test_transparency_16_bits_and_rotation_come_out_right():
     def pixels(content):
-        return Pictures.of_files([shrunk(io.BytesIO(content), "")]).pixels(0)
+        return Pictures.of_files([shrunk(io.BytesIO(content), None)]).pixels(0)
 
     turned = Image.Exif()
     turned[0x0112] = 6
