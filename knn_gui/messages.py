@@ -207,6 +207,7 @@ class Code(Enum):
     MORE_CONFLICTS = "Other cells that both you and the file have changed: {count:,}."
     # A second file
     SECOND_LACKS = "{file} has no column named {columns}."
+    SECOND_ONLY_PICTURES = "{file} holds only pictures, but this model goes by columns: {columns}."
     SECOND_WIDTH = (
         "{file} has no header and {count} column, where {expected} are needed to match by position.",
         "{file} has no header and {count} columns, where {expected} are needed to match by position.",

@@ -29,6 +29,8 @@ class SecondFile:
         if self.partial and self.can_be_partial(roles):
             return
         lacking = [first.columns[at].name for at in self.lacking(roles)]
+        if lacking and self.table.is_only_pictures:
+            raise Refusal(Code.SECOND_ONLY_PICTURES(file=self.table.name, columns=lacking))
         if lacking and self.by_position:
             found, expected = len(self.table.columns), len(first.columns)
             raise Refusal(Code.SECOND_WIDTH(file=self.table.name, count=found, expected=expected))

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from scipy.sparse import csr_array
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -126,3 +127,38 @@ def test_a_saved_model_finds_the_command_lines_neighbors_for_every_kind_of_colum
         distances, neighbors = model.kneighbors(given)
         assert (neighbors + 1).tolist() == [row["neighbors"] for row in rows]
         np.testing.assert_allclose(distances, [row["distances"] for row in rows])
+
+
+WRONG = [None, 3.5, "three", [1], {"a": 1}, b"a", object()]
+
+
+@pytest.mark.parametrize(
+    "rows", [*WRONG, X, X.tolist(), pd.DataFrame(X), WINE.iloc[0]], ids=lambda rows: type(rows).__name__
+)
+def test_a_saved_model_refuses_what_has_no_names(report, tmp_path, rows):
+    report("train", sample_path("wine"), "-o", tmp_path / "wine.knn")
+    with pytest.raises(knn_gui.Refusal, match=r"alcohol|Cannot read"):
+        knn_gui.load(tmp_path / "wine.knn").predict(rows)
+    with pytest.raises(knn_gui.Refusal):
+        knn_gui.load(rows)
+
+
+@pytest.mark.parametrize("estimator", [LMNN, NCA, KNNClassifier])
+def test_a_wrong_argument_is_a_value_error(estimator):
+    for name in estimator().get_params():
+        for value in WRONG[1 if name == "n_components" else 0 :]:
+            with pytest.raises(ValueError, match=name):
+                estimator(**{name: -value if value == 3.5 else value}).fit(X[::9], Y[::9])
+    for value in [*WRONG, np.array([[{}, {}]] * len(Y)), csr_array(X)]:
+        for arguments in ((value, Y), (X, value)):
+            with pytest.raises(ValueError):
+                estimator().fit(*arguments)
+
+
+@pytest.mark.parametrize("k", [0, -1, 2.5, "3"])
+def test_a_wrong_number_of_neighbors_after_fitting(k):
+    fitted = KNNClassifier().fit(X, Y)
+    with pytest.raises(ValueError, match="must be"):
+        fitted.kneighbors(X, k)
+    with pytest.raises(ValueError, match="must be"):
+        fitted.set_params(n_neighbors=k).predict(X)

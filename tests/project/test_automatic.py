@@ -80,3 +80,11 @@ def test_a_model_that_is_handed_on_keeps_its_subjects_together_but_not_their_nam
     assert load_project(tmp_path / "model.knn").finished_metric
     ours, theirs = (report("evaluate", each, "--metric", "euclidean") for each in (path, tmp_path / "model.knn"))
     assert ours["predictions"] == theirs["predictions"]
+
+
+def test_a_metric_of_words_that_were_cut_otherwise_is_outdated_and_is_learned_again(tmp_path):
+    save_project(load_project(FORMAT_2.parent / "version-2-hindi.knn"), tmp_path / "again.knn")
+    project = load_project(tmp_path / "again.knn")
+    assert project.metric is None and project.store.find(project.key().on_any_rows())
+    rows = project.dataset.labelled
+    assert project.trained().predict(rows).predicted.tolist() == project.dataset.labels.tolist()

@@ -85,29 +85,32 @@ class QuoteJudge:
     def _verdict(self, rows: list[list[str]], record: list[str] | None) -> OpenQuote:
         columns = self._columns
         fitting = [row for row in rows if len(row) == columns.width and self._has_numbers(row)]
-        is_well_formed = record is not None and len(record) == columns.width
-        if is_well_formed:  # It reads as one row too, so it takes more to say that it is several.
-            fitting = self._with_known_values(fitting, rows[0])
-        has_evidence = not is_well_formed or columns.numeric or columns.known
+        has_evidence = True
+        if record and len(record) == columns.width:  # It reads as one row too, so it takes more to say it is several.
+            outside = [at for at in columns.known if "\n" not in record[at]]
+            fitting = self._with_known_values(fitting, rows[0], outside)
+            has_evidence = bool(columns.numeric or outside)
         if len(fitting) >= NEARLY_ALL * len(rows) and fitting[0] is rows[0] and has_evidence:
             return OpenQuote.STRAY
         swallowed = sum(row is not rows[0] for row in fitting)
         return OpenQuote.UNCLEAR if swallowed and 2 * swallowed >= len(rows) - 1 else OpenQuote.PROPER
 
     def _has_numbers(self, row: list[str]) -> bool:
-        return all(self._says_nothing(row, at) or is_number(row[at]) for at in self._columns.numeric)
+        return all(
+            is_number(row[at].strip(self._dialect.quote)) or self._is_gap(row, at) for at in self._columns.numeric
+        )
 
-    def _with_known_values(self, rows: list[list[str]], first: list[str]) -> list[list[str]]:
+    def _with_known_values(self, rows: list[list[str]], first: list[str], columns: list[int]) -> list[list[str]]:
         """In a sorted table a whole class may be swallowed. It repeats, and stands beside a known one."""
-        for at, known in self._columns.known.items():
-            values = [row[at].strip() for row in rows if row is not first]
+        for at in columns:
+            known, values = self._columns.known[at], [row[at].strip() for row in rows if row is not first]
             if not known.isdisjoint(values):
                 known = known | {value for value, count in Counter(values).items() if count > 1}
-            rows = [row for row in rows if row is first or row[at].strip() in known or self._says_nothing(row, at)]
+            rows = [row for row in rows if row is first or row[at].strip() in known or self._is_gap(row, at)]
         return rows
 
-    def _says_nothing(self, row: list[str], at: int) -> bool:
-        return self._dialect.quote in row[at] or (at in self._columns.with_gaps and is_missing(row[at]))
+    def _is_gap(self, row: list[str], at: int) -> bool:
+        return at in self._columns.with_gaps and is_missing(row[at])
 
     @cached_property
     def _columns(self) -> _Columns:

@@ -46,7 +46,9 @@ class Actions(QObject):
         menu.addSeparator()
         tip = tr("Give a class to every row of another file, or test the model on it.")
         self.classify = _add(menu, tr("Classify a file…"), "Ctrl+Shift+O", tip)
-        self.classify_folder = _add(menu, tr("Classify a folder…"), None, tr("Give a class to every picture in it."))
+        self.classify_folder = _add(
+            menu, tr("Classify a folder…"), None, tr("Give a class to every picture or row in it.")
+        )
         self.drop_second = _add(menu, tr("Close the second file"))
         self._export(menu.addMenu(tr("Export")))
         menu.addSeparator()

@@ -67,12 +67,12 @@ class RowCommands(QObject):
         is_training = session.trainer.lane.busy and not session.trainer.automatic
         files = actions.reread, actions.classify, actions.save, actions.save_as, actions.replace_data
         conditions = [
-            (project, (*files, actions.export_menu.menuAction())),
+            (project, (*files, actions.classify_folder, actions.export_menu.menuAction())),
             (document.history.past, (actions.undo,)),
             (document.history.future, (actions.redo,)),
             (project and project.source, (actions.reload,)),
             (project and project.dataset.second, (actions.drop_second,)),
-            (project and project.dataset.has_pictures, (actions.classify_folder, actions.thumbnails)),
+            (project and project.dataset.has_pictures, (actions.thumbnails,)),
             (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
             (rows, (actions.relabel_menu.menuAction(),)),
             (not left_out.issuperset(rows), (actions.leave_out,)),

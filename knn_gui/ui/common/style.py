@@ -111,8 +111,8 @@ def _style_sheet() -> str:
     QToolButton:hover {{ background: {hover} }}
     QToolButton:focus {{ border-color: {t.accent} }}
     QToolButton::menu-indicator {{ image: none }}
-    QToolButton[role=split] {{ padding-right: {s(18)}px }}
-    QToolButton::menu-button {{ border: 0; border-radius: 6px; width: {s(18)}px }}
+    QToolButton[role=split] {{ padding-right: {s(14)}px }}
+    QToolButton::menu-button {{ border: 0; border-radius: 6px; width: {s(16)}px }}
     QToolButton::menu-button:hover {{ background: {t.line} }}
     QToolButton:checked {{ background: {soft} }}
     QToolButton[role=tab] {{ padding: {s(4)}px {s(9)}px; font-weight: 500 }}
