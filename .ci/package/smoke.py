@@ -29,10 +29,13 @@ def write_inputs(folder: Path) -> None:
     sizes, classes = [at % 2 + at / 50 for at in range(12)], ["a", "b"] * 6
     table = Table.from_pydict({"x": Array(sizes, DataType.float64()), "class": Array(classes, DataType.string())})
     write_parquet(table, str(folder / "table.parquet"))
+    trees = (f"{at % 2 + at / 50},{('jabloň', 'třešeň')[at % 2]}" for at in range(12))
+    (folder / "czech.csv").write_text("\n".join(["šířka,třída", *trees]), encoding="cp1250")
     for color in ("red", "green"):
         (folder / "pictures" / color).mkdir(parents=True)
         for at in range(6):
             Image.new("RGB", (8 + at, 8), color).save(folder / "pictures" / color / f"{at}.jpg")
+    shutil.copy(ROOT / "tests" / "fixtures" / "red-left-blue-right.heic", folder / "pictures")
 
 
 def check(folder: Path) -> None:
@@ -51,12 +54,13 @@ def check(folder: Path) -> None:
         ("rows.xlsx", "--label", "cultivar"),
         ("texts.csv",),
         ("table.parquet",),
+        ("czech.csv", "--label", "třída"),
         ("pictures",),
     ):
         done = run("evaluate", *words, "--json")
         assert done.returncode == 0, (words, done.stderr)
         report = json.loads(done.stdout)
-        assert report["errors"] < 0.1 * report["tested"], words
+        assert report["errors"] < 0.1 * report["tested"] and "skipped" not in " ".join(report["notices"]), words
     window = run("--self-test")
     print(window.stdout, window.stderr)
     failed = [line for line in window.stdout.splitlines() if not line.startswith("ok")]

@@ -31,7 +31,7 @@ def add_roles(parser: ArgumentParser) -> None:
     for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
         add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
     add("--keep-case", action="store_true", help="keep names apart that differ only in letter case")
-    add("--keep-codes", action="store_true", help="keep a far-out -999 as a number, and NA as a class")
+    add("--keep-codes", action="store_true", help="keep a far-out -999 as a number, and NA as a class or category")
     add("--group", metavar="COL", help="test the rows that share its value together; or none (default: a subject)")
     add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
     add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")

@@ -7,7 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -138,6 +138,7 @@ keys = st.sampled_from(["", "0", "1", "a", "class", "columns", "data", "index", 
 
 
 @settings(max_examples=400)
+@example({"a": [[None], {"1": 1, "b": 2}]})
 @given(st.recursive(values, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3)))
 def test_any_json_is_read_or_refused(document):
     read_or_refuse(parse_table, "t.json", json.dumps(document).encode())

@@ -140,7 +140,8 @@ def _sets_off_prose(rows: list[list[str]]) -> bool:
 
     def is_prose(cell: str) -> bool:
         words = cell.split()[:SNIFFED_CELLS]
-        return len(words) > 1 and 2 * sum(any(map(str.isalpha, word)) for word in words) >= len(words)
+        is_wordy = len(words) > 1 and 2 * sum(any(map(str.isalpha, word)) for word in words) >= len(words)
+        return is_wordy and '"' not in cell  # or the separator may have stood inside quotes
 
     def sets_off(row: list[str]) -> bool:
         return sum(bool(cell.strip()) for cell in row) > 1 and any(map(is_prose, row[:SNIFFED_CELLS]))

@@ -13,7 +13,7 @@ from knn_gui.data.values.cells import END, Cells
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.source import Source
 
-Place = tuple[str, ...]  # the names and item numbers that lead to a value
+Place = tuple[str | int, ...]  # the names and item numbers that lead to a value
 _LISTS = list, tuple
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 
@@ -56,6 +56,8 @@ class Flattener:
     def _add(self, place: Place, values: Sequence[Any]) -> None:
         if len(place) > limits.NESTING:
             raise Refusal(Code.TOO_DEEP(limit=limits.NESTING))
+        if place in self._unusable:
+            return
         types = set(map(type, values))
         if dict in types:
             records = [value if isinstance(value, dict) else {} for value in values]
@@ -77,7 +79,7 @@ class Flattener:
 
     def _add_lists(self, place: Place, lists: list[Sequence[Any]]) -> None:
         """An empty list is a missing one."""
-        if place in self._unusable or not (lengths := set(map(len, lists)) - {0}):
+        if not (lengths := set(map(len, lists)) - {0}):
             return
         length = self._lengths.setdefault(place, max(lengths))
         if lengths != {length}:
@@ -85,7 +87,7 @@ class Flattener:
             return
         limits.check_shape(0, length)
         for number, items in enumerate(zip(*(each or [None] * length for each in lists), strict=True), 1):
-            self._add((*place, str(number)), items)
+            self._add((*place, number), items)
 
     def _give_up(self, place: Place) -> None:
         self._unusable = [*(other for other in self._unusable if other[: len(place)] != place), place]
@@ -101,7 +103,7 @@ class Flattener:
 
 
 def _name(place: Place) -> str:
-    return Cells(Cells.pack([".".join(place).replace(END, "")]))[0]  # which mends what UTF-8 cannot hold
+    return Cells(Cells.pack([".".join(map(str, place)).replace(END, "")]))[0]  # which mends what UTF-8 cannot hold
 
 
 def _without_blank_rows(columns: list[Cells]) -> list[Cells]:

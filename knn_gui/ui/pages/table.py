@@ -85,7 +85,7 @@ class TablePage(Panel):
             part.customContextMenuRequested.connect(menu)
         self._veil = Veil(grid)
         for choice in (self._filter, self._class):
-            choice.setMinimumWidth(scaled(112))
+            choice.setMinimumWidth(scaled(126))
         top = row(self._search, self._filter, self._class, self._copies, self._count, grow=self._search)
         hint = label(tr("Double-click a cell to edit it. Right-click a row or a column's name for more."), muted=True)
         self.setLayout(column(top, self._predicted, grid, row(hint, self._edits, grow=hint), grow=grid, margin=12))
