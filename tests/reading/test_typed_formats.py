@@ -54,9 +54,17 @@ def test_lists_beside_a_class_are_vectors_and_so_is_a_single_new_record():
     assert cells(of_json({"x": [5, 6], "y": [7, 8]}, first)) == [first.names[:4], ["5", "6", "7", "8"]]
 
 
-def test_a_second_file_of_a_column_of_vectors():
-    first = of_json({"X": [[1, 2], [3, 4]], "y": [0, 1]})
-    assert cells(of_json({"X": [[5, 6], [7, 8]]}, first)) == [["X.1", "X.2"], ["5", "6"], ["7", "8"]]
+@pytest.mark.parametrize("orient", ["list", "dict"])
+def test_a_column_of_vectors_in_both_files(orient):
+    first = of_json(pd.DataFrame({"X": [[1, 2], [3, 4]], "y": [0, 1]}).to_dict(orient))
+    second = of_json(pd.DataFrame({"X": [[5, 6], [7, 8]]}).to_dict(orient), first)
+    assert first.names == ["X.1", "X.2", "y"] and cells(second) == [["X.1", "X.2"], ["5", "6"], ["7", "8"]]
+
+
+def test_columns_by_index_may_lack_a_key_and_have_a_note_beside_them():
+    columns = pd.DataFrame(COLUMNS).to_dict()
+    del columns["price"][0]
+    assert cells(of_json({**columns, "note": "checked"})) == [ROWS[0], ["", *ROWS[1][1:]], *ROWS[2:]]
 
 
 def test_a_list_that_turns_ragged_late_and_a_field_that_comes_late():

@@ -104,19 +104,20 @@ class _RowFinder:
                 return self._of_records(lists[tables[0]])
         if len(lists) > 1 or (lists and len(content) == 1):
             return _of_parallel_lists(content)
-        holders = [value for value in inner.values() if _fields_of(list, value) or _fields_of(dict, value)]
-        if len(holders) == 1 and (self._known is None or len(content) == 1):
-            return self.rows_in(holders[0], depth + 1)
-        if len(inner) == len(content):
-            return _of_records_by_key(content)
-        if self._known is None and lists:
+        if wrapped := _wrapped_table(inner):
+            return self.rows_in(wrapped, depth + 1)
+        if len(inner) == len(content) or len(inner) > 1:  # Plain fields beside them are about the file.
+            return _of_records_by_key(inner)
+        if lists and self._known is None:
             return self.rows_in(next(iter(lists.values())), depth + 1)
         return [content]
 
     def _is_one_value(self, field: str, value: Any) -> bool:
         """Whether the training table has columns from within this field, and here it holds them for just one row."""
-        is_column = _all_are(list, value) or _all_are(dict, value)
-        return not is_column and any(name.startswith(f"{field}.") for name in self._known or ())
+        if _all_are(list, value) or _all_are(dict, value):
+            return False
+        first_name = f"{field}.{next(iter(value), '') if isinstance(value, dict) else 1}."
+        return any(f"{name}.".startswith(first_name) for name in self._known or ())
 
     def _of_records(self, records: list[Record]) -> list[Record]:
         if not self._hold_rows(records):
@@ -157,27 +158,35 @@ def _of_split(content: Record) -> list[Record]:
     return _with_index(records, index) if isinstance(index, list) and len(index) == len(records) else records
 
 
+def _wrapped_table(inner: dict[str, Record]) -> Record | None:
+    """The only one of the objects that holds more than plain values, unless the others have its keys."""
+    holders = [each for each in inner.values() if _fields_of(list, each) or _fields_of(dict, each)]
+    if len(holders) != 1 or all(map(str.isdecimal, holders[0])):
+        return None
+    return (
+        holders[0]
+        if all(other is holders[0] or other.keys().isdisjoint(holders[0]) for other in inner.values())
+        else None
+    )
+
+
 def _of_records_by_key(content: dict[str, Record]) -> list[Record]:
     """Each inner object is a column, as pandas writes it by default, or else a row."""
-    inner = list(content.values())
-    if not _are_columns(content):
-        return _with_index(inner, list(content))
-    limits.check_shape(len(inner[0]), len(inner))
-    return _with_index([{name: column[key] for name, column in content.items()} for key in inner[0]], list(inner[0]))
+    keys = list(dict.fromkeys(key for each in sorted(content.values(), key=len, reverse=True) for key in each))
+    limits.check_shape(*sorted((len(keys), len(content)), reverse=True))
+    turned = {key: {name: each.get(key) for name, each in content.items()} for key in keys}
+    rows = turned if _are_columns(content, turned) else content
+    return _with_index(list(rows.values()), list(rows))
 
 
-def _are_columns(content: dict[str, Record]) -> bool:
+def _are_columns(content: dict[str, Record], turned: dict[str, Record]) -> bool:
     """A column keeps to one type. Where that tells nothing, rows go by numbers, and else there are more of them."""
-    inner = list(content.values())
-    keys = inner[0].keys()
-    if any(other.keys() != keys for other in inner):
-        return False
-    mixed_within = sum(_is_mixed(each.values()) for each in inner) / len(inner)
-    mixed_across = sum(_is_mixed([each[key] for each in inner]) for key in keys) / (len(keys) or 1)
-    if mixed_within != mixed_across:
-        return mixed_within < mixed_across
-    numbered_within, numbered_across = (all(map(str.isdecimal, names)) for names in (keys, content))
-    return numbered_within if numbered_within != numbered_across else len(keys) >= len(inner)
+
+    def likeness_to_columns(candidates: dict[str, Record], others: dict[str, Record]) -> tuple[float, bool, int]:
+        mixed = sum(_is_mixed(each.values()) for each in candidates.values()) / (len(candidates) or 1)
+        return -mixed, all(map(str.isdecimal, others)), len(others)
+
+    return likeness_to_columns(content, turned) >= likeness_to_columns(turned, content)
 
 
 def _with_index(records: list[Record], index: Sequence[Any]) -> list[Record]:
