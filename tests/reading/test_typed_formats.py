@@ -118,6 +118,12 @@ def test_parquet_keeps_no_repr_and_shows_float32_as_it_was_meant(tmp_path):
     assert Code.UNUSABLE_COLUMNS(columns=["ragged", "image"]) in table.notices
 
 
+def test_parquet_columns_of_one_name_and_empty_bytes(tmp_path):
+    columns = [floats(1, 2), floats(3, 4), Array([b"", b"a"], DataType.binary())]
+    write_parquet(Table.from_arrays(columns, names=["x", "x", "kind"]), str(tmp_path / "t.parquet"))
+    assert cells(read_table(tmp_path / "t.parquet")) == [["x", "x (2)", "kind"], ["1", "3", ""], ["2", "4", "a"]]
+
+
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_folder_of_parts_is_one_table_with_the_column_that_it_was_split_by(tmp_path, zipped):
     for number, kind in ((2, "big%20oak"), (10, "big%20oak"), (1, "ash")):

@@ -22,6 +22,7 @@ KEPT_SIDE = 224
 LOSSLESS_SIDE = 64
 ALL_16_BITS = 0.0, 65535.0
 NEARLY_WHITE = 230
+_BITS, _PLANAR = 258, 284  # tags of TIFF
 # What Pillow and its plug-in for HEIC raise on a file that is damaged, or is no picture.
 PICTURE_FAULTS = OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, OverflowError
 
@@ -114,6 +115,9 @@ def _deep_values(image: "ImageFile", file: IO[bytes]) -> NDArray[Any] | None:
     """Shape (height, width) or (height, width, 3), if it has more than 8 bits."""
     if image.mode.startswith(("I", "F")):
         return np.asarray(image)
+    tags = getattr(image, "tag_v2", {})
+    if tags.get(_PLANAR) == 2 and max(tags.get(_BITS, [8])) > 8:
+        raise ValueError("Pillow would mix up the bytes of a TIFF that keeps each deep color apart")
     if image.mode not in ("RGB", "RGBA") or not image.tile or not _layout(image.tile[0]).startswith(f"{image.mode};16"):
         return None
     # Of a color, Pillow keeps the high byte. With the order of the bytes turned round it gives the low one.

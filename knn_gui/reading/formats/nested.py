@@ -1,7 +1,8 @@
 """Makes plain columns of typed values that may be records or lists, as JSON and Parquet have them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import Any
 
@@ -32,9 +33,12 @@ class Flattener:
         self._lengths: dict[Place, int] = {}
         self._unusable: list[Place] = []
 
-    def add(self, columns: Mapping[str, Sequence[Any]], rows: int) -> None:
-        for name, values in columns.items():
-            self._add((name,), values)
+    def add(self, columns: Iterable[tuple[str, Sequence[Any]]], rows: int) -> None:
+        """Each column comes with its name, which another may have too."""
+        seen: Counter[str] = Counter()
+        for name, values in columns:
+            self._add((name + END * seen[name],), values)  # `_name` drops the NULs that keep them apart.
+            seen[name] += 1
         self._rows += rows
         limits.check_shape(self._rows, len(self._packed))
 
@@ -44,7 +48,8 @@ class Flattener:
         places = [place for place, packed in self._packed.items() if place not in parents or packed.strip(b"\0")]
         columns = [Cells(bytes(self._padded(place))) for place in places]
         notices = list(notices)
-        if vectors := [_name(place) for place, length in self._lengths.items() if length > 1 and place in parents]:
+        long_lists = [place for place, length in self._lengths.items() if length > 1 and place in parents]
+        if vectors := [_name(place) for place in long_lists if place[:-1] not in long_lists]:
             notices.append(Code.LISTS_AS_VECTORS(columns=vectors))
         if unusable := list(map(_name, self._unusable)):
             if len(places) < 2:
@@ -66,7 +71,7 @@ class Flattener:
         if types.intersection(_LISTS):
             self._add_lists(place, [value if isinstance(value, _LISTS) else () for value in values])
         if bytes in types:  # Some writers keep plain text that way.
-            values = [value and value.decode(errors="replace") for value in values]
+            values = [(value or b"").decode(errors="replace") for value in values]
             if any(map(_UNPRINTABLE.search, filter(None, values))):
                 self._give_up(place)
         if types.intersection((dict, *_LISTS)):

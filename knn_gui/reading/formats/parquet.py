@@ -57,9 +57,8 @@ def _read(parts: Iterator[tuple[str, bytes]], count: int, work: Work) -> Source:
                 work.progress(done / count)
                 size += batch.nbytes
                 limits.check_bytes(size)
-                columns = {name: _values(column) for name, column in zip(names, batch.columns, strict=True)}
-                added = {name: [value] * batch.num_rows for name, value in constants.items() if name not in columns}
-                flattener.add(columns | added, batch.num_rows)
+                added = [(name, [value] * batch.num_rows) for name, value in constants.items() if name not in names]
+                flattener.add([*zip(names, map(_values, batch.columns), strict=True), *added], batch.num_rows)
     notices = [Code.JOINED_PARTS(files=list(names_by_part))] if count > 1 else []
     return flattener.source(Reading(True, None, "."), notices)
 
@@ -74,6 +73,10 @@ def _values(column: "Array") -> list[Any]:
     """A float32 goes by way of its shortest text, or 0.13 would come as 0.12999999523162842."""
     from arro3.core import DataType
 
+    if DataType.is_dictionary(column.type) and (plain := column.type.value_type):
+        column = column.cast(plain)
+    if DataType.is_map(column.type):
+        return [dict(pairs or ()) for pairs in column.to_pylist()]
     textual = _with_floats_as(column.type, DataType.large_string())
     if textual != column.type:
         column = column.cast(textual).cast(_with_floats_as(column.type, DataType.float64()))

@@ -52,7 +52,7 @@ def read_json(text: str, reading: Reading, work: Work, first: Table | None) -> S
         batch = records[rows]
         names = dict.fromkeys(name for record in batch for name in record)
         limits.check_shape(0, len(names))
-        flattener.add({name: [record.get(name) for record in batch] for name in names}, len(batch))
+        flattener.add(((name, [record.get(name) for record in batch]) for name in names), len(batch))
     return flattener.source(used, finder.notices)
 
 
@@ -92,6 +92,10 @@ class _RowFinder:
             return self.rows_in(content[0], depth + 1)
         if not isinstance(content, dict):
             raise Refusal(Code.NOT_RECORDS())
+        return self._rows_in_object(content, depth)
+
+    def _rows_in_object(self, content: Record, depth: int) -> list[Any]:
+        """It is one record, or holds a table's rows or columns, or is wrapped around what does."""
         lists, inner = _fields_of(list, content), _fields_of(dict, content)
         if not (lists or inner) or any(self._is_one_value(*field) for field in (lists | inner).items()):
             return [content]
