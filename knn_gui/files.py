@@ -34,16 +34,21 @@ def read_bytes(path: Path) -> bytes:
 
 
 def files_in(folder: Path, within: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """At any depth and in order, also through links, but for one that leads back to where it was reached from."""
+    """At any depth and in order, also through links, but for one that leads back to where it was reached from.
+
+    A broken link, and a subfolder that may not be read, come as if they were files, so that they can be named.
+    """
     real = folder.resolve()
     if any(passed.is_relative_to(real) for passed in within):
         return
     for entry in sorted(folder.iterdir()):
-        with suppress(OSError):  # A subfolder that may not be read is no reason to refuse the others.
+        try:
             if entry.is_dir():
                 yield from files_in(entry, (*within, real))
-            elif entry.is_file():
+            elif entry.is_file() or not entry.exists():
                 yield entry
+        except OSError:
+            yield entry
 
 
 @contextmanager

@@ -72,17 +72,21 @@ class Code(Enum):
     TOO_MANY_CLASSES = "The class column {column} is past the limit of {limit:,} classes. Choose another column."
     TOO_MANY_NEIGHBORS = "Rows times k is past the limit of {limit:,}. Lower k."
     # How a file was read
-    SKIPPED_LINES = "Skipped as a title, a note or a total: line {lines}."
+    SKIPPED_LINES = "Skipped as a title, a note, units or a total: line {lines}."
     SUMMARY_ROWS = "These rows sum up the others, and were left out: {names}."
     STRAY_CELLS = "These cells lie far from the table, and were skipped: {cells}."
     SWALLOWED_ROWS = (
         "A quoted cell on line {line} holds {count:,} more line that looks like a row. Is a quote stray?",
         "A quoted cell on line {line} holds {count:,} more lines that look like rows. Is a quote stray?",
     )
-    STRAY_QUOTES = "A stray quotation mark was read as plain text, so that the rows below it stay rows: line {lines}."
+    STRAY_QUOTES = (
+        "These lines have a stray quotation mark, which was read as plain text so that no row is lost: {lines}."
+    )
     LISTS_AS_VECTORS = "These hold lists of one length, which were read as a column for each item: {columns}."
     ITEMS_AS_ROWS = "These hold lists side by side, whose items were read as rows: {columns}."
-    UNUSABLE_COLUMNS = "These hold lists of different lengths, or raw bytes, and could not be read: {columns}."
+    UNUSABLE_COLUMNS = (
+        "These columns were not read, since they hold lists of different lengths or raw bytes: {columns}."
+    )
     JOINED_PARTS = "These files were read as one table: {files}."
     ROW_WEIGHTS = "The file gives its rows weights. They were ignored: every row counts once."
     GUESSED_ENCODING = (
@@ -102,7 +106,7 @@ class Code(Enum):
     NO_FEATURES = "No feature is left to measure distance with. Use at least one column besides the class."
     ALL_LEFT_OUT = "No column besides the class can be a feature. {reasons}"
     ALL_CONSTANT = "Every feature is constant in the training rows, so no row is nearer than another."
-    NO_CLASSES = "The class column {column} is empty. Choose another column."
+    NO_CLASSES = "The class column, “{column}”, is empty. Choose another column."
     ONE_CLASS = "The class column {column} holds only one class, {name}. Classifying needs at least two."
     NOT_NUMBERS = "{column} holds no numbers. Read it as categories, or leave it out."
     UNCLEAR_DATES = "The dates in {column} cannot be read one way only. Write them as 2024-12-31, or leave them out."
@@ -121,6 +125,7 @@ class Code(Enum):
     LEFT_OUT_WITHHELD = "This project was made to be handed on, and holds no cells of the unused columns: {columns}."
     WITHHELD = "This project holds no cells of {columns}. Read its table again to use them."
     STRAY_WORDS = "{column} holds numbers, so {words} counts as missing. Rows: {rows}."
+    STRAY_AMONG_DATES = "{column} holds dates, so {words} counts as missing. Rows: {rows}."
     MIXED_COLUMN = "{column} mixes numbers and words, and was read as categories."
     MIXED_UNITS = "{column} mixes the units {units}. Its numbers were read as they stand, with no conversion."
     PERCENTS = "{column} has both percentages and fractions, so 12% and 0.12 count as the same."
@@ -134,7 +139,7 @@ class Code(Enum):
     BOUNDS = "In {column}, these count as their number: {cells}."
     NUMBERS_AS_DATES = "In {column}, bare numbers were read as dates: {cell} is {date}."
     CONVERTED = "In {column}, {units} was converted to {usual}."
-    MISSING_CATEGORIES = "A missing category matches no other. Rows that have one: {columns}."
+    MISSING_CATEGORIES = "Categories are missing in: {columns}. A missing one matches no other."
     MISSING_CODE = "In {column}, {code} lies far from the other numbers. If it means “missing”, say so."
     MISSING_CLASS = "In {column}, {code} counts as a class. If it means “missing”, say so."
     CODES_KEPT_APART = "{column} is read as categories, since {codes} would be one number."
@@ -155,6 +160,10 @@ class Code(Enum):
     NO_CLASS_FOLDERS = "The pictures have no classes. Sort them into two or more subfolders, one for each class."
     SKIPPED_FILES = "These files are broken or are not pictures, and were skipped: {files}."
     ABSENT_PICTURES = "These rows have no picture that can be read: {rows}."
+    ROWS_WITHOUT_PICTURE = (
+        "{count:,} row has no picture that can be read, and is left out.",
+        "{count:,} rows have no picture that can be read, and are left out.",
+    )
     TOO_MANY_PICTURES = "There are more picture files than the limit of {limit:,}."
     OVERSIZED_PICTURES = (
         "These pictures are past the limit of {pixels:,} pixels or {megabytes} MB, and were skipped: {files}."
@@ -165,7 +174,7 @@ class Code(Enum):
     LABELS_DIFFER = "The number of labels, {labels:,}, is not that of the rows, {rows:,}."
     NOT_ONE_LABEL = "The labels give each row several numbers, and are not one-hot. A row can have only one class."
     NOT_PICTURES = (
-        "The pictures that {column} lists, such as {example}, cannot be found or read."
+        "The pictures listed in the column {column}, such as {example}, cannot be found or read."
         " They are looked for from the folder that holds the table."
     )
     BAD_GRID = (

@@ -9,7 +9,7 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.both_files import BothFiles
 from knn_gui.data.classes import read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
-from knn_gui.data.dataset import Dataset
+from knn_gui.data.dataset import Dataset, lacking_their_picture
 from knn_gui.data.features import Feature, codes_as_values, read_values
 from knn_gui.data.guessing import left_out_notices, role_notices
 from knn_gui.data.matching import SecondFile
@@ -63,6 +63,8 @@ def build_dataset(
         notices.append(Code.MISSING_NUMBERS(columns=numbers))
     if counts := [f"{feature.name} ({count:,})" for feature, count in gaps.items() if feature.is_category]:
         notices.append(Code.MISSING_CATEGORIES(columns=counts))
+    if blank := len(lacking_their_picture(features, len(table))):
+        notices.append(Code.ROWS_WITHOUT_PICTURE(count=blank))
     if unlabelled := int((labels[: len(table)] == NONE).sum()):
         notices.append(Code.UNLABELLED_ROWS(count=unlabelled))
     if second:

@@ -17,7 +17,7 @@ def converted_values(first: Column, other: Column, kind: Kind, notices: list[Mes
         notices += date_notices(other, values)
     else:
         values, strays = _numbers(first, other, notices)
-    check_values(other, values, strays, notices)
+    check_values(other, kind, values, strays, notices)
     return values
 
 

@@ -1,6 +1,7 @@
 """A table with its roles applied: features and classes, ready to learn from."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,8 +44,9 @@ class Dataset:
 
     @cached_property
     def in_use(self) -> Bools:
-        """False for the rows that an edit has left out."""
+        """False for the rows that an edit has left out, and for those of the table that lack their picture."""
         in_use = np.ones(len(self), bool)
+        in_use[lacking_their_picture(self.features, len(self.table))] = False
         in_use[list(self.table.left_out)] = False
         return in_use
 
@@ -107,6 +109,10 @@ class Dataset:
         return pictures.pixels(row) if pictures and pictures.has(row) else None
 
     @cached_property
+    def first_picture(self) -> Pixels | None:
+        return next((pixels for row in range(len(self)) if (pixels := self.picture(row)) is not None), None)
+
+    @cached_property
     def has_pictures(self) -> bool:
         return bool(self.roles.grid) or any(column.pictures for column in self.table.columns)
 
@@ -148,6 +154,12 @@ class Dataset:
             return self.table.columns[column].cells[row].strip()
         match = self.second.matches[column]
         return "" if match is None else self.second.table.columns[match].cells[row - len(self.table)].strip()
+
+
+def lacking_their_picture(features: Sequence[Feature], rows: int) -> Ints:
+    """Where it is the only feature. Such rows are all alike, and would vote for each other."""
+    only = features[0]
+    return np.flatnonzero(np.isnan(only.values[:rows]) if len(features) == 1 and only.kind is Kind.PICTURE else [])
 
 
 def about_rows(dataset: Dataset, wording: Code, rows: Ints) -> list[Message]:

@@ -67,7 +67,7 @@ def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:
         notices += number_notices(column)
     if strays and np.isnan(values).all():
         raise Refusal(Code.NOT_NUMBERS(column=column.name))
-    check_values(column, values, strays, notices)
+    check_values(column, kind, values, strays, notices)
     return values
 
 
@@ -86,12 +86,13 @@ def number_notices(column: Column) -> list[Message]:
     return notices
 
 
-def check_values(column: Column, values: Floats, strays: list[int], notices: list[Message]) -> None:
+def check_values(column: Column, kind: Kind, values: Floats, strays: list[int], notices: list[Message]) -> None:
     if (np.abs(values) > limits.MAGNITUDE).any():
         raise Refusal(Code.HUGE_NUMBERS(column=column.name))
     if strays:
         rows = [row + 1 for row in strays]
-        notices.append(Code.STRAY_WORDS(column=column.name, words=_spellings(column, strays), rows=rows))
+        wording = Code.STRAY_AMONG_DATES if kind is Kind.DATE else Code.STRAY_WORDS
+        notices.append(wording(column=column.name, words=_spellings(column, strays), rows=rows))
 
 
 def _spellings(column: Column, rows: list[int]) -> list[str]:

@@ -95,6 +95,8 @@ def _roles_around(table: Table, label: int, ignored: frozenset[int]) -> Roles:
     others = [at for at in reasons if at != label]
     texts = [at for at in others if reasons[at] in (None, Code.LEFT_OUT_UNIQUE) and is_free_text(table.columns[at])]
     beside = used - {label, *texts}
+    if not (beside or texts or Kind.PICTURE in kinds):  # With nothing else to go by, two words will do.
+        texts = [at for at in others if reasons[at] is Code.LEFT_OUT_UNIQUE and is_free_text(table.columns[at], 2)]
     if not beside or beside == set(_counts_beside(table, texts, beside)):
         pictures = [at for at in others if kinds[at] is Kind.PICTURE]
         # The only feature of a made-up example may well run 1, 2, 3.
@@ -144,7 +146,8 @@ def label_rivals(table: Table, roles: Roles) -> list[int]:
 
 
 def role_notices(table: Table, roles: Roles) -> list[Message]:
-    guess = [Code.GUESSED_CLASS(column=table.columns[roles.label].name)] if roles.label_guessed else []
+    label = table.columns[roles.label]
+    guess = [Code.GUESSED_CLASS(column=label.name)] if roles.label_guessed and not label.declared.is_class else []
     if roles.group is not None and roles.group_guessed:
         guess.append(Code.GROUPED(column=table.columns[roles.group].name))
     return guess + left_out_notices(table, roles)

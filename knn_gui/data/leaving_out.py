@@ -24,11 +24,15 @@ _SPLIT_NAME = re.compile(
 _PART = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout", re.IGNORECASE)
 _FLAG = re.compile(r"[01](\.0)?|true|false|t|f|yes|no", re.IGNORECASE)
 _ADDRESS = r"[a-z][a-z\d+]*://\S+|www\.\S+|[\w.-]+\.[a-z]{2,}/\S*|[\w.+-]+@[\w.-]+\.[a-z]{2,}"
-_PATH = r"(\.{0,2}/|[a-z]:\\)\S+|[!-~]+\.[a-z][a-z\d]{1,4}|([a-z]:|[\w.-]*)([/\\][\w .()-]+)+\.[a-z][a-z\d]{1,3}"
-_LINKS = re.compile(rf"({_ADDRESS})(\s+({_ADDRESS}))*|{_PATH}", re.IGNORECASE)
+_PATH = re.compile(
+    r"(\.{0,2}/|[a-z]:\\)\S+|[!-~]+\.[a-z][a-z\d]{1,4}|([a-z]:|[\w.-]*)([/\\][\w .()-]+)+\.[a-z][a-z\d]{1,3}",
+    re.IGNORECASE,
+)
+_LINKS = re.compile(rf"({_ADDRESS})(\s+({_ADDRESS}))*", re.IGNORECASE)
 _COUNT_NAME = re.compile(
     r"\b(counts?|cnt|words?|chars?|characters|tokens|sentences|paragraphs)\b|^(n|nb|num|no of|number of)\b|[字词次]数"
 )
+FEW_LINKS = 10
 LONGEST_JUDGED = 300  # characters of a cell
 JUDGED_ROWS = 500
 MOST_GAPS = 0.1  # in a counter
@@ -53,7 +57,7 @@ def reason_to_leave_out(table: Table, at: int) -> Code | None:
         return Code.LEFT_OUT_ID
     if _mostly_differs(column) and column.names_pictures:
         return Code.LEFT_OUT_NO_PICTURES
-    if _mostly_differs(column) and _holds_links(column):
+    if _holds_links(column):
         return Code.LEFT_OUT_LINKS
     if column.kind is Kind.CATEGORY:
         return Code.LEFT_OUT_UNIQUE if _nearly_unique(column) else None
@@ -61,11 +65,11 @@ def reason_to_leave_out(table: Table, at: int) -> Code | None:
     return Code.LEFT_OUT_COUNTER if _counts_rows(column, at == 0, unnamed) else None
 
 
-def is_free_text(column: Column) -> bool:
+def is_free_text(column: Column, least_words: int = 3) -> bool:
     """Whether its cells are mostly different, and mostly several words long."""
     if not _mostly_differs(column) or _holds_links(column) or column.names_pictures:
         return False
-    return _is_mostly(column, lambda cell: count_words(cell) >= 3)
+    return _is_mostly(column, lambda cell: count_words(cell) >= least_words)
 
 
 def _mostly_differs(column: Column) -> bool:
@@ -73,8 +77,11 @@ def _mostly_differs(column: Column) -> bool:
 
 
 def _holds_links(column: Column) -> bool:
-    """A link or a path often has the class in it, as the name of a folder."""
-    return _is_mostly(column, _LINKS.fullmatch)
+    """A link or a path often has the class in it, as the name of a folder. A few that repeat are categories."""
+    if _mostly_differs(column):
+        return _is_mostly(column, _LINKS.fullmatch) or _is_mostly(column, _PATH.fullmatch)
+    has_many = column.kind is Kind.CATEGORY and len(column.categories.names) > FEW_LINKS
+    return has_many and _is_mostly(column, _LINKS.fullmatch)
 
 
 def _is_mostly(column: Column, holds: Callable[[str], object]) -> bool:

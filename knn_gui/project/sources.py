@@ -59,7 +59,7 @@ def digest_of(path: Path) -> str:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         if path.is_dir():
-            files = islice(files_in(path), MOST_LISTED)
+            files = filter(Path.is_file, islice(files_in(path), MOST_LISTED))
             listing = [(file.relative_to(path).as_posix(), file.stat().st_size) for file in files]
             return hashlib.sha256(ascii(listing).encode()).hexdigest()
     return ""

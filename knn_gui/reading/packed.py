@@ -6,12 +6,13 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from knn_gui import limits
+from knn_gui.data.media.pictures import SUFFIXES
 from knn_gui.files import files_in, reason_of
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.text import OF_ZIP_NAMES, detect_encoding
@@ -87,7 +88,9 @@ def _on_disk(path: Path, work: Work) -> Folder:
     for file in files_in(path):
         work.check()
         if not _is_hidden(name := PurePosixPath(file.relative_to(path).as_posix())):
-            sizes[str(name)] = file.stat().st_size
+            sizes[str(name)] = 0
+            with suppress(OSError):  # Opening it will fail too, and then it is named.
+                sizes[str(name)] = file.stat().st_size
         if len(sizes) > limits.PICTURES:
             raise Refusal(Code.TOO_MANY_PICTURES(limit=limits.PICTURES))
     return Folder(path.resolve().name, sizes, lambda name: (path / name).open("rb"))
@@ -123,7 +126,7 @@ def _is_hidden(path: PurePosixPath) -> bool:
 
 
 def _is_aside(path: PurePosixPath) -> bool:
-    return path.stem.lower() in _ASIDES or path.suffix.lower() in (".md", ".pdf", ".names", ".doc", ".docx")
+    return path.stem.lower() in _ASIDES or path.suffix.lower() in (".md", ".pdf", ".names", ".doc", ".docx", *SUFFIXES)
 
 
 def _within_limit(stream: gzip.GzipFile, work: Work) -> bytes:

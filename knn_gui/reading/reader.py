@@ -26,7 +26,7 @@ from knn_gui.reading.formats.foreign import refuse_foreign
 from knn_gui.reading.formats.libsvm import is_libsvm, read_libsvm
 from knn_gui.reading.formats.orange import with_orange_header
 from knn_gui.reading.formats.parquet import is_parquet, parts_in, read_parquet, read_parts
-from knn_gui.reading.formats.pictures import holds_pictures, read_pictures, with_linked_pictures
+from knn_gui.reading.formats.pictures import read_pictures, with_linked_pictures
 from knn_gui.reading.formats.records import is_json, read_json
 from knn_gui.reading.formats.workbook import is_workbook, read_workbook
 from knn_gui.reading.layout import Layout, find_layout, name_columns
@@ -43,14 +43,7 @@ def read_table(path: Path, reading: Reading = GUESS, work: Work = UNWATCHED, fir
     """A second file is read beside the `first`: it may have one column, and shares the marks for missing values."""
     levels = next((column.pictures.levels for column in first.columns if column.pictures), None) if first else None
     with folder_at(path, work) as folder:
-        if folder and holds_pictures(folder):
-            table = read_pictures(folder, levels, work)
-        elif folder and parts_in(folder):
-            table = _table_of(folder.title, read_parts(folder, work.between(0, 0.5)), reading, work, first)
-        elif folder and path.is_dir():
-            raise Refusal(Code.NOTHING_IN_FOLDER(file=folder.title, names=list(folder.sizes) or ["–"]))
-        else:
-            table = None
+        table = _read_folder(folder, path.is_dir(), reading, levels, work, first) if folder else None
     return replace(table or _read_file(path, reading, levels, work, first), path=path.absolute())
 
 
@@ -60,6 +53,23 @@ def parse_table(
     limits.check_bytes(len(content))
     source = _open(*unpacked(name, content, work), reading, work, first)
     return _table_of(name, source, reading, work, first, may_be_export=content.startswith(codecs.BOM_UTF8))
+
+
+def _read_folder(
+    folder: Folder, is_on_disk: bool, reading: Reading, levels: Levels | None, work: Work, first: Table | None
+) -> Table | None:
+    """None for a zip that is rather one packed table."""
+    names, parts = list(folder.sizes), parts_in(folder)
+    pictures = sum(map(is_picture_name, names))
+    if pictures > len(parts) and (is_on_disk or 2 * pictures > len(names)):
+        return read_pictures(folder, levels, work)
+    if parts:
+        return _table_of(folder.title, read_parts(folder, work.between(0, 0.5)), reading, work, first)
+    if not is_on_disk:
+        return None
+    raise Refusal(
+        Code.NOTHING_IN_FOLDER(file=folder.title, names=names) if names else Code.NO_PICTURES(file=folder.title)
+    )
 
 
 def _read_file(path: Path, reading: Reading, levels: Levels | None, work: Work, first: Table | None) -> Table:

@@ -64,6 +64,18 @@ def test_links_are_not_prose(link):
     assert features_of(text=[f"{link} {text}" for link, text in zip(links, TEXTS, strict=True)][::-1]) == ["text"]
 
 
+def test_many_links_that_repeat_are_left_out_and_a_few_are_categories():
+    for count, features in ((14, ["size"]), (4, ["url", "size"])):
+        assert features_of(url=[f"https://example.org/{at % count}" for at in range(30)], size=SIZES) == features
+
+
+def test_two_words_are_a_text_where_there_is_nothing_else():
+    pairs = [f"{kind}x word{at}" for at, kind in enumerate(KINDS)]
+    assert dataset_of(written(message=pairs, label=KINDS)).text_feature and features_of(name=pairs, size=SIZES) == [
+        "size"
+    ]
+
+
 def test_a_text_beside_nothing_but_lengths_and_counts_is_the_feature():
     counts = {"size": [len(text) for text in TEXTS], "comment_count": [at * 7 % 11 for at in range(30)]}
     dataset = dataset_of(written(text=TEXTS, **counts, label=KINDS))

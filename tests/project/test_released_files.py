@@ -166,6 +166,7 @@ def test_pictures_of_every_kind(opened):
 def test_every_notice_of_a_table(opened):
     table = opened("notices.knn").dataset.table
     released = [text.replace(" (--keep-totals keeps them)", "") for text in ANSWERS["notices.knn"]["notices"]]
+    released[0] = released[0].replace("a note or", "a note, units or")
     released[5] = str(Code.GUESSED_ENCODING(encoding="cp1252"))  # It listed other encodings, as a guess no longer does.
     assert list(map(str, table.notices)) == released
     assert table.sheets == ("Read me", "Data") and table.overruled == {"sheet", "transpose", "keep_totals"}

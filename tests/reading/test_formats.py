@@ -66,7 +66,7 @@ RECORDS = [
     [
         parquet(),
         gzip.compress(workbook([HEADER, *ROWS])),
-        zipped(README="About", table=CLEAN),
+        zipped(README="About", table=CLEAN, **{"plot.png": ""}),
         "\n".join(map(json.dumps, RECORDS)),
         json.dumps({"total": 12, "data": RECORDS}, indent=1),
         CLEAN + "Mean,7,\nSD,3.6,\nMax,12.5,\n",

@@ -115,6 +115,14 @@ def test_deep_pictures_keep_their_contrast_on_one_scale_that_a_project_keeps(tmp
     assert grays(read_table(folder / "b" / f"2.{suffix}", first=first)) == [[51, 102, 153, 255]]
 
 
+@pytest.mark.parametrize(("outlier", "count"), [(-9999, 100), (-3.4e38, 100), (60_000, 1)])
+def test_no_data_and_hot_pixels_cost_no_contrast(tmp_path, outlier, count):
+    values = np.tile(RAMP, (10, 10)).astype(np.float32)
+    values.ravel()[-count:] = outlier
+    [gray] = grays(read_table(folder_of(tmp_path, {"1.tif": saved(values, "TIFF")})))
+    assert gray[:2] + gray[20:22] == [0, 64, 128, 255]
+
+
 def test_a_picture_that_uses_its_16_bits_is_not_stretched_and_nan_is_black(tmp_path):
     folder_of(tmp_path, {"wide.png": saved((257 * (20 + 50 * RAMP)).astype(np.uint16))})
     folder_of(tmp_path, {"nan.tif": saved(np.array([[np.nan, 1], [2, 6]], np.float32), "TIFF")})
@@ -139,7 +147,9 @@ def test_class_folders_may_be_links_and_a_circle_of_links_ends(tmp_path):
         ("set/loop", "set/loop"),
     ):
         (tmp_path / link).symlink_to(tmp_path / target)
-    assert cells(read_table(tmp_path / "set"))[1:] == [["cat/1.png", "cat"], ["dog/2.png", "dog"]]
+    table = read_table(tmp_path / "set")
+    assert cells(table)[1:] == [["cat/1.png", "cat"], ["dog/2.png", "dog"]]
+    assert table.notices == (Code.SKIPPED_FILES(files=["broken", "loop"]),)
     source = SourceFile.of(tmp_path / "set")
     folder_of(tmp_path, {"store/x/3.png": PLAIN})
     assert source.has_changed()
@@ -162,6 +172,15 @@ def test_missing_pictures_are_named_as_the_cause(write, pattern, rows):
     assert refusal == Code.NOT_PICTURES(column="file", example=lines[0][:-3])
     beside = write("size,file,kind\n" + "".join(f"{at}.5,{line}" for at, line in enumerate(lines)))
     assert Code.LEFT_OUT_NO_PICTURES(columns=["file"]) in dataset_at(beside).notices
+
+
+def test_rows_whose_picture_is_missing_neither_vote_nor_are_scored(tmp_path, write, report):
+    folder_of(tmp_path, {f"{at}.png": saved((RAMP + 9 * at).astype(np.uint8)) for at in range(6)})
+    result = report(
+        "evaluate", write("file,kind\n" + "".join(f"{at}.png,{'ab'[at % 2]}\n" for at in range(9))), "--loo"
+    )
+    assert result["tested"] == 6 and max(max(row["neighbors"]) for row in result["predictions"]) == 6
+    assert "3 rows have no picture" in " ".join(result["notices"])
 
 
 def test_a_flat_folder_is_told_to_have_subfolders(tmp_path):

@@ -40,6 +40,18 @@ def test_the_items_of_parallel_lists_are_rows(document):
     assert cells(of_json(document)) == [["town", *ROWS[0]], *(["Ely", *row] for row in ROWS[1:])]
 
 
+@pytest.mark.parametrize("cut", [1, 2])
+def test_a_record_for_each_class_holds_its_rows(cut):
+    parts = {"flat": slice(cut), "house": slice(cut, 4)}
+    table = of_json(
+        [
+            {"price": COLUMNS["price"][part], "rooms": COLUMNS["rooms"][part], "class": kind}
+            for kind, part in parts.items()
+        ]
+    )
+    assert cells(table)[1:] == [[*row[:2], "flat" if at < cut else "house"] for at, row in enumerate(ROWS[1:])]
+
+
 @pytest.mark.parametrize("orient", ["columns", "index", "split"])
 def test_pandas_index_is_kept_where_it_names_the_rows(orient):
     frame = pd.DataFrame({"a": [1, 2, 3], "b": [4, 5, 6]}, index=["x", "y", "z"])

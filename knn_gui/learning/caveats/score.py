@@ -28,7 +28,8 @@ OVERRULED = frozenset({Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSE
 # What it has put right, or was told not to. These stand beside the score too, but quietly.
 QUIET_LINES = OVERRULED | {
     *(Code.COPIES_TOGETHER, Code.GROUPED, Code.NOT_COUNTED, Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS),
-    *(Code.CODES_KEPT_APART, Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS),
+    *(Code.CODES_KEPT_APART, Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS, Code.GUESSED_ENCODING),
+    *(Code.ROWS_WITHOUT_PICTURE, Code.OVERSIZED_PICTURES),
 }
 
 

@@ -22,6 +22,8 @@ KEPT_SIDE = 224
 LOSSLESS_SIDE = 64
 ALL_16_BITS = 0.0, 65535.0
 NEARLY_WHITE = 230
+_NO_DATA, _HUGE = (-9999, -32768), 1e30
+_MOST_SPANS = 5  # beyond the middle 98% of a picture's values
 _BITS, _PLANAR = 258, 284  # tags of TIFF
 # What Pillow and its plug-in for HEIC raise on a file that is damaged, or is no picture.
 PICTURE_FAULTS = OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, OverflowError
@@ -35,7 +37,16 @@ def value_range(file: IO[bytes]) -> Levels | None:
     """Of a picture with more than 8 bits. Any other is not decoded."""
     with _opened(file) as image:
         values = _deep_values(image, file)
-    return None if values is None else finite_range(values)
+    return None if values is None else finite_range(_without_outliers(values))
+
+
+def _without_outliers(values: NDArray[Any]) -> NDArray[Any]:
+    """A code for "no data", or a hot pixel, would leave the whole set a few shades of gray."""
+    values = values[np.abs(values.astype(np.float64)) < _HUGE]
+    values = values[~np.isin(values, _NO_DATA)]
+    low, high = np.percentile(values[:: 1 + len(values) // 100_000], [1, 99]) if len(values) else (0, 0)
+    reach = _MOST_SPANS * (high - low)
+    return values[(values >= low - reach) & (values <= high + reach)] if reach else values
 
 
 def finite_range(values: NDArray[Any]) -> Levels | None:

@@ -12,7 +12,6 @@ from knn_gui.data.table import Column, Declared, Kind, Table
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.arrays import picture_table
 from knn_gui.reading.formats.images import PICTURE_FAULTS, Oversized, levels_for, shrunk, value_range
-from knn_gui.reading.formats.parquet import parts_in
 from knn_gui.reading.packed import UNPACKING_FAULTS, Folder
 from knn_gui.work import Work
 
@@ -31,11 +30,6 @@ class _Shrunk:
     def notices(self) -> list[Message]:
         limit = {"pixels": limits.PIXELS, "megabytes": limits.MEGABYTES}
         return [Code.OVERSIZED_PICTURES(files=self.oversized, **limit)] if self.oversized else []
-
-
-def holds_pictures(folder: Folder) -> bool:
-    """Rather than a table with a figure beside it."""
-    return sum(map(is_picture_name, folder.sizes)) > (1 if len(folder.sizes) > 1 else 0) and not parts_in(folder)
 
 
 def read_pictures(folder: Folder, levels: Levels | None, work: Work) -> Table:

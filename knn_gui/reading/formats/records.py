@@ -137,10 +137,12 @@ class _RowFinder:
         if self._known is not None:
             return any(name in self._known for name in lists)
         others = records[0].keys() - lists.keys()
+        # Records that are cases have a class, which some of them share.
+        shared = [name for name in others if 1 < len({str(record.get(name)) for record in records}) < len(records)]
         lengths = {len(items) for record in records for items in _fields_of(list, record).values()}
-        are_vectors = len(lengths) == 1 and all(_all_are(_Number, items) for items in lists.values())
-        is_case = any(map(is_class_name, others)) or (others and are_vectors and not any(map(is_class_name, lists)))
-        return not is_case or len(records) == 1
+        if len(lengths) == 1 and all(_all_are(_Number, items) for items in lists.values()):
+            return not shared or any(map(is_class_name, lists))
+        return len(others) < 2 or not any(map(is_class_name, shared))
 
 
 def _of_parallel_lists(record: Record) -> list[Record]:

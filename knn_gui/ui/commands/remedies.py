@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import QObject, Signal
+
 from knn_gui.data.media.pretrained import download_if
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
@@ -20,8 +22,11 @@ ABOUT_READING = (
 )
 
 
-class Remedies:
+class Remedies(QObject):
+    rows_listed = Signal()
+
     def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        super().__init__(actions)
         self._session, self._document, self._actions, self._display = session, session.document, actions, display
 
     def of(self, message: Message) -> Remedy | None:
@@ -64,8 +69,8 @@ class Remedies:
                 return tr("Merge classes…"), actions.classes.trigger
             case Code.RELABELLED | Code.LEFT_OUT_ROWS:
                 return tr("List the edits…"), actions.edits.trigger
-            case Code.MISSING_NUMBERS | Code.MISSING_CATEGORIES:
-                return tr("List those rows"), lambda: self.list_rows(Filter.MISSING)
+            case Code.MISSING_NUMBERS | Code.MISSING_CATEGORIES | Code.ROWS_WITHOUT_PICTURE:
+                return tr("List the rows with missing cells"), lambda: self.list_rows(Filter.MISSING)
             case Code.UNLABELLED_ROWS:
                 return tr("Start labelling"), actions.review_unlabelled.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:
@@ -108,6 +113,7 @@ class Remedies:
     def list_rows(self, wanted: Filter) -> None:
         self._session.analyses.ask(Query(wanted))
         self._display.change(page="table")
+        self.rows_listed.emit()
 
     def use_photo_model(self) -> None:
         """The question named the model and its size, so this click agrees to a download too."""

@@ -207,7 +207,10 @@ def _comparison(ranking: Ranking | None) -> list[str]:
 
 def _data(results: Results) -> list[str]:
     dataset = results.dataset
-    facts = [(table.name, f"{row_count(len(table))} · {reading_words(table.reading)}") for table in dataset.inputs]
+    facts = [
+        (table.name, " · ".join(filter(None, [row_count(len(table)), reading_words(table)])))
+        for table in dataset.inputs
+    ]
     facts += model_facts(results.experiment)
     notices = [
         notice

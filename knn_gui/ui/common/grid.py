@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
 from knn_gui.data.dataset import Dataset
@@ -188,14 +188,6 @@ class Grid(QTableView):
             lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in range(len(model.top)))])
         QApplication.clipboard().setText(as_pasted([cell.text for cell in line] for line in lines))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Scrolled to its end, a view that grows would pull its rows down, as when a message below it goes."""
-        bar = self.verticalScrollBar()
-        top = bar.value()
-        super().resizeEvent(event)
-        bar.setMaximum(max(bar.maximum(), top))
-        bar.setValue(top)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -218,3 +210,24 @@ class Grid(QTableView):
             for cell in cells
         )
         return min(scaled(340), round(widest) + scaled(18))
+
+
+class SteadyGrid(Grid):
+    """Its rows stay where they are when its height changes, as when a message below it comes or goes.
+
+    Scrolled to its end, a plain view keeps its last row at its lower edge instead.
+    """
+
+    _laid_out_rows = 0
+
+    def __init__(self, name: str, object_name: str = "") -> None:
+        super().__init__(name, object_name)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+
+    def updateGeometries(self) -> None:
+        bar, rows = self.verticalScrollBar(), self.verticalHeader().count()
+        top, has_same_rows, self._laid_out_rows = bar.value(), rows == self._laid_out_rows, rows
+        super().updateGeometries()
+        if has_same_rows and 0 < bar.maximum() < top:
+            bar.setMaximum(top)
+            bar.setValue(top)

@@ -13,10 +13,10 @@ from knn_gui.ui.common.symbols import class_color, png_address
 from knn_gui.ui.common.theme import theme
 
 
-def image_of(pixels: Pixels) -> QImage:
-    """Small gray pictures on black, such as digits, are shown as ink on white."""
+def image_of(pixels: Pixels, like: Pixels | None = None) -> QImage:
+    """Small gray pictures on black, such as digits, are shown as ink on white. A set goes by one that it is `like`."""
     height, width, channels = pixels.shape
-    if is_ink(pixels):
+    if is_ink(pixels if like is None else like):
         pixels = 255 - pixels
     kind = QImage.Format.Format_Grayscale8 if channels == 1 else QImage.Format.Format_RGB888
     return QImage(pixels.tobytes(), width, height, width * channels, kind).copy()
@@ -39,7 +39,7 @@ def pixels_of(image: QImage) -> Pixels:
 
 def thumbnail(dataset: Dataset, row: int) -> QImage | None:
     pixels = dataset.picture(row) if dataset.has_pictures else None
-    return None if pixels is None else image_of(pixels)
+    return None if pixels is None else image_of(pixels, dataset.first_picture)
 
 
 def thumbnail_html(dataset: Dataset, row: int, side: int) -> str:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from html import escape
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.table import Kind, Reading
+from knn_gui.data.table import Kind, Table
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.score import Score
 from knn_gui.reading.formats.delimited import ALIGNED, SPACE
@@ -88,8 +88,11 @@ def row_title(dataset: Dataset, row: int) -> str:
     return tr("Row {number}", number=row + 1)
 
 
-def reading_words(reading: Reading) -> str:
-    parts = []
+def reading_words(table: Table) -> str:
+    """Nothing where there was nothing to guess."""
+    if not table.has_layout:
+        return ""
+    reading, parts = table.reading, []
     if reading.sheet:
         parts.append(tr("Sheet “{name}”", name=shortened(reading.sheet, 24)))
     if reading.delimiter:

@@ -77,7 +77,7 @@ class _Notices(Panel):
         self.setLayout(column(self._reading, self._list, None))
 
     def refresh(self) -> None:
-        self._reading.setText(reading_words(self.session.document.dataset.table.reading))
+        self._reading.setText(reading_words(self.session.document.dataset.table))
         self._list.show_notices(other_notices(self.session))
 
 
@@ -86,3 +86,4 @@ class NoticesDialog(Dialog):
         super().__init__(parent, tr("Notices"))
         area = scrolling(_Notices(session, remedies))
         self.lay_out(area, grow=area, size=(480, 380))
+        remedies.rows_listed.connect(self.close)  # or it would hide them

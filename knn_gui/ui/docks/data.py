@@ -72,7 +72,7 @@ class DataPanel(Panel):
         dataset, roles = document.dataset, document.roles
         count = len(other_notices(self.session))
         self._title.setText(shortened(document.title, 14 if count else 20))
-        self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table.reading)}"))
+        self._title.setToolTip(tooltip(f"{document.title}\n{reading_words(dataset.table)}"))
         self._counts.setText(_counts(dataset))
         self._badge.setText(tr("Notices: {count}", count=count))
         self._badge.setAccessibleName(self._badge.text())
@@ -104,7 +104,7 @@ class DataPanel(Panel):
 
 
 def _counts(dataset: Dataset) -> str:
-    rows = len(dataset.table) - len(dataset.table.left_out)
+    rows = int(dataset.in_use[: len(dataset.table)].sum())
     text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes))
     if second := dataset.second:
         text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(

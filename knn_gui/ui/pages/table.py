@@ -31,7 +31,7 @@ from knn_gui.session.results.listing import (
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
-from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.grid import Cell, Grid, SteadyGrid, class_cell
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_icon
@@ -63,7 +63,7 @@ class TablePage(Panel):
         self._predicted = LinkText("predicted_counts", self._choose_predicted)
         self._copies = ActionButton(actions.drop_copies, tr("Keep one of each"), "drop_copies")
         self._edits = as_link(ActionButton(actions.edits, tr("List the edits…"), "list_edits"))
-        self._grid = grid = Grid(tr("Rows"), "rows")
+        self._grid = grid = SteadyGrid(tr("Rows"), "rows")
         grid.editable = True
         grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
         grid.setEditTriggers(Grid.EditTrigger.DoubleClicked | Grid.EditTrigger.EditKeyPressed)

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from knn_gui.reading.samples import sample_path
+from knn_gui.ui.common.thumbnails import thumbnail
 from tests.tables import ROOT, as_csv, blobs
 from tests.ui.driver import LEFT, answering
 
@@ -72,6 +73,14 @@ def test_pictures_get_no_controls_for_text(start, swatches, write):
         app.click("close_dialog")
 
 
+def test_a_set_of_small_gray_pictures_is_shown_all_one_way(start, tmp_path):
+    for at in range(6):
+        (tmp_path / "set" / "ab"[at % 2]).mkdir(parents=True, exist_ok=True)
+        Image.new("L", (8, 8), 20 - 4 * at).save(tmp_path / "set" / "ab"[at % 2] / f"{at}.png")
+    dataset = start(tmp_path / "set").state.dataset
+    assert [thumbnail(dataset, row).pixelColor(0, 0).red() for row in range(6)] == [20, 12, 4, 16, 8, 0]
+
+
 def test_a_phones_photo_becomes_the_new_point(start, swatches):
     app = start(swatches / "known")
     app.open(ROOT / "tests" / "fixtures" / "red-left-blue-right.heic")
@@ -97,7 +106,7 @@ def test_the_file_dialogs_start_in_the_last_folder(app, tmp_path):
 def test_the_encoding_is_named_and_can_be_changed(start, write):
     lines = (f"{at}.5,{('jabloň', 'třešeň')[at % 2]}\n" for at in range(12))
     app = start(write("".join(["šířka,třída\n", *lines]).encode("cp1250")))
-    assert app.state.dataset.classes == ("jabloň", "třešeň") and "Windows-1250" in app.notices()
+    assert app.state.dataset.classes == ("jabloň", "třešeň") and "Windows-1250" in app.quiet_lines()
     app.click("reread")
     assert app.find("encoding").currentText() == "Central European (Windows-1250) (guessed)"
     app.choose("encoding", "Western (Windows-1252)")
@@ -109,25 +118,34 @@ def test_rows_with_missing_cells_are_listed_from_the_filter_and_from_the_notice(
     app = start("penguins")
     app.click("notices")
     app.click("remedy_missing_categories")
-    app.click("close_dialog")
+    assert not shown(app, "close_dialog")
     assert [line[0] for line in app.cells("rows")] == wanted
     app.choose("filter", "All rows")
     app.choose("filter", "Missing cells")
     assert [line[0] for line in app.cells("rows")] == wanted and len(wanted) == 11
 
 
-@pytest.mark.parametrize("key", [Qt.Key.Key_Home, Qt.Key.Key_End])
-def test_a_banner_never_moves_the_table(start, write, key):
-    def row_under_pointer():
-        return grid.indexAt(grid.viewport().mapFromGlobal(pointer)).row()
+@pytest.mark.parametrize("share", [0, 0.5, 1])
+def test_a_banner_never_moves_the_table(start, write, share):
+    def place_of_rows():
+        return grid.viewport().mapToGlobal(QPoint(0, grid.rowViewportPosition(0))).y()
 
     app = start(write(as_csv(*blobs(200, 3))))
     app.show("table")
-    grid = app.find("rows")
-    pointer = grid.viewport().mapToGlobal(QPoint(40, 100))
-    for change, message in ((lambda: app.open(write("", "empty.csv")), "empty"), (lambda: app.type("k", 5), "")):
-        QTest.keyClick(grid, key, Qt.KeyboardModifier.ControlModifier)
+    grid, empty = app.find("rows"), write("", "empty.csv")
+    [close] = [
+        each
+        for each in app.window.findChild(QWidget, "warning_message").findChildren(QPushButton)
+        if each.text() == "Close"
+    ]
+    for change in (
+        lambda: app.open(empty),
+        lambda: app.click_at(close, (3, 3)),
+        lambda: app.open(empty),
+        lambda: app.type("k", 5),
+    ):
+        grid.verticalScrollBar().setValue(round(share * grid.verticalScrollBar().maximum()))
         app.settle()
-        before, height = row_under_pointer(), grid.height()
+        before, height = place_of_rows(), grid.height()
         change()
-        assert message in app.message and grid.height() != height and row_under_pointer() == before
+        assert grid.height() != height and place_of_rows() == before
