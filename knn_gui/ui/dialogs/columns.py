@@ -46,7 +46,7 @@ class ColumnsDialog(ReadingDialog):
             grow=self._label,
         )
         lists = row(self._columns, self.preview, grow=self.preview)
-        self.lay_out(self.guesses, self.rare, self.bar, roles, lists, self.status, grow=lists, size=(920, 580))
+        self.lay_out(self.guesses, self.rare, self.bar, roles, lists, self.status, grow=lists, size=(1040, 580))
         self.show_draft()
 
     def show_draft(self) -> None:

@@ -26,7 +26,7 @@ class MatchingDialog(ReadingDialog):
         tip = tr("The score is then about this file's rows. It needs the class column.")
         self._as_test = check_box(tr("Also test the model on this file"), lambda _: None, tip, "as_test")
         lists = row(self._matches, self.preview, grow=self.preview)
-        self.lay_out(self.guesses, self.rare, self.bar, lists, self.status, self._as_test, grow=lists, size=(920, 560))
+        self.lay_out(self.guesses, self.rare, self.bar, lists, self.status, self._as_test, grow=lists, size=(1040, 560))
         self.show_draft()
 
     def show_draft(self) -> None:

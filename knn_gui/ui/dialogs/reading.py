@@ -39,7 +39,7 @@ class ReadingDialog(Dialog):
         for field, choice in self._guesses.items():
             choice.chosen.connect(lambda value, field=field: self._ask(**{field: value}))
             self._fields[field] = holding(column(label(choice.accessibleName(), wrap=False), choice))
-            self.guesses.addWidget(self._fields[field], 2 if field == "encoding" else 1)
+            self.guesses.addWidget(self._fields[field], 3 if field == "encoding" else 2)
         self._missing = described(
             QLineEdit(), tr("Marks for missing"), tr("Such as -999 or NA, with commas between."), "missing"
         )
