@@ -104,7 +104,7 @@ class Code(Enum):
     # Columns and classes
     NO_COLUMN = "There is no column {column}. The columns are: {columns}."
     NO_FEATURES = "No feature is left to measure distance with. Use at least one column besides the class."
-    ALL_LEFT_OUT = "No column besides the class can be a feature. {reasons}"
+    ALL_LEFT_OUT = "No column besides the class is a feature. {reasons}"
     ALL_CONSTANT = "Every feature is constant in the training rows, so no row is nearer than another."
     NO_CLASSES = "The class column, “{column}”, is empty. Choose another column."
     ONE_CLASS = "The class column {column} holds only one class, {name}. Classifying needs at least two."
@@ -383,6 +383,8 @@ def _in_words(value: object) -> object:
         line = " ".join(value.split())
         half = LONGEST_QUOTE // 2
         return line if len(line) <= LONGEST_QUOTE else f"{line[:half]}…{line[-half:]}"
+    if isinstance(value, list) and value and isinstance(value[0], Message):
+        return " ".join(map(str, value))
     if isinstance(value, list | tuple):
         listed = ", ".join(str(_in_words(item)) for item in value[:MOST_LISTED])
         more = len(value) - MOST_LISTED

@@ -23,12 +23,11 @@ _SPLIT_NAME = re.compile(
 )
 _PART = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|holdout", re.IGNORECASE)
 _FLAG = re.compile(r"[01](\.0)?|true|false|t|f|yes|no", re.IGNORECASE)
-_ADDRESS = r"[a-z][a-z\d+]*://\S+|www\.\S+|[\w.-]+\.[a-z]{2,}/\S*|[\w.+-]+@[\w.-]+\.[a-z]{2,}"
+_LINK = re.compile(r"[a-z][a-z\d+]*://\S+|www\.\S+|[\w.-]+\.[a-z]{2,}/\S*|[\w.+-]+@[\w.-]+\.[a-z]{2,}", re.IGNORECASE)
 _PATH = re.compile(
     r"(\.{0,2}/|[a-z]:\\)\S+|[!-~]+\.[a-z][a-z\d]{1,4}|([a-z]:|[\w.-]*)([/\\][\w .()-]+)+\.[a-z][a-z\d]{1,3}",
     re.IGNORECASE,
 )
-_LINKS = re.compile(rf"({_ADDRESS})(\s+({_ADDRESS}))*", re.IGNORECASE)
 _COUNT_NAME = re.compile(
     r"\b(counts?|cnt|words?|chars?|characters|tokens|sentences|paragraphs)\b|^(n|nb|num|no of|number of)\b|[字词次]数"
 )
@@ -78,10 +77,10 @@ def _mostly_differs(column: Column) -> bool:
 
 def _holds_links(column: Column) -> bool:
     """A link or a path often has the class in it, as the name of a folder. A few that repeat are categories."""
-    if _mostly_differs(column):
-        return _is_mostly(column, _LINKS.fullmatch) or _is_mostly(column, _PATH.fullmatch)
-    has_many = column.kind is Kind.CATEGORY and len(column.categories.names) > FEW_LINKS
-    return has_many and _is_mostly(column, _LINKS.fullmatch)
+    if _mostly_differs(column) and _is_mostly(column, _PATH.fullmatch):
+        return True
+    has_many = column.kind is Kind.CATEGORY and (len(column.categories.names) > FEW_LINKS or _mostly_differs(column))
+    return has_many and _is_mostly(column, lambda cell: all(map(_LINK.fullmatch, cell.split())))
 
 
 def _is_mostly(column: Column, holds: Callable[[str], object]) -> bool:
@@ -115,11 +114,8 @@ def _counts_rows(column: Column, first: bool, unnamed: bool) -> bool:
     if column.distinct_numbers < len(values):
         return False
     steps = np.diff(values)  # A blank cell may have had a number, or may have been passed over.
-    if (
-        len(values) >= 8
-        and ((steps == 1) | (steps == np.diff(rows))).all()
-        and (first or 0 <= values[0] <= rows[0] + 1)
-    ):
+    counts_up = len(values) >= 8 and ((steps == 1) | (steps == np.diff(rows))).all()
+    if counts_up and (first or 0 <= values[0] <= rows[0] + 1):
         return True
     # A counter is still one after its rows were sorted another way, or a few of them deleted.
     return first and len(values) >= 20 and values.min() in (0, 1) and bool(values.max() <= 1.1 * len(column.cells))

@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.data.table import Kind
 from knn_gui.messages import Code
@@ -94,7 +95,10 @@ def test_an_empty_class_column_is_named_as_the_cause(feature):
 
 
 def test_with_no_feature_the_reason_is_given():
-    assert "named like an id: id" in str(refusal_of(dataset_of, written(id=range(30), label=KINDS)))
+    refusal = refusal_of(dataset_of, written(id=range(30), day=["2024-01-01"] * 30, label=KINDS))
+    assert str(refusal).endswith("named like an id: id. Left out as dates or times: day.")
+    table = table_of(written(id=range(30), size=SIZES, label=KINDS))
+    assert refusal_of(build_dataset, table, guess_roles(table, ignored=[1])) == Code.NO_FEATURES()
     assert "as empty: size" in str(refusal_of(dataset_of, written(size=[""] * 30, kind=KINDS)))
 
 
