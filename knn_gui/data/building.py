@@ -11,8 +11,7 @@ from knn_gui.data.classes import read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
 from knn_gui.data.dataset import Dataset, lacking_their_picture
 from knn_gui.data.features import Feature, codes_as_values, read_values
-from knn_gui.data.guessing import left_out_notices, role_notices
-from knn_gui.data.leaving_out import reason_to_leave_out
+from knn_gui.data.guessing import guess_roles, left_out_notices, role_notices
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Content
 from knn_gui.data.media.english import Language, language_of
@@ -80,12 +79,12 @@ def build_dataset(
 
 
 def _why_no_features(table: Table, roles: Roles) -> Message:
-    others = [at for at in range(len(table.columns)) if at not in roles.needed]
-    if not others or not all(reason_to_leave_out(table, at) for at in others):
+    reasons = left_out_notices(table, roles)
+    if not reasons or guess_roles(table, roles.label).features:
         return Code.NO_FEATURES()  # by the user's own choice
-    if lost := next((table.columns[at] for at in others if table.columns[at].names_pictures), None):
+    if lost := next((column for column in table.columns if column.names_pictures), None):
         return Code.NOT_PICTURES(column=lost.name, example=next(iter(lost.categories.names)))
-    return Code.ALL_LEFT_OUT(reasons=left_out_notices(table, roles))
+    return Code.ALL_LEFT_OUT(reasons=reasons)
 
 
 def new_features(dataset: Dataset, second: SecondFile, work: Work = UNWATCHED) -> tuple[Feature, ...]:

@@ -9,7 +9,7 @@ from tests.tables import FORMAT_2
 def test_its_settings(start, tmp_path):
     shutil.copy(FORMAT_2 / "settings.ini", tmp_path)
     app = start()
-    assert app.actions.open.text() == "打开…" and theme() is choose_theme("dark") and scaled(100) == 125
+    assert app.actions.open.text() == "打开文件…" and theme() is choose_theme("dark") and scaled(100) == 125
     assert app.window.size().toTuple() == (1300, 700)
     assert [name for name, dock in app.workspace.docks.items() if dock.isHidden()] == ["data"]
     assert [path.name for path in app.preferences.recent] == ["lmnn.knn", "plants.csv"]
