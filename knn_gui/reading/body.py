@@ -9,8 +9,8 @@ from knn_gui.data.values.cells import END, Cells
 from knn_gui.data.values.numbers import is_missing, read_number
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.beside import KnownHeader
-from knn_gui.reading.formats.bulk import rows_at_once
-from knn_gui.reading.formats.delimited import ALIGNED, SPACE
+from knn_gui.reading.formats.delimited.bulk import rows_at_once
+from knn_gui.reading.formats.delimited.splitting import ALIGNED, SPACE
 from knn_gui.reading.layout import Layout, is_value
 from knn_gui.reading.source import Line, Source
 from knn_gui.work import Work

@@ -21,7 +21,7 @@ from knn_gui.reading.body import Body
 from knn_gui.reading.decimals import decimal_marks
 from knn_gui.reading.formats.arff import is_arff, read_arff
 from knn_gui.reading.formats.arrays import is_array_file, read_arrays
-from knn_gui.reading.formats.delimited import read_delimited
+from knn_gui.reading.formats.delimited.splitting import read_delimited
 from knn_gui.reading.formats.foreign import refuse_foreign
 from knn_gui.reading.formats.libsvm import is_libsvm, read_libsvm
 from knn_gui.reading.formats.orange import with_orange_header

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from knn_gui.data.table import Declared, Reading
 from knn_gui.data.values.cells import Cells
 from knn_gui.messages import Code, Message, Refusal
-from knn_gui.reading.formats.bulk import Bulk
+from knn_gui.reading.formats.delimited.bulk import Bulk
 from knn_gui.work import Stopped
 
 Line = tuple[int, list[str]]  # the number of a line in the file, and its cells

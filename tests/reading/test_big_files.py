@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.digits import short_decimals
 from knn_gui.messages import Refusal
-from knn_gui.reading.formats import bulk
+from knn_gui.reading.formats.delimited import bulk
 from tests.tables import table_of
 
 

@@ -10,7 +10,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind, Table
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.score import Score
-from knn_gui.reading.formats.delimited import ALIGNED, SPACE
+from knn_gui.reading.formats.delimited.splitting import ALIGNED, SPACE
 from knn_gui.session.jobs.lanes import Lane
 
 DELIMITER_TITLES = {

@@ -1,4 +1,4 @@
-"""Text with a separator between cells, or with columns aligned by spaces."""
+"""Guesses the separator, which may be the spaces that align columns, and splits the lines at it."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ from itertools import chain, islice
 from knn_gui.data.table import Reading
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Message, Refusal
-from knn_gui.reading.formats.bulk import Bulk
-from knn_gui.reading.formats.quotes import Dialect, OpenQuote, QuoteJudge
+from knn_gui.reading.formats.delimited.bulk import Bulk
+from knn_gui.reading.formats.delimited.quotes import Dialect, OpenQuote, QuoteJudge
 from knn_gui.reading.source import Line, Source
 from knn_gui.work import UNWATCHED, Work
 
