@@ -3,10 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-import regex
-
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.words import unicode_pattern
 from knn_gui.data.missing import category_marks
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
@@ -21,10 +20,9 @@ from knn_gui.work import Work
 FIRST_VERSION = 3  # of the format, with those rules
 STALE = "other words"
 # Where earlier versions found other words: at a sign on a letter, at Turkish's two i, and in some unspaced scripts.
-_OTHER_WORDS = regex.compile(
+_OTHER_WORDS = (
     r"[\p{L}\p{N}][\p{M}\u200c\u200d]|[ıİ\p{Line_Break=Complex_Context}゛゜゠・]|['’][぀-ヿ㐀-鿿]"
-    r"|[[\p{Han}\p{Hiragana}\p{Katakana}]--[぀-ヿ㐀-鿿]]",
-    regex.V1,
+    r"|[[\p{Han}\p{Hiragana}\p{Katakana}]--[぀-ヿ㐀-鿿]]"
 )
 
 
@@ -72,7 +70,7 @@ def _stale_where_words_differ(project: Project) -> Project:
     @cache
     def differ(roles: Roles) -> bool:
         texts = (columns[at] for at in roles.features if roles.kinds[at] is Kind.TEXT and roles.text_encoder == "words")
-        return any(_OTHER_WORDS.search(name) for text in texts for name in text.categories.names)
+        return any(unicode_pattern(_OTHER_WORDS).search(name) for text in texts for name in text.categories.names)
 
     entries = project.store.entries
     store = Store(tuple((replace(key, fingerprint=STALE) if differ(key.roles) else key, each) for key, each in entries))

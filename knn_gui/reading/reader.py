@@ -41,10 +41,9 @@ _PROTECTION = re.compile(rb"(?<![^\0])'(?='* *[-=+@\t\r])")
 
 def read_table(path: Path, reading: Reading = GUESS, work: Work = UNWATCHED, first: Table | None = None) -> Table:
     """A second file is read beside the `first`: it may have one column, and shares the marks for missing values."""
-    levels = next((column.pictures.levels for column in first.columns if column.pictures), None) if first else None
     with folder_at(path, work) as folder:
-        table = _read_folder(folder, path.is_dir(), reading, levels, work, first) if folder else None
-    return replace(table or _read_file(path, reading, levels, work, first), path=path.absolute())
+        table = _read_folder(folder, path.is_dir(), reading, work, first) if folder else None
+    return replace(table or _read_file(path, reading, work, first), path=path.absolute())
 
 
 def parse_table(
@@ -55,14 +54,12 @@ def parse_table(
     return _table_of(name, source, reading, work, first, may_be_export=content.startswith(codecs.BOM_UTF8))
 
 
-def _read_folder(
-    folder: Folder, is_on_disk: bool, reading: Reading, levels: Levels | None, work: Work, first: Table | None
-) -> Table | None:
+def _read_folder(folder: Folder, is_on_disk: bool, reading: Reading, work: Work, first: Table | None) -> Table | None:
     """None for a zip that is rather one packed table."""
     names, parts = list(folder.sizes), parts_in(folder)
     pictures = sum(map(is_picture_name, names))
     if pictures > len(parts) and (is_on_disk or 2 * pictures > len(names)):
-        return read_pictures(folder, levels, work)
+        return read_pictures(folder, _levels_of(first), work)
     if parts:
         return _table_of(folder.title, read_parts(folder, work.between(0, 0.5)), reading, work, first)
     if not is_on_disk:
@@ -72,13 +69,18 @@ def _read_folder(
     )
 
 
-def _read_file(path: Path, reading: Reading, levels: Levels | None, work: Work, first: Table | None) -> Table:
+def _read_file(path: Path, reading: Reading, work: Work, first: Table | None) -> Table:
+    levels = _levels_of(first)
     if is_picture_name(path.name) and path.is_file():
         return read_pictures(Folder.of_file(path), levels, work)
     if is_array_file(path):
         return read_arrays(path, levels, work)
     table = parse_table(path.name, read_bytes(path), reading, work, first)
     return with_linked_pictures(table, path.parent, levels, work)
+
+
+def _levels_of(first: Table | None) -> Levels | None:
+    return next((column.pictures.levels for column in first.columns if column.pictures), None) if first else None
 
 
 def _table_of(

@@ -118,10 +118,9 @@ def _labels_of(name: str, count: int, labels: dict[str, Array]) -> list[str]:
     if not labels:
         return [""] * count
     lengths = {other: len(array) if _holds_rows(array) else array.size for other, array in labels.items()}
-    if count not in lengths.values():
+    if not (as_long := [other for other, length in lengths.items() if length == count]):
         raise Refusal(Code.LABELS_DIFFER(labels=max(lengths.values()), rows=count))
-    fitting = [other for other, array in labels.items() if array.size == lengths[other] == count or _is_one_hot(array)]
-    if not (fitting := [other for other in fitting if lengths[other] == count]):
+    if not (fitting := [other for other in as_long if labels[other].size == count or _is_one_hot(labels[other])]):
         raise Refusal(Code.NOT_ONE_LABEL())
     parts = set(re.split(r"[\W_]", name))
 

@@ -37,7 +37,7 @@ def read_pictures(folder: Folder, levels: Levels | None, work: Work) -> Table:
     if len(folder.sizes) > limits.PICTURES:
         raise Refusal(Code.TOO_MANY_PICTURES(limit=limits.PICTURES))
     names = sorted(folder.sizes)
-    small = _shrink_all(names, lambda name: _within_limit(folder, name), levels, work)
+    small = _shrink_all(names, partial(_open_member, folder), levels, work)
     files = {PurePosixPath(name): file for name, file in zip(names, small.files, strict=True) if file}
     if not files:
         raise Refusal(small.notices[0] if small.oversized else Code.NO_PICTURES(file=folder.title))
@@ -88,7 +88,7 @@ def _shrink_all(names: Sequence[str], opener: Callable[[str], IO[bytes]], levels
     return _Shrunk([file or b"" for file in files], levels, list(oversized))
 
 
-def _within_limit(folder: Folder, name: str) -> IO[bytes]:
+def _open_member(folder: Folder, name: str) -> IO[bytes]:
     if is_picture_name(name) and folder.sizes[name] > limits.MEGABYTES * 1_000_000:
         raise Oversized
     return folder.open(name)
@@ -101,8 +101,10 @@ def _open_linked(folder: Path, name: str) -> IO[bytes]:
 
 
 def _finds_pictures(column: Column, folder: Path) -> bool:
+    if not column.names_pictures:
+        return False
     named = (_as_path(cell) for cell in column.cells.sample(SAMPLED_CELLS) if len(cell.encode()) < LONGEST_NAME)
-    return column.names_pictures and any((folder / name).is_file() for name in named)
+    return any((folder / name).is_file() for name in named)
 
 
 def _as_path(cell: str) -> str:

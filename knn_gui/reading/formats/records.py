@@ -169,11 +169,9 @@ def _wrapped_table(inner: dict[str, Record]) -> Record | None:
     holders = [each for each in inner.values() if _fields_of(list, each) or _fields_of(dict, each)]
     if len(holders) != 1 or all(map(str.isdecimal, holders[0])):
         return None
-    return (
-        holders[0]
-        if all(other is holders[0] or other.keys().isdisjoint(holders[0]) for other in inner.values())
-        else None
-    )
+    [holder] = holders
+    others = (other for other in inner.values() if other is not holder)
+    return holder if all(other.keys().isdisjoint(holder) for other in others) else None
 
 
 def _of_records_by_key(content: dict[str, Record]) -> list[Record]:
