@@ -257,6 +257,7 @@ class Code(Enum):
     )
     COPIES_VOTE = "Copies vote for each other, as you chose. That flatters the score."
     HONEST_REPEATS = "{share:.0%} of the rows repeat others, as so few different values will. They vote for each other."
+    FOCUSED = "Only these classes are tested, shown and learned from: {names}."
     GROUPED = "Rows that share a {column} are tested together, so the score is about new ones."
     NOT_GROUPED = "Rows that share a {column} vote for each other, as you chose. That flatters the score."
     NOT_COUNTED = (
@@ -306,6 +307,7 @@ class Code(Enum):
     TOO_MANY_FOLDS = "{folds} folds need as many rows with a class, but there are only {rows}. Use fewer folds."
     BAD_HOLDOUT = "Holding out {share:.4g} of {rows} rows leaves none to test on or none to train on."
     TOO_FEW_TO_COMPARE = "Comparing settings needs at least {least} rows with a class."
+    ONLY_ONE = "Give --only for at least two classes that have rows, or --only all."
     NO_CLASS_NAMED = "There is no class named {name}. The classes are: {names}."
     TOO_FEW_GROUPS = (
         "{folds} folds need as many groups, but there is only {count}. Use fewer folds.",

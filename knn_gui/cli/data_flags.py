@@ -5,10 +5,12 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
 
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import guess_roles, using
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Reading, Table
+from knn_gui.learning.costs import find_class
 from knn_gui.messages import Code, Refusal
 
 
@@ -33,6 +35,10 @@ def add_roles(parser: ArgumentParser) -> None:
     add("--keep-case", action="store_true", help="keep names apart that differ only in letter case")
     add("--keep-codes", action="store_true", help="keep a far-out -999 as a number, and NA as a class or category")
     add("--group", metavar="COL", help="test the rows that share its value together; or none (default: a subject)")
+    add("--name", metavar="COL", help="the column that names the rows, or none; train -o keeps names only with this")
+    add(
+        "--only", metavar="CLASS,CLASS", action="append", default=[], help="use the rows of these classes alone; or all"
+    )
     add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
     add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")
     add = parser.add_argument_group("pictures and text").add_argument
@@ -59,9 +65,10 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         return [table.find(name) for name in names if name.strip()]
 
     label, ignored = None if arguments.label is None else table.find(arguments.label), columns(arguments.ignore)
-    is_none = arguments.group is None or (arguments.group.lower() == "none" and arguments.group not in table.names)
-    group = [] if is_none else [table.find(arguments.group)]
-    roles = saved or guess_roles(table, label, ignored + group)
+    group, name = (_column_or_none(given, table) for given in (arguments.group, arguments.name))
+    roles = saved or guess_roles(
+        table, label, [*ignored, *(at for at in (group, name) if at is not None and not table.columns[at].pictures)]
+    )
     roles = roles if label is None else roles.with_label(label)
     roles = using(table, roles, columns(arguments.use)).with_use(ignored, False)
     for kind in Kind:
@@ -76,12 +83,14 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
     for encoder in arguments.encoder:
         roles = replace(roles, **{"text_encoder" if encoder in TEXT_ENCODERS else "picture_encoder": encoder})
     if arguments.group is not None:
-        roles = roles.with_group(next(iter(group), None))
+        roles = roles.with_group(group)
+    if arguments.name is not None:
+        roles = roles.with_name(name)
     if arguments.cut is not None:
         roles = replace(roles, cuts=_cuts(arguments.cut), merges=())
     if arguments.merge:
         roles = replace(
-            roles, merges=tuple((name, new) for name, _, new in (text.rpartition("=") for text in arguments.merge))
+            roles, merges=tuple((old, new) for old, _, new in (text.rpartition("=") for text in arguments.merge))
         )
     return replace(
         roles,
@@ -89,6 +98,21 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         keep_codes=roles.keep_codes or arguments.keep_codes,
         straighten=roles.straighten or arguments.straighten,
     )
+
+
+def focus_of_flags(arguments: Namespace, dataset: Dataset) -> tuple[str, ...]:
+    """The classes that --only names, as the dataset spells them."""
+    names = [name for text in arguments.only for name in ([text] if text in dataset.classes else text.split(","))]
+    if names == ["all"] and "all" not in dataset.classes:
+        return ()
+    labels = {find_class(dataset, name) for name in names}
+    if len(labels.intersection(dataset.labels[: len(dataset.table)].tolist())) < 2:
+        raise Refusal(Code.ONLY_ONE())
+    return tuple(dataset.classes[label] for label in sorted(labels))
+
+
+def _column_or_none(given: str | None, table: Table) -> int | None:
+    return None if given is None or (given.lower() == "none" and given not in table.names) else table.find(given)
 
 
 def _cuts(text: str) -> tuple[float, ...]:

@@ -107,9 +107,11 @@ def describe(report: Report) -> str:
             f"{report['cost']:.3f} cost per row. By majority vote: {report['majority_cost']:.3f}."
             f" Always {report['constant_answer']}: {report['constant_cost']:.3f}."
         ]
-    if len(classes := report["classes"]) <= WIDEST_CONFUSION:
-        areas = ["-" if area is None else f"{area:.3f}" for area in report["auc"].values()]
-        rows = [[name, *counts, area] for name, counts, area in zip(classes, report["confusion"], areas, strict=True)]
+    if len(classes := report["only"] or report["classes"]) <= WIDEST_CONFUSION:
+        places = [report["classes"].index(name) for name in classes]
+        confusion = np.array(report["confusion"])[np.ix_(places, places)].tolist()
+        areas = ["-" if area is None else f"{area:.3f}" for area in map(report["auc"].get, classes)]
+        rows = [[name, *counts, area] for name, counts, area in zip(classes, confusion, areas, strict=True)]
         lines += ["", *table_lines([["actual \\ predicted", *classes, "ROC area"], *rows])]
     if "importance" in report:
         title, form = ("added cost", ".3f") if "majority_cost" in report else ("added error", ".1%")

@@ -16,6 +16,7 @@ HINTS: dict[Code, str] = {
     Code.CODES_KEPT_APART: "Use --as-number if they are one.",
     Code.COPIES_TOGETHER: "Use --no-copies-together to let them.",
     Code.NOT_COUNTED: "Use --no-copies-together to count them.",
+    Code.FOCUSED: "For every class, give evaluate or train --only all.",
     Code.GROUPED: "Use --group none to test row by row.",
     Code.CHOOSE_ENCODER: "Give --encoder photos to download it, or --encoder pixels to do without.",
     Code.NOT_ENGLISH: "Give --encoder words.",

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.cli.data_flags import add_reading, add_roles, reading_of, roles_of
+from knn_gui.cli.data_flags import add_reading, add_roles, focus_of_flags, reading_of, roles_of
 from knn_gui.cli.model_flags import OWN_SECOND_FILE, settings_of, validation_of
 from knn_gui.data.building import never
 from knn_gui.data.edits.reloading import as_asked
@@ -17,7 +17,7 @@ from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import is_project, load_project
 from knn_gui.project.contents import Project
-from knn_gui.project.revising import on_table, with_photo_model
+from knn_gui.project.revising import on_table, with_photo_model, with_roles
 from knn_gui.project.sources import SourceFile
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
@@ -49,6 +49,8 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
     else:
         dataset = build_with_subject(table, roles, second, work, saved.dataset.excuses if saved else never)
     project = replace(saved or Project(dataset), dataset=dataset)
+    if arguments.only:
+        project = with_roles(project, replace(dataset.roles, only=focus_of_flags(arguments, dataset)), dataset, work)
     return replace(with_photo_model(project, work), settings=settings, validation=validation)
 
 

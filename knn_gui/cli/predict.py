@@ -1,9 +1,11 @@
 """knn-gui predict"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from knn_gui.arrays import Ints
 from knn_gui.cli.data_flags import add_reading, reading_of
 from knn_gui.cli.hints import with_hint
 from knn_gui.cli.inputs import add_model_source, use_model_source
@@ -11,12 +13,16 @@ from knn_gui.cli.outputs import add_export, check_sheet_output, export
 from knn_gui.cli.reports import Report, prediction_rows, table_lines, warn_if_slow, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
+from knn_gui.data.table import Kind
 from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.inspection.flip import find_flip
 from knn_gui.learning.scoring.gaps import gap_notices
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code
 from knn_gui.project.archive import load_project
+from knn_gui.project.contents import Project
 from knn_gui.project.revising import with_photo_model
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
@@ -28,6 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading(parser)
     add_model_source(parser)
     add_export(parser)
+    parser.add_argument(
+        "--explain", action="store_true", help="also find the least change that gives each row another class"
+    )
 
 
 def run(arguments: Namespace, work: Work) -> Report:
@@ -39,7 +48,9 @@ def run(arguments: Namespace, work: Work) -> Report:
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
     dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside(), saved.dataset.excuses)
     notices = [
-        notice for notice in dataset.notices if notice.code in (Code.IN_FILE, Code.BY_POSITION, Code.OTHER_UNITS)
+        notice
+        for notice in dataset.notices
+        if notice.code in (Code.IN_FILE, Code.BY_POSITION, Code.OTHER_UNITS, Code.FOCUSED)
     ]
     # The project's own second file has made way, so its test can only be on the table.
     validation = Validation() if saved.validation.kind == "file" else saved.validation
@@ -47,7 +58,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     if settings.learned and not project.finished_metric:
         notices += [Code.TRAINED_FIRST(learner=settings.learner.title), *warn_if_slow(project)]
     project, rows = project.trained(work.between(0.2, 0.5)), dataset.new_rows
-    answers = project.predict(rows, work.between(0.5, 0.8))
+    answers = project.predict(rows, work.between(0.5, 0.55 if arguments.explain else 0.8))
     notices += [*gap_notices(project, work.aside()), *answer_notices(dataset, rows, answers)]
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
     if arguments.output:
@@ -56,18 +67,56 @@ def run(arguments: Namespace, work: Work) -> Report:
             replace(project, validation=saved.validation),
             RowAnswers.of(dataset, (rows, answers)),
             None,
-            work.between(0.8, 1),
+            work.between(0.55, 0.6) if arguments.explain else work.between(0.8, 1),
         )
-    if arguments.json or not arguments.output:
+    if arguments.json or arguments.explain or not arguments.output:
         report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit, far=answers.far)
+    if arguments.explain:
+        for prediction, flip in zip(report["predictions"], _flips(project, rows, work.between(0.6, 1)), strict=True):
+            prediction |= flip
     return report
 
 
+def _flips(project: Project, rows: Ints, work: Work) -> Iterator[Report]:
+    dataset, predictor = project.dataset, project.predictor(work.aside())
+
+    def flip_of(row: int) -> Report:
+        flip = find_flip(Case(dataset, predictor, project.settings, row), work=work.alone())
+        if flip is None:
+            return {"flips_to": None, "flip": None}
+        changed = ((dataset.features[change.feature], float(flip.values[change.feature])) for change in flip.changes)
+        values = {
+            feature.name: value if feature.kind is Kind.NUMBER else feature.text(value) for feature, value in changed
+        }
+        return {"flips_to": dataset.classes[flip.label], "flip": values}
+
+    return work.sized(len(dataset)).each(flip_of, rows.tolist())
+
+
 def describe(report: Report) -> str:
-    if "output" in report:
-        return with_notices([f"Rows classified: {report['classified']}. Saved {report['output']}."], report)
+    saved = [f"Rows classified: {report['classified']}. Saved {report['output']}."] if "output" in report else []
+    predictions = report.get("predictions", [])
+    is_explained = any("flip" in row for row in predictions)
+    if saved and not is_explained:
+        return with_notices(saved, report)
     rows = [
         [row["row"], row["predicted"], f"{row['vote_share']:.0%}", " ".join(filter(row.get, ("tie", "far")))]
-        for row in report["predictions"]
+        for row in predictions
     ]
-    return with_notices(table_lines([["row", "predicted", "vote", ""], *rows]), report)
+    lines = table_lines([["row", "predicted", "vote", ""], *rows])
+    if is_explained:
+        width = max(map(len, lines))
+        flips = ["what would change the answer", *map(_flip_words, predictions)]
+        lines = [f"{line.ljust(width)}  {flip}" for line, flip in zip(lines, flips, strict=True)]
+        lines.append("The changes describe the model, not causes.")
+    return with_notices([*lines, *saved], report)
+
+
+def _flip_words(prediction: Report) -> str:
+    if prediction["flip"] is None:
+        return "none found"
+    changes = (
+        f"{name} = {value:.12g}" if isinstance(value, float) else f"{name} = {value}"
+        for name, value in prediction["flip"].items()
+    )
+    return " ".join(f"{prediction['flips_to']} with {', '.join(changes)}".split())

@@ -12,7 +12,6 @@ from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_candidates
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.caveats.dataset import varying_features
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
@@ -23,15 +22,15 @@ Report = dict[str, Any]
 
 def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
     dataset = experiment.dataset
-    used = varying_features(dataset)
     names = dataset.table.names
     return {
         "notices": list(dict.fromkeys(map(with_hint, [*dataset.notices, *notices]))),
         "rows": len(dataset.labelled),
         "label": dataset.label_name,
         "label_candidates": [names[at] for at in label_candidates(dataset.table)],
-        "features": [dataset.features[at].name for at in used],
+        "features": [dataset.features[at].name for at in dataset.varying],
         "classes": dataset.classes,
+        "only": [dataset.classes[label] for label in dataset.focus],
         "reading": {name: value for name, value in vars(dataset.table.reading).items() if value is not None},
         "model": experiment.settings.flags(),
     }
@@ -50,6 +49,10 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
         "columns_used": dataset.known_counts(rows),
         **more,
     }
+    if dataset.name_columns[-1] or dataset.name_columns[0]:
+        columns["name"] = np.array([dataset.name(row) or None for row in rows.tolist()], dtype=object)
+    if dataset.name_columns[0]:
+        columns["neighbor_names"] = np.vectorize(dataset.name, [object])(answers.neighbors.rows)
     lines = zip(*(column.tolist() for column in columns.values()), strict=True)
     return [
         dict(zip(columns, line, strict=True)) | ({} if label == NONE else {"actual": dataset.classes[label]})
@@ -73,8 +76,9 @@ def overview_lines(report: Report) -> list[str]:
     reading = ", ".join(f"{name} {value!r}" for name, value in report["reading"].items() if name != "header")
     header = "a header" if report["reading"].get("header") else "no header"
     features = counted(len(report["features"]), "feature", "features")
+    classes = report["only"] or report["classes"]
     lines = [
-        f"Data: {report['rows']} rows, {features}, {len(report['classes'])} classes in {report['label']}",
+        f"Data: {report['rows']} rows, {features}, {len(classes)} classes in {report['label']}",
         f"Read with {header}, {reading}" if reading else f"Read with {header}",
     ]
     if "model" in report:

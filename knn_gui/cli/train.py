@@ -46,7 +46,8 @@ def run(arguments: Namespace, work: Work) -> Report:
         report[project.settings.metric] = _linear_details(project, project.metric.linear)
     if arguments.output:
         if stored is None or _is_bare_model(stored) or (arguments.data and not own):
-            project = handed_on(project, work.aside())
+            asks_for_names = arguments.name is not None or (stored is not None and _is_bare_model(stored))
+            project = handed_on(project, work.aside(), project.dataset.roles.name if asks_for_names else None)
         elif not own:
             report["notices"].append(str(Code.WHOLE_COPY(file=arguments.output.name, original=arguments.file.name)))
         save_project(project, arguments.output, work, made_by=own.made_by if own else Maker.TRAIN, over=over)

@@ -7,7 +7,7 @@ import numpy as np
 from knn_gui import limits
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.both_files import BothFiles
-from knn_gui.data.classes import read_classes
+from knn_gui.data.classes import focus_of, read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
 from knn_gui.data.dataset import Dataset, lacking_their_picture
 from knn_gui.data.features import Feature, codes_as_values, read_values
@@ -36,7 +36,8 @@ def build_dataset(
     table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED, excused: Excuse = never
 ) -> Dataset:
     """Input that would give wrong answers is refused or, if it is `excused`, gets that message as a notice."""
-    if withheld := [table.columns[at].name for at in roles.needed if table.columns[at].withheld]:
+    named = [] if roles.name is None else [roles.name]
+    if withheld := [table.columns[at].name for at in (*roles.needed, *named) if table.columns[at].withheld]:
         raise Refusal(Code.WITHHELD(columns=withheld))
     builder = _Builder(table, roles, second, work, excused)
     classes, labels = read_classes(builder)
@@ -75,7 +76,9 @@ def build_dataset(
         if empty := [feature.name for feature in present if np.isnan(feature.values[len(table) :]).all()]:
             found.append(Code.EMPTY_COLUMNS(columns=empty))
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
-    return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups)
+    if focus := focus_of(classes, labels, table, roles.only):
+        notices.append(Code.FOCUSED(names=[classes[label] for label in focus]))
+    return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups, focus)
 
 
 def _why_no_features(table: Table, roles: Roles) -> Message:

@@ -1,7 +1,7 @@
 """From a column to classes: as written, cut into ranges, or merged under one name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from knn_gui import limits
 from knn_gui.arrays import Ints
 from knn_gui.data.both_files import BothFiles
 from knn_gui.data.missing import class_marks
-from knn_gui.data.table import Column
+from knn_gui.data.table import Column, Table
 from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Refusal
@@ -41,6 +41,15 @@ def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
     if unseen := both.names[len(own.names) :]:
         files.second_notices.append(Code.UNSEEN_CLASSES(names=unseen))
     return both.names, both.codes
+
+
+def focus_of(classes: Sequence[str], labels: Ints, table: Table, only: Collection[str]) -> tuple[int, ...]:
+    """The positions of those classes. None unless they leave something to tell apart, and something aside."""
+    if not only:
+        return ()
+    present = np.setdiff1d(np.delete(labels[: len(table)], list(table.left_out)), NONE).tolist()
+    focus = tuple(label for label in present if classes[label] in only)
+    return focus if 2 <= len(focus) < len(present) else ()
 
 
 def range_names(cuts: Sequence[float]) -> tuple[str, ...]:

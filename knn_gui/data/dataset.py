@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PureWindowsPath
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from knn_gui.data.features import Feature
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Album, Content
 from knn_gui.data.media.pictures import Pixels
+from knn_gui.data.naming import guess_name
 from knn_gui.data.roles import Roles
-from knn_gui.data.table import Kind, Table
+from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
 from knn_gui.messages import Code, Message, Refusal
 
@@ -30,6 +32,7 @@ class Dataset:
     labels: Ints  # a position in `classes`, or NONE
     notices: tuple[Message, ...]
     groups: Ints | None  # for each row, a number that it shares with the rows of its group
+    focus: tuple[int, ...] = ()  # the only classes whose rows are in use, if not all
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -42,10 +45,20 @@ class Dataset:
     def width(self) -> int:
         return sum(feature.width for feature in self.features)
 
+    @property
+    def classes_in_use(self) -> list[int]:
+        """The others keep their places in `classes`, and so their colors."""
+        return list(self.focus or range(len(self.classes)))
+
+    @cached_property
+    def in_focus(self) -> Bools:
+        """A row with no class always is."""
+        return np.isin(self.labels, [*self.focus, NONE]) if self.focus else np.ones(len(self), bool)
+
     @cached_property
     def in_use(self) -> Bools:
-        """False for the rows that an edit has left out, and for those of the table that lack their picture."""
-        in_use = np.ones(len(self), bool)
+        """False for the rows that are out of focus or left out, and for those of the table that lack their picture."""
+        in_use = self.in_focus.copy()
         in_use[lacking_their_picture(self.features, len(self.table))] = False
         in_use[list(self.table.left_out)] = False
         return in_use
@@ -65,7 +78,17 @@ class Dataset:
     @cached_property
     def second_labelled(self) -> Ints:
         """The second file's rows that have a class, and so can be tested."""
-        return len(self.table) + np.flatnonzero(self.labels[len(self.table) :] != NONE)
+        return len(self.table) + np.flatnonzero(((self.labels != NONE) & self.in_focus)[len(self.table) :])
+
+    @cached_property
+    def varying(self) -> list[int]:
+        """The features that are not constant among the rows that can train."""
+        return [at for at, feature in enumerate(self.features) if feature.varies_in(self.labelled)]
+
+    @property
+    def varying_columns(self) -> list[int]:
+        """Those of them that have a value to plot or to change, as a text or a picture has not."""
+        return [at for at in self.varying if self.features[at].content is None]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -147,6 +170,31 @@ class Dataset:
     def numbers(self, rows: Ints) -> Ints:
         """What people call these rows: their numbers from 1, each in its own file."""
         return np.where(rows < len(self.table), rows, rows - len(self.table)) + 1
+
+    @cached_property
+    def name_column(self) -> int | None:
+        roles = self.roles
+        return guess_name(self.table, roles.label, roles.used - {roles.group}) if roles.name_guessed else roles.name
+
+    @cached_property
+    def name_columns(self) -> list[Column | None]:
+        """For each of the `inputs`. A second file that lacks the table's column is judged for itself."""
+        places = [self.name_column]
+        if second := self.second:
+            match = None if self.name_column is None else second.matches[self.name_column]
+            if match is None and self.roles.name_guessed:
+                features = {second.matches[at] or 0 for at in self.roles.features if second.matches[at] is not None}
+                match = guess_name(second.table, second.matches[self.roles.label], features)
+            places.append(match)
+        return [None if at is None else table.columns[at] for table, at in zip(self.inputs, places, strict=True)]
+
+    def name(self, row: int) -> str:
+        """Empty for a row that has none. A picture goes by its file's name, without the folders."""
+        is_second = self.is_second(row)
+        if (column := self.name_columns[is_second]) is None:
+            return ""
+        cell = column.cells[row - is_second * len(self.table)].strip()
+        return PureWindowsPath(cell).name if column.pictures else cell
 
     def cell(self, row: int, column: int) -> str:
         """As written, in whichever file holds the row."""

@@ -1,5 +1,6 @@
 """One column as a feature: a number for every row, whatever the cells held."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,7 +10,7 @@ from itertools import compress
 import numpy as np
 
 from knn_gui import limits
-from knn_gui.arrays import Floats
+from knn_gui.arrays import Floats, Ints
 from knn_gui.data.media.content import Content, Texts
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE, Categories
@@ -42,6 +43,17 @@ class Feature:
     def span(self) -> tuple[float, float]:
         known = self.values[np.isfinite(self.values)]
         return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+
+    def varies_in(self, rows: Ints) -> bool:
+        values = self.values[rows]
+        known = values[~np.isnan(values)]
+        return bool(len(known) and (known.min() < known.max() or (self.is_category and len(known) < len(values))))
+
+    def can_have(self, value: float) -> bool:
+        """Whether a made-up row can have that value. An item of a text or a picture means nothing by itself."""
+        if self.content or self.is_category:
+            return math.isnan(value) or (self.is_category and value in range(len(self.categories)))
+        return not math.isinf(value)
 
     def text(self, value: float) -> str:
         if np.isnan(value):

@@ -10,7 +10,7 @@ from knn_gui.data.media.words import count_words
 from knn_gui.data.table import SAMPLE, Column, Kind, Table
 from knn_gui.messages import Code
 
-_ID_NAME = re.compile(
+ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|index|idx|rows?([\W_]?(no|num|number|id|names?))?|(.*\s)?(no|nr)\.|(.*\s)?#"
     r"|(acct|account|member|membership|customer|cust|user|patient|passenger|student|employee|order|invoice|policy"
     r"|sample|record|item|product|client|serial|case)[\W_]?(id|no|nr|num|nbr|number)|unnamed: 0|__index_level_0__"
@@ -52,7 +52,7 @@ def reason_to_leave_out(table: Table, at: int) -> Code | None:
         return Code.LEFT_OUT_DATES
     if _marks_split(column):
         return Code.LEFT_OUT_SPLIT
-    if _ID_NAME.fullmatch(column.name):
+    if ID_NAME.fullmatch(column.name):
         return Code.LEFT_OUT_ID
     if _mostly_differs(column) and column.names_pictures:
         return Code.LEFT_OUT_NO_PICTURES

@@ -22,6 +22,9 @@ class Roles:
     picture_encoder: str | None = None  # until one is chosen, "pixels" serves for all but photographs
     text_encoder: str = "words"
     straighten: bool = False  # the slant of handwriting, for the encoder "pixels"
+    name: int | None = None  # the column that the user chose to name the rows; without one they go by number
+    name_guessed: bool = True  # Until the user chooses, the column is judged from the table.
+    only: tuple[str, ...] = ()  # the classes to focus on, if not all; the rows of the others are set aside
 
     @property
     def features(self) -> list[int]:
@@ -36,10 +39,16 @@ class Roles:
         if column == self.label:
             return replace(self, label_guessed=False)
         group = None if self.group == column else self.group
-        return replace(self, label=column, label_guessed=False, group=group, cuts=(), merges=())
+        return replace(self, label=column, label_guessed=False, group=group, cuts=(), merges=(), only=())
 
     def with_group(self, column: int | None) -> "Roles":
         return replace(self, group=column, group_guessed=False)
+
+    def with_name(self, column: int | None) -> "Roles":
+        return replace(self, name=column, name_guessed=False)
+
+    def with_guessed_name(self) -> "Roles":
+        return replace(self, name=None, name_guessed=True)
 
     def with_use(self, columns: Iterable[int], used: bool) -> "Roles":
         return replace(self, used=self.used.union(columns) if used else self.used.difference(columns))

@@ -99,6 +99,7 @@ def _data_flags(dataset: Dataset) -> list[str]:
     if roles.cuts:
         flags.append("--cut=" + ",".join(f"{cut:.12g}" for cut in roles.cuts))
     flags += [f"--merge={name}={new}" for name, new in roles.merges]
+    flags += [f"--only={dataset.classes[label]}" for label in dataset.focus]
     if roles.grid:
         flags.append("--picture={}x{}".format(*roles.grid))
     encoders = (feature.content.encoder for feature in dataset.features if feature.content)

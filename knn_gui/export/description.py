@@ -17,19 +17,25 @@ def metric_words(settings: Settings) -> str:
     return ", ".join(parts)
 
 
+def brief_words(settings: Settings) -> str:
+    return f"{metric_words(settings)}, k\xa0=\xa0{settings.k}"
+
+
 def settings_words(settings: Settings) -> str:
     votes = tr("votes: {votes}", votes=tr(ALL_WEIGHTS[settings.weights]).lower())
     scaling = tr("scaling: {scaling}", scaling=tr(SCALINGS[settings.scaling]).lower())
-    return f"{metric_words(settings)}, k\xa0=\xa0{settings.k}, {votes}, {scaling}"
+    return f"{brief_words(settings)}, {votes}, {scaling}"
 
 
 def model_facts(experiment: Experiment) -> list[tuple[str, str]]:
     dataset, settings = experiment.dataset, experiment.settings
     features = ", ".join(feature.name for feature in dataset.features)
+    focus = ", ".join(dataset.classes[label] for label in dataset.focus)
     return [
         (tr("Training table"), dataset.table.name),
         (tr("Training rows"), f"{len(dataset.labelled):,}"),
         (tr("Predict"), dataset.label_name),
+        *([(tr("Only these classes"), focus)] if focus else []),
         (tr("From"), features if len(features) < 2000 else features[:2000] + "…"),
         (tr("Model"), settings_words(settings)),
         (tr("Flags"), " ".join(settings.flags())),

@@ -5,10 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.data.table import Kind
+from knn_gui.data.values.categories import NONE
 from knn_gui.export.sheets import Cell, Sheet, original_rows
 from knn_gui.language import tr
 from knn_gui.learning.encoders.encoder import Encoder
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.differences import value_text
+from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import Work
 
@@ -24,10 +28,13 @@ def answer_sheet(
     added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
     known = dataset.known_counts(rows)
     has_gaps = bool((known < len(dataset.features)).any())
+    has_names = dataset.name_columns[0] is not None
     if shares:
-        added += [tr("share for {name}", name=name) for name in dataset.classes]
+        added += [tr("share for {name}", name=dataset.classes[label]) for label in dataset.classes_in_use]
     if has_gaps:
         added.append(tr("columns used"))
+    if has_names:
+        added.append(tr("neighbor names"))
     while set(added) & set(table.names):
         added = [f"{name} (k-NN)" for name in added]
     flag = {True: tr("yes"), False: tr("no")}
@@ -61,26 +68,64 @@ def answer_sheet(
                 *cells,
                 *answer,
                 *flags,
-                *(class_shares.round(4).tolist() if shares else ()),
+                *(class_shares[dataset.classes_in_use].round(4).tolist() if shares else ()),
                 *([used] if has_gaps else ()),
+                *([" | ".join(map(dataset.name, voters.tolist()))] if has_names else ()),
             ]
 
     return Sheet([*table.names, *added], lines(), len(rows), table.reading.decimal or ".", about)
+
+
+def neighbor_lines(explanation: Explanation) -> list[list[str]]:
+    """A header, the row itself, and then each neighbor. The columns that differ most come first."""
+    case, dataset = explanation.case, explanation.case.dataset
+    order = [
+        at
+        for at in np.argsort(-explanation.feature_shares, kind="stable").tolist()
+        if dataset.features[at].kind is not Kind.PICTURE
+    ]
+
+    def line(row: int, *vote: str) -> list[str]:
+        label, number = int(dataset.labels[row]), str(dataset.numbers(np.array([row]))[0])
+        cells = (dataset.cell(row, dataset.features[at].column) for at in order)
+        return [
+            number,
+            "" if label == NONE else dataset.classes[label],
+            *vote,
+            *cells,
+            *[dataset.name(row)] * has_names,
+        ]
+
+    has_names = dataset.name_column is not None
+    header = [
+        tr("Row"),
+        tr("Class"),
+        tr("Distance"),
+        tr("Vote"),
+        *(dataset.features[at].name for at in order),
+        *[tr("Name")] * has_names,
+    ]
+    own = (
+        [tr("new"), "", "", "", *(value_text(case, at) for at in order)] if case.row is None else line(case.row, "", "")
+    )
+    votes = zip(explanation.neighbors.tolist(), explanation.distances, explanation.vote_shares, strict=False)
+    return [header, own, *(line(row, f"{distance:.4g}", f"{share:.0%}") for row, distance, share in votes)]
 
 
 def transformed_sheet(experiment: Experiment, work: Work) -> Sheet:
     """Every row in the learned space, where Euclidean distance is the model's distance."""
     dataset = experiment.dataset
     encoder, transform = _learned(experiment, work)
+    own_columns = [at for at in (dataset.roles.label, dataset.name_column) if at is not None]
 
     def rows() -> Iterator[list[Cell]]:
         for block in blocks(len(dataset.table), 1000):
             own = np.arange(block.start, block.stop)
             for row, point in zip(own, encoder.points(dataset, own) @ transform.T, strict=True):
-                yield [*point.tolist(), dataset.cell(int(row), dataset.roles.label)]
+                yield [*point.tolist(), *(dataset.cell(int(row), at) for at in own_columns)]
 
     names = [tr("Learned {number}", number=number + 1) for number in range(len(transform))]
-    return Sheet([*names, dataset.label_name], rows(), len(dataset.table))
+    return Sheet([*names, *(dataset.table.names[at] for at in own_columns)], rows(), len(dataset.table))
 
 
 def matrix_sheet(experiment: Experiment, work: Work, squared: bool) -> Sheet:

@@ -28,7 +28,7 @@ class Key:
         essential = replace(
             roles, used=features, kinds=kinds, keep_codes=False, label_guessed=False, group_guessed=False
         )
-        essential = replace(essential, picture_encoder=roles.picture_encoder or "pixels")
+        essential = replace(essential.with_guessed_name(), picture_encoder=roles.picture_encoder or "pixels")
         return Key(essential, settings.for_training(), validation and validation.for_learning(), fingerprint)
 
     def on_any_rows(self) -> "Key":

@@ -19,6 +19,7 @@ from knn_gui.data.media.vectors import remember
 from knn_gui.files import read_bytes, replacing
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import automatic
+from knn_gui.project.bookmark import BOOKMARK
 from knn_gui.project.choices import PICK, ROLES, SETTINGS, VALIDATION
 from knn_gui.project.comparisons import COMPARISON
 from knn_gui.project.contents import Encoded, Project
@@ -65,6 +66,8 @@ _PARTS = record(
         "picks": list_of(PICK),
         "comparison": maybe(COMPARISON),
         "notes": TEXT,
+        "pinned": maybe(SETTINGS),
+        "bookmark": maybe(BOOKMARK),
         "conflicts": list_of(pair(WHOLE, WHOLE)),
     },
     validation="protocol",
@@ -173,6 +176,7 @@ def _read(manifest: Json, path: Path, arrays: Arrays, work: Work) -> Project:
         second_source = _source(stored["source"], path)
     roles = ROLES.read(manifest["roles"], arrays)
     require(len(roles.kinds) == len(table.columns) and min(roles.used | {roles.label, roles.group or 0}) >= 0)
+    require(0 <= (roles.name or 0) < len(table.columns))
     require(roles.picture_encoder in (None, *PICTURE_ENCODERS) and roles.text_encoder in TEXT_ENCODERS)
     parts = _PARTS.read(manifest, arrays)
     require(all(0 <= row < len(table.as_read) and 0 <= at < len(table.columns) for row, at in parts["conflicts"]))

@@ -27,6 +27,9 @@ ROLES = record(
         "picture_encoder": maybe(TEXT),
         "text_encoder": TEXT,
         "straighten": FLAG,
+        "name": maybe(WHOLE),
+        "name_guessed": FLAG,
+        "only": list_of(TEXT),
     },
 )
 COSTS = list_of(pair(TEXT, NUMBER))

@@ -1,6 +1,6 @@
 """What a project holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from knn_gui.arrays import Floats, Ints
@@ -12,6 +12,7 @@ from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import MOST_LISTED, Code, Message
+from knn_gui.project.bookmark import Bookmark
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import UNWATCHED, Work
 
@@ -49,6 +50,8 @@ class Encoded:
 class Project(Experiment):
     comparison: Comparison | None = None
     notes: str = ""  # the user's, for the report
+    pinned: Settings | None = None  # to hold the present ones against, in the place of Euclidean distance
+    bookmark: Bookmark | None = None  # as the project was opened; the window takes a new one whenever it saves
     source: SourceFile | None = None  # of the table
     second_source: SourceFile | None = None
     conflicts: tuple[Place, ...] = ()  # edited cells that the source has since changed too, until the user chooses
@@ -77,6 +80,19 @@ class Project(Experiment):
             # One that the data cannot tell from the best has the same prospects.
             choices += [(ranking, entry) for ranking in rankings for entry in ranking.entries if entry.like_best]
         return next((ranking.fair_cost for ranking, entry in choices if entry.settings.flags() == flags), None)
+
+    def baseline(self) -> Experiment | None:
+        """What the present settings are held against: the pinned ones, or else Euclidean distance. None if the same.
+
+        Either is under the present costs, so that their scores can be compared.
+        """
+        settings = self.settings
+        other = (
+            replace(self.pinned, costs=settings.costs, balanced=settings.balanced)
+            if self.pinned
+            else settings.euclidean()
+        )
+        return None if other.flags() == settings.flags() else replace(self, settings=other).essentials()
 
     def plan(self, work: Work = UNWATCHED) -> Plan:
         """For Compare."""

@@ -17,20 +17,27 @@ from knn_gui.project.contents import Project
 from knn_gui.work import UNWATCHED, Work
 
 
-def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
-    """It gives the same answers, with no cell of an unused column, no absolute path, and no notes."""
-    roles, second, validation = project.dataset.roles, project.dataset.second, project.validation
-    old, anonymous = project.dataset, _anonymous_groups(project.dataset)
+def handed_on(project: Project, work: Work = UNWATCHED, name: int | None = None) -> Project:
+    """It gives the same answers, with no cell of an unused column, no absolute path, and no notes.
+
+    The rows' names may be private, and stay only if their column is given as `name`.
+    """
+    old, second, validation = project.dataset, project.dataset.second, project.validation
+    roles = old.roles.with_guessed_name() if name is None else old.roles.with_name(name)
+    kept = roles.needed if name is None else [*roles.needed, name]
+    anonymous = {} if name == roles.group else _anonymous_groups(old)
     # Its copies can also join two groups, and so shape the folds.
     if second and (validation.kind == "file" or (validation.copies_together and roles.group is not None)):
-        matched = {at for at in (second.matches[at] for at in roles.needed) if at is not None}
+        matched = {at for at in (second.matches[at] for at in kept) if at is not None}
         places = {at: match for at in anonymous if (match := second.matches[at]) is not None}
         renamed = {match: anonymous[at][len(old.table) :] for at, match in places.items()}
-        second = replace(second, table=_keeping(second.table, matched, {}, renamed))
+        second = replace(
+            second, table=_keeping(second.table, matched, {}, renamed, None if name is None else second.matches[name])
+        )
     else:
         second = None
     # A column that is withheld may be the one that showed a class to be a mark for missing.
-    table = _keeping(old.table, roles.needed, {roles.label: class_marks(old.table, roles)}, anonymous)
+    table = _keeping(old.table, kept, {roles.label: class_marks(old.table, roles)}, anonymous, name)
     for at in anonymous:
         roles = roles.with_use([at], False).with_kind(at, Kind.CATEGORY)
     dataset = build_dataset(table, roles, second, work, old.excuses)
@@ -48,7 +55,7 @@ def handed_on(project: Project, work: Work = UNWATCHED) -> Project:
         project.picks,
         source=source and replace(source, private=True),
         second_source=second_source and replace(second_source, private=True),
-        conflicts=tuple((row, at) for row, at in project.conflicts if at in roles.needed),
+        conflicts=tuple((row, at) for row, at in project.conflicts if at in kept),
     )
 
 
@@ -65,7 +72,11 @@ def _anonymous_groups(dataset: Dataset) -> dict[int, list[str]]:
 
 
 def _keeping(
-    table: Table, kept: Collection[int], marks: Mapping[int, Sequence[str]], rewritten: Mapping[int, list[str]]
+    table: Table,
+    kept: Collection[int],
+    marks: Mapping[int, Sequence[str]],
+    rewritten: Mapping[int, list[str]],
+    name: int | None,
 ) -> Table:
     """The other columns keep their names and places, so that a file with no header still matches."""
     names = [table.as_read.names[at] for at in kept if at not in rewritten]
@@ -73,7 +84,7 @@ def _keeping(
     def cut_down(version: Table) -> Table:
         empty = Cells(END.encode() * len(version))
         columns = [
-            _without_folders(column.marking(marks.get(at, ())))
+            _without_paths(column.marking(marks.get(at, ())), keep_names=at == name)
             if at in kept
             else Column(column.name, empty, withheld=True)
             for at, column in enumerate(version.columns)
@@ -94,10 +105,12 @@ def _keeping(
     return replace(cut_down(table), original=original, edits=edits) if edits else original
 
 
-def _without_folders(column: Column) -> Column:
-    """The project holds the pictures themselves, so an absolute path to one can give way to its name."""
+def _without_paths(column: Column, keep_names: bool) -> Column:
+    """The project holds the pictures themselves, so a path to one can give way to its name, or to a number."""
     if column.pictures is None:
         return column
+    if not keep_names:
+        return replace(column, cells=Cells(Cells.pack(str(row + 1) for row in range(len(column.cells)))))
     paths = ((cell, PureWindowsPath(cell.strip())) for cell in column.cells)  # which reads either kind of slash
     return replace(column, cells=Cells(Cells.pack(path.name if path.anchor else cell for cell, path in paths)))
 

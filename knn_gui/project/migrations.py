@@ -66,7 +66,7 @@ _VALUES_IN_2 = {
 
 
 def _from_2(manifest: Json) -> None:
-    manifest |= {"made_by": None, "stands_in_for": None, "conflicts": []}
+    manifest |= {"made_by": None, "stands_in_for": None, "conflicts": [], "pinned": None, "bookmark": None}
     for holder in _inputs(manifest):
         table = holder["table"]
         table["notices"] = [_notice_from_2(notice["code"], notice["values"]) for notice in table["notices"]]
@@ -82,6 +82,7 @@ def _from_2(manifest: Json) -> None:
     for holder in (manifest, *manifest["metrics"]):
         holder["settings"] = _settings_from_2(holder["settings"])
         holder["roles"] |= {"keep_codes": False, "group_guessed": False}
+        holder["roles"] |= {"name": None, "name_guessed": True, "only": []}
     # What the user did not ask for becomes automatic. Each metric keeps the rules that it was learned under.
     manifest["roles"]["group_guessed"] = manifest["roles"]["group"] is None
     manifest["protocol"]["copies_together"] = manifest["protocol"]["copies_together"] or None

@@ -34,7 +34,8 @@ def on_table(project: Project, table: Table, source: SourceFile | None, work: Wo
     contested = [*carry.changed_by_file(written_cells(edits)), *carry.places(project.conflicts).values()]
     conflicts = tuple(differing_from_file(dataset.table, contested))
     lost_rows = tuple(carry.lost_rows(edits))
-    return replace(_with_dataset(project, dataset), source=source, conflicts=conflicts, lost_rows=lost_rows)
+    moved = replace(project, source=source, conflicts=conflicts, lost_rows=lost_rows, bookmark=None)
+    return _with_dataset(moved, dataset)
 
 
 def with_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Project:

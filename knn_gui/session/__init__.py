@@ -13,6 +13,7 @@ from knn_gui.session.editor import Editor
 from knn_gui.session.exporter import Exporter
 from knn_gui.session.jobs.lanes import Lane, Lanes
 from knn_gui.session.results.analyses import Analyses
+from knn_gui.session.results.bookmarks import Bookmarks
 from knn_gui.session.results.comparer import Comparer
 from knn_gui.session.results.inspector import Inspector
 from knn_gui.session.results.mapper import Mapper
@@ -21,6 +22,7 @@ from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.trainer import Trainer
 from knn_gui.session.results.viewer import Side, Viewer
+from knn_gui.session.results.what_if import WhatIf
 
 
 class Session(QObject):
@@ -37,12 +39,14 @@ class Session(QObject):
         self.selection = selection = Selection(lanes, document, scorer)
         self.editor = Editor(document, scorer, selection)
         self.inspector = Inspector(lanes, document, trainer, selection, predictors)
+        self.what_if = WhatIf(lanes, document, self.inspector, predictors)
         self.viewer, self.before, self.after = (
             Viewer(lanes, document, trainer, selection, predictors, side) for side in Side
         )
         self.mappers = {viewer: Mapper(viewer) for viewer in (self.viewer, self.before, self.after)}
         self.comparer = Comparer(lanes, document, trainer)
-        self.analyses = Analyses(lanes, document, scorer, predictors, self.before, self.after)
+        self.analyses = Analyses(lanes, document, scorer, predictors, selection, self.after)
+        self.bookmarks = Bookmarks(document, selection, self.viewer, self.what_if)
         self.exporter = Exporter(lanes, document)
         self.chores = Lane(lanes)  # for small jobs of the window's own
         self.paster = Paster(lanes, document)

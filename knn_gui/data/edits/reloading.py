@@ -56,6 +56,8 @@ class CarryOver:
     def roles(self) -> Roles:
         """A column that is new stays unticked."""
         roles, place = self._roles, self._columns
+        if roles.name is not None:
+            roles = roles.with_name(place[roles.name]) if roles.name in place else roles.with_guessed_name()
         kinds = {match: roles.kinds[at] for at, match in place.items()}
         return replace(
             roles,

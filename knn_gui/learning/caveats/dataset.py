@@ -18,7 +18,7 @@ DOMINANT_SHARE = 0.8
 def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     rows = dataset.labelled
     notices = []
-    used = varying_features(dataset)
+    used = dataset.varying
     if constant := [feature.name for at, feature in enumerate(dataset.features) if at not in used]:
         notices.append(Code.CONSTANT(columns=constant))
     column = dataset.table.columns[dataset.roles.label]
@@ -43,17 +43,6 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
         if judged and _gives_away(feature.values[sample], dataset.labels[sample], feature.is_category):
             notices.append(Code.GIVEAWAY(column=feature.name))
     return notices
-
-
-def varying_features(dataset: Dataset) -> list[int]:
-    """Those that are not constant among the rows that can train."""
-    varying = []
-    for at, feature in enumerate(dataset.features):
-        values = feature.values[dataset.labelled]
-        known = values[~np.isnan(values)]
-        if len(known) and (known.min() < known.max() or (feature.is_category and len(known) < len(values))):
-            varying.append(at)
-    return varying
 
 
 def scaling_notices(dataset: Dataset, settings: Settings) -> list[Message]:

@@ -85,9 +85,12 @@ class Search:
 
     def among(self, kept: Bools, work: Work = UNWATCHED) -> "Search":
         """The same distances, with only some of the training rows to find."""
-        points = self.points[kept]
+        return self.over(self.rows[kept], self.labels[kept], self.points[kept], work)
+
+    def over(self, rows: Ints, labels: Ints, points: Floats, work: Work = UNWATCHED) -> "Search":
+        """The same distances, with these ascending rows to find."""
         index = self.distance.index(points, self.encoder.coded, work)
-        return replace(self, rows=self.rows[kept], labels=self.labels[kept], points=points, index=index)
+        return replace(self, rows=rows, labels=labels, points=points, index=index)
 
     def neighbors(
         self, points: Floats, k: int, own: Ints | None = None, groups: Ints | None = None, work: Work = UNWATCHED

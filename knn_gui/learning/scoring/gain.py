@@ -1,4 +1,4 @@
-"""Which rows a metric fixed and broke against Euclidean distance, and whether that is more than luck."""
+"""Which rows some settings fixed and broke against their baseline, and whether that is more than luck."""
 
 import math
 from dataclasses import dataclass

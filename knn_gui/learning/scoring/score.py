@@ -155,6 +155,13 @@ class Score:
         found = search.neighbors(search.points[some], min(self.held_out.depth, len(train)), work=work)
         return _cost_by_k(self.answers.rule, found, search.labels[some])
 
+    def confused_pairs(self, most: int) -> list[tuple[int, int, int]]:
+        """Two classes, and how many rows of either got the other. The most confused first."""
+        both_ways = np.triu(self.confusion + self.confusion.T, 1)
+        ones, others = np.nonzero(both_ways)
+        order = np.argsort(-both_ways[ones, others], kind="stable")[:most]
+        return [(int(ones[at]), int(others[at]), int(both_ways[ones[at], others[at]])) for at in order]
+
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
         return np.asarray(self.rows[(self.actual == actual) & (self.answers.predicted == predicted)])
 

@@ -1,1 +1,1 @@
-"""What the plots show, as plain arrays: projections, explanations, balls and decision regions."""
+"""What the plots show, as plain arrays: projections, balls and decision regions."""

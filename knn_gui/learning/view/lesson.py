@@ -1,47 +1,23 @@
-"""What LMNN did: to one row's surroundings, and to the features."""
+"""What a learned linear map did to the features."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.arrays import Floats, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Album
 from knn_gui.learning.encoders.contents import VectorEncoder
 from knn_gui.learning.encoders.principal import principal_directions
-from knn_gui.learning.learners.lmnn.problem import NO_TARGET, squared_lengths
+from knn_gui.learning.learners.lmnn.problem import squared_lengths
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
 
-NEAREST_SHOWN, IMPOSTORS_SHOWN = 60, 80
 LARGEST_HEAT_MAP = 200
 PICTURED = 7  # leading directions
-
-
-@dataclass(frozen=True, eq=False)
-class Surroundings:
-    """The shown rows at their true distances from the selected row, under one metric."""
-
-    distances: Floats
-    is_impostor: Bools
-    target_radius: float
-    shell_radius: float
-    impostors: Ints  # all of them, shown or not
-    wrong_neighbors: int
-    places: Floats  # shape (rows, 2): at those distances, in about their true directions
-
-
-@dataclass(frozen=True, eq=False)
-class RowLesson:
-    row: int
-    rows: Ints
-    angles: Floats  # They only spread the rows out, and are the same before and after.
-    is_target: Bools
-    before: Surroundings
-    after: Surroundings
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,61 +28,6 @@ class MetricLesson:
     matrix: Floats  # M, cut to its weightiest coordinates if it is very large
     wrong_neighbors: tuple[int, int] | None  # over all rows, before and after
     pictures: Floats | None  # for pixels, shape (pictures, height, width): the weights, then leading directions
-
-
-def row_lesson(search: Search, current: LinearMap, final: LinearMap, row: int, settings: Settings) -> RowLesson | None:
-    """None for a row with no targets. The targets are the `final` metric's, and "before" is its strength 0."""
-    place = int(np.searchsorted(final.rows, row))
-    if place == len(final.rows) or final.rows[place] != row:
-        return None
-    points = search.points_of(final.rows)
-    steps = points - points[place]
-    labels = search.labels[np.searchsorted(search.rows, final.rows)]
-    targets = final.targets[place][final.targets[place] != NO_TARGET]
-    if not len(targets):
-        return None
-    maps = [final.mapping(0.0), current.mapping()]
-    squares = [squared_lengths(steps @ mapping.T) for mapping in maps]
-    nearest = [np.argsort(square, kind="stable")[: NEAREST_SHOWN + 1] for square in squares]
-    impostors = [(labels != labels[place]) & (square < square[targets].max() + 1) for square in squares]
-    for square, inside in zip(squares, map(np.flatnonzero, impostors), strict=True):
-        nearest.append(inside[np.argsort(square[inside], kind="stable")[:IMPOSTORS_SHOWN]])
-    shown = np.setdiff1d(np.concatenate([targets, *nearest]), [place])
-
-    def surroundings(square: Floats, mapping: Floats, is_impostor: Bools) -> Surroundings:
-        distances, farthest = np.sqrt(square[shown]) * settings.unit, float(square[targets].max())
-        k = min(settings.k, len(points) - 1)
-        voters = Index(points, transform=mapping).search(points[[place]], k, np.array([place])).rows[0]
-        return Surroundings(
-            distances,
-            is_impostor[shown],
-            float(np.sqrt(farthest) * settings.unit),
-            float(np.sqrt(farthest + 1) * settings.unit),
-            final.rows[is_impostor],
-            int(np.count_nonzero(labels[voters] != labels[place])),
-            _flattened(steps[shown] @ mapping.T, flat) * distances[:, None],
-        )
-
-    flat = _directions(steps[shown]) if steps.shape[1] > 2 else np.pad(steps[shown], ((0, 0), (0, 2 - steps.shape[1])))
-    order = np.argsort(np.arctan2(flat[:, 1], flat[:, 0]))
-    angles = 2 * np.pi * np.argsort(order) / len(shown)
-    before, after = map(surroundings, squares, maps, impostors)
-    return RowLesson(row, final.rows[shown], angles, np.isin(shown, targets), before, after)
-
-
-def _directions(steps: Floats) -> Floats:
-    """Shape (rows, 2): the steps in the plane that shows their directions best."""
-    unit = steps / np.linalg.norm(steps, axis=1, keepdims=True).clip(min=1e-300)
-    flat = unit @ np.linalg.svd(unit, full_matrices=False)[2][:2].T
-    return np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
-
-
-def _flattened(steps: Floats, guide: Floats) -> Floats:
-    """Unit vectors in a plane, turned to lie as near as they can to the `guide`, so that two sides can be compared."""
-    flat = _directions(steps)
-    left, _, right = np.linalg.svd(flat.T @ guide)
-    flat = flat @ left @ right
-    return np.asarray(flat / np.linalg.norm(flat, axis=1, keepdims=True).clip(min=1e-300))
 
 
 def metric_lesson(

@@ -1,19 +1,20 @@
 """Linear maps from a model's scaled points to the two or three axes on screen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.encoders.principal import principal_directions
+from knn_gui.learning.encoders.principal import principal_directions, standard_units
 from knn_gui.learning.model.search import Search
 from knn_gui.work import Work
 
 FITTED_CELLS = 2_000_000
 THINNEST_SIDE = 0.25
+MOST_NAMED, LEAST_NAMED = 2, 0.25  # features of an axis, and the weight that each needs beside the heaviest
 
 
 class AxisKind(StrEnum):
@@ -35,7 +36,7 @@ class Projection:
     low: Floats
     high: Floats
     sides: Floats  # the box's proportions on screen; the longest side is 1
-    turned: bool = False  # the axes span the leading components, but were turned to match an earlier view
+    heaviest: tuple[tuple[int, ...], ...] = ()  # for each axis that mixes the features, those that weigh most in it
     lift: Callable[[Floats], Floats] | None = None  # comes before the matrix, under a metric that is no linear map
 
     @property
@@ -80,7 +81,7 @@ def onto_features(dataset: Dataset, search: Search, points: Floats, features: tu
     variances = encoder.variances(_fitted(search.points))
     share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
     coordinates = points @ matrix + offset
-    low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
+    low, high = _padded(coordinates[dataset.in_use])
     # True proportions keep a sphere round, unless they would squeeze an axis flat.
     sides = (high - low) / units / ((high - low) / units).max()
     sides = sides if sides.min() >= THINNEST_SIDE else np.ones(len(features))
@@ -88,9 +89,16 @@ def onto_features(dataset: Dataset, search: Search, points: Floats, features: tu
 
 
 def onto_components(
-    search: Search, points: Floats, kind: AxisKind, count: int, unit: float, previous: Floats | None, work: Work
+    dataset: Dataset,
+    search: Search,
+    points: Floats,
+    kind: AxisKind,
+    count: int,
+    unit: float,
+    guide: Floats | None,
+    work: Work,
 ) -> Projection:
-    """The leading principal directions, turned if need be to lie as near as they can to `previous` coordinates."""
+    """The leading principal directions, turned if need be to lie as near as they can to the `guide`'s places."""
     transform = (
         search.distance.transform * unit if kind is AxisKind.LEARNED and search.distance.transform is not None else None
     )
@@ -108,26 +116,39 @@ def onto_components(
     matrix = (directions if transform is None else directions @ transform).T
     offset = -fitted.mean(axis=0) @ matrix
     coordinates = points @ matrix + offset
-    turned = previous is not None and previous.shape == coordinates.shape
-    if previous is not None and turned:
-        deviations = previous - previous.mean(axis=0)
-        left, _, right = np.linalg.svd(coordinates.T @ (deviations / (np.abs(deviations).max() or 1.0)))
+    if guide is not None:
+        deviations = guide[search.rows, : len(offset)] - guide[search.rows, : len(offset)].mean(axis=0)
+        left, _, right = np.linalg.svd(coordinates[search.rows].T @ deviations)
         matrix, offset, coordinates = matrix @ left @ right, offset @ left @ right, coordinates @ left @ right
-    low, high = _padded(coordinates.min(axis=0), coordinates.max(axis=0))
-    lengths = np.maximum(high - low, THINNEST_SIDE * np.ptp(coordinates, axis=0).max())
+    low, high = _padded(coordinates[dataset.in_use])
+    lengths = np.maximum(high - low, THINNEST_SIDE * np.ptp(coordinates[dataset.in_use], axis=0).max())
     low, high = (high + low - lengths) / 2, (high + low + lengths) / 2
-    return Projection(kind, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), turned, lift)
+    heaviest = _heaviest(search, None if lift else matrix, coordinates) if len(dataset.features) > 1 else ()
+    return Projection(kind, (), matrix, offset, share, coordinates, low, high, lengths / lengths.max(), heaviest, lift)
 
 
-def in_frame_of(projection: Projection, other: Projection) -> Projection:
-    """With the other's box, so that a small change of model does not resize the picture."""
-    return replace(projection, low=other.low, high=other.high, sides=other.sides)
+def _heaviest(search: Search, matrix: Floats | None, coordinates: Floats) -> tuple[tuple[int, ...], ...]:
+    """By the variance that each feature gives an axis by itself or, with no `matrix`, by its correlation with it."""
+    some = slice(0, None, 1 + len(search.rows) // 2000)
+    points = search.encoder.without_codes(search.points[some])
+    units = standard_units(points)
+    if matrix is None:
+        loadings = ((points - points.mean(axis=0)) / units).T @ coordinates[search.rows[some]]
+    else:
+        loadings = matrix * units[:, None]
+    heaviest = []
+    for loading in loadings.T:
+        weights = search.encoder.per_feature((loading / (np.abs(loading).max() or 1.0)) ** 2)
+        leading = np.argsort(-weights, kind="stable")[:MOST_NAMED]
+        heaviest.append(tuple(leading[weights[leading] > LEAST_NAMED * weights.max()].tolist()))
+    return tuple(heaviest)
 
 
 def _fitted(points: Floats) -> Floats:
     return points[:: 1 + points.size // FITTED_CELLS] if len(points) > 1000 else points
 
 
-def _padded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+def _padded(coordinates: Floats) -> tuple[Floats, Floats]:
+    low, high = coordinates.min(axis=0), coordinates.max(axis=0)
     pad = np.where(high > low, 0.03 * (high - low), np.maximum(np.abs(high), 1.0) / 2)
     return low - pad, high + pad

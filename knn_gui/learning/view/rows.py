@@ -7,6 +7,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr
 from knn_gui.learning.scoring.copies import find_copies
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import UNWATCHED, Work
@@ -41,12 +42,7 @@ def rows_holding(dataset: Dataset, text: str, work: Work = UNWATCHED) -> Bools:
     for table in dataset.inputs:
         found = np.zeros(len(table), bool)
         for column in table.columns:
-            done = 0
-            for page in column.cells.pages():
-                work.check()
-                if wanted in "\0".join(page).casefold():
-                    found[done : done + len(page)] |= [wanted in cell.casefold() for cell in page]
-                done += len(page)
+            found |= _cells_holding(column, wanted, work)
         parts.append(found)
     return np.concatenate(parts)
 
@@ -70,3 +66,35 @@ def sort_keys(dataset: Dataset, column: int, in_second: bool = False) -> Floats:
         return np.array([*(places[name] for name in each.categories.names), np.nan])[each.categories.codes]
 
     return np.concatenate([ranks(each) if each else np.full(size, np.nan) for each, size in columns])
+
+
+def rows_named(dataset: Dataset, text: str, most: int, work: Work = UNWATCHED) -> list[int]:
+    """The best matches: rows with that very name, with that number, with it in their name, or in any cell."""
+    wanted = " ".join(text.casefold().split())
+    if column := dataset.name_columns[0]:  # as the card writes it: "id 855167"
+        wanted = wanted.removeprefix(f"{column.name.casefold()} ")
+    exact: list[int] = []
+    partly: list[int] = []
+    for column, start in zip(dataset.name_columns, (0, len(dataset.table)), strict=False):
+        for row in (start + np.flatnonzero(_cells_holding(column, wanted, work))).tolist() if column else ():
+            if len(exact) >= most:
+                break
+            (exact if dataset.name(row).casefold() == wanted else partly).append(row)
+    number = wanted.removeprefix(tr("Row {number}", number="").casefold()).strip()
+    numbered = (
+        [int(number) - 1] if number.isdecimal() and len(number) < 10 and 0 < int(number) <= len(dataset.table) else []
+    )
+    found = [*exact, *numbered, *partly[:most]]
+    if not found:
+        found = np.flatnonzero(rows_holding(dataset, wanted, work))[:most].tolist()
+    return list(dict.fromkeys(found))[:most]
+
+
+def _cells_holding(column: Column, wanted: str, work: Work) -> Bools:
+    found, done = np.zeros(len(column.cells), bool), 0
+    for page in column.cells.pages():
+        work.check()
+        if wanted in "\0".join(page).casefold():
+            found[done : done + len(page)] = [wanted in cell.casefold() for cell in page]
+        done += len(page)
+    return found

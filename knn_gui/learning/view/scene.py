@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.search import Search
-from knn_gui.learning.view.projection import AxisKind, Projection, in_frame_of, onto_components, onto_features
+from knn_gui.learning.view.projection import AxisKind, Projection, onto_components, onto_features
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -18,15 +18,14 @@ class AxisChoice:
 
     @staticmethod
     def suited_to(dataset: Dataset) -> "AxisChoice":
-        plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
+        plain = dataset.varying_columns
         by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
-        return AxisChoice(
-            AxisKind.FEATURES if len(plain) == len(dataset.features) <= 3 else AxisKind.COMPONENTS, tuple(by_use[:3])
-        )
+        shows_all = 0 < len(plain) == len(dataset.varying) <= 3
+        return AxisChoice(AxisKind.FEATURES if shows_all else AxisKind.COMPONENTS, tuple(by_use[:3]))
 
     def exist_in(self, dataset: Dataset) -> bool:
-        plain = {at for at, feature in enumerate(dataset.features) if feature.content is None}
-        return set(self.features) <= plain and (bool(self.features) or self.kind is not AxisKind.FEATURES)
+        is_possible = set(self.features) <= set(dataset.varying_columns)
+        return is_possible and (bool(self.features) or self.kind is not AxisKind.FEATURES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,41 +35,25 @@ class Scene:
     volume: Projection
     plane: Projection
     positions: Floats  # of every row, in the volume's box
-    held_out: Ints  # rows that this model tests rather than trains on
 
 
 def build_scene(
-    dataset: Dataset,
-    search: Search,
-    axes: AxisChoice,
-    unit: float,
-    held_out: Ints,
-    previous: Scene | None = None,
-    work: Work = UNWATCHED,
+    dataset: Dataset, search: Search, axes: AxisChoice, unit: float, guide: Scene | None = None, work: Work = UNWATCHED
 ) -> Scene:
-    """Aligned to `previous`, so that the picture moves no more than it must."""
+    """A learned space has no orientation of its own. It is turned to lie as near as it can to the `guide`."""
     rows = np.arange(len(dataset))
     points = search.filled(search.encoder.row_queries(dataset, rows, work), rows, work=work.aside())
     kind = AxisKind.COMPONENTS if axes.kind is AxisKind.LEARNED and not search.distance.is_learned else axes.kind
-    if previous is not None and previous.dataset is not dataset:
-        previous = None
 
-    def project(count: int, earlier: Projection | None) -> Projection:
+    def project(count: int, like: Projection | None) -> Projection:
         if kind is AxisKind.FEATURES:
             return onto_features(dataset, search, points, axes.features[:count])
-        guide = None
-        if earlier is not None and (kind is AxisKind.LEARNED or (earlier.kind is kind and len(held_out))):
-            guide = earlier.to_box(earlier.coordinates)[:, : earlier.dimensions].astype(float)
-        projection = onto_components(search, points, kind, count, unit, guide, work)
-        # A fold's components are near those of all rows, and the same frame keeps the picture still.
-        if earlier is not None and len(held_out) and kind is AxisKind.COMPONENTS and projection.turned:
-            fits = np.abs(earlier.to_box(projection.coordinates)).max() < 1.2
-            return in_frame_of(projection, earlier) if fits else projection
-        return projection
+        places = like.to_box(like.coordinates).astype(float) if like and kind is AxisKind.LEARNED else None
+        return onto_components(dataset, search, points, kind, count, unit, places, work)
 
-    volume = project(3, previous.volume if previous else None)
-    plane = project(2, previous.plane if previous else None)
-    return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates), held_out)
+    volume = project(3, guide.volume if guide else None)
+    plane = project(2, guide.plane if guide else None)
+    return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates))
 
 
 def way_back(search: Search, projection: Projection) -> Floats | None:

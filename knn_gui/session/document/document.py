@@ -1,7 +1,7 @@
 """The open project: opening it, changing it, and telling whether it holds unsaved work."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from knn_gui.learning.costs import suited
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Message, Refusal
 from knn_gui.project import revising
+from knn_gui.project.bookmark import Bookmark
 from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.reading.shapes import Shape
@@ -45,6 +46,7 @@ class Document(QObject):
         super().__init__(lanes)
         self.opened_from: Origin | None = None  # unlike `origin`, also a project, and never changed by a reload
         self.revision = 0  # counts the user's changes
+        self.take_bookmark: Callable[[], Bookmark | None] = lambda: None
         self.history = History(lanes)
         self.history.changed.connect(self._follow)
         self.history.refused.connect(lanes.refused)
@@ -67,6 +69,10 @@ class Document(QObject):
         """Without the changes that are still on their way: `when_settled` waits for those."""
         assert self._project is not None
         return self._project
+
+    @property
+    def to_save(self) -> Project:
+        return replace(self.project, bookmark=self.take_bookmark())
 
     @property
     def dataset(self) -> Dataset:
@@ -125,11 +131,11 @@ class Document(QObject):
         if now.comparison is not kept.comparison or now.notes != kept.notes:
             return True
         if self._file:
-            parts = ("dataset", "settings", "validation", "store", "conflicts")
+            parts = ("dataset", "settings", "validation", "store", "conflicts", "pinned")
             return any(getattr(now, part) != getattr(kept, part) for part in parts)
         if now.dataset.table.edits or now.dataset.second:
             return True
-        has_new_roles = now.dataset.roles != kept.dataset.roles
+        has_new_roles = replace(now.dataset.roles, only=()) != replace(kept.dataset.roles, only=())
         has_new_marks = now.dataset.table.reading.missing != kept.dataset.table.reading.missing
         return not self.is_sample and (
             has_new_roles or has_new_marks or now.settings.has_costs or bool(now.store.entries)
@@ -183,7 +189,11 @@ class Document(QObject):
 
     def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
         shown = self.dataset
-        if not max(roles.label, roles.group or 0, *roles.used) < len(roles.kinds) == len(shown.table.columns):
+        if (
+            not max(roles.label, roles.group or 0, roles.name or 0, *roles.used)
+            < len(roles.kinds)
+            == len(shown.table.columns)
+        ):
             return  # A control still showed the columns of the table before.
 
         def revise(project: Project, work: Work) -> Project:
@@ -195,6 +205,10 @@ class Document(QObject):
             self.history.give_up(waiting[0])
         else:
             self._add(Step(_of_project(revise), roles=(roles, shown)))
+
+    def focus_on(self, names: Iterable[str]) -> None:
+        """With no names, on all classes again."""
+        self.change_roles(replace(self.roles, only=tuple(names)))
 
     def change_second(self, second: SecondFile | None, as_test: bool = False, shown: Dataset | None = None) -> None:
         """`shown` is the dataset that its columns were matched to."""
@@ -239,8 +253,8 @@ class Document(QObject):
             self._add(replace(step, gesture=None, result=None, is_done=False))
 
     def attach(self, **results: Any) -> None:
-        """Learned metrics, Compare's results or notes. Undo leaves these alone."""
-        if "notes" in results:  # Of these, only they are the user's own change.
+        """Learned metrics, Compare's results, notes or the pinned settings. Undo leaves these alone."""
+        if "notes" in results or "pinned" in results:  # Of these, only they are the user's own change.
             self.revision += 1
         self._project = replace(self.project, **results)
         self.changed.emit()
@@ -261,7 +275,8 @@ class Document(QObject):
 
         def prepare(job: Job) -> Opened:
             opened = read(job)
-            _ = opened.project.dataset.fingerprint  # here, rather than on the main thread
+            dataset = opened.project.dataset
+            _ = dataset.fingerprint, dataset.varying  # here, rather than on the main thread
             return opened
 
         def arrive(opened: Opened) -> None:
@@ -315,7 +330,7 @@ class Document(QObject):
         assert self.history.present is not None
         now = self.project
         self._project = replace(
-            self.history.present.project, store=now.store, comparison=now.comparison, notes=now.notes
+            self.history.present.project, store=now.store, comparison=now.comparison, notes=now.notes, pinned=now.pinned
         )
         self.changed.emit()
         self._act_if_settled()

@@ -127,7 +127,7 @@ class History(QObject):
 
         def work_out(job: Job) -> State:
             state = change(before, job.work)
-            _ = state.project.dataset.fingerprint  # here, rather than on the main thread
+            _ = state.project.dataset.fingerprint, state.project.dataset.varying  # here, rather than on the main thread
             return state
 
         def land(state: State) -> None:

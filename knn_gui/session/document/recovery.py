@@ -72,7 +72,7 @@ class Recovery(QObject):
             self._soon.start()
 
     def _write(self) -> None:
-        file, project, modified = self._file, self._document.project, self._document.modified
+        file, project, modified = self._file, self._document.to_save, self._document.modified
         if file is None or (not modified and file not in self._locks) or not self._lock(file):
             return
 

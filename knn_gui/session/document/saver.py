@@ -34,7 +34,7 @@ class Saver(QObject):
         self._document.when_settled(lambda: self._write(path.absolute(), regardless))
 
     def _write(self, path: Path, regardless: bool) -> None:
-        project, digests = self._document.project, self._digests
+        project, digests = self._document.to_save, self._digests
 
         def write(job: Job) -> str | Message:
             try:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from knn_gui.learning.experiment import Cache
 
 Value = TypeVar("Value")
-MOST_ENTRIES = 32
+MOST_ENTRIES = 64
 MOST_NUMBERS = 25_000_000
 
 

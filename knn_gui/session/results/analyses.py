@@ -4,24 +4,31 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.differences import CHOSEN, Differences, contrast_of
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.scoring.curves import Curve, class_curve
 from knn_gui.learning.scoring.importance import Importance, feature_importance
-from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.clusters import Clusters, lay_out
 from knn_gui.learning.view.lesson import MetricLesson, metric_lesson
+from knn_gui.learning.view.rows import rows_named
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lanes
 from knn_gui.session.jobs.on_demand import OnDemand
 from knn_gui.session.results.listing import Query, list_rows
 from knn_gui.session.results.predictors import Predictors
 from knn_gui.session.results.scorer import Results, Scorer
+from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.viewer import Viewer
+
+MOST_FOUND = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +44,36 @@ class MetricInView(NamedTuple):
     settings: Settings
 
 
+class Contrasted(NamedTuple):
+    """Two classes, or else some rows and the rest."""
+
+    dataset: Dataset
+    pair: tuple[int, int] | None
+    rows: bytes
+
+
 class Analyses:
     def __init__(
-        self, lanes: Lanes, document: Document, scorer: Scorer, predictors: Predictors, before: Viewer, after: Viewer
+        self,
+        lanes: Lanes,
+        document: Document,
+        scorer: Scorer,
+        predictors: Predictors,
+        selection: Selection,
+        after: Viewer,
     ) -> None:
         self.curve_class: str | None = None  # None for the rarest
         self.query = Query()
+        self.sought = ""  # the text that a row is to be found by
         self._document, self._scorer, self._predictors = document, scorer, predictors
-        self._before, self._after = before, after
+        self._selection, self._after = selection, after
         self.curves = OnDemand(lanes, self._for_curves, _curves, scorer.changed)
         self.importance = OnDemand(lanes, self._for_importance, _importance, scorer.changed)
         self.lesson = OnDemand(lanes, self._for_lesson, _lesson, after.changed)
         self.clusters = OnDemand(lanes, self._for_clusters, self._clusters, document.changed)
-        self.pinned_score = OnDemand(
-            lanes, self._for_pinned_score, self._pinned_score, document.changed, before.changed
-        )
+        self.contrast = OnDemand(lanes, self._for_contrast, _contrast, selection.changed)
         self.listing = OnDemand(lanes, self._for_listing, _listing, scorer.changed)
+        self.found = OnDemand(lanes, self._for_found, _found, document.changed)
         document.opened.connect(self._forget)
 
     def choose_curve(self, name: str) -> None:
@@ -63,16 +84,28 @@ class Analyses:
         self.query = query
         self.listing.follow()
 
+    def seek(self, text: str) -> None:
+        self.sought = text
+        self.found.follow()
+
     def _forget(self) -> None:
-        self.curve_class, self.query = None, Query()
-        for analysis in (self.curves, self.importance, self.lesson, self.clusters, self.pinned_score, self.listing):
+        self.curve_class, self.query, self.sought = None, Query(), ""
+        for analysis in (
+            self.curves,
+            self.importance,
+            self.lesson,
+            self.clusters,
+            self.contrast,
+            self.listing,
+            self.found,
+        ):
             analysis.forget()
 
     def _for_curves(self) -> tuple[Results, int] | None:
         if (results := self._scorer.current) is None:
             return None
-        classes = results.dataset.classes
-        return results, classes.index(self.curve_class) if self.curve_class in classes else results.score.rarest_class
+        labels = {results.dataset.classes[label]: label for label in results.dataset.classes_in_use}
+        return results, labels.get(self.curve_class or "", results.score.rarest_class)
 
     def _for_importance(self) -> Experiment | None:
         results = self._scorer.current
@@ -97,11 +130,12 @@ class Analyses:
             show(clusters)
         return clusters
 
-    def _for_pinned_score(self) -> Experiment | None:
-        return self._before.experiment if self._before.pinned else None
+    def _for_contrast(self) -> Contrasted | None:
+        rows, pair = self._selection.rows, self._selection.pair
+        return None if rows is None else Contrasted(self._document.dataset, pair, rows.astype(np.intp).tobytes())
 
-    def _pinned_score(self, experiment: Experiment, job: Job, _show: Callable[[Score], None]) -> Score:
-        return experiment.score(job.work, self._predictors.cache)
+    def _for_found(self) -> tuple[Dataset, str] | None:
+        return (self._document.dataset, self.sought) if self.sought else None
 
     def _for_listing(self) -> tuple[Results, Query] | None:
         return (self._scorer.results, self.query) if self._scorer.results else None
@@ -130,3 +164,17 @@ def _lesson(wanted: MetricInView, job: Job, show: Callable[[MetricLesson], None]
 
 def _listing(wanted: tuple[Results, Query], job: Job, _show: Callable[[Ints], None]) -> Ints:
     return list_rows(*wanted, job.work)
+
+
+def _contrast(wanted: Contrasted, job: Job, _show: Callable[[Differences], None]) -> Differences:
+    dataset, labelled = wanted.dataset, wanted.dataset.labelled
+    if wanted.pair:
+        members = {label: labelled[dataset.labels[labelled] == label] for label in wanted.pair}
+    else:
+        rows = np.frombuffer(wanted.rows, np.intp)
+        members = {CHOSEN: rows, NONE: np.setdiff1d(np.flatnonzero(dataset.in_use), rows)}
+    return contrast_of(dataset, members, job.work)
+
+
+def _found(wanted: tuple[Dataset, str], job: Job, _show: Callable[[list[int]], None]) -> list[int]:
+    return rows_named(*wanted, MOST_FOUND, job.work)

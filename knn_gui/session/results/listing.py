@@ -10,12 +10,13 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Column
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later
+from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.view.rows import UNSURE, copy_rows, rows_holding, sort_keys
 from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.work import Work
 
-ROW, ACTUAL, PREDICTED, VOTE, REMARKS, FIRST_OWN = range(6)  # the columns
+ROW, ACTUAL, PREDICTED, VOTE, REMARKS, VOTES_FOR, MISLEADS, FIRST_OWN = range(8)  # the columns
 
 
 class Filter(Enum):
@@ -66,6 +67,7 @@ def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
 def list_rows(results: Results, query: Query, work: Work) -> Ints:
     dataset, winners = results.dataset, results.answers.predicted
     rows = _filtered(results, query, work)
+    rows = rows[dataset.in_focus[rows]]
     for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
         if name in dataset.classes:
             rows = rows[labels[rows] == dataset.classes.index(name)]
@@ -100,5 +102,8 @@ def _keys(results: Results, column: int) -> Floats:
     dataset, answers = results.dataset, results.answers
     if column >= FIRST_OWN:
         return sort_keys(dataset, *own_columns(dataset)[column - FIRST_OWN])
+    if column in (VOTES_FOR, MISLEADS):
+        reliance = results.reliance or Reliance.of(answers)
+        return (reliance.votes_for if column == VOTES_FOR else reliance.misleads).astype(float)
     remarks = 4.0 * answers.wrong + 2 * answers.far + answers.tied
     return np.asarray((dataset.labels, answers.predicted, answers.share, -remarks)[column - ACTUAL], float)

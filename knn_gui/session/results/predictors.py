@@ -7,13 +7,15 @@ import numpy as np
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.case import Case, Subject
+from knn_gui.learning.inspection.explanation import Explanation
+from knn_gui.learning.inspection.kept_out import KeptOut, kept_out
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_rule, build_search
-from knn_gui.learning.scoring.splits import Split, make_splits
+from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.explanation import Explanation, explain_vote
 from knn_gui.messages import Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.cache import ResultCache
@@ -30,11 +32,9 @@ class ChosenPredictor:
     fold: int | None  # from 0; None for the predictor of all labelled rows
     is_test: bool  # whether it is the one that tested the row
 
-    def explain(self, dataset: Dataset, subject: int | bytes, work: Work) -> Explanation:
-        """`subject` is a row, or the bytes of a new point's values."""
+    def case(self, dataset: Dataset, subject: Subject) -> Case:
         dataset.check_settled()
-        row_or_values = np.frombuffer(subject) if isinstance(subject, bytes) else subject
-        return explain_vote(dataset, self.predictor, self.settings, row_or_values, self.split.groups, work)
+        return Case(dataset, self.predictor, self.settings, subject, self.split.groups)
 
 
 class Predictors:
@@ -70,6 +70,25 @@ class Predictors:
                 return self._build(experiment, split, fold, metrics[number] if metrics else None, None, work)
         rows = dataset.labelled
         return self._build(experiment, Split(rows, rows[:0]), None, experiment.finished_metric, None, work)
+
+    def kept_out(
+        self, experiment: Experiment, chosen: ChosenPredictor, explanation: Explanation, work: Work
+    ) -> list[KeptOut]:
+        """On a worker thread."""
+        if not chosen.is_test:
+            return []
+        dataset, validation, search = experiment.dataset, experiment.validation.essentials(), chosen.predictor.search
+
+        def build_fellows() -> Search:
+            rows = chosen.split.test
+            return search.over(rows, dataset.labels[rows], search.encoder.points(dataset, rows, work), work)
+
+        is_held_out = len(search.rows) < len(dataset.labelled)
+        fellows = self.cache.get(("fellows", search), build_fellows) if is_held_out else None
+        together = self.cache.get(
+            ("together", dataset, validation), lambda: tested_groups(dataset, validation, [chosen.split], work)
+        )
+        return kept_out(explanation, fellows, together, work)
 
     def _build(
         self,

@@ -1,5 +1,6 @@
 """Keeps the score, the new rows' classes and the notices in step with the document."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,13 +11,14 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_rivals
 from knn_gui.learning.caveats.score import answer_notices
 from knn_gui.learning.experiment import Cache, Experiment
+from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.gaps import gap_notices
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.view.rows import reviewed_rows
-from knn_gui.messages import Message
+from knn_gui.messages import Message, Refusal
 from knn_gui.project.contents import Project
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -34,9 +36,10 @@ class Results:
     score: Score
     answers: RowAnswers
     cost_by_k: Floats
-    baseline: Score | None = None  # Euclidean, beside another metric
+    baseline: Score | None = None  # of the pinned settings, or else Euclidean beside another metric
     baseline_by_k: Floats | None = None
     gain: Gain | None = None
+    reliance: Reliance | None = None
     notices: tuple[Message, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     rivals: tuple[int, ...] = ()  # other columns that could be the one to predict
@@ -92,7 +95,18 @@ class Scorer(QObject):
         project = self._document.project
         # While a drawing retrains by itself, the old score pales rather than give way to the Euclidean one.
         waits = project.awaits_training and self._trainer.automatic and self._trainer.lane.busy
-        request = None if waits else (project.essentials(), project.picks, project.comparison, project.conflicts)
+        request = (
+            None
+            if waits
+            else (
+                project.essentials(),
+                project.picks,
+                project.comparison,
+                project.conflicts,
+                project.pinned,
+                project.baseline(),
+            )
+        )
         if request == self._request:
             return
         self._request, self.stale, self.refusal = request, True, None
@@ -129,11 +143,12 @@ class Scorer(QObject):
         if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
             job.post(self._accept, results)
         work = work.aside()
-        if score.settings.metric != "euclidean":
-            baseline = project.euclidean().score(work, cache, depth)
-            results = replace(
-                results, baseline=baseline, baseline_by_k=baseline.cost_by_k(), gain=Gain.of(score, baseline)
-            )
+        if other := replace(project, settings=score.settings).baseline():
+            with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
+                baseline = other.as_far_as_trained(for_test=True).score(work, cache, depth)
+                has_own_curve = baseline.settings.changed(k=score.settings.k).flags() != score.settings.flags()
+                by_k = baseline.cost_by_k() if has_own_curve else None
+                results = replace(results, baseline=baseline, baseline_by_k=by_k, gain=Gain.of(score, baseline))
         notices, answers = project.notices(score, work, cache), results.answers
         if len(rows := project.untrained_rows()):
             predicting = project.as_far_as_trained()
@@ -146,6 +161,7 @@ class Scorer(QObject):
         return replace(
             results,
             answers=answers,
+            reliance=Reliance.of(answers, work),
             notices=tuple({str(notice): notice for notice in notices}.values()),
             doubts=tuple(doubt for doubt in doubts if doubt.row not in reviewed and not dataset.is_second(doubt.row)),
             rivals=tuple(label_rivals(dataset.table, dataset.roles)),

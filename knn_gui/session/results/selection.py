@@ -13,10 +13,13 @@ from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.missing import sure_codes
 from knn_gui.data.table import Kind
 from knn_gui.language import later
+from knn_gui.learning.inspection.case import NewPoint, Subject
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
 from knn_gui.session.results.scorer import Results, Scorer
+
+MOST_REMEMBERED = 200  # steps of a walk
 
 
 class Group(Enum):
@@ -24,6 +27,9 @@ class Group(Enum):
 
     CHOSEN = later("selected")
     CELL = later("in this cell")
+    PAIR = later("mixed up")
+    VOTED_FOR = later("that {name} votes for")
+    MISLED = later("that {name} misleads")
     WRONG = later("wrong")
     FIXED = later("fixed")
     BROKEN = later("broken")
@@ -50,10 +56,15 @@ class Selection(QObject):
         super().__init__(lanes)
         self.row: int | None = None
         self.point: Floats | None = None  # the values of a new point, selected instead of a row
+        self.origin: int | None = None  # the row that the new point is a change of, which has no vote on it
         self.source_row: int | None = None  # selected before the new point was, and so one that it may start from
         self._typed: Floats | None = None  # the new point, which outlasts a look at other rows
         self.rows: Ints | None = None  # selected together; `row`, if any, is one of them
         self.group = Group.CHOSEN
+        self.anchor: int | None = None  # the row that the selected ones rely on
+        self.pair: tuple[int, int] | None = None  # the two classes that they are mixed up between
+        self.behind: list[Subject] = []  # the walk so far, for Back
+        self.ahead: list[Subject] = []  # and for Forward
         self.suggestions: dict[int, int] = {}  # for doubtful rows, as they stood when the review began
         self.lane = Lane(lanes)
         self._unencoded: tuple[int, str | Pixels] | None = None  # what the new point was given last, until it has it
@@ -63,13 +74,13 @@ class Selection(QObject):
         scorer.changed.connect(self._drop_outdated)
 
     @property
-    def subject(self) -> int | bytes | None:
+    def subject(self) -> Subject | None:
         """What is to be explained, in a form that can be compared."""
         if self._dataset is not self._document.dataset:  # Another part heard of the new dataset first.
             return None
         if self.point is None:
             return self.row
-        return None if np.isnan(self.point).all() else self.point.tobytes()
+        return None if np.isnan(self.point).all() else NewPoint(self.point.tobytes(), self.origin)
 
     @property
     def is_reviewing(self) -> bool:
@@ -88,11 +99,15 @@ class Selection(QObject):
         return [row for row in rows if not self._document.dataset.is_second(row)]
 
     def select_row(self, row: int | None) -> None:
-        if row is None or (self.rows is not None and row not in self.rows):
-            self.rows = None
-        self.row, self.point = row, None
-        self.lane.stop()
-        self.changed.emit()
+        self._leave_for(row)
+        self._go_to(row)
+
+    def walk(self, forward: bool) -> None:
+        """Back to the row that was in view before, or forward again."""
+        source, other = (self.ahead, self.behind) if forward else (self.behind, self.ahead)
+        if source:
+            other += [] if self.subject is None else [self.subject]
+            self._go_to(source.pop())
 
     def pick(self, shown: Dataset, row: int | None) -> None:
         """From a view, which may still show the dataset before this one. A click on nothing spares a new point."""
@@ -104,16 +119,25 @@ class Selection(QObject):
         ):
             self.select_row(row)
 
-    def select_rows(self, rows: Ints, group: Group = Group.CHOSEN) -> None:
+    def select_rows(self, rows: Ints, group: Group = Group.CHOSEN, pair: tuple[int, int] | None = None) -> None:
         if not len(rows) and self.point is not None:
             return
         if len(rows) < 2 and group is Group.CHOSEN:
             self.rows = None
             self.select_row(int(rows[0]) if len(rows) else None)
             return
-        self.rows, self.group, self.point = rows if len(rows) else None, group, None
-        self.row = int(rows[0]) if len(rows) and group not in (Group.CHOSEN, Group.CELL) else None
+        row = int(rows[0]) if len(rows) and group not in (Group.CHOSEN, Group.CELL, Group.PAIR) else None
+        self._leave_for(row)
+        self.rows, self.group, self.pair = rows if len(rows) else None, group, pair
+        self.row, self.point = row, None
         self.changed.emit()
+
+    def select_relying(self, group: Group) -> None:
+        """The rows that the one in view votes for, or misleads."""
+        results = self._scorer.current
+        if results and results.reliance and self.row is not None:
+            self.anchor = self.row
+            self.select_rows(results.reliance.rows_relying_on(self.row, group is Group.MISLED), group)
 
     def select_group(self, group: Group) -> None:
         if results := self._scorer.current:
@@ -124,7 +148,7 @@ class Selection(QObject):
         """To the next of the selected rows or, with none, to the next wrong one. It wraps around."""
         if self.rows is None and (results := self._scorer.current):
             wrong = rows_of(Group.WRONG, results)
-            self.rows, self.group = wrong if len(wrong) else None, Group.WRONG
+            self.rows, self.group, self.pair = wrong if len(wrong) else None, Group.WRONG, None
         if self.rows is None:
             return
         rows = self.rows if forward else self.rows[::-1]
@@ -136,19 +160,23 @@ class Selection(QObject):
             place = int(np.count_nonzero(rows < self.row if forward else rows > self.row))
         self.select_row(int(rows[place % len(rows)]))
 
-    def place_point(self, values: Floats | None = None) -> None:
+    def place_point(self, values: Floats | None = None, origin: int | None = None) -> None:
         """With no values, it is the point that was typed last, or else a blank one."""
         if values is None:
             values = np.full(len(self._document.dataset.features), np.nan) if self._typed is None else self._typed
+            origin = None if self._typed is None else self.origin
         if self.point is None:
             self.source_row = self.row
+            self._leave_for(None)
         self.row, self.rows = None, None
         self.point = self._typed = values
+        self.origin = origin
         self.changed.emit()
 
     def remove_point(self) -> None:
-        self._typed = None
-        self.select_row(None)
+        """A change of a row gives way to that row again."""
+        origin, self._typed, self.point = self.origin, None, None
+        self.select_row(origin)
 
     def copy_source_row(self) -> None:
         if self.source_row is not None:
@@ -161,7 +189,7 @@ class Selection(QObject):
             if feature.kind is Kind.NUMBER and not dataset.roles.keep_codes:  # as it would be in a file
                 training = dataset.table.columns[feature.column].numbers.values
                 value = np.nan if sure_codes(np.array([value]), training) else value
-            self.place_point(np.where(np.arange(len(self.point)) == at, value, self.point))
+            self.place_point(np.where(np.arange(len(self.point)) == at, value, self.point), self.origin)
 
     def set_content(self, at: int, item: str | Pixels | None) -> None:
         """Give the new point a text or a picture, which a worker encodes, or take it away."""
@@ -191,20 +219,42 @@ class Selection(QObject):
         if self._unencoded and self.point is not None:
             self.set_content(*self._unencoded)
 
+    def _leave_for(self, row: int | None) -> None:
+        if (subject := self.subject) != row:
+            self.behind = [*self.behind, *([] if subject is None else [subject])][-MOST_REMEMBERED:]
+            self.ahead = []
+            if subject is None and self.behind[-1:] == [row]:  # It is picked up again.
+                self.behind.pop()
+
+    def _go_to(self, subject: Subject | None) -> None:
+        if isinstance(subject, NewPoint):
+            self.row, self.rows, self.origin = None, None, subject.origin
+            self.point = self._typed = subject.values
+        else:
+            if subject is None or (self.rows is not None and subject not in self.rows):
+                self.rows = None
+            self.row, self.point = subject, None
+        self.lane.stop()
+        self.changed.emit()
+
     def _carry_over(self) -> None:
         """To another dataset, in which only a row of the same file still means the same."""
         old, new = self._dataset, self._document.dataset
         if new is old:
             return
         self._dataset, self._unencoded = new, None
+        same_rows = len(new)
         if old is None or old.table.as_read is not new.table.as_read:
-            self.row = self.rows = None
+            same_rows, self.rows = 0, None
         elif old.second is not new.second or len(old) != len(new):
+            same_rows, self.rows = min(len(old.table), len(new.table)), None
+        elif (old.classes, old.focus) != (new.classes, new.focus):
             self.rows = None
-            if self.row is not None and self.row >= min(len(old.table), len(new.table)):
-                self.row = None
-        elif old.classes != new.classes:
-            self.rows = None
+        self.row, self.origin = (
+            row if row is not None and row < same_rows else None for row in (self.row, self.origin)
+        )
+        for walk in (self.behind, self.ahead):
+            walk[:] = [step for step in walk if isinstance(step, int) and step < same_rows]
         keeps_meaning = old is not None and has_same_cells(old.table, new.table) and _columns(old) == _columns(new)
         if not keeps_meaning or any(feature.content for feature in new.features):
             self.point = self._typed = None

@@ -1,19 +1,18 @@
 """Keeps one picture's scene, and the selection's place in it, up to date for as long as the picture is shown."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.learning.costs import suited
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.case import Subject, row_behind
+from knn_gui.learning.inspection.explanation import Explanation, explain
+from knn_gui.learning.inspection.margin import RowLesson, row_lesson
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.explanation import Explanation, placed
-from knn_gui.learning.view.lesson import RowLesson, row_lesson
+from knn_gui.learning.view.placing import Place, place_in
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice, typical_values
 from knn_gui.learning.view.scene import AxisChoice, Scene, build_scene
@@ -23,30 +22,37 @@ from knn_gui.session.jobs.lanes import Job, Lane, Lanes
 from knn_gui.session.results.predictors import ChosenPredictor, Predictors
 from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.trainer import Trainer, can_draw_on
+from knn_gui.work import Work
 
 
 class Side(Enum):
-    EXPLORE = auto()  # the model that tested the selected row
-    BEFORE = auto()  # on all rows: Euclidean, or the pinned settings
-    AFTER = auto()  # on all rows: the present settings
+    EXPLORE = auto()
+    BEFORE = auto()  # Euclidean, or the pinned settings
+    AFTER = auto()
 
 
 @dataclass(frozen=True)
 class Request:
     experiment: Experiment
     axes: AxisChoice
-    subject: int | bytes | None  # a row, or a new point's values
+    learned_axes: bool  # whether the learned space stands in for them
+    subject: Subject | None
     step: int | None
 
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """The scene is of the model of all rows, so that selecting a row moves no point."""
+
     request: Request
     chosen: ChosenPredictor
     scene: Scene
     section: Slice
-    explanation: Explanation | None
-    lesson: RowLesson | None
+    explanation: Explanation | None = None  # by the model that gave the vote
+    in_volume: Place | None = None
+    in_plane: Place | None = None
+    lesson: RowLesson | None = None
+    is_tested: bool = False  # whether those are by the model that tested the row
 
     @property
     def dataset(self) -> Dataset:
@@ -81,7 +87,6 @@ class Viewer(QObject):
         self.axes = AxisChoice(AxisKind.COMPONENTS, ())
         self.learned_axes = True  # whether the learned space replaces `axes` whenever there is one
         self.step: int | None = None  # in the training's history; None for the latest
-        self.pinned: Settings | None = None
         self.lane = Lane(lanes, lambda _message: None)  # The score says why.
         self.anticipate: Callable[[View, Job], None] = lambda _view, _job: None  # the last step of each job
         self.lanes, self.trainer = lanes, trainer
@@ -102,9 +107,8 @@ class Viewer(QObject):
     def experiment(self) -> Experiment:
         if self.side is not Side.BEFORE:
             return self._predictors.experiment()
-        return self._predictors.experiment(
-            suited(self.pinned or self._document.settings.euclidean(), self._document.dataset)
-        )
+        project = self._document.project
+        return project.baseline() or project.essentials()
 
     def set_shown(self, shown: bool) -> None:
         self._shown = shown
@@ -123,13 +127,14 @@ class Viewer(QObject):
         self.step = step
         self._follow()
 
-    def pin(self, settings: Settings | None) -> None:
-        self.pinned = settings
-        self._follow()
-        self.changed.emit()
+    def take_axes(self, axes: AxisChoice, learned: bool) -> None:
+        """As they were when the project was saved."""
+        if axes.exist_in(self._document.dataset):
+            self.axes, self.learned_axes = axes, learned
+            self._follow()
 
     def _forget(self) -> None:
-        self.pinned = self._dataset = None
+        self._dataset = None
 
     def _watch_training(self) -> None:
         self.learned_axes, self.step = self._prefers_learned_axes(), None
@@ -146,14 +151,16 @@ class Viewer(QObject):
             (each.column, each.kind) for each in dataset.features
         ]:
             self.axes, self.learned_axes = AxisChoice.suited_to(dataset), self._prefers_learned_axes()
+        elif old.varying != dataset.varying and not can_draw_on(dataset):  # A drawing keeps its sheet.
+            self.axes = AxisChoice.suited_to(dataset)
         self._dataset = dataset
         if not self._shown:
             return
         last, experiment = self._request, self.experiment
         if last is None or experiment.metric is not last.experiment.metric:
             self.step = None
-        axes = replace(self.axes, kind=AxisKind.LEARNED) if self.learned_axes and experiment.metric else self.axes
-        request = Request(experiment, axes, self._selection.subject, self.step)
+        learned_axes = self.learned_axes and experiment.metric is not None
+        request = Request(experiment, self.axes, learned_axes, self._selection.subject, self.step)
         if request != last:
             self._request = request
             # A drag or a training sends requests faster than they can be met, and some must get through.
@@ -166,29 +173,56 @@ class Viewer(QObject):
 
     def _look(self, request: Request, job: Job) -> View:
         """On a worker thread."""
-        experiment, subject, previous, work = request.experiment, request.subject, self.view, job.work
-        row = subject if isinstance(subject, int) else None
-        # While the folds are not trained, the picture is of the metric so far, and the results pane has the answer.
-        if self.side is Side.EXPLORE and not (experiment.metric and experiment.test_metrics is None):
-            chosen = self._predictors.for_row(experiment, row, work)
-        else:
-            chosen = self._predictors.of_all_rows(experiment, work, request.step)
-        dataset, search, settings = experiment.dataset, chosen.predictor.search, chosen.settings
-        drawn = previous and (previous.scene.search, previous.request.axes, previous.settings.unit)
-        if previous and drawn == (search, request.axes, settings.unit):
-            scene = previous.scene
-        else:
-            held_out = chosen.split.test[: 0 if chosen.fold is None else None]
-            earlier = previous.scene if previous else None
-            scene = build_scene(dataset, search, request.axes, settings.unit, held_out, earlier, work)
-        explanation = lesson = None
-        if subject is not None:
-            with suppress(Refusal):  # The results pane says why.
-                explanation = placed(chosen.explain(dataset, subject, work), scene)
-        current, final = (metric.linear if metric else None for metric in (chosen.metric, experiment.metric))
-        if self.side is Side.AFTER and row is not None and current and final and np.isin(final.rows, search.rows).all():
-            lesson = row_lesson(search, current, final, row, settings)
-        anchor = explanation.values if explanation else typical_values(dataset)
-        view = View(request, chosen, scene, Slice(scene, anchor), explanation, lesson)
+        experiment, work = request.experiment, job.work
+        chosen = self._predictors.of_all_rows(experiment, work, request.step)
+        scene = self._scene(request, chosen, work)
+        view = (
+            View(request, chosen, scene, Slice(scene, typical_values(experiment.dataset)))
+            if request.subject is None
+            else self._with_subject(request, request.subject, chosen, scene, work)
+        )
         self.anticipate(view, job)
         return view
+
+    def _scene(self, request: Request, chosen: ChosenPredictor, work: Work) -> Scene:
+        dataset, search, unit, last = (
+            request.experiment.dataset,
+            chosen.predictor.search,
+            chosen.settings.unit,
+            self.view,
+        )
+        drawn = last and (last.scene.search, last.request.axes, last.request.learned_axes, last.settings.unit)
+        if last and drawn == (search, request.axes, request.learned_axes, unit):
+            return last.scene
+        if not request.learned_axes:
+            return build_scene(dataset, search, request.axes, unit, work=work)
+        # Turned like the picture before learning, so that its orientation does not depend on what was shown last.
+        plain = self._predictors.of_all_rows(request.experiment.euclidean(), work).predictor.search
+        guide = self._predictors.cache.get(
+            ("guide", plain, request.axes),
+            lambda: build_scene(dataset, plain, request.axes, 1.0, work=work),
+            8 * len(dataset),
+        )
+        return build_scene(dataset, search, replace(request.axes, kind=AxisKind.LEARNED), unit, guide, work)
+
+    def _with_subject(
+        self, request: Request, subject: Subject, drawn: ChosenPredictor, scene: Scene, work: Work
+    ) -> View:
+        experiment, predictors, row = request.experiment, self._predictors, row_behind(subject)
+        # Until the folds are trained, and in a replay, only the metric of all rows is there to be shown.
+        is_settled = request.step is None and not (experiment.metric and experiment.test_metrics is None)
+        voting = predictors.for_row(experiment, row, work) if is_settled else drawn
+        try:
+            case = voting.case(scene.dataset, subject)
+            explanation = explain(case, work)
+        except Refusal:  # The results pane says why.
+            return View(request, drawn, scene, Slice(scene, typical_values(scene.dataset)))
+        lesson, final = None, voting.metric if is_settled else experiment.metric
+        if self.side is Side.AFTER and final and final.linear and voting.settings.learner.has_targets:
+            plain = experiment.euclidean()
+            before = predictors.for_row(plain, row, work) if is_settled else predictors.of_all_rows(plain, work)
+            lesson = row_lesson(before.case(scene.dataset, subject), case, final.linear, work)
+        in_volume, in_plane = (place_in(scene, each, explanation) for each in (scene.volume, scene.plane))
+        return View(
+            request, drawn, scene, Slice(scene, case.values), explanation, in_volume, in_plane, lesson, voting.is_test
+        )

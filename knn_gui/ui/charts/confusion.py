@@ -8,13 +8,14 @@ from knn_gui.arrays import Ints
 from knn_gui.language import tr
 from knn_gui.learning.scoring.score import Score
 from knn_gui.ui.charts.axes import write_upright
-from knn_gui.ui.charts.figure import CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
+from knn_gui.ui.charts.figure import ARROWS, CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.words import percent, tooltip
 
-_MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 MOST_CLASSES = 40
+FAINTEST, STRONGEST = 0.06, 0.66  # the tints of no mistake and of the most in any cell
+FEW_MISTAKES = 5  # Where no cell has more, none is alarming.
 
 
 class ConfusionChart(Figure):
@@ -33,9 +34,10 @@ class ConfusionChart(Figure):
         """With very many classes, those with the most mistakes."""
         self.score, counts = score, score.confusion
         mistakes = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
-        self._shown = np.sort(np.argsort(-mistakes, kind="stable")[:MOST_CLASSES])
+        labels = np.array(score.dataset.classes_in_use)
+        self._shown = np.sort(labels[np.argsort(-mistakes[labels], kind="stable")[:MOST_CLASSES]])
         self.subtitle = (
-            tr("The {count} most confused classes.", count=MOST_CLASSES) if len(counts) > MOST_CLASSES else ""
+            tr("The {count} most confused classes.", count=MOST_CLASSES) if len(labels) > MOST_CLASSES else ""
         )
         self._current = 0, 0
         self.update()
@@ -82,18 +84,25 @@ class ConfusionChart(Figure):
         gap, roomy = min(3.0, first.height() / 14), first.height() > scaled(44)
         fill(painter, self._box, blend(theme().muted, 0.04), 4)
         stroke(painter, theme().ink)
+        worst = max(FEW_MISTAKES, int((counts - np.diag(counts.diagonal())).max()))
         digit = width_of(painter, "0") - 1
         for line, at in np.argwhere(counts + roomy).tolist():
             cell, rows = self.cell(line, at).adjusted(0, 0, -gap, -gap), int(counts[line, at])
             share = rows / max(1, sizes[line])
-            tint = 0.1 + 0.2 * share if line == at else 0.14 + 0.4 * share**0.5
+            tint = 0.1 + 0.2 * share if line == at else FAINTEST + (STRONGEST - FAINTEST) * (rows / worst) ** 0.7
             hue = theme().accent if line == at else theme().bad if rows else theme().muted
             color = blend(hue, tint if rows else 0.05)
             if roomy:
                 fill(painter, cell, color, 2 * gap)
                 ink = theme().ink if rows else theme().muted
                 write(painter, cell.adjusted(0, 0, 0, -scaled(16)), f"{rows:,}", ink, CENTER, Size.BODY, strong=True)
-                write(painter, cell.adjusted(0, scaled(18), 0, 0), percent(share, 0), theme().muted, CENTER)
+                write(
+                    painter,
+                    cell.adjusted(0, scaled(18), 0, 0),
+                    percent(share, 0),
+                    theme().muted if line == at or not rows else ink,
+                    CENTER,
+                )
             else:  # There may be a thousand, so these take the fewest calls.
                 painter.fillRect(cell, color)
                 if cell.height() >= scaled(10) and digit * len(str(rows)) <= cell.width():
@@ -121,10 +130,10 @@ class ConfusionChart(Figure):
             self.picked.emit(*self._shown[list(cell)].tolist())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (move := _MOVES.get(Qt.Key(event.key()))) is None or not len(self._shown):
+        if (move := ARROWS.get(Qt.Key(event.key()))) is None or not len(self._shown):
             event.ignore()
             return
-        line, at = ((np.array(self._current) + move) % len(self._shown)).tolist()
+        line, at = ((np.array(self._current) + move[::-1]) % len(self._shown)).tolist()
         self._current = line, at
         self.update()
         self.picked.emit(*self._shown[[line, at]].tolist())
@@ -136,11 +145,13 @@ class ClassTable(Grid):
 
     def show_score(self, score: Score) -> None:
         shares, sizes = (score.precision, score.recall, score.f1), score.confusion.sum(axis=1)
+        labels = score.dataset.classes_in_use
 
         def cell(line: int, at: int) -> Cell:
+            label = labels[line]
             if at == 0:
-                return class_cell(score.dataset, line)
-            return Cell(f"{sizes[line]:,}" if at == 1 else percent(shares[at - 2][line], 0))
+                return class_cell(score.dataset, label)
+            return Cell(f"{sizes[label]:,}" if at == 1 else percent(shares[at - 2][label], 0))
 
         top = [
             Cell(tr("Class"), left=True),
@@ -149,5 +160,5 @@ class ClassTable(Grid):
             Cell(tr("Recall"), tip=tr("Of the rows that are in this class, the share predicted as it.")),
             Cell("F1", tip=tr("The harmonic mean of precision and recall.")),
         ]
-        self.fill(top, len(sizes), cell)
+        self.fill(top, len(labels), cell)
         self.horizontalHeader().setSectionResizeMode(0, self.horizontalHeader().ResizeMode.Stretch)

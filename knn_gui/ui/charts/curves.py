@@ -11,6 +11,7 @@ from knn_gui.learning.scoring.score import Score
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.axes import Axes, Scale
 from knn_gui.ui.charts.figure import CENTER, Figure, stroke, write
+from knn_gui.ui.common.sentences import baseline_title
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import shortened
 
@@ -94,7 +95,9 @@ class KChart(Figure):
         if self._training is not None:
             lines.append((self._training, tr("training rows"), theme().muted, True, 0.3))
         if results.baseline_by_k is not None:
-            lines.append((results.baseline_by_k, tr("Euclidean"), blend(theme().muted, 0.6).name(), False, 0.75))
+            lines.append(
+                (results.baseline_by_k, baseline_title(results), blend(theme().muted, 0.6).name(), False, 0.75)
+            )
         most = max(2, len(results.cost_by_k))
         ticks = [(k, f"{k:,}") for k in (1, 3, 10, 30, 100, 300, 1000, 10_000) if k <= most]
         # Where nearly every row votes the error soars, which would flatten the part that matters.

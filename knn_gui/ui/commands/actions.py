@@ -95,21 +95,34 @@ class Actions(QObject):
         self.keep = _add(review, tr("Keep as it is"), "K")
         self.discard = _add(review, tr("Leave out, and go on"), "L")
         menu.addSeparator()
+        self.find = _add(menu, tr("Find a row"), "Ctrl+F", tr("By its name, its number or any of its cells."))
+        self.back = _add(menu, tr("Back"), "Alt+Left", tr("To the row that you looked at before (Alt+Left)."))
+        self.forward = _add(menu, tr("Forward"), "Alt+Right", tr("To the row that you came back from (Alt+Right)."))
         self.next_row = _add(
             menu, tr("Next row"), "Ctrl+]", tr("The next of the selected rows, or the next wrong one (F8).")
         )
         self.previous_row = _add(menu, tr("Previous row"), "Ctrl+[", tr("The one before (Shift+F8)."))
         for action, key in ((self.next_row, "F8"), (self.previous_row, "Shift+F8")):
             action.setShortcuts([QKeySequence(key), action.shortcut()])
-        self.neighbors = _add(menu, tr("All neighbors…"), "Ctrl+Shift+N", tr("List them with their values."))
+        self.copy_neighbors = _add(
+            menu, tr("Copy the neighbors"), "Ctrl+Shift+N", tr("With their values, for a spreadsheet.")
+        )
         self.deselect = _add(menu, tr("Select nothing"), "Esc")
 
     def _view(self, menu: QMenu) -> None:
         self.pages = _group(menu, {name: tr(title) for name, title in PAGES.items()})
         menu.addSeparator()
-        self.modes = _group(menu, {"3d": tr("3D view"), "map": tr("Map"), "clusters": tr("Clusters")})
+        self.modes = _group(
+            menu, {"3d": tr("3D view"), "map": tr("Map"), "clusters": tr("Clusters"), "neighbors": tr("Neighbors")}
+        )
+        self.neighbors = self.modes.actions()[-1]
         for number, action in enumerate([*self.pages.actions(), *self.modes.actions()], 1):
             action.setShortcut(f"Ctrl+{number}")
+        menu.addSeparator()
+        self.pick_classes = _add(
+            menu, tr("Only some classes…"), None, tr("Test, show and learn from those alone. No row is changed.")
+        )
+        self.all_classes = _add(menu, tr("All classes"))
         menu.addSeparator()
         self.mark_errors = _add(menu, tr("Ring the wrong rows"), "Ctrl+Shift+E")
         self.thumbnails = _add(menu, tr("Thumbnails on the plots"))
@@ -137,6 +150,12 @@ class Actions(QObject):
         self.replay = _add(menu, tr("Replay the training"))
         menu.addSeparator()
         tip = tr("Try hundreds of settings on the same folds, and see whether learning a metric helps.")
+        self.pin = _add(
+            menu,
+            tr("Pin these settings"),
+            None,
+            tr("Hold other settings against these, instead of against Euclidean distance."),
+        )
         self.compare = _add(menu, tr("Compare settings"), "Ctrl+Shift+T", tip)
         self.stop_compare = _add(menu, tr("Stop comparing"), None, tr("Stop, and keep the results so far."))
         menu.addSeparator()

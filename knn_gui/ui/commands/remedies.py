@@ -47,6 +47,8 @@ class Remedies(QObject):
                 return tr("Stop counting them"), lambda: document.change_validation(copies_together=None)
             case Code.PERHAPS_COPIES | Code.TESTED_ON_TRAINING:
                 return tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)
+            case Code.FOCUSED:
+                return tr("All classes"), actions.all_classes.trigger
             case Code.GROUPED:
                 return tr("Test row by row"), lambda: self._roles(group=None, group_guessed=False)
             case Code.NOT_GROUPED:

@@ -152,12 +152,13 @@ def _score(contents: ReportContents) -> list[str]:
     if (metric := results.experiment.metric) and metric.linear:
         charts.append(steps := CostChart())
         steps.show_steps(metric.linear, score.settings, None)
+    in_use = results.dataset.classes_in_use
     shares = zip(
         results.dataset.classes, score.confusion.sum(axis=1), score.precision, score.recall, score.f1, strict=True
     )
     classes = _table(
         [tr("Class"), tr("Rows"), tr("Precision"), tr("Recall"), "F1"],
-        ([name, rows, *map(percent, rest)] for name, rows, *rest in shares),
+        ([name, rows, *map(percent, rest)] for label, (name, rows, *rest) in enumerate(shares) if label in in_use),
     )
     bands = zip(band_titles(), sureness(score), strict=True)
     sure = _table(
@@ -165,7 +166,7 @@ def _score(contents: ReportContents) -> list[str]:
         ([name, band.rows, percent(band.right / band.rows)] for name, band in bands if band.rows),
     )
     pictures = [_image(chart, chart.title, 340) for chart in charts]
-    matrix = _image(confusion, confusion.title, 260 + 10 * min(40, len(score.confusion)))
+    matrix = _image(confusion, confusion.title, 260 + 10 * min(40, len(in_use)))
     aside = tr("These details come from the rows on which the settings were picked, so they may look a little better.")
     return [
         _heading(tr("Score")),
@@ -183,7 +184,11 @@ def _doubtful(results: Results) -> list[str]:
     titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
     lines = []
     for row, suggested, _ in results.doubts[:MOST_DOUBTFUL]:
-        cells = [row + 1, dataset.classes[dataset.labels[row]], dataset.classes[suggested]]
+        cells = [
+            f"{row + 1} · {dataset.name(row)}" if dataset.name(row) else row + 1,
+            dataset.classes[dataset.labels[row]],
+            dataset.classes[suggested],
+        ]
         cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
         lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
     table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"

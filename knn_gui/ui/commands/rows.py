@@ -3,9 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.export.results import neighbor_lines
+from knn_gui.export.sheets import as_pasted
 from knn_gui.language import tr
 from knn_gui.learning.view.rows import copy_rows
 from knn_gui.session import Session
@@ -17,7 +19,6 @@ from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.words import menu_text
 from knn_gui.ui.dialogs.classes import ClassesDialog
 from knn_gui.ui.dialogs.edits import EditsDialog
-from knn_gui.ui.dialogs.neighbors import NeighborsDialog
 
 
 class RowCommands(QObject):
@@ -30,7 +31,11 @@ class RowCommands(QObject):
             actions.redo: document.redo,
             actions.edits: lambda: EditsDialog(window, session).show(),
             actions.classes: lambda: ClassesDialog(window, session).show(),
-            actions.neighbors: lambda: NeighborsDialog(window, session).show(),
+            actions.copy_neighbors: self._copy_neighbors,
+            actions.back: partial(selection.walk, False),
+            actions.forward: partial(selection.walk, True),
+            actions.all_classes: lambda: document.focus_on(()),
+            actions.pin: lambda: document.attach(pinned=document.settings),
             actions.new_point: selection.place_point,
             actions.leave_out: lambda: editor.mark(Action.LEAVE_OUT, selection.acted_on),
             actions.bring_back: lambda: editor.mark(Action.BRING_BACK, selection.acted_on),
@@ -53,7 +58,7 @@ class RowCommands(QObject):
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if document.is_open else None)
         actions.relabel_menu.aboutToShow.connect(self._list_classes)
-        for part in (document, selection, session.trainer, session.comparer):
+        for part in (document, selection, session.inspector, session.trainer, session.comparer):
             part.changed.connect(self._enable)
         document.touched.connect(self._enable)
         self._enable()
@@ -74,6 +79,12 @@ class RowCommands(QObject):
             (project and project.dataset.second, (actions.drop_second,)),
             (project and project.dataset.has_pictures, (actions.thumbnails,)),
             (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
+            (session.selection.behind, (actions.back,)),
+            (session.selection.ahead, (actions.forward,)),
+            (session.inspector.inspection, (actions.copy_neighbors,)),
+            (project and project.dataset.focus, (actions.all_classes,)),
+            (project and len(project.dataset.classes) > 2, (actions.pick_classes,)),
+            (project and project.pinned != project.settings, (actions.pin,)),
             (rows, (actions.relabel_menu.menuAction(),)),
             (not left_out.issuperset(rows), (actions.leave_out,)),
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
@@ -110,6 +121,11 @@ class RowCommands(QObject):
             self._banner.tell(
                 tr("No row's class looks doubtful.") if group is Group.DOUBTFUL else tr("Every row has a class.")
             )
+
+    def _copy_neighbors(self) -> None:
+        if inspection := self._session.inspector.inspection:
+            QApplication.clipboard().setText(as_pasted(neighbor_lines(inspection.explanation)))
+            self._banner.tell(tr("The row and its neighbors were copied."))
 
     def _drop_copies(self) -> None:
         session = self._session

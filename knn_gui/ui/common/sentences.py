@@ -1,5 +1,6 @@
 """What a score and a ranking come to, in words. The window and the report say the same."""
 
+from knn_gui.export.description import brief_words
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking
 from knn_gui.learning.scoring.gain import Gain
@@ -24,13 +25,17 @@ def fair_count(results: Results) -> str:
     return tr("about {errors} of {count}", errors=round(headline_loss(results) * count), count=count)
 
 
+def baseline_title(results: Results) -> str:
+    return tr("Pinned") if results.project.pinned else tr("Euclidean")
+
+
 def baselines(results: Results) -> list[tuple[str, float]]:
     """The score first, each by the measure in force."""
     score, classes = results.score, results.dataset.classes
     lines = [(score.settings.short_title(), headline_loss(results))]
     is_own = results.fair_loss is None  # The other two that take the picked k are as flattered as the test is.
     if results.baseline and is_own:
-        lines.append((tr("Euclidean"), results.baseline.cost))
+        lines.append((baseline_title(results), results.baseline.cost))
     if score.costs is None:
         return [*lines, (tr("Guessing"), score.held_out.largest_class_errors / score.count)]
     constant, cost = score.constant_answer
@@ -67,7 +72,7 @@ def score_sentence(results: Results) -> str:
             )
         ]
     if results.gain:
-        parts.append(gain_sentence(score.settings.short_title(), results.gain))
+        parts.append(gain_sentence(results, results.gain))
     return " ".join(parts)
 
 
@@ -85,12 +90,15 @@ def cost_sentences(score: Score) -> list[str]:
             cost=score.costs[at],
             missed=int(sizes[at] - score.confusion[at, at]),
         )
-        for at in sorted(range(len(classes)), key=score.costs.__getitem__, reverse=True)[:4]
+        for at in sorted(score.dataset.classes_in_use, key=score.costs.__getitem__, reverse=True)[:4]
     ]
 
 
-def gain_sentence(metric: str, gain: Gain) -> str:
-    fixed, broken = len(gain.fixed), len(gain.broken)
+def gain_sentence(results: Results, gain: Gain) -> str:
+    fixed, broken, metric = len(gain.fixed), len(gain.broken), results.score.settings.short_title()
+    pinned = brief_words(results.baseline.settings) if results.baseline and results.project.pinned else None
+    if pinned and not fixed + broken:
+        return tr("This gets the same rows right as the pinned {pinned}.", pinned=pinned)
     if not fixed + broken:
         return tr("{metric} gets the same rows right as Euclidean.", metric=metric)
     if gain.is_clear:
@@ -100,7 +108,9 @@ def gain_sentence(metric: str, gain: Gain) -> str:
     if gain.by_cost:
         verdict = tr("by cost, {verdict}", verdict=verdict)
     words = later("{metric} fixed {fixed:,} and broke {broken:,}: {verdict}")
-    return tr(words, metric=metric, fixed=fixed, broken=broken, verdict=verdict)
+    if pinned:
+        words = later("Against the pinned {pinned}, this fixed {fixed:,} and broke {broken:,}: {verdict}")
+    return tr(words, metric=metric, pinned=pinned, fixed=fixed, broken=broken, verdict=verdict)
 
 
 def measure_title(ranking: Ranking) -> str:

@@ -62,7 +62,7 @@ def _style_sheet() -> str:
     QMenuBar {{ background: {t.paper} }}
     QMenuBar::item {{ padding: 2px 9px }}
     QMenuBar::item:selected, QMenu::item:selected {{ background: {soft}; color: {t.ink} }}
-    QMenu {{ background: {t.paper}; border: 1px solid {t.line}; padding: 4px }}
+    QMenu {{ background: {t.paper}; border: 1px solid {t.line}; padding: 4px; menu-scrollable: 1 }}
     QMenu::item {{ padding: {s(4)}px {s(20)}px {s(4)}px {s(8)}px }}
     QToolBar {{ background: {t.paper}; border: 0; border-bottom: 1px solid {t.line}; padding: 0 4px 2px }}
     QToolTip {{ background: {t.paper}; color: {t.ink}; border: 1px solid {t.line}; padding: 4px }}

@@ -5,8 +5,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.content import Album
 from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.values.categories import NONE
+from knn_gui.learning.inspection.case import Case, row_behind
 from knn_gui.reading.formats.images import KEPT_SIDE, small_and_opaque
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import class_color, png_address
@@ -40,6 +42,18 @@ def pixels_of(image: QImage) -> Pixels:
 def thumbnail(dataset: Dataset, row: int) -> QImage | None:
     pixels = dataset.picture(row) if dataset.has_pictures else None
     return None if pixels is None else image_of(pixels, dataset.first_picture)
+
+
+def subject_image(case: Case) -> QImage | None:
+    """That of the row, or the one that a new point was given."""
+    dataset = case.dataset
+    if (row := row_behind(case.subject)) is not None:
+        return thumbnail(dataset, row)
+    for feature, item in zip(dataset.features, case.values.tolist(), strict=True):
+        if isinstance(feature.content, Album) and not np.isnan(item):
+            pixels = feature.content.pixels(int(item))
+            return None if pixels is None else image_of(pixels, dataset.first_picture)
+    return None
 
 
 def thumbnail_html(dataset: Dataset, row: int, side: int) -> str:

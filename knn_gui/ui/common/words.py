@@ -82,10 +82,34 @@ def row_number(dataset: Dataset, row: int) -> str:
     return tr("new {number}", number=row - len(dataset.table) + 1) if dataset.is_second(row) else str(row + 1)
 
 
-def row_title(dataset: Dataset, row: int) -> str:
+def numbered_row(dataset: Dataset, row: int) -> str:
     if dataset.is_second(row):
         return tr("Row {number} of the second file", number=row - len(dataset.table) + 1)
     return tr("Row {number}", number=row + 1)
+
+
+def row_name(dataset: Dataset, row: int, most: int = 40) -> str:
+    """For a list or a plot."""
+    return shortened(dataset.name(row), most) or numbered_row(dataset, row)
+
+
+def row_title(dataset: Dataset, row: int, most: int = 60) -> str:
+    """As its name, but a bare number is led by its column's: "id 855167"."""
+    is_second = dataset.is_second(row)
+    column = dataset.name_columns[is_second]
+    if column and dataset.inputs[is_second].reading.header and dataset.name(row).isdecimal():
+        return f"{shortened(column.name, 20)} {row_name(dataset, row, most)}"
+    return row_name(dataset, row, most)
+
+
+def distance_text(distance: float) -> str:
+    return (
+        f"{distance:#.3g}".removesuffix(".")
+        if 0 < distance < 1000
+        else f"{distance:,.0f}"
+        if distance < 1e7
+        else f"{distance:.3g}"
+    )
 
 
 def reading_words(table: Table) -> str:

@@ -38,6 +38,9 @@ class DataPanel(Panel):
         entry = QWidgetAction(self)
         entry.setDefaultWidget(FeatureList(session))
         self._from.menu().addAction(entry)
+        tip = tr("The column that names the rows in lists, plots and exports, such as an id.")
+        self._name = Choice(tr("Name by"), tip, object_name="name")
+        self._name.chosen.connect(lambda at: document.change_roles(document.roles.with_name(at)))
         tip = tr("How a picture or a text becomes numbers. A pretrained model is downloaded only if you agree.")
         self._encoders = {
             "picture_encoder": Choice(
@@ -61,7 +64,7 @@ class DataPanel(Panel):
         self._noise = Number(tr("Noise"), tip, (0, 1), decimals=2, step=0.05, slide=(0, 0.6), object_name="shape_noise")
         for control in (self._rows, self._noise):
             control.chosen.connect(self._reshape)
-        self._form = form(self._label, self._from, *self._encoders.values(), self._rows, self._noise)
+        self._form = form(self._label, self._from, *self._encoders.values(), self._name, self._rows, self._noise)
         self._form.insertRow(3, "", self._straighten)
         words = column(row(self._title, self._badge, grow=self._title), self._counts)
         words.setSpacing(0)
@@ -80,6 +83,14 @@ class DataPanel(Panel):
         self._label.offer(dict(enumerate(dataset.table.names)))
         self._label.show_value(roles.label)
         self._from.setText(" " + menu_text(_features(dataset), 19))
+        columns = {
+            at: each.name for at, each in enumerate(dataset.table.columns) if at != roles.label and not each.withheld
+        }
+        self._name.offer({None: tr("Row number")} | columns)
+        self._name.show_value(dataset.name_column if roles.name_guessed else roles.name)
+        # Where every column is a number that distance is measured on, none can be a name.
+        has_choice = any(at not in roles.features or roles.kinds[at] is not Kind.NUMBER for at in columns)
+        self._form.setRowVisible(self._name, has_choice or not roles.name_guessed)
         kinds = {feature.kind for feature in dataset.features}
         for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):
             choice.show_value(getattr(roles, field) or (None if dataset.open_question else "pixels"))
@@ -105,7 +116,7 @@ class DataPanel(Panel):
 
 def _counts(dataset: Dataset) -> str:
     rows = int(dataset.in_use[: len(dataset.table)].sum())
-    text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes))
+    text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes_in_use))
     if second := dataset.second:
         text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(
             "{count:,} new row", "{count:,} new rows", len(second.table)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.language import tr, tr_count
+from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
@@ -16,9 +16,10 @@ from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import Segments, Veil, link, progress_bar, tool_button
-from knn_gui.ui.common.words import time_left
+from knn_gui.ui.common.widgets import LinkText, Segments, Veil, link, progress_bar, tool_button
+from knn_gui.ui.common.words import shortened, time_left
 
+MOST_PAIRS = 5
 MANY_CLASSES = 12  # Past it, the confusion matrix takes the whole left side.
 # Each quarter's row and column in the grid, and how many of each it spans.
 EVEN_PLACES = (0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)
@@ -33,6 +34,7 @@ class EvaluatePage(Panel):
         self._results: Results | None = None
         self._confusion, self._classes = ConfusionChart(), ClassTable()
         self._confusion.picked.connect(self._select_cell)
+        self._pairs = LinkText("confused_pairs", self._select_pair)
         self._stack = QStackedWidget()
         for view in (self._confusion, self._classes):
             self._stack.addWidget(view)
@@ -52,7 +54,7 @@ class EvaluatePage(Panel):
         footer = holding(row(self._untick, self._again, self._bar, self._stop, None, grow=self._bar))
         footer.setFixedHeight(scaled(20))
         self._quarters: list[QWidget] = [
-            holding(column(self._stack, row(views, None), grow=self._stack)),
+            holding(column(self._stack, self._pairs, row(views, None), grow=self._stack)),
             holding(column(self._trade, row(kinds, self._class, grow=self._class), grow=self._trade)),
             self._k,
             holding(column(self._importance, footer, grow=self._importance)),
@@ -72,10 +74,16 @@ class EvaluatePage(Panel):
             return
         if results is not self._results:
             self._results = results
-            self._arrange(len(results.dataset.classes) > MANY_CLASSES)
+            self._arrange(len(results.dataset.classes_in_use) > MANY_CLASSES)
             self._confusion.show_score(results.score)
             self._classes.show_score(results.score)
-            self._class.offer({name: name for name in results.dataset.classes})
+            classes = results.dataset.classes
+            self._class.offer({classes[label]: classes[label] for label in results.dataset.classes_in_use})
+            pairs = {
+                f"{one} {other}": f"{shortened(classes[one], 14)} ↔ {shortened(classes[other], 14)} ({count:,})"
+                for one, other, count in results.score.confused_pairs(MOST_PAIRS)
+            }
+            self._pairs.show_links(pairs, between=" · ", sentence=later("Most confused: {links}"))
         if curves.input and curves.result:
             about, label = curves.input
             self._trade.show_curve(about.score, curves.result.curve)
@@ -115,7 +123,14 @@ class EvaluatePage(Panel):
 
     def _select_cell(self, actual: int, predicted: int) -> None:
         if self._results and self._results is self.session.scorer.current:
-            self.session.selection.select_rows(self._results.score.rows_in_cell(actual, predicted), Group.CELL)
+            pair = None if actual == predicted else (actual, predicted)
+            self.session.selection.select_rows(self._results.score.rows_in_cell(actual, predicted), Group.CELL, pair)
+
+    def _select_pair(self, labels: str) -> None:
+        if self._results and self._results is self.session.scorer.current:
+            score, (one, other) = self._results.score, map(int, labels.split())
+            rows = np.union1d(score.rows_in_cell(one, other), score.rows_in_cell(other, one))
+            self.session.selection.select_rows(rows, Group.PAIR, (one, other))
 
     def _set_cost(self, dataset: Dataset, label: int, cost: float) -> None:
         document = self.session.document

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QInputDialog
 
 from knn_gui.language import tr
@@ -19,11 +19,12 @@ from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import Segments, action_tool, label, link, progress_bar, tool_button
 from knn_gui.ui.common.words import time_left, tooltip
+from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.canvas import Canvas
-from knn_gui.ui.scatter.captions import model_caption, picture_caption
+from knn_gui.ui.scatter.captions import model_caption, show_caption
 from knn_gui.ui.scatter.display import Display, Mode, Tool
 from knn_gui.ui.scatter.flat.drawing import BRUSHES
-from knn_gui.ui.scatter.legend import Legend
+from knn_gui.ui.scatter.focus import ClassBar
 
 NEW_CLASS = object()
 
@@ -33,7 +34,12 @@ class ExplorePage(Panel):
         clusters = session.analyses.clusters
         super().__init__(session, session.viewer.changed, display.changed, clusters.changed, clusters.lane.changed)
         self._display, self._zoom_wanted = display, False
-        titles = {Mode.VOLUME: tr("3D"), Mode.MAP: tr("Map"), Mode.CLUSTERS: tr("Clusters")}
+        titles = {
+            Mode.VOLUME: tr("3D"),
+            Mode.MAP: tr("Map"),
+            Mode.CLUSTERS: tr("Clusters"),
+            Mode.NEIGHBORS: tr("Neighbors"),
+        }
         self._modes = Segments(
             {mode: tool_button(title, text=title, object_name=f"show_{mode}") for mode, title in titles.items()}
         )
@@ -61,31 +67,34 @@ class ExplorePage(Panel):
         )
         names = (tr("First axis"), tr("Second axis"), tr("Third axis"))
         self._features = [Choice(name, name, object_name=f"axis_{at}") for at, name in enumerate(names, 1)]
-        reset = action_tool(actions.reset_view, "frame-corners", object_name="reset_view")
-        controls = row(self._modes, self._axis_kind, *self._features, None, self._brush, self._tools, reset)
+        self._reset = action_tool(actions.reset_view, "frame-corners", object_name="reset_view")
+        controls = row(self._modes, self._axis_kind, *self._features, None, self._brush, self._tools, self._reset)
         for at, choice in enumerate(self._features):
             choice.setMaximumWidth(scaled(140))
             choice.setMinimumWidth(1)
             choice.chosen.connect(lambda feature, axis=at: self._choose_feature(axis, feature))
             controls.setStretch(2 + at, 10)
-        self._legend = Legend(display)
+        self._classes = ClassBar(session, actions, display)
         self._caption = label(muted=True, name="caption")
         self._bar = progress_bar(tr("Progress"))
         self._bar.setFixedWidth(scaled(90))
         self._stop = link(tr("Stop"), clusters.stop, object_name="stop_clusters")
         self._again = link(tr("Lay out again"), clusters.restart, object_name="restart_clusters")
         top, bottom = (
-            column(controls, self._legend),
+            column(controls, self._classes),
             row(self._caption, self._bar, self._stop, self._again, grow=self._caption),
         )
         top.setContentsMargins(14, 10, 14, 0)
         bottom.setContentsMargins(14, 0, 14, 0)
-        self.canvas = Canvas(session, session.viewer, display, top, bottom)
+        self.canvas = Canvas(session, session.viewer, display, NeighborsView(session, actions), top, bottom)
         self._modes.buttons[Mode.VOLUME].setEnabled(Mode.VOLUME in self.canvas.views)
         self.canvas.show_mode(display.mode)
         self.setLayout(column(self.canvas))
         actions.zoom_in.triggered.connect(self._zoom_in)
         actions.reset_view.triggered.connect(self.canvas.map.refit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.mark_dirty()
 
     def refresh(self) -> None:
         viewer, display, clusters = self.session.viewer, self._display, self.session.analyses.clusters
@@ -102,23 +111,19 @@ class ExplorePage(Panel):
         if self._zoom_wanted and not viewer.stale:
             self._zoom_wanted = False
             self.canvas.zoom_to_selection()
-        dataset = view.dataset
-        self._legend.show_classes(
-            dataset.classes, np.bincount(dataset.labels[dataset.labelled], minlength=len(dataset.classes)).tolist()
-        )
+        self._classes.catch_up()
         self._show_axes(view, mode)
         self._show_tools(view, mode)
-        caption = picture_caption(view, mode)
+        is_sample = on_clusters and clusters.result and clusters.result.sampled
+        show_caption(self._caption, view, mode, tr("A sample of the rows.") if is_sample else "")
         if on_clusters and clusters.lane.busy:
-            caption = f"{tr('Laying out the rows…')} {time_left(clusters.lane)}"
-        elif on_clusters and clusters.result and clusters.result.sampled:
-            caption = f"{tr('A sample of the rows.')} {caption}"
-        self._caption.setText(caption)
-        self._caption.setToolTip(tooltip(model_caption(view)))
+            self._caption.setText(f"{tr('Laying out the rows…')} {time_left(clusters.lane)}")
+        self._caption.setToolTip(tooltip(model_caption(view, mode)))
         QTimer.singleShot(0, self, self.canvas.arrange)
 
     def _show_axes(self, view: View, mode: Mode) -> None:
-        names = {at: feature.name for at, feature in enumerate(view.dataset.features) if feature.content is None}
+        names = {at: view.dataset.features[at].name for at in view.dataset.varying_columns}
+        has_axes = mode in (Mode.VOLUME, Mode.MAP)
         kinds = {AxisKind.FEATURES: tr("Features")} if names else {}
         kinds |= {AxisKind.COMPONENTS: tr("Components")} | (
             {AxisKind.LEARNED: tr("Learned space")} if view.settings.learned else {}
@@ -126,16 +131,19 @@ class ExplorePage(Panel):
         projection = view.scene.plane if mode is Mode.MAP else view.scene.volume
         self._axis_kind.offer(kinds)
         self._axis_kind.show_value(projection.kind)
-        self._axis_kind.setVisible(mode is not Mode.CLUSTERS and len(kinds) > 1)
+        self._axis_kind.setVisible(has_axes and len(kinds) > 1)
         for at, choice in enumerate(self._features):
-            is_shown = mode is not Mode.CLUSTERS and at < len(projection.features) and len(names) > 2
+            is_shown = has_axes and at < len(projection.features) and len(names) > 2
             choice.setVisible(is_shown)
             if is_shown:
                 choice.offer(names)
                 choice.show_value(projection.features[at])
 
     def _show_tools(self, view: View, mode: Mode) -> None:
-        display, classes = self._display, view.dataset.classes
+        display, labels = self._display, view.dataset.classes_in_use
+        classes = [view.dataset.classes[label] for label in labels]
+        for part in (self._tools, self._reset):
+            part.setVisible(mode is not Mode.NEIGHBORS)
         can_draw = mode is Mode.MAP and can_draw_on(view.dataset) and bool(view.scene.plane.features)
         for tool in BRUSHES:
             self._tools.buttons[tool].setVisible(can_draw)
@@ -144,8 +152,8 @@ class ExplorePage(Panel):
         self._brush.setVisible(tool in BRUSHES and tool is not Tool.ERASE)
         names = list(dict.fromkeys([*classes, display.brush or classes[0]]))
         self._brush.offer({name: name for name in names} | {NEW_CLASS: tr("New class…")})
-        for at in range(len(classes)):
-            self._brush.setItemIcon(at, class_icon(at))
+        for at, label_at in enumerate(labels):
+            self._brush.setItemIcon(at, class_icon(label_at))
         self._brush.show_value(display.brush or classes[0])
 
     def _choose_brush(self, name: object) -> None:

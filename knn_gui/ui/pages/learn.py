@@ -6,9 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider
 
-from knn_gui.export.description import metric_words
+from knn_gui.export.description import brief_words, metric_words
 from knn_gui.language import tr
-from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
 from knn_gui.ui.charts.matrix import MatrixChart
@@ -20,8 +19,9 @@ from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, Segments, button, card, described, label, styled, tool_button
 from knn_gui.ui.common.words import error_count
+from knn_gui.ui.neighbors.close_up import CloseUp
 from knn_gui.ui.scatter.canvas import Canvas
-from knn_gui.ui.scatter.captions import picture_caption
+from knn_gui.ui.scatter.captions import show_caption
 from knn_gui.ui.scatter.display import Display, Mode
 
 SECONDS_PER_STEP, LONGEST_REPLAY = 0.7, 20.0
@@ -31,8 +31,8 @@ LEAST_HEIGHT_FOR_CHARTS = 2.7  # times their own; on a lower page the pictures n
 class LearnPage(Panel):
     def __init__(self, session: Session, actions: Actions, display: Display) -> None:
         signals = session.after.changed, session.before.changed, session.scorer.changed, session.trainer.changed
-        super().__init__(session, *signals, display.changed)
-        self.needs(session.analyses.pinned_score, session.analyses.lesson)
+        super().__init__(session, *signals, session.document.changed, display.changed)
+        self.needs(session.analyses.lesson)
         self._display = display
         self._row: int | None = None
         titles = {Mode.VOLUME: tr("3D"), Mode.MAP: tr("Map"), Mode.CLOSE_UP: tr("Close-up")}
@@ -50,7 +50,9 @@ class LearnPage(Panel):
             top = column(title, score)
             top.setSpacing(0)
             top.setContentsMargins(10, 6, 10, 2)
-            self.canvases.append(Canvas(session, viewer, display, top, None))
+            self.canvases.append(
+                Canvas(session, viewer, display, CloseUp(session, viewer is session.before), top, None)
+            )
             actions.reset_view.triggered.connect(self.canvases[-1].map.refit)
         self._modes.buttons[Mode.VOLUME].setEnabled(Mode.VOLUME in self.canvases[0].views)
         self._caption = label(muted=True, name="learn_caption")
@@ -88,7 +90,7 @@ class LearnPage(Panel):
 
     def refresh(self) -> None:
         session, view = self.session, self.session.after.view
-        settings, pinned = session.document.settings, session.before.pinned
+        settings, pinned = session.document.settings, session.document.project.pinned
         metric = session.trainer.metric if settings.learned else None
         has_close_up = bool(metric) and settings.learner.has_targets and pinned is None
         if (row := session.selection.row) != self._row:  # Selecting a row zooms in on it, and deselecting out again.
@@ -100,8 +102,14 @@ class LearnPage(Panel):
         self._modes.show_value(self.canvases[0].mode)
         self._pin.setText(tr("Unpin") if pinned else tr("Pin on the left"))
         self._show_titles(pinned)
-        seen = tr("Both pictures are of models that have seen every row.")
-        self._caption.setText(f"{seen} {picture_caption(view, self.canvases[0].mode)}" if view else "")
+        if view:
+            is_of_vote = mode is Mode.CLOSE_UP and view.is_tested
+            models = (
+                tr("Lines lead to the rows that voted when it was tested.")
+                if is_of_vote
+                else tr("Both pictures are of models that have seen every row.")
+            )
+            show_caption(self._caption, view, self.canvases[0].mode, models)
         linear = metric.linear if metric else None
         is_linear = linear is not None and pinned is None
         self._charts.setVisible(is_linear and self.height() > LEAST_HEIGHT_FOR_CHARTS * self._charts.height())
@@ -115,14 +123,14 @@ class LearnPage(Panel):
             self._matrix.show_lesson(session.analyses.lesson.result)
 
     def _show_titles(self, pinned: Settings | None) -> None:
-        session, results, analysis = self.session, self.session.scorer.current, self.session.analyses.pinned_score
+        session, results = self.session, self.session.scorer.current
         before, after = session.before.view, session.after.view
         if not (before and after):
             return
-        left: Score | None = (results.baseline or results.score) if results else None
+        left = (results.baseline or results.score) if results else None
+        left = left if left and left.settings == before.settings else None
         if pinned:
-            left = None if analysis.stale else analysis.result
-            titles = [f"{metric_words(view.settings)}, k = {view.settings.k}" for view in (before, after)]
+            titles = [brief_words(view.settings) for view in (before, after)]
             titles[0] = tr("Pinned: {settings}", settings=titles[0])
         else:
             name = metric_words(after.settings)
@@ -142,8 +150,8 @@ class LearnPage(Panel):
         self.mark_dirty()
 
     def _toggle_pin(self) -> None:
-        before = self.session.before
-        before.pin(None if before.pinned else self.session.document.settings)
+        document = self.session.document
+        document.attach(pinned=None if document.project.pinned else document.settings)
 
 
 class Scrubber(Panel):

@@ -14,15 +14,18 @@ from knn_gui.data.edits.edit import Edit
 from knn_gui.data.edits.reloading import has_same_cells, written_cells
 from knn_gui.data.table import Kind
 from knn_gui.data.values.categories import NONE
+from knn_gui.export.description import brief_words
 from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.session.results.listing import (
     ACTUAL,
     FIRST_OWN,
+    MISLEADS,
     PREDICTED,
     REMARKS,
     ROW,
     VOTE,
+    VOTES_FOR,
     Filter,
     Query,
     column_of,
@@ -77,9 +80,7 @@ class TablePage(Panel):
         self._header = header = grid.horizontalHeader()
         header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(
-            lambda at, order: self._ask(column=at, descending=order == Qt.SortOrder.DescendingOrder)
-        )
+        header.sortIndicatorChanged.connect(self._sort)
         for part, menu in ((grid, self._offer_rows), (header, self._offer_column)):
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             part.customContextMenuRequested.connect(menu)
@@ -87,7 +88,7 @@ class TablePage(Panel):
         for choice in (self._filter, self._class):
             choice.setMinimumWidth(scaled(126))
         top = row(self._search, self._filter, self._class, self._copies, self._count, grow=self._search)
-        hint = label(tr("Double-click a cell to edit it. Right-click a row or a column's name for more."), muted=True)
+        self._hint = hint = label(muted=True, name="table_hint")
         self.setLayout(column(top, self._predicted, grid, row(hint, self._edits, grow=hint), grow=grid, margin=12))
 
     def refresh(self) -> None:
@@ -97,7 +98,9 @@ class TablePage(Panel):
             return
         self._veil.set_stale(self.session.scorer.stale or listing.stale or not is_settled)
         self._filter.show_value(query.filter)
-        self._class.offer({None: tr("All classes")} | {name: name for name in dataset.classes})
+        classes = (dataset.classes[label] for label in dataset.classes_in_use)
+        self._class.offer({None: tr("All classes")} | {name: name for name in classes})
+        self._hint.setText(_hint(query.filter, self.session.scorer.results))
         self._class.show_value(query.actual if query.actual in dataset.classes else None)
         if query.text != self._search.text().strip():
             self._search.setText(query.text)
@@ -145,6 +148,8 @@ class TablePage(Panel):
             Cell(tr("Predicted"), left=True),
             Cell(tr("Vote")),
             Cell(tr("Remarks"), left=True),
+            Cell(tr("Votes for"), tip=tr("How many other rows have it among the neighbors that vote.")),
+            Cell(tr("Misleads"), tip=tr("How many of those wrongly get its class.")),
         ]
         columns = [column_of(dataset, at, in_second) for at, in_second in own]
         top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
@@ -155,7 +160,7 @@ class TablePage(Panel):
         else:
             self._grid.fill(top, len(rows), cell)
         self._results, self._rows = results, rows
-        self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=len(dataset)))
+        self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
         winners = results.answers.predicted[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
@@ -167,6 +172,11 @@ class TablePage(Panel):
 
     def _ask(self, **changes: Any) -> None:
         self.session.analyses.ask(replace(self.session.analyses.query, **changes))
+
+    def _sort(self, at: int, order: Qt.SortOrder) -> None:
+        """Of the counts, the largest are wanted first."""
+        starts_high = at in (VOTES_FOR, MISLEADS) and at != self.session.analyses.query.column
+        self._ask(column=at, descending=starts_high or order == Qt.SortOrder.DescendingOrder)
 
     def _choose_filter(self, wanted: Filter) -> None:
         chosen = self.session.selection.all_rows
@@ -223,6 +233,21 @@ class TablePage(Panel):
             self.session.editor.apply(Edit.rename(at, name), shown=shown)
 
 
+def _hint(shown: Filter, results: Results | None) -> str:
+    if shown not in (Filter.FIXED, Filter.BROKEN):
+        return tr("Double-click a cell to edit it. Right-click a row or a column's name for more.")
+    if results is None or results.baseline is None:
+        return tr(
+            "Choose another metric, or pin these settings and change one, to see which rows that fixes and breaks."
+        )
+    words = (
+        later("Rows that are right now, and wrong with {settings}.")
+        if shown is Filter.FIXED
+        else later("Rows that are wrong now, and right with {settings}.")
+    )
+    return tr(words, settings=brief_words(results.baseline.settings))
+
+
 def _has_same_layout(one: Dataset, other: Dataset) -> bool:
     """Whether a row and a column of the grid mean the same cell in both."""
     same_columns = one.roles.label == other.roles.label and own_columns(one) == own_columns(other)
@@ -243,6 +268,11 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
         made = class_cell(dataset, label)
         made = replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
         return replace(made, editable=made.text if at == ACTUAL and not dataset.is_second(row) else None)
+    if at in (VOTES_FOR, MISLEADS):
+        if results.reliance is None or dataset.is_second(row) or dataset.labels[row] == NONE or not dataset.in_use[row]:
+            return Cell()
+        count = int((results.reliance.votes_for if at == VOTES_FOR else results.reliance.misleads)[row])
+        return Cell(f"{count:,}", ink=theme().muted if not count else theme().bad if at == MISLEADS else None)
     if winner == NONE:
         remark = tr("not tested") if dataset.in_use[row] else tr("left out")
         return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)

@@ -8,6 +8,7 @@ from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.results.costs import CostsSection, SurenessSection
+from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.group import GroupSection
 from knn_gui.ui.results.learned import LearnedSection
 from knn_gui.ui.results.new_point import NewPointSection
@@ -30,13 +31,13 @@ class _Sections(Panel):
             even_hidden=True,
         )
         self._display = display
-        self._point, self._row = NewPointSection(session), RowSection(session, actions)
+        self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._group = GroupSection(session, actions)
         self._costs, self._sureness = CostsSection(session), SurenessSection(session)
         self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
         self._welcome = holding(column(welcome))
         sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
-        layout = column(ScoreCard(session, remedies), *sections, self._welcome, None)
+        layout = column(ScoreCard(session, remedies), Finder(session, actions), *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)

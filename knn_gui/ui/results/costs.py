@@ -22,7 +22,7 @@ class CostsSection(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.document.changed)
         document = session.document
-        self._classes: tuple[str, ...] = ()
+        self._classes: dict[int, str] = {}  # those in use
         self._lines = column()
         self._fields: list[Number] = []
         self._which: Choice | None = None  # with many classes, one field serves the chosen one
@@ -40,28 +40,30 @@ class CostsSection(Panel):
 
     def refresh(self) -> None:
         dataset, settings = self.session.document.dataset, self.session.document.settings
-        if dataset.classes != self._classes:
-            self._list(dataset.classes)
+        classes = {label: dataset.classes[label] for label in dataset.classes_in_use}
+        if classes != self._classes:
+            self._list(classes)
         costs = class_costs(dataset, settings)
-        for at, field in enumerate(self._fields):
+        for at, field in zip(classes, self._fields, strict=False):
             field.show_value(1.0 if costs is None else costs[self._which.value if self._which else at])
         self._balanced.setChecked(settings.balanced)
         self._reset.setVisible(costs is not None)
         text = ""
-        if costs is not None and len(costs) == 2:
-            name, share = shortened(dataset.classes[costs.argmax()], 20), percent(costs.min() / costs.sum(), 0)
+        if costs is not None and len(classes) == 2:
+            pair = costs[list(classes)]
+            name, share = shortened(list(classes.values())[pair.argmax()], 20), percent(pair.min() / pair.sum(), 0)
             text = tr("So a row gets {name} once over {share} of its vote says so.", name=name, share=share)
         elif costs is not None:
             text = tr("A row gets the class with the largest cost × share of the vote.")
         show_text(self._rule, text)
 
-    def _list(self, classes: tuple[str, ...]) -> None:
+    def _list(self, classes: dict[int, str]) -> None:
         clear(self._lines)
         self._classes, self._fields, self._which = classes, [], None
         if len(classes) > MOST_LISTED:
-            self._which = Choice(tr("Class"), "", dict(enumerate(classes)), "cost_class")
+            self._which = Choice(tr("Class"), "", classes, "cost_class")
             self._which.chosen.connect(self.mark_dirty)
-        for at in range(1 if self._which else len(classes)):
+        for at in list(classes)[: 1 if self._which else None]:
             name = tr("A missed {name}", name=classes[at])
             field = Number(
                 name,

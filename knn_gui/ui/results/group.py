@@ -1,20 +1,23 @@
 """Several selected rows: stepping through them, their pictures, and editing them."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.charts.strips import StripChart, groups_html
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color
-from knn_gui.ui.common.widgets import ActionButton, action_tool, card, described, heading, label
-from knn_gui.ui.common.words import row_count
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, button, card, described, heading, label
+from knn_gui.ui.common.words import row_count, row_name, shortened
 from knn_gui.ui.results.bars import Bars
-from knn_gui.ui.results.votes import RowStrip
+from knn_gui.ui.results.row_list import Gallery
 
 MOST_PICTURES, MOST_CLASSES = 20, 6
 
@@ -22,13 +25,14 @@ MOST_PICTURES, MOST_CLASSES = 20, 6
 class Stepper(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, session.selection.changed)
-        self._place = label(muted=True, wrap=False, name="stepper")
+        self._place = label(muted=True, name="stepper")
+        self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._parts = (
             action_tool(actions.previous_row, "caret-left"),
             self._place,
             action_tool(actions.next_row, "caret-right"),
         )
-        layout = row(*self._parts)
+        layout = row(*self._parts, grow=self._place)
         layout.setSpacing(0)
         self.setLayout(layout)
 
@@ -38,7 +42,9 @@ class Stepper(Panel):
             part.setVisible(selection.rows is not None)
         if (rows := selection.rows) is not None:
             place = 0 if selection.row is None else int(np.argmax(rows == selection.row)) + 1
-            counted = f"{len(rows):,} {tr(selection.group.value)}"
+            dataset, anchor = self.session.document.dataset, selection.anchor
+            name = row_name(dataset, anchor, 18) if anchor is not None and anchor < len(dataset) else ""
+            counted = f"{len(rows):,} {tr(selection.group.value, name=name)}"
             self._place.setText(tr("{place:,} of {rows}", place=place, rows=counted) if place else tr("One by one"))
 
 
@@ -63,12 +69,28 @@ class EditButtons(Panel):
 class GroupSection(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, session.selection.changed)
+        self.needs(session.analyses.contrast)
         self._heading = heading("")
         self._heading.setObjectName("group_title")
-        self._classes, self._pictures = Bars(tr("Their classes"), "group_classes"), RowStrip("gallery")
-        self._pictures.clicked.connect(session.selection.select_row)
-        top = row(self._heading, None, Stepper(session, actions))
-        self.setLayout(column(top, card(self._classes, self._pictures), EditButtons(session, actions)))
+        self._classes, self._pictures = (
+            Bars(tr("Their classes"), "group_classes"),
+            Gallery(tr("Their pictures"), "gallery"),
+        )
+        self._pictures.clicked.connect(session.selection.pick)
+        self._only = button(tr("Only these classes"), self._focus, actions.pick_classes.statusTip(), "only_these")
+        self._contrast_title, self._key = (
+            label(strong=True, name="contrast_title"),
+            label(muted=True, rich=True, name="contrast_key"),
+        )
+        self._strips = StripChart(tr("What tells them apart"), "contrast")
+        self._contrast = card(self._contrast_title, self._key, self._strips)
+        self._veil = Veil(self._contrast)
+        stepper = Stepper(session, actions)
+        stepper.setFixedWidth(scaled(130))
+        content = card(self._classes, self._pictures, self._only)
+        self.setLayout(
+            column(row(self._heading, None, stepper), content, EditButtons(session, actions), self._contrast)
+        )
 
     def refresh(self) -> None:
         dataset, rows = self.session.document.dataset, self.session.selection.rows
@@ -81,5 +103,28 @@ class GroupSection(Panel):
         self._classes.show_bars(
             [Bar(name, size, f"{size:,}", class_color(at)) for name, (at, size) in zip(names, largest, strict=True)]
         )
-        self._pictures.setVisible(dataset.has_pictures)
-        self._pictures.show_rows(dataset, rows[:MOST_PICTURES].tolist() if dataset.has_pictures else [], [])
+        self._pictures.show_rows(dataset, rows[:MOST_PICTURES].tolist() if dataset.has_pictures else [])
+        pair = self.session.selection.pair
+        self._only.setVisible(pair is not None and len(dataset.classes_in_use) > 2)
+        self._show_contrast()
+
+    def _show_contrast(self) -> None:
+        analysis = self.session.analyses.contrast
+        contrast = analysis.result
+        self._veil.set_stale(analysis.stale)
+        self._contrast.setVisible(contrast is not None and bool(contrast.strips or any(contrast.pixels)))
+        if contrast is None or analysis.input is None:
+            return
+        title = tr("How they differ from the rest")
+        if pair := analysis.input.pair:
+            one, other = (shortened(contrast.dataset.classes[label], 16) for label in pair)
+            title = tr("What tells {one} from {other}", one=one, other=other)
+        self._contrast_title.setText(title)
+        note = tr("Medians, and each one's middle half.") if any(strip.ends for strip in contrast.strips) else ""
+        note = note if contrast.strips else tr("Their mean pictures, and where those differ.")
+        self._key.setText(f"{groups_html(contrast)} &nbsp;{note}")
+        self._strips.show_differences(contrast)
+
+    def _focus(self) -> None:
+        document = self.session.document
+        document.focus_on([document.dataset.classes[label] for label in sorted(self.session.selection.pair or ())])

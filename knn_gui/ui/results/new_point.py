@@ -18,7 +18,7 @@ from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import card, described, label, link, section, show_text
-from knn_gui.ui.common.words import row_title, shortened, tooltip
+from knn_gui.ui.common.words import menu_text, numbered_row, row_title, shortened, tooltip
 from knn_gui.ui.results.pad import Pad
 from knn_gui.ui.results.value_field import ValueField
 
@@ -70,7 +70,14 @@ class NewPointSection(Panel):
         show_text(self._hint, tr("Type the values that you know. The rest can stay blank.") if asks else "")
         self._copy.setVisible(source is not None)
         if source is not None:
-            self._copy.setText(tr("Fill in from {row}", row=row_title(dataset, source).lower()))
+            self._copy.setText(
+                tr(
+                    "Fill in from {row}",
+                    row=menu_text(row_title(dataset, source, 24))
+                    if dataset.name(source)
+                    else numbered_row(dataset, source).lower(),
+                )
+            )
             self._copy.setAccessibleName(self._copy.text())
         for at, control in self._controls.items():
             value, feature = selection.point[at], dataset.features[at]

@@ -7,34 +7,51 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel
 
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
-from knn_gui.language import later, tr
-from knn_gui.learning.view.explanation import Explanation
+from knn_gui.export.description import brief_words
+from knn_gui.language import later, tr, tr_count
+from knn_gui.learning.inspection.case import row_behind
 from knn_gui.session import Session
 from knn_gui.session.results.inspector import Inspection
+from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.thumbnails import thumbnail
-from knn_gui.ui.common.widgets import ActionButton, as_link, card, heading, label, rule, show_text, styled
-from knn_gui.ui.common.words import menu_text, percent, row_title, shortened
+from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
+from knn_gui.ui.common.words import menu_text, percent, row_number, row_title
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.votes import VoteBlock, subject_text
+from knn_gui.ui.results.without_vote import WithoutVote
+from knn_gui.ui.scatter.display import Display, Mode
+
+MOST_LISTED, MOST_IN_BASELINE = 7, 5
 
 
 class RowSection(Panel):
-    def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.inspector.changed, session.selection.changed, session.scorer.changed)
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        super().__init__(
+            session, session.inspector.changed, session.selection.changed, session.scorer.changed, display.changed
+        )
+        self._display = display
         self._shown: Inspection | None = None
-        self._heading, self._picture = heading(""), QLabel()
-        self._heading.setObjectName("row_title")
+        self._title, self._number = (
+            label(strong=True, name="row_title"),
+            label(muted=True, wrap=False, name="row_number"),
+        )
+        self._picture = QLabel()
         self._why, self._source = label(rich=True, strong=True, name="why"), label(muted=True, name="why_source")
-        self._gaps = label(muted=True, name="why_gaps")
-        self._text, self._details = label(name="row_text"), label(muted=True, name="why_details")
-        self._vote, self._baseline = VoteBlock(session, "vote"), VoteBlock(session, "baseline")
+        self._gaps, self._text = label(muted=True, name="why_gaps"), label(name="row_text")
+        self._vote, self._baseline = (
+            VoteBlock(session, "vote", MOST_LISTED),
+            VoteBlock(session, "baseline", MOST_IN_BASELINE),
+        )
+        self._silent = WithoutVote(session)
         self._without = holding(column(rule(), self._baseline))
+        self._relying = LinkText("relying", lambda name: session.selection.select_relying(Group[name]))
         self._accept = styled(ActionButton(actions.accept, tr("Accept the suggestion"), "accept"), "primary")
         self._accept.setMinimumWidth(1)
         keep, discard = (
@@ -42,39 +59,52 @@ class RowSection(Panel):
             ActionButton(actions.discard, tr("Leave out (L)"), "discard"),
         )
         self._review = holding(column(self._accept, row(keep, discard)))
-        words = column(self._why, self._source)
+        words = column(row(self._title, self._number, grow=self._title), self._why, self._source)
         words.setSpacing(2)
-        more = row(as_link(ActionButton(actions.neighbors, tr("All neighbors…"), "all_neighbors")), None)
+        self._more = LinkText("see_neighbors", lambda _: actions.neighbors.trigger())
         content = card(
             row(self._picture, words, grow=words),
             self._gaps,
             self._text,
+            self._more,
             rule(),
             self._vote,
+            self._silent,
+            self._relying,
             self._without,
-            self._details,
-            more,
         )
-        top = row(self._heading, None, Stepper(session, actions))
-        self.setLayout(column(top, self._review, content, EditButtons(session, actions)))
+        self._stepper = Stepper(session, actions)
+        self.setLayout(column(self._stepper, self._review, content, EditButtons(session, actions)))
 
     def refresh(self) -> None:
         inspection, selection = self.session.inspector.inspection, self.session.selection
         dataset, suggestion = self.session.document.dataset, self.session.editor.suggestion
+        self._stepper.setVisible(selection.rows is not None)
         self._review.setVisible(selection.is_reviewing)
         if suggestion != NONE:
             self._accept.setText(tr("Make it {name} (A)", name=menu_text(dataset.classes[suggestion], 18)))
-        self._heading.setText((tr("Its class") if selection.row is None else row_title(dataset, selection.row)).upper())
+        is_in_view = (self._display.page, self._display.mode) == ("explore", Mode.NEIGHBORS)
+        self._more.show_links({} if is_in_view else {"see": tr("See how it differs from its neighbors")})
         if inspection is None:
+            self._show_title(dataset, selection.row)
             self._why.setText(escape(str(self.session.inspector.refusal or "…")))
-            for part in (self._picture, self._source, self._gaps, self._text, self._vote, self._without, self._details):
+            for part in (self._picture, self._source, self._gaps, self._text, self._vote, self._silent, self._without):
                 part.hide()
         elif inspection is not self._shown:
             self._show(inspection)
+        self._show_relying(inspection)
         self._shown = inspection
 
+    def _show_title(self, dataset: Dataset, row: int | None) -> None:
+        self._title.setText(tr("Its class") if row is None else row_title(dataset, row))
+        is_named = row is not None and dataset.name(row)
+        show_text(
+            self._number, tr("row {number}", number=row_number(dataset, row)) if row is not None and is_named else ""
+        )
+
     def _show(self, inspection: Inspection) -> None:
-        dataset, explanation, is_test = inspection.dataset, inspection.explanation, inspection.chosen.is_test
+        dataset, explanation, baseline = inspection.dataset, inspection.explanation, inspection.baseline
+        self._show_title(dataset, explanation.row)
         gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 22)
         if explanation.actual == NONE:
             self._why.setText(tr("Gets {gets}", gets=gets))
@@ -93,21 +123,40 @@ class RowSection(Panel):
             )
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())
             self._picture.setPixmap(pixmap)
-        title = explanation.settings.short_title()
-        self._vote.show_vote(
-            dataset, explanation, tr("With {learner}", learner=title) if inspection.baseline else title, is_test
-        )
+        title, is_test = explanation.settings.short_title(), inspection.chosen.is_test and explanation.actual != NONE
+        self._vote.show_vote(explanation, tr("With {learner}", learner=title) if baseline else title, is_test)
         self._vote.show()
-        self._without.setVisible(inspection.baseline is not None)
-        if inspection.baseline:
-            self._baseline.show_vote(dataset, inspection.baseline, tr("Euclidean"), is_test)
-        show_text(self._details, " ".join(_details(inspection, explanation)))
+        self._silent.show_inspection(inspection)
+        self._without.setVisible(baseline is not None)
+        if baseline:
+            pinned = tr("Pinned: {settings}", settings=brief_words(baseline.settings))
+            self._baseline.show_vote(baseline, pinned if inspection.is_pinned else tr("Euclidean"), is_test)
+
+    def _show_relying(self, inspection: Inspection | None) -> None:
+        results, row = self.session.scorer.current, inspection.explanation.row if inspection else None
+        is_known = results and inspection and results.dataset is inspection.dataset
+        if not (is_known and results and results.reliance) or row is None or row not in results.dataset.labelled:
+            self._relying.hide()
+            return
+        voted_for, misled = int(results.reliance.votes_for[row]), int(results.reliance.misleads[row])
+        links = {
+            Group.VOTED_FOR.name: tr_count("votes for {count:,} other row", "votes for {count:,} other rows", voted_for)
+        }
+        links |= {Group.MISLED.name: tr("misleads {count:,}", count=misled)} if misled else {}
+        self._relying.show_links(links, between=tr(" and "), sentence=later("It {links}."))
+        if not voted_for:
+            self._relying.setText(tr("It votes for no other row."))
 
 
 def _source(inspection: Inspection) -> str:
     row, dataset = inspection.explanation.row, inspection.dataset
+    origin = row_behind(inspection.explanation.case.subject)
+    if row is None and origin is not None:
+        return tr("A change of {name}, which has no vote on it", name=row_title(dataset, origin, 24))
     if inspection.chosen.is_test:
         return tr("Tested without its own class known")
+    if row is not None and not dataset.in_focus[row]:
+        return tr("Its class is not among those in use")
     if row is not None and not dataset.in_use[row]:
         return tr("Left out: it neither votes nor is tested")
     if row is not None and row in inspection.chosen.predictor.search.rows:
@@ -122,28 +171,3 @@ def _gaps(inspection: Inspection) -> str:
     text = tr("Rests on {known:,} of the {features:,} columns.", known=int(known.sum()), features=len(known))
     error = inspection.error_with_gaps
     return text if error is None else f"{text} " + tr("Tested with only those: {share} wrong.", share=percent(error))
-
-
-def _details(inspection: Inspection, explanation: Explanation) -> list[str]:
-    dataset, parts = inspection.dataset, []
-    if explanation.majority != explanation.predicted:
-        name = shortened(dataset.classes[explanation.majority], 20)
-        parts.append(tr("The vote went to {name}, but the costs overturned it.", name=name))
-    if explanation.tied:
-        parts.append(tr("The vote is tied, so the nearest neighbor decides."))
-    if explanation.no_known_word:
-        parts.append(tr("No training row has any of its words, so this is a guess."))
-    elif explanation.far:
-        parts.append(tr("It is far from all training rows, so this is a guess."))
-    shares = explanation.feature_shares
-    leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
-    listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
-    if leading and len(shares) > 1:
-        by_splits = inspection.chosen.predictor.search.space is not None
-        words = (
-            later("Splits shared with them: {features}.")
-            if by_splits
-            else later("It differs from them in: {features}.")
-        )
-        parts.append(tr(words, features=listed))
-    return parts

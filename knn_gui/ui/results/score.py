@@ -37,6 +37,7 @@ class ScoreCard(Panel):
         self._bars = Bars(tr("The score beside its baselines"), "baselines")
         self._sentence = label(muted=True, name="score_sentence")
         self._groups = LinkText("score_rows", lambda name: session.selection.select_group(Group[name]))
+        self._pinned = LinkText("score_pinned", lambda _: session.document.attach(pinned=None))
         self._bar = progress_bar(tr("Scoring progress"))
         self._note = label(name="score_note")
         self._question = LinkText("label_question", self._predict)
@@ -49,7 +50,7 @@ class ScoreCard(Panel):
         pixels = link(tr("Compare by pixels anyway"), remedies.use_pixels, object_name="use_pixels")
         once = label(tr("It is downloaded once, unless you have it. No picture leaves this computer."), muted=True)
         self._asking = card(self._ask, once, styled(photos, "primary"), row(pixels, None))
-        self._figures = card(self._score, self._bars, self._sentence, self._groups)
+        self._figures = card(self._score, self._bars, self._sentence, self._groups, self._pinned)
         self._veil = Veil(self._figures)
         self._noted = card(self._note, role="note", margin=8)
         self.setLayout(
@@ -72,7 +73,7 @@ class ScoreCard(Panel):
         if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
-            for text in (self._sentence, self._groups, self._question):
+            for text in (self._sentence, self._groups, self._pinned, self._question):
                 show_text(text, "")
             self._done.show_notices(())
             self._caveats.show_notices(())
@@ -119,6 +120,10 @@ class ScoreCard(Panel):
         if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
             links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
         self._groups.show_links(links, between=" · ", sentence=stepping)
+        is_pinned_itself = (
+            tr("These settings are pinned. Change one to compare.") if results.project.baseline() is None else ""
+        )
+        self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, is_pinned_itself)
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
         self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))

@@ -1,31 +1,29 @@
 """One model's vote on the selected row: a bar of the classes' shares, and the nearest few neighbors."""
 
-import math
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.words import folded, word_spans, words_of
-from knn_gui.data.values.categories import NONE
-from knn_gui.language import tr
-from knn_gui.learning.view.explanation import Explanation
+from knn_gui.language import later, tr
+from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.session import Session
-from knn_gui.ui.charts.figure import RIGHT, Figure, fill, width_of, write
+from knn_gui.ui.charts.figure import Figure, fill, width_of, write
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.layouts import row as side_by_side
-from knn_gui.ui.common.symbols import class_color, class_html, draw_symbol
+from knn_gui.ui.common.symbols import class_color, class_html
 from knn_gui.ui.common.theme import Size, blend, font, scaled, theme
-from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail, thumbnail_html
-from knn_gui.ui.common.widgets import label, show_text, styled
-from knn_gui.ui.common.words import percent, row_title, tooltip
+from knn_gui.ui.common.widgets import LinkText, label, show_text, styled
+from knn_gui.ui.common.words import distance_text, percent, row_name, shortened, tooltip
+from knn_gui.ui.results.row_list import RowList
 
-MOST_SHOWN = 5
+MOST_UNFOLDED = 100
 MOST_TEXTS, LONGEST_TEXT = 3, 140
 
 
@@ -44,7 +42,7 @@ class VoteBar(Figure):
         self.setFixedHeight(scaled(18))
 
     def show_vote(self, dataset: Dataset, explanation: Explanation) -> None:
-        shares, k = explanation.class_shares, len(explanation.neighbors)
+        shares, k = explanation.class_shares, explanation.settings.k
         self.parts = []
         for at in sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted)):
             votes = round(shares[at] * k) if explanation.settings.weights == "uniform" else percent(shares[at], 0)
@@ -61,107 +59,94 @@ class VoteBar(Figure):
             fill(painter, place, color, 3)
             fitting = [each for each in (text, votes) if width_of(painter, each, strong=True) < place.width() - 8]
             ink = "#14161c" if color.lightnessF() > 0.55 or color.greenF() > 0.62 else "#ffffff"
-            shown = text if place.width() > 70 else "".join(fitting[:1])
+            shown = text if place.width() > scaled(130) else "".join(fitting[:1])
             write(painter, place.adjusted(5, 0, 0, 0), shown, ink, strong=True)
             left += share * area.width()
 
 
-class RowStrip(Figure):
-    """Some rows as thumbnails or, without pictures, as lines. A click goes to one."""
-
-    clicked = Signal(int)
-
-    def __init__(self, object_name: str) -> None:
-        super().__init__(tr("Neighbors"), object_name)
-        self.title, self.saves = "", False
-        self._dataset: Dataset | None = None
-        self.rows: list[int] = []
-        self._notes: list[str] = []
-        self._images: list[QImage | None] = []
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_rows(self, dataset: Dataset, rows: list[int], notes: list[str]) -> None:
-        self._dataset, self.rows, self._notes = dataset, rows, notes
-        self._images = [thumbnail(dataset, row) for row in rows] if dataset.has_pictures else []
-        self.setFixedHeight(math.ceil(len(rows) / MOST_SHOWN) * scaled(62) if self._images else len(rows) * scaled(17))
-        self.update()
-
-    def _places(self) -> list[QRectF]:
-        if not self._images:
-            return [QRectF(0, at * scaled(17), self.width(), scaled(17)) for at in range(len(self.rows))]
-        step = self.width() / MOST_SHOWN
-        return [
-            QRectF(at % MOST_SHOWN * step, at // MOST_SHOWN * scaled(62), step - 3, scaled(62))
-            for at in range(len(self.rows))
-        ]
-
-    def draw(self, painter: QPainter, _area: QRectF) -> None:
-        for at, (row, place) in enumerate(zip(self.rows, self._places(), strict=True)):
-            assert self._dataset is not None
-            own, line = int(self._dataset.labels[row]), QRectF(place)
-            name = "" if own == NONE else self._dataset.classes[own]
-            if self._images:
-                side = min(place.width(), scaled(45))
-                if image := self._images[at]:
-                    draw_thumbnail(painter, QRectF(place.left() + 1, place.top() + 1, side - 1, side - 1), image)
-                line = QRectF(place.left(), place.top() + side, place.width(), scaled(16))
-            else:
-                note = f"{row_title(self._dataset, row)} · {self._notes[at]}"
-                write(painter, line, note, theme().muted, RIGHT)
-                line.setWidth(line.width() - width_of(painter, note) - 4)
-            draw_symbol(painter, QPointF(line.left() + scaled(6), line.center().y()), own, scaled(8))
-            write(painter, line.adjusted(scaled(14), 0, 0, 0), name, theme().ink)
-
-    def _row_at(self, at: QPointF) -> int | None:
-        return next((row for row, place in zip(self.rows, self._places(), strict=True) if place.contains(at)), None)
-
-    def tip_at(self, at: QPointF) -> str:
-        if (row := self._row_at(at)) is None or (dataset := self._dataset) is None:
-            return ""
-        own = int(dataset.labels[row])
-        name = "" if own == NONE else class_html(own, dataset.classes[own], 60)
-        picture = thumbnail_html(dataset, row, scaled(128))
-        return f"<p style='white-space:pre'>{row_title(dataset, row)} {name}</p>{picture}"
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (row := self._row_at(event.position())) is not None:
-            self.clicked.emit(row)
-
-
 class VoteBlock(QWidget):
-    def __init__(self, session: Session, name: str) -> None:
+    """All that it says is about its own list."""
+
+    def __init__(self, session: Session, name: str, most_shown: int) -> None:
         super().__init__()
-        self._session = session
-        self._dataset: Dataset | None = None
+        self._session, self._most_shown = session, most_shown
+        self._explanation: Explanation | None = None
+        self._is_unfolded = False
         self._title, self._mark = (
             label(strong=True, name=f"{name}_title"),
             styled(label(wrap=False, name=f"{name}_verdict"), "good"),
         )
         self._mark.setFont(font(Size.SMALL, strong=True))
-        self._bar, self._strip = VoteBar(f"{name}_bar"), RowStrip(f"{name}_neighbors")
+        self._bar, self._list = VoteBar(f"{name}_bar"), RowList(tr("Neighbors"), f"{name}_neighbors")
         self._texts = label(rich=True, name=f"{name}_texts")
         self._texts.setFont(font(Size.SMALL))
-        self._texts.linkActivated.connect(lambda row: self._visit(int(row)))
-        self._strip.clicked.connect(self._visit)
-        self.setLayout(
-            column(side_by_side(self._title, self._mark, grow=self._title), self._bar, self._strip, self._texts)
-        )
+        self._texts.linkActivated.connect(self._visit)
+        self._list.clicked.connect(session.selection.pick)
+        self._fold = LinkText(f"{name}_more", self._toggle_folding)
+        self._details = label(muted=True, name=f"{name}_details")
+        top = side_by_side(self._title, self._mark, grow=self._title)
+        self.setLayout(column(top, self._bar, self._list, self._texts, self._fold, self._details))
 
-    def show_vote(self, dataset: Dataset, explanation: Explanation, title: str, is_test: bool) -> None:
-        self._dataset = dataset
+    def show_vote(self, explanation: Explanation, title: str, is_test: bool) -> None:
+        self._explanation = explanation
         self._title.setText(title)
         is_right = explanation.actual == explanation.predicted
         mark = tr("right") if is_right else tr("wrong")
         show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
-        self._bar.show_vote(dataset, explanation)
-        rows, as_texts = explanation.neighbors[:MOST_SHOWN].tolist(), dataset.text_feature and not dataset.has_pictures
-        self._strip.setVisible(not as_texts)
-        self._strip.show_rows(dataset, rows, [f"{distance:.3g}" for distance in explanation.distances[:MOST_SHOWN]])
-        show_text(self._texts, _texts_html(dataset, explanation) if dataset.text_feature else "")
+        self._bar.show_vote(explanation.case.dataset, explanation)
+        self._list_neighbors(explanation)
+        show_text(self._details, " ".join(_details(explanation)))
 
-    def _visit(self, row: int) -> None:
-        if self._dataset:
-            self._session.selection.pick(self._dataset, row)
+    def _list_neighbors(self, explanation: Explanation) -> None:
+        dataset, voters = explanation.case.dataset, len(explanation.neighbors)
+        as_texts = dataset.text_feature is not None and not dataset.has_pictures
+        usual = min(self._most_shown, MOST_TEXTS) if as_texts else self._most_shown
+        rows = explanation.neighbors[: MOST_UNFOLDED if self._is_unfolded else usual].tolist()
+        self._list.show_rows(
+            dataset, [] if as_texts else rows, list(map(distance_text, explanation.distances[: len(rows)]))
+        )
+        show_text(self._texts, _texts_html(explanation, rows) if as_texts else "")
+        more = tr("Fewer") if self._is_unfolded else tr("and {count:,} more", count=voters - usual)
+        unlisted = (
+            tr("and {count:,} more", count=voters - len(rows)) if self._is_unfolded and voters > len(rows) else ""
+        )
+        self._fold.show_links({"fold": more} if voters > usual else {}, unlisted)
+
+    def _toggle_folding(self, _link: str) -> None:
+        self._is_unfolded = not self._is_unfolded
+        if self._explanation:
+            self._list_neighbors(self._explanation)
+
+    def _visit(self, row: str) -> None:
+        if self._explanation:
+            self._session.selection.pick(self._explanation.case.dataset, int(row))
+
+
+def _details(explanation: Explanation) -> list[str]:
+    dataset, parts = explanation.case.dataset, []
+    if explanation.majority != explanation.predicted:
+        name = shortened(dataset.classes[explanation.majority], 20)
+        parts.append(tr("The vote went to {name}, but the costs overturned it.", name=name))
+    if explanation.tied:
+        parts.append(tr("The vote is tied, so the nearest neighbor decides."))
+    if len(explanation.neighbors) < explanation.settings.k and not explanation.distances[0]:
+        parts.append(tr("With votes by distance, only the rows at distance 0 vote."))
+    if explanation.no_known_word:
+        parts.append(tr("No training row has any of its words, so this is a guess."))
+    elif explanation.far:
+        parts.append(tr("It is far from all training rows, so this is a guess."))
+    shares = explanation.feature_shares
+    leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
+    listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
+    if leading and len(shares) > 1:
+        by_splits = explanation.case.search.space is not None
+        words = (
+            later("Splits shared with them: {features}.")
+            if by_splits
+            else later("It differs from them in: {features}.")
+        )
+        parts.append(tr(words, features=listed))
+    return parts
 
 
 def subject_text(dataset: Dataset, explanation: Explanation) -> str:
@@ -171,14 +156,16 @@ def subject_text(dataset: Dataset, explanation: Explanation) -> str:
     return feature.text(value)
 
 
-def _texts_html(dataset: Dataset, explanation: Explanation) -> str:
+def _texts_html(explanation: Explanation, rows: list[int]) -> str:
+    dataset = explanation.case.dataset
     assert dataset.text_feature is not None
     shared, lines = set(words_of(subject_text(dataset, explanation))), []
-    for row in explanation.neighbors[:MOST_TEXTS].tolist():
+    for row, distance in zip(rows, explanation.distances, strict=False):
         own, text = int(dataset.labels[row]), dataset.cell(row, dataset.text_feature.column)
-        name = class_html(own, dataset.classes[own], 30)
-        name = f"<a href='{row}' style='text-decoration:none; color:{theme().muted}'>{name}</a>"
-        lines.append(f"<p style='margin:0 0 4px 0'>{name}<br>{highlighted(text, shared)}</p>")
+        name = f"<a href='{row}' style='text-decoration:none'>{escape(row_name(dataset, row, 20))}</a>"
+        about = f"{class_html(own, dataset.classes[own], 24)} · {distance_text(distance)}"
+        about = f"<span style='color:{theme().muted}'>{about}</span>"
+        lines.append(f"<p style='margin:0 0 4px 0'>{name} {about}<br>{highlighted(text, shared)}</p>")
     return "".join(lines)
 
 

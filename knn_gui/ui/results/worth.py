@@ -42,7 +42,7 @@ class WorthSection(Panel):
         self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
         self._doubtful.show_links({"review": tr("Review them")} if results.doubts else {}, text)
-        count = len(dataset.table) - len(dataset.table.left_out) - len(dataset.labelled)
+        count = int(dataset.in_use[: len(dataset.table)].sum()) - len(dataset.labelled)
         links = {"label": tr("Start labelling")} if count else {}
         self._unlabelled.show_links(links, tr("Rows with no class: {count:,}.", count=count))
         has_copies = (

@@ -1,59 +1,78 @@
 """What every view draws over the points: thumbnails, the selected row with its neighbors, and the lasso."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
+from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
+from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import Style, class_html, draw_symbol
 from knn_gui.ui.common.theme import scaled, see_through, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail, thumbnail_html
-from knn_gui.ui.common.words import cell_text, row_title, shortened
+from knn_gui.ui.common.words import cell_text, numbered_row, row_name, row_title, shortened
+from knn_gui.ui.scatter.labels import Labels
 from knn_gui.ui.scatter.points import Points
 
 ToScreen = Callable[[Ints], Floats]  # rows to logical pixels; NaN for one that cannot be seen
 MOST_ANNOTATED = 200
 MOST_HOVERED = 12
+MOST_NAMED, LONGEST_NAME = 9, 22
 PICK_PIXELS = 9
 THUMBNAIL, THUMBNAIL_CANDIDATES, MOST_THUMBNAILS = 30, 1500, 60
 
 
 def draw_annotations(
     painter: QPainter, points: Points, to_screen: ToScreen, area: QRectF, new_point: Floats | None
-) -> None:
+) -> dict[str, QRectF]:
+    """Returns the names that it wrote, and where."""
     view, sprites = points.view, points.sprites
     if view is None or sprites is None:
-        return
+        return {}
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     explanation, size = view.explanation, max(sprites.size, scaled(8))
     if explanation is None:
         _draw_thumbnails(painter, points, to_screen, area)
-        return
+        return {}
     row = explanation.row
     at = new_point if row is None else to_screen(np.array([row]))[0]
     rows = explanation.neighbors[:MOST_ANNOTATED]
-    pairs = zip(points.labels[rows].tolist(), to_screen(rows), strict=True)
-    neighbors = [(label, QPointF(*place)) for label, place in pairs if np.isfinite(place).all()]
-    if at is None or not np.isfinite(at).all():
-        return
-    center = QPointF(*at)
+    pairs = zip(rows.tolist(), to_screen(rows), strict=True)
+    neighbors = {other: QPointF(*place) for other, place in pairs if np.isfinite(place).all()}
+    center = QPointF(*at) if at is not None and np.isfinite(at).all() else None
     stroke(painter, see_through(theme().ink, 0.85 if len(neighbors) <= 15 else 0.35), 1.1)
-    for _, place in neighbors:
-        painter.drawLine(center, place)
-    for label, place in neighbors:
-        draw_symbol(painter, place, label, 1.3 * size)
-    has_class = row is not None and explanation.actual != NONE
-    label, style = (explanation.actual, Style.SOLID) if has_class else (explanation.predicted, Style.HOLLOW)
-    draw_selected(painter, center, label, size, style)
+    if center is not None:
+        painter.drawLines([QLineF(center, place) for place in neighbors.values()])
+    for other, place in neighbors.items():
+        draw_symbol(painter, place, int(points.labels[other]), 1.3 * size)
+    if center is None:
+        return {}
+    draw_selected(painter, center, *own_marker(explanation), size)
+    labels = Labels(painter, area)
+    labels.keep_clear(center, 1.4 * size)
+    for place in neighbors.values():
+        labels.keep_clear(place, 0.7 * size)
+    crowd = sum(neighbors.values(), QPointF()) / max(1, len(neighbors))
+    if row is not None:
+        labels.put(row_name(view.dataset, row, LONGEST_NAME), center, 1.4 * size, center - crowd, strong=True)
+    for other, place in islice(neighbors.items(), MOST_NAMED):
+        labels.put(row_name(view.dataset, other, LONGEST_NAME), place, 0.7 * size, place - center)
+    return labels.written
 
 
-def draw_selected(painter: QPainter, center: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
+def own_marker(explanation: Explanation) -> tuple[int, Style]:
+    """A row with no class of its own shows the one that it gets, hollow."""
+    return (explanation.predicted, Style.HOLLOW) if explanation.actual == NONE else (explanation.actual, Style.SOLID)
+
+
+def draw_selected(painter: QPainter, center: QPointF, label: int, style: Style, size: float) -> None:
     stroke(painter, theme().ink, 2)
     painter.setBrush(see_through(theme().paper, 0.85))
     painter.drawEllipse(center, 1.35 * size, 1.35 * size)
@@ -126,13 +145,19 @@ def row_at(points: Points, to_screen: ToScreen, position: QPointF) -> int | None
 def hover_html(points: Points, row: int | None) -> str:
     if points.view is None or row is None:
         return ""
-    dataset, label = points.view.dataset, int(points.labels[row])
+    return row_html(points.view.dataset, row, int(points.labels[row]), points.view.scene.volume.features)
+
+
+def row_html(dataset: Dataset, row: int, label: int, leading: Sequence[int] = ()) -> str:
+    """For a tooltip: its name, class and values, those of the `leading` features first."""
     heading = f"<b>{escape(row_title(dataset, row))}</b>"
+    if dataset.name(row):
+        heading += f" · {escape(numbered_row(dataset, row).lower())}"
     if label != NONE:
         guessed = f" ({tr('predicted')})" if dataset.labels[row] == NONE else ""
         heading += f" &nbsp;{class_html(label, dataset.classes[label])}{guessed}"
     plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
-    order = list(dict.fromkeys([*points.view.scene.volume.features, *plain]))
+    order = list(dict.fromkeys([*leading, *plain]))
     lines = [
         f"<tr><td>{escape(shortened(feature.name, 30))}&nbsp;</td>"
         f"<td align=right>{escape(shortened(cell_text(dataset.cell(row, feature.column)), 30))}</td></tr>"

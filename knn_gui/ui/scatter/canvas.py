@@ -13,11 +13,13 @@ from knn_gui.session import Session
 from knn_gui.session.results.viewer import Side, Viewer
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.common.layouts import holding
+from knn_gui.ui.neighbors.close_up import CloseUp
+from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.captions import model_caption, picture_caption
-from knn_gui.ui.scatter.close_up import CloseUp
 from knn_gui.ui.scatter.display import Display, Mode
 from knn_gui.ui.scatter.flat.clusters import ClustersView
 from knn_gui.ui.scatter.flat.map import Map
+from knn_gui.ui.scatter.flat.view import FlatView
 from knn_gui.ui.scatter.points import Points
 
 if TYPE_CHECKING:
@@ -37,22 +39,30 @@ def has_opengl() -> bool:
 
 class Canvas(QWidget, Drawable):
     def __init__(
-        self, session: Session, viewer: Viewer, display: Display, top: QLayout, bottom: QLayout | None
+        self,
+        session: Session,
+        viewer: Viewer,
+        display: Display,
+        centered: CloseUp | NeighborsView,
+        top: QLayout,
+        bottom: QLayout | None,
     ) -> None:
+        """`centered` is the view that has the selected row at its center."""
         super().__init__()
         self.points = points = Points(self, session, viewer, display)
         self.mode = Mode.VOLUME
         suffix = "" if viewer.side is Side.EXPLORE else f"_{viewer.side.name.lower()}"
         self.map = Map(points, f"map{suffix}")
-        self.views: dict[Mode, Volume | Map | ClustersView | CloseUp] = {Mode.MAP: self.map}
+        self.views: dict[Mode, Volume | FlatView | CloseUp | NeighborsView] = {
+            Mode.MAP: self.map,
+            centered.mode: centered,
+        }
         if has_opengl():
             from knn_gui.ui.scatter.volume import view as volume
 
             self.views[Mode.VOLUME] = volume.Volume(points, f"scatter{suffix}")
         if viewer.side is Side.EXPLORE:
             self.views[Mode.CLUSTERS] = ClustersView(points)
-        else:
-            self.views[Mode.CLOSE_UP] = CloseUp(session, viewer.side is Side.BEFORE)
         self._stack = QStackedLayout(self)
         for view in self.views.values():
             view.saves = False  # The canvas saves it, with a legend.
@@ -63,12 +73,14 @@ class Canvas(QWidget, Drawable):
         self.show_mode(Mode.VOLUME)
 
     @property
-    def current(self) -> "Volume | Map | ClustersView | CloseUp":
+    def current(self) -> "Volume | FlatView | CloseUp | NeighborsView":
         return self.views[self.mode]
 
     def show_mode(self, mode: Mode) -> None:
         self.mode = mode if mode in self.views else Mode.MAP
         self._stack.setCurrentWidget(self.current)
+        for strip in self._strips[1:]:  # The Neighbors view has captions of its own.
+            strip.setVisible(self.mode is not Mode.NEIGHBORS)
         self.setAccessibleName(self.current.accessibleName())
         self.arrange()
 
@@ -79,17 +91,16 @@ class Canvas(QWidget, Drawable):
             height = strip.heightForWidth(self.width()) if strip.hasHeightForWidth() else strip.sizeHint().height()
             strip.setGeometry(0, number and self.height() - height, self.width(), height)
             strip.raise_()
-            heights.append(height)
+            heights.append(0 if strip.isHidden() else height)
         insets = QMarginsF(0, heights[0], 0, sum(heights[1:]))
         for view in self.views.values():
             if view.insets != insets:
                 view.insets = insets
-                if not isinstance(view, CloseUp):
-                    view.follow()
+                view.follow()
 
     def zoom_to_selection(self) -> None:
         view, current, chosen = self.points.view, self.current, self.points.session.selection.rows
-        if view and not isinstance(current, CloseUp):
+        if view and not isinstance(current, CloseUp | NeighborsView):
             if explanation := view.explanation:
                 current.zoom_to(
                     np.append(explanation.neighbors, [] if explanation.row is None else explanation.row).astype(np.intp)
@@ -98,18 +109,26 @@ class Canvas(QWidget, Drawable):
                 current.zoom_to(chosen)
 
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
-        self.current.draw_for_file(painter, area)
+        self.views[self._mode_for_file()].draw_for_file(painter, area)
 
     def caption(self) -> str:
-        view = self.points.view
-        return f"{model_caption(view)} {picture_caption(view, self.mode)}" if view else ""
+        view, mode = self.points.view, self._mode_for_file()
+        return f"{model_caption(view, mode)} {picture_caption(view, mode)}" if view else ""
 
     def settings_shown(self) -> Settings | None:
         return self.points.view.settings if self.points.view else None
 
     def classes_shown(self) -> list[tuple[int, str]]:
-        classes = self.points.view.dataset.classes if self.points.view else ()
-        return [(label, name) for label, name in enumerate(classes) if name not in self.points.display.hidden]
+        if (view := self.points.view) is None:
+            return []
+        classes = [(label, view.dataset.classes[label]) for label in view.dataset.classes_in_use]
+        return [(label, name) for label, name in classes if name not in self.points.display.hidden]
+
+    def _mode_for_file(self) -> Mode:
+        """With no row selected the Neighbors view is empty, and all rows stand in for it."""
+        if self.mode is Mode.NEIGHBORS and self.points.session.inspector.inspection is None:
+            return Mode.VOLUME if Mode.VOLUME in self.views else Mode.MAP
+        return self.mode
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()

@@ -1,22 +1,27 @@
 """The words under a picture: one line on how far it can be trusted, and the small print on which model it shows."""
 
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QLabel
+
 from knn_gui.export.description import metric_words
 from knn_gui.language import tr
 from knn_gui.learning.view.scene import way_back
 from knn_gui.session.results.viewer import View
-from knn_gui.ui.common.words import percent, row_title
+from knn_gui.ui.common.words import percent
 from knn_gui.ui.scatter.display import Mode
 
 
 def picture_caption(view: View, mode: Mode) -> str:
     if mode is Mode.CLUSTERS:
         return tr("Near rows stay near. The sizes of clusters, and the gaps between them, mean little.")
-    if mode is Mode.CLOSE_UP:
+    if mode in (Mode.CLOSE_UP, Mode.NEIGHBORS):
         return tr("Distances from the center are true. Directions are only rough.")
     flat, explanation = mode is Mode.MAP, view.explanation
     projection = view.scene.plane if flat else view.scene.volume
     if way_back(view.scene.search, projection) is not None:
-        if explanation and (explanation.in_plane if flat else explanation.in_volume).ball:
+        if (place := view.in_plane if flat else view.in_volume) and place.ball:
             return tr("The outline reaches to the last neighbor.")
         if flat:
             return tr("The stronger the color, the clearer the vote.")
@@ -31,17 +36,25 @@ def picture_caption(view: View, mode: Mode) -> str:
     elif flat and explanation is None:
         parts.append(tr("Colors: a slice through a typical row."))
     elif flat and explanation:
-        name = tr("New point") if explanation.row is None else row_title(view.dataset, explanation.row)
-        parts.append(tr("Colors: a slice through {row}.", row=name.lower()))
+        parts.append(tr("Colors: a slice through this row."))
     return " ".join(parts)
 
 
-def model_caption(view: View) -> str:
+def model_caption(view: View, mode: Mode) -> str:
     metric, experiment = metric_words(view.settings), view.request.experiment
-    if view.chosen.fold is not None:
+    if view.is_tested and mode in (Mode.CLOSE_UP, Mode.NEIGHBORS):
         return tr("In view: {metric}, as fitted to test the selected row.", metric=metric)
     if view.step_number is not None:
         return tr("In view: {metric}, fitted on all rows, at step {step}.", metric=metric, step=view.step_number)
     if experiment.metric and not experiment.metric.finished:
         return tr("In view: {metric}, fitted on all rows, unfinished.", metric=metric)
     return tr("In view: {metric}, fitted on all rows.", metric=metric)
+
+
+def show_caption(caption: QLabel, view: View, mode: Mode, before: str = "") -> None:
+    """It keeps the height that it has with nothing selected, so that a click never resizes the picture."""
+    plain = replace(view, explanation=None, in_volume=None, in_plane=None)
+    longest, shown = (f"{before} {picture_caption(each, mode)}".strip() for each in (plain, view))
+    room = QRect(0, 0, caption.width(), 10_000)
+    caption.setMinimumHeight(caption.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, longest).height())
+    caption.setText(shown)

@@ -1,15 +1,19 @@
 """What the user has chosen to see in the pictures. It outlasts a change of theme or language."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import replace
 from enum import StrEnum
 
 from PySide6.QtCore import QObject, Signal
+
+from knn_gui.project.bookmark import Camera, Screen
 
 
 class Mode(StrEnum):
     VOLUME = "3d"
     MAP = "map"
     CLUSTERS = "clusters"
+    NEIGHBORS = "neighbors"
     CLOSE_UP = "close_up"
 
 
@@ -20,19 +24,6 @@ class Tool(StrEnum):
     SPRAY = "spray"
     RELABEL = "relabel"
     ERASE = "erase"
-
-
-@dataclass(eq=False)
-class Camera:
-    """Views that share one turn and zoom together."""
-
-    azimuth: float = -62
-    elevation: float = 14
-    zoom: float = 1.0
-    center: tuple[float, float, float] = (0, 0, 0)
-    flat_zoom: float = 1.0
-    flat_shift: tuple[float, float] = (0, 0)  # in widths and heights of the unzoomed picture
-    dimensions: int = field(default=3, repr=False)
 
 
 class Display(QObject):
@@ -46,6 +37,9 @@ class Display(QObject):
         self.tool = Tool.SELECT
         self.brush: str | None = None  # the class to draw
         self.hidden: frozenset[str] = frozenset()  # classes
+        self.picking: frozenset[str] | None = (
+            None  # the classes picked so far, while the legend picks those to focus on
+        )
         self.mark_errors = False
         self.thumbnails = True
         self.true_proportions = True
@@ -57,6 +51,22 @@ class Display(QObject):
             for name, value in choices.items():
                 setattr(self, name, value)
             self.changed.emit()
+
+    def screen(self) -> Screen:
+        return Screen(self.page, self.mode, self.learn_mode, self.hidden, tuple(map(replace, self.cameras)))
+
+    def restore(self, screen: Screen, pages: Collection[str]) -> None:
+        """Whatever this release does not know stays as it is."""
+        for camera, saved in zip(self.cameras, screen.cameras, strict=False):
+            vars(camera).update(vars(saved))
+        modes = {mode.value: mode for mode in Mode}
+        self.change(
+            page=screen.page if screen.page in pages else self.page,
+            mode=modes.get(screen.mode, self.mode),
+            learn_mode=modes.get(screen.learn_mode, self.learn_mode),
+            hidden=screen.hidden,
+        )
+        self.camera_moved.emit()
 
     def reset_cameras(self) -> None:
         for camera in self.cameras:

@@ -1,13 +1,16 @@
-"""The classes, over the picture. A click shows or hides one."""
+"""The classes, over the picture. A click shows or hides one or, while they are being picked, picks it."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.ui.charts.figure import Figure, fill, stroke, write
 from knn_gui.ui.common.symbols import Style, class_icon, draw_symbol
-from knn_gui.ui.common.theme import Size, font, scaled, see_through, theme
+from knn_gui.ui.common.theme import Size, blend, font, scaled, see_through, theme
 from knn_gui.ui.common.words import menu_text, row_count, shortened, tooltip
 from knn_gui.ui.scatter.display import Display
 
@@ -16,10 +19,13 @@ MORE = -1
 
 
 class Legend(Figure):
+    picked = Signal()
+
     def __init__(self, display: Display) -> None:
         super().__init__(tr("Legend"), "legend")
         self.title, self.saves, self._display = "", False, display
         self._classes: tuple[str, ...] = ()
+        self._labels: list[int] = []
         self._sizes: list[int] = []
         self.setMinimumSize(1, scaled(20))
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -28,8 +34,12 @@ class Legend(Figure):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         display.changed.connect(self.update)
 
-    def show_classes(self, classes: tuple[str, ...], sizes: list[int]) -> None:
-        self._classes, self._sizes = classes, sizes
+    def show_classes(self, dataset: Dataset) -> None:
+        labels = dataset.labels[: len(dataset.table)]
+        self._classes = dataset.classes
+        self._labels = dataset.classes_in_use if self._display.picking is None else list(range(len(dataset.classes)))
+        counted = labels[(labels != NONE) & (dataset.in_use | ~dataset.in_focus)[: len(labels)]]
+        self._sizes = np.bincount(counted, minlength=len(dataset.classes)).tolist()
         self.updateGeometry()
         self.update()
 
@@ -38,10 +48,10 @@ class Legend(Figure):
         measure, line = QFontMetrics(font(Size.SMALL)).horizontalAdvance, scaled(20)
         spare, x, y = measure(self._text(MORE)) + 2 * line, 0.0, 0
         places: dict[int, QRectF] = {}
-        for label in range(len(self._classes)):
+        for label in self._labels:
             length = measure(self._text(label)) + line + scaled(6)
             is_last_line = y == line * (MOST_LINES - 1)
-            may_be_cut = is_last_line and label < len(self._classes) - 1
+            may_be_cut = is_last_line and label != self._labels[-1]
             if x and x + length > (width - spare if may_be_cut else width):
                 if is_last_line:
                     return places | {MORE: QRectF(x, y, spare, line)}
@@ -58,8 +68,13 @@ class Legend(Figure):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         for label, place in self.entries(area.width()).items():
-            hidden = label != MORE and self._classes[label] in self._display.hidden
-            fill(painter, place, see_through(theme().paper, 0.8))
+            picking, name = self._display.picking, None if label == MORE else self._classes[label]
+            hidden = picking is None and name in self._display.hidden
+            if picking is None:
+                fill(painter, place, see_through(theme().paper, 0.8))
+            else:
+                shade = blend(theme().accent, 0.28) if name in picking else blend(theme().ink, 0.05)
+                fill(painter, place.adjusted(0, 1, -2, -1), shade, 5)
             if label != MORE:
                 at = QPointF(place.left() + scaled(9), place.center().y())
                 draw_symbol(painter, at, label, scaled(9), Style.FADED if hidden else Style.SOLID)
@@ -74,7 +89,7 @@ class Legend(Figure):
             return ""
         name, rows = self._classes[label], row_count(self._sizes[label])
         text = tr("{name}: {rows}. Click to hide or show it. Its rows still vote.", name=name, rows=rows)
-        return tooltip(text)
+        return tooltip(text if self._display.picking is None else f"{name}: {rows}")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (label := self._at(event.position())) == MORE:
@@ -89,18 +104,27 @@ class Legend(Figure):
             event.ignore()
 
     def _text(self, label: int) -> str:
-        return tr("All classes…") if label == MORE else shortened(self._classes[label], 22)
+        return tr("More…") if label == MORE else shortened(self._classes[label], 22)
 
     def _at(self, at: QPointF) -> int | None:
         return next((label for label, place in self.entries(self.width()).items() if place.contains(at)), None)
 
     def _toggle(self, name: str) -> None:
-        self._display.change(hidden=self._display.hidden ^ {name})
+        display = self._display
+        if display.picking is None:
+            display.change(hidden=display.hidden ^ {name})
+        else:
+            display.change(picking=display.picking ^ {name})
+            self.picked.emit()
 
     def _list_all(self) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for label, name in enumerate(self._classes):
-            hidden = f" ({tr('hidden')})" if name in self._display.hidden else ""
-            menu.addAction(class_icon(label), menu_text(name) + hidden, lambda name=name: self._toggle(name))
+        for label in self._labels:
+            name, picking = self._classes[label], self._display.picking
+            mark = (
+                tr("hidden") * (name in self._display.hidden) if picking is None else tr("picked") * (name in picking)
+            )
+            text = menu_text(name) + (f" ({mark})" if mark else "")
+            menu.addAction(class_icon(label), text, lambda name=name: self._toggle(name))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))

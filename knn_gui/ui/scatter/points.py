@@ -82,7 +82,7 @@ class Points(QObject):
         results, rows = session.scorer.results, session.selection.rows
         shows_answers = display.mark_errors or (view.dataset.labels == NONE).any()
         marks = display.hidden, display.mark_errors, results if shows_answers else None
-        looks = view.dataset, view.explanation is None, view.chosen.fold, *marks
+        looks = view.dataset, view.explanation is None, *marks
         if looks != self._looks or rows is not self._rows:
             self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)
             self.sprites = choose_sprites(session, display, view, self.labels)

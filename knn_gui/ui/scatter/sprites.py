@@ -77,5 +77,6 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     codes = ((looks * len(Style) + style) * 2 + ringed)[rows]
     present = np.flatnonzero(np.bincount(codes))
     kinds = [(code // 2 // len(Style) - 1, Style(code // 2 % len(Style)), bool(code % 2)) for code in present.tolist()]
-    size = next((size for most, size in ((600, 9), (3000, 6.5), (30_000, 5)) if len(dataset) <= most), 3.5)
+    count = np.count_nonzero(dataset.in_focus)
+    size = next((size for most, size in ((600, 9), (3000, 6.5), (30_000, 5)) if count <= most), 3.5)
     return Sprites(rows, np.searchsorted(present, codes), kinds, scaled(10 * size) / 10)

@@ -18,6 +18,16 @@ def axis_name(dataset: Dataset, projection: Projection, axis: int) -> str:
     return tr("Component {number}", number=axis + 1)
 
 
+def axis_makeup(dataset: Dataset, projection: Projection, axis: int) -> str:
+    """The columns that weigh most in an axis that mixes them."""
+    heaviest = projection.heaviest[axis] if projection.heaviest else ()
+    return ", ".join(shortened(dataset.features[at].name, 24) for at in heaviest)
+
+
+def axis_title(dataset: Dataset, projection: Projection, axis: int) -> str:
+    return ": ".join(filter(None, [axis_name(dataset, projection, axis), axis_makeup(dataset, projection, axis)]))
+
+
 def axis_ticks(
     dataset: Dataset, projection: Projection, axis: int, low: float, high: float, most: int
 ) -> list[tuple[float, str]]:

@@ -12,11 +12,15 @@ def show_controls(window: QWidget) -> None:
             tr("Any view"),
             tr("Click a point to explain it, and rest on one to see its values. Right-click to save a picture."),
         ),
-        (tr("3D view"), tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms.")),
+        (tr("3D view"), tr("Drag or use the arrow keys to rotate. The wheel zooms, and right-drag then pans.")),
         (tr("Map"), tr("Double-click to place a new point. Drag it, or move it with the arrow keys.")),
         (
             tr("Rows"),
             tr("F8 and Shift+F8 step through the selected rows, or the wrong ones. Ctrl+J zooms to the selection."),
+        ),
+        (
+            tr("Neighbors"),
+            tr("Ctrl+F finds a row. Click a neighbor to walk to it; Alt+Left and Alt+Right retrace the walk."),
         ),
         (
             tr("Review"),

@@ -32,6 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._preferences = preferences or Preferences()
         self.session, self.display = Session(self, self._preferences.recovery_folder), Display(self)
+        self.session.bookmarks.screen = self.display.screen
         self.presenting = False
         self.installEventFilter(BeforePainting(self, self.session))
         self._translator = QTranslator(self)

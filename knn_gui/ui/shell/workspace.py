@@ -11,7 +11,7 @@ from knn_gui.messages import Message
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.trainer import can_draw_on
-from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.actions import PAGES, Actions
 from knn_gui.ui.commands.exporting import Exporting
 from knn_gui.ui.commands.opening import Opening
 from knn_gui.ui.commands.reloading import Reloading
@@ -32,6 +32,7 @@ from knn_gui.ui.pages.explore import ExplorePage
 from knn_gui.ui.pages.learn import LearnPage
 from knn_gui.ui.pages.table import TablePage
 from knn_gui.ui.results import results_pane
+from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.scatter.display import Display, Mode, Tool
 from knn_gui.ui.scatter.strength import StrengthBar
 from knn_gui.ui.shell.preferences import Preferences
@@ -172,6 +173,7 @@ class Workspace(QObject):
         actions.reset_view.triggered.connect(display.reset_cameras)
         actions.reset_layout.triggered.connect(self.reset_layout)
         actions.compare.triggered.connect(lambda: display.change(page="compare"))
+        actions.find.triggered.connect(self._find_row)
         actions.replay.triggered.connect(self._replay)
         document.second_added.connect(self._list_new_rows)
         display.changed.connect(self._follow)
@@ -206,6 +208,11 @@ class Workspace(QObject):
         for dock in self.docks.values() if self._presenting else ():
             dock.setVisible(bool(control and is_lacking and dock.findChild(QWidget, control)))
 
+    def _find_row(self) -> None:
+        self.docks["results"].show()
+        if finder := self.docks["results"].findChild(Finder):
+            finder.take_keys()
+
     def _list_new_rows(self) -> None:
         self.remedies.list_rows(Filter.NEW)
 
@@ -216,7 +223,7 @@ class Workspace(QObject):
         self._display.change(page="explore", mode=Mode(action.data()))
 
     def _start_afresh(self) -> None:
-        """A made-up shape opens on the Map, where it can be drawn on."""
+        """A made-up shape opens on the Map, where it can be drawn on. A project opens where it was left."""
         document, display = self._session.document, self._display
         shape = document.shape
         tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
@@ -224,10 +231,12 @@ class Workspace(QObject):
         mode = display.mode
         if shape:
             mode = Mode.MAP
-        elif mode is Mode.MAP and document.dataset.has_pictures:
+        elif mode is Mode.NEIGHBORS or (mode is Mode.MAP and document.dataset.has_pictures):
             mode = Mode.VOLUME
-        display.change(hidden=frozenset(), brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
+        display.change(hidden=frozenset(), picking=None, brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
         display.reset_cameras()
+        if (bookmark := document.project.bookmark) and bookmark.screen:
+            display.restore(bookmark.screen, PAGES)
 
     def _replay(self) -> None:
         self._display.change(page="learn")

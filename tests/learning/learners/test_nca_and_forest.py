@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.ensemble import RandomForestClassifier
 
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.explanation import explain_vote
 from knn_gui.learning.learners.forest.fit import fit_forest
 from knn_gui.learning.learners.forest.proximity import Proximity
 from knn_gui.learning.learners.nca.fit import fit_nca
@@ -13,7 +14,6 @@ from knn_gui.learning.learners.nca.objective import SMOOTHING, Objective
 from knn_gui.learning.predictors import build_predictor
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import finish
-from knn_gui.learning.view.explanation import explain_vote
 from tests.tables import as_csv, blobs, dataset_of, sample
 
 

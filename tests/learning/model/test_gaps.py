@@ -7,10 +7,10 @@ import pytest
 from sklearn.impute import KNNImputer
 
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.explanation import explain_vote
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.scoring.gaps import error_with_only
 from knn_gui.learning.settings import Settings, Validation
-from knn_gui.learning.view.explanation import explain_vote
 from tests.tables import SHARED, as_csv, blobs, brute_neighbors, dataset_of, min_max, needs_shared, sample
 
 POINTS, LABELS = blobs(150, 8)

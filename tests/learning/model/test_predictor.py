@@ -17,6 +17,7 @@ from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.explanation import explain_vote
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.predictors import build_predictor
@@ -24,7 +25,6 @@ from knn_gui.learning.scoring.score import hold_out, wilson_interval
 from knn_gui.learning.scoring.splits import deal, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import train_folds
-from knn_gui.learning.view.explanation import explain_vote
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import AxisChoice, build_scene
 from knn_gui.messages import Code, Refusal

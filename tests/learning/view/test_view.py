@@ -5,11 +5,11 @@ import pytest
 from sklearn.decomposition import PCA
 
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.inspection.explanation import explain_vote, placed
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Distance
 from knn_gui.learning.predictors import build_rule
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.explanation import explain_vote, placed
 from knn_gui.learning.view.lesson import metric_lesson, row_lesson
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice

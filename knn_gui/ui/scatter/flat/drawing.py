@@ -38,8 +38,8 @@ class Drawing:
         return self._stroke is not None
 
     def selection_at(self) -> Floats | None:
-        explanation = self._points.view.explanation if self._points.view else None
-        return None if explanation is None else np.asarray(self._view.project(explanation.in_plane.at[None])[0])
+        place = self._points.view.in_plane if self._points.view else None
+        return None if place is None else np.asarray(self._view.project(place.at[None])[0])
 
     def values_at(self, position: QPointF) -> Floats | None:
         """The features' values that a place stands for."""
@@ -95,8 +95,8 @@ class Drawing:
 
     def _paint(self, at: QPointF, sprayed: int) -> None:
         session, display = self._points.session, self._points.display
-        classes = session.document.dataset.classes
-        name = display.brush or classes[0]
+        dataset = session.document.dataset
+        name = display.brush or dataset.classes[dataset.classes_in_use[0]]
         if display.tool in (Tool.ADD, Tool.SPRAY):
             offsets = np.zeros((1, 2))
             if display.tool is Tool.SPRAY:

@@ -9,16 +9,15 @@ from knn_gui.language import tr
 from knn_gui.learning.view.projection import Projection
 from knn_gui.learning.view.regions import Regions, Window
 from knn_gui.ui.charts.axes import write_upright
-from knn_gui.ui.charts.figure import CENTER, RIGHT, stroke, width_of, write
+from knn_gui.ui.charts.figure import ARROWS, CENTER, RIGHT, stroke, width_of, write
 from knn_gui.ui.common.symbols import DISTINCT_LOOKS, class_color
 from knn_gui.ui.common.theme import blend, scaled, see_through, theme
 from knn_gui.ui.scatter.flat.drawing import Drawing
 from knn_gui.ui.scatter.flat.view import FlatView
 from knn_gui.ui.scatter.points import Points
-from knn_gui.ui.scatter.ticks import axis_name, axis_ticks
+from knn_gui.ui.scatter.ticks import axis_ticks, axis_title
 
 FAINTEST, CLEAREST = 0.07, 0.27  # the tint of a vote that is split in half, and of a unanimous one
-_NUDGES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class Map(FlatView):
@@ -43,7 +42,13 @@ class Map(FlatView):
         if view is None:
             return np.zeros(2), np.ones(2), None
         plane = view.scene.plane
-        own_axes = view.dataset.table.as_read, view.dataset.second, view.dataset.roles.features, plane.features
+        own_axes = (
+            view.dataset.table.as_read,
+            view.dataset.second,
+            view.dataset.roles.features,
+            view.dataset.focus,
+            plane.features,
+        )
         key = own_axes if plane.features else plane
         if self._frame is None or self._frame[0] != key:
             self._frame = key, plane
@@ -80,7 +85,7 @@ class Map(FlatView):
         painter.save()
         painter.setClipRect(self.area())
         self._draw_regions(painter)
-        if view.explanation and (ball := view.explanation.in_plane.ball) and not self.points.gliding:
+        if view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
             stroke(painter, theme().ink, 1.2)
             painter.setBrush(see_through(theme().ink, 0.05))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
@@ -110,8 +115,8 @@ class Map(FlatView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         at, key = self._drawing.selection_at(), Qt.Key(event.key())
-        if key in _NUDGES and at is not None:
-            self._drawing.place_point(QPointF(*(at + 5 * np.array(_NUDGES[key]))))
+        if key in ARROWS and at is not None:
+            self._drawing.place_point(QPointF(*(at + 5 * np.array(ARROWS[key]))))
         else:
             event.ignore()
 
@@ -141,7 +146,7 @@ class Map(FlatView):
                 write(painter, QRectF(x - width / 2, area.bottom() + 2, width, line), text, theme().muted, CENTER)
                 reached = x + width / 2 + 4
         name = QRectF(area.left(), area.bottom() + line + 2, area.width(), line)
-        write(painter, name, axis_name(dataset, plane, 0), theme().muted, CENTER)
+        write(painter, name, axis_title(dataset, plane, 0), theme().muted, CENTER)
         if plane.dimensions < 2:
             return
         left = area.left() - self.margins().left()
@@ -151,7 +156,7 @@ class Map(FlatView):
             y = self.project(np.array([[0.0, value]]))[0, 1]
             beside = QRectF(left + line + 4, y - line / 2, area.left() - left - line - 8, line)
             write(painter, beside, text, theme().muted, RIGHT)
-        write_upright(painter, QRectF(left + 4, area.top(), line, area.height()), axis_name(dataset, plane, 1))
+        write_upright(painter, QRectF(left + 4, area.top(), line, area.height()), axis_title(dataset, plane, 1))
 
     def _draw_regions(self, painter: QPainter) -> None:
         regions, drawn_for, view = self._mapper.regions, self._mapper.drawn_for, self.points.view

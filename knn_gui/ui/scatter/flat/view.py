@@ -25,6 +25,7 @@ class FlatView(Figure):
         self.title, self.points = "", points
         self.insets = QMarginsF()  # what lies over its edges
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.names: dict[str, QRectF] = {}  # as last drawn
         self._lasso = Lasso()
         self._pressed_at = self._last_at = QPointF()
         self._dragged = False
@@ -122,7 +123,7 @@ class FlatView(Figure):
                 places = self.to_screen(sprites.rows[: MOVING_ROWS if points.gliding else None])
                 self._layer = (None if points.gliding else key), _marker_layer(sprites, places, area, ratio)
             painter.drawImage(QPointF(), self._layer[1])
-        draw_annotations(painter, points, self.to_screen, area, new_point)
+        self.names = draw_annotations(painter, points, self.to_screen, area, new_point)
         self._lasso.draw(painter)
         painter.restore()
 

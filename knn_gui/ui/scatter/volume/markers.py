@@ -1,4 +1,4 @@
-"""Draws the rows in OpenGL as point sprites, back to front."""
+"""Draws the rows in OpenGL as point sprites, back to front. The farther a row is, the smaller and paler."""
 
 import numpy as np
 from OpenGL import GL
@@ -9,14 +9,18 @@ from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
 from knn_gui.arrays import Floats
 from knn_gui.ui.scatter.sprites import Sprites
 
+SHARPNESS = 1.5  # of the sprites, which are drawn a little larger or smaller than they are
 _VERTEX = """
 uniform mat4 camera;
-uniform float side, across;
+uniform float side, across, cue;
 attribute vec4 marker;  // a place, and the number of a sprite
 varying vec2 corner;
+varying float opacity;
 void main() {
     gl_Position = camera * vec4(marker.xyz, 1.0);
-    gl_PointSize = side;
+    float behind = clamp((gl_Position.w - camera[3][3]) * cue, -1.0, 1.0);
+    gl_PointSize = side * (1.0 - 0.28 * behind);
+    opacity = 1.0 - 0.55 * max(behind, 0.0);
     float line = floor((marker.w + 0.5) / across);
     corner = vec2(marker.w - line * across, line);
 }
@@ -25,7 +29,8 @@ _FRAGMENT = """
 uniform sampler2D sheet;
 uniform float across;
 varying vec2 corner;
-void main() { gl_FragColor = texture2D(sheet, (corner + gl_PointCoord) / across); }
+varying float opacity;
+void main() { gl_FragColor = opacity * texture2D(sheet, (corner + gl_PointCoord) / across); }
 """
 
 
@@ -33,6 +38,7 @@ class Markers(GLGraphicsItem):
     def __init__(self) -> None:
         super().__init__()
         self.ratio = 1.0  # device pixels per logical pixel
+        self.cue = 0.0  # 1 over the depth at which a row looks farthest; 0 in a flat picture
         self._markers = np.empty((0, 4), np.float32)
         self._sprites: Sprites | None = None
         self._uploaded: tuple[Sprites, float] | None = None
@@ -41,9 +47,11 @@ class Markers(GLGraphicsItem):
         self.setGLOptions({GL.GL_DEPTH_TEST: False, GL.GL_CULL_FACE: False, **blending})
 
     def place(self, sprites: Sprites, places: Floats) -> None:
-        """`places` are those of the first rows of the sprites."""
+        """`places` are those of the first rows of the sprites, and NaN for one that is out of view."""
         self._sprites = sprites
-        self._markers = np.column_stack([places, sprites.sprite[: len(places)]]).astype(np.float32)
+        markers = np.column_stack([places, sprites.sprite[: len(places)]]).astype(np.float32)
+        is_outside = np.isnan(places[:, 0])
+        self._markers = markers[~is_outside] if is_outside.any() else markers
 
     def paint(self) -> None:
         sprites, context = self._sprites, QOpenGLContext.currentContext()
@@ -71,16 +79,17 @@ class Markers(GLGraphicsItem):
             GL.glUniformMatrix4fv(GL.glGetUniformLocation(self._program, "camera"), 1, False, camera)
             GL.glUniform1f(GL.glGetUniformLocation(self._program, "side"), np.ceil(sprites.side * self.ratio))
             GL.glUniform1f(GL.glGetUniformLocation(self._program, "across"), sprites.across)
+            GL.glUniform1f(GL.glGetUniformLocation(self._program, "cue"), self.cue)
             GL.glDrawArrays(GL.GL_POINTS, 0, len(far_first))
         GL.glDisableVertexAttribArray(slot)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
 
     def _upload(self, sprites: Sprites) -> None:
-        sheet = sprites.sheet(self.ratio)
+        sheet = sprites.sheet(self.ratio * SHARPNESS)
         size, pixels = (sheet.width(), sheet.height()), bytes(sheet.constBits())
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
         for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_NEAREST)
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_LINEAR)
         for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_CLAMP_TO_EDGE)
         self._uploaded = sprites, self.ratio

@@ -5,7 +5,6 @@ import operator
 
 import numpy as np
 from OpenGL import GL
-from pyqtgraph import Vector
 from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem, GLViewWidget
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
@@ -23,18 +22,23 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
-from knn_gui.session.results.viewer import Side
+from knn_gui.learning.view.ball import Ball
+from knn_gui.session.results.viewer import Side, View
+from knn_gui.ui.charts.figure import fill, stroke
 from knn_gui.ui.charts.files import RATIO
-from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.theme import blend, scaled, see_through, theme
 from knn_gui.ui.common.widgets import described
-from knn_gui.ui.scatter.annotations import Lasso, draw_annotations, hover_html, row_at
+from knn_gui.ui.scatter.annotations import PICK_PIXELS, Lasso, draw_annotations, hover_html, row_at, rows_near
 from knn_gui.ui.scatter.display import Tool, reset
 from knn_gui.ui.scatter.points import MOVING_ROWS, Points
 from knn_gui.ui.scatter.volume.frame import Frame
+from knn_gui.ui.scatter.volume.lettering import LINE, Lettering, draw_lettering
 from knn_gui.ui.scatter.volume.markers import Markers
 
-DISTANCE = 9.0
-LABEL_ROOM = 36
+DISTANCE = 7.0
+MOST_ZOOM = 200.0
+ALL_AROUND = np.arange(0.0, 180.0, 3)
+MOST_DROP_LINES = 15
 REST_MS = 250  # without movement, before every row is drawn again
 CLICK_PIXELS = 4
 _BLENDED = {
@@ -50,18 +54,21 @@ class Volume(GLViewWidget):
     def __init__(self, points: Points, object_name: str) -> None:
         super().__init__()
         described(self, tr("3D view"), "", object_name)
-        self.setAccessibleDescription(tr("Drag or use the arrow keys to rotate. Right-drag pans, and the wheel zooms."))
+        self.setAccessibleDescription(
+            tr("Drag or use the arrow keys to rotate. The wheel zooms, and right-drag then pans.")
+        )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setBackgroundColor(theme().paper)
         self.setMinimumSize(160, 120)
         self.points, self.insets, self.saves = points, QMarginsF(), False
-        self._frame: Frame | None = None
+        self.frame: Frame | None = None
+        self.lettering, self.names = Lettering([], []), dict[str, QRectF]()  # as last drawn
         self._drawn: tuple[object, ...] = (None,)  # the projection first, then what else the points depend on
         self._camera, self._lasso = points.camera, Lasso()
         self._file_size: QSizeF | None = None
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # The right button pans.
         self._pressed_at = self._last_at = QPointF()
-        self._shift = 0.0, 0.0
+        self._shift, self._focal_length = (0.0, 0.0), 1.0
         self._dragged = False
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self.update)
@@ -83,11 +90,10 @@ class Volume(GLViewWidget):
         self._follow()
 
     def zoom_to(self, rows: Ints) -> None:
-        places = self.points.in_volume(rows)
-        x, y, z = at = (places.min(axis=0) + places.max(axis=0)) / 2
-        reach = np.linalg.norm(places - at, axis=1).max(initial=0.02)
-        self._camera.center, self._camera.zoom = (float(x), float(-z), float(y)), max(1.0, float(0.6 / reach))
-        self.points.display.camera_moved.emit()
+        if self.frame:
+            places, count = self.points.in_volume(rows), self.frame.count
+            low, high = places.min(axis=0), places.max(axis=0)
+            self._look_at((low + high) / 2, float((self.frame.half / (0.8 * (high - low) + 0.02))[:count].min()))
 
     def getViewport(self) -> tuple[int, int, int, int]:
         size = self._file_size or self.size()
@@ -115,15 +121,35 @@ class Volume(GLViewWidget):
         return np.asarray((flat * (1, -1) + 1) / 2 * area[2:])
 
     def to_screen(self, rows: Ints) -> Floats:
-        return self.project(self.points.in_volume(rows))
+        return self.project(self._in_view(rows))
 
     def draw_overlay(self, painter: QPainter) -> None:
         view, area = self.points.view, self._area()
-        if view and self._frame:
-            self._frame.draw_labels(painter, self.project, area)
-            at = view.scene.volume.to_box(view.explanation.in_volume.at[None]) if view.explanation else None
-            draw_annotations(painter, self.points, self.to_screen, area, None if at is None else self.project(at)[0])
+        if view and self.frame:
+            self.lettering = draw_lettering(painter, self.frame, self.project, area)
+            at = self.frame.in_view(view.scene.volume.to_box(view.in_volume.at[None])) if view.in_volume else None
+            if at is not None and view.explanation and self.frame.count == 3:
+                at = at if view.explanation.row is None else self._in_view(np.array([view.explanation.row]))
+                self._draw_drop_lines(
+                    painter,
+                    np.vstack([at, self._in_view(view.explanation.neighbors[:MOST_DROP_LINES])]),
+                    -self.frame.half[1],
+                )
+            self.names = draw_annotations(
+                painter, self.points, self.to_screen, area, None if at is None else self.project(at)[0]
+            )
             self._lasso.draw(painter)
+
+    def _draw_drop_lines(self, painter: QPainter, places: Floats, floor: float) -> None:
+        """From the selected row, which comes first, and its neighbors to the floor, where their depth can be read."""
+        feet = places * (1, 0, 1) + (0, floor, 0)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for number, (top, foot) in enumerate(zip(self.project(places), self.project(feet), strict=True)):
+            if np.isfinite(top).all():
+                color = see_through(theme().ink, 0.25 if number else 0.65)
+                stroke(painter, color, 1, dashed=True)
+                painter.drawLine(QPointF(*top), QPointF(*foot))
+                fill(painter, QRectF(foot[0] - 3.5, foot[1] - 1.5, 7, 3), color, 2)
 
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
         """The points are an image, and the words are drawn over it."""
@@ -191,11 +217,13 @@ class Volume(GLViewWidget):
             self.parentWidget().customContextMenuRequested.emit(event.position().toPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        # What is under the pointer stays there.
-        before = self._camera.zoom
-        self._magnify(event.angleDelta().y() / 120)
-        shift = (event.position() - QRectF(self.rect()).center()) * (1 - self._camera.zoom / before)
-        self.turn(shift.x(), shift.y(), panning=True)
+        """The row that is under the pointer stays there, or else the place at the depth of the box's center."""
+        near = rows_near(self.points, self.to_screen, event.position(), 4 * PICK_PIXELS)
+        away = event.position() - QPointF(*self.project(np.zeros((1, 3)))[0])
+        self._magnify(
+            event.angleDelta().y() / 120,
+            self._in_view(np.array(near[:1]))[0] if near else self._in_box(away.x(), away.y()),
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -203,25 +231,39 @@ class Volume(GLViewWidget):
             across, up = _TURNS[key]
             self.turn(-10 * across, 10 * up, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif key in _ZOOMS:
-            self._magnify(_ZOOMS[key])
+            self._magnify(_ZOOMS[key], np.zeros(3))
         else:
             event.ignore()
 
     def turn(self, across: float, down: float, panning: bool = False) -> None:
-        if panning:
-            self.pan(across, down, 0, relative="view")
-        else:
-            self.orbit(-across / 2, down / 2)
-        center = self.opts["center"]
-        self._camera.center = center.x(), center.y(), center.z()
-        self._camera.azimuth, self._camera.elevation = self.opts["azimuth"], self.opts["elevation"]
+        camera = self._camera
+        if not panning:
+            camera.azimuth, camera.elevation = (
+                camera.azimuth - across / 2,
+                min(90.0, max(-90.0, camera.elevation + down / 2)),
+            )
+        if self.frame:
+            self._look_at(self.frame.center - panning * self._in_box(across, down) / camera.zoom, camera.zoom)
+
+    def _magnify(self, notches: float, still: Floats) -> None:
+        if frame := self.frame:
+            zoom = min(MOST_ZOOM, max(1.0, frame.zoom * 1.15**notches))
+            self._look_at(frame.center + still * (1 / frame.zoom - 1 / zoom), zoom)
+
+    def _look_at(self, center: Floats, zoom: float) -> None:
+        x, y, z = center.tolist()
+        self._camera.center, self._camera.zoom = (x, y, z), min(MOST_ZOOM, max(1.0, zoom))
         self._thin_out()
         self.points.display.camera_moved.emit()
 
-    def _magnify(self, notches: float) -> None:
-        self._camera.zoom = min(200.0, max(0.3, self._camera.zoom * 1.15**notches))
-        self._thin_out()
-        self.points.display.camera_moved.emit()
+    def _in_box(self, across: float, down: float) -> Floats:
+        """A step on the screen as one in the box."""
+        right, up, _ = np.array(self.viewMatrix().data()).reshape(4, 4)[:3, :3].T
+        return np.asarray((across * right - down * up) * DISTANCE / self._focal_length)
+
+    def _in_view(self, rows: Ints) -> Floats:
+        places = self.points.in_volume(rows)
+        return self.frame.in_view(places) if self.frame else places
 
     def _thin_out(self) -> None:
         """Draw only some of a big table's rows, until the picture has been at rest for a moment."""
@@ -229,12 +271,15 @@ class Volume(GLViewWidget):
             self._rest.start()
 
     def follow(self) -> None:
-        camera = self._camera
-        self.opts.update(center=Vector(*camera.center), azimuth=camera.azimuth, elevation=camera.elevation)
-        self._fit()
-        if self._frame:
+        camera, view = self._camera, self.points.view
+        self.opts.update(azimuth=camera.azimuth, elevation=camera.elevation, distance=DISTANCE)
+        if view:
+            self.frame = frame = Frame(view.dataset, view.scene.volume, camera)
+            self._fit()
             eye = self.viewMatrix().inverted()[0].column(3)
-            self._grid.setData(pos=self._frame.grid(np.array([eye.x(), eye.y(), eye.z()])))
+            self._grid.setData(pos=frame.grid(np.array([eye.x(), eye.y(), eye.z()])))
+            self._markers.cue = 1 / float(np.hypot(frame.half[0], frame.half[2])) * 1.3 if frame.count == 3 else 0.0
+            self._place_ball(view, frame)
         self.update()
         self._overlay.update()
 
@@ -242,25 +287,42 @@ class Volume(GLViewWidget):
         return QRectF(*self.getViewport()).marginsRemoved(QMarginsF() if self._file_size else self.insets)
 
     def _fit(self) -> None:
-        """The lens that just takes in the box and its labels, from any side. Zooming only narrows it."""
-        half, area = self._frame.half if self._frame else np.ones(3), self._area()
-        _, _, width, height = self.getViewport()
-        across, up = half[:2]
-        if self._camera.dimensions == 3:
-            tilt = math.radians(14)
-            across = 1.03 * math.hypot(half[0], half[2])
-            up = 1.04 * (up * math.cos(tilt) + across * math.sin(tilt))
-        room = max(40, area.width() - scaled(110)) / across, max(40, area.height() - scaled(LABEL_ROOM)) / up
-        self._shift = scaled(26), height / 2 - area.center().y() + scaled(LABEL_ROOM) / 2
-        self.opts["distance"] = DISTANCE
-        self.opts["fov"] = 2 * math.degrees(math.atan(width / (min(room) * self._camera.zoom * DISTANCE)))
+        """The lens that just takes in the box and its lettering, however it is turned about its upright axis."""
+        if (frame := self.frame) is None:
+            return
+        camera, (_, _, width, height) = self._camera, self.getViewport()
+        lines = 1 + any(makeup for _, makeup in frame.titles)
+        left, below = scaled(46 + LINE * lines), scaled(26 + LINE * lines)
+        room = self._area().adjusted(left, scaled(8), -scaled(30), -below)
+        azimuths = np.append(ALL_AROUND if frame.count == 3 else [], camera.azimuth)
+        across, low, high = frame.outline(azimuths, camera.elevation, DISTANCE)
+        self._focal_length = min(
+            max(40.0, room.width()) / max(2 * across, 0.05), max(40.0, room.height()) / max(high - low, 0.02)
+        )
+        self._shift = (
+            room.center().x() - width / 2,
+            height / 2 - room.center().y() - self._focal_length * (low + high) / 2,
+        )
+        self.opts["fov"] = 2 * math.degrees(math.atan(width / 2 / self._focal_length))
+
+    def _place_ball(self, view: View, frame: Frame) -> None:
+        ball, to_box = self._shown_ball(view), view.scene.volume.to_box
+        self._ball_lines.setVisible(ball is not None)
+        self._ball.setVisible(ball is not None and len(ball.faces) > 0)
+        if ball:
+            self._ball_lines.setData(pos=frame.zoomed(to_box(ball.lines).reshape(-1, 3)))
+            if len(ball.faces):
+                self._ball.setMeshData(vertexes=frame.zoomed(to_box(ball.vertices)), faces=ball.faces)
+
+    def _shown_ball(self, view: View) -> Ball | None:
+        return view.in_volume.ball if view.in_volume and not self.points.gliding else None
 
     def _paint_at(self, ratio: float) -> None:
         points = self.points
         if points.sprites:
             rows = points.sprites.rows[: MOVING_ROWS if points.gliding or self._rest.isActive() else None]
             self._markers.ratio = ratio
-            self._markers.place(points.sprites, points.in_volume(rows))
+            self._markers.place(points.sprites, self._in_view(rows))
         self.paint(region=self.getViewport(), viewport=self.getViewport())
 
     def _follow(self) -> None:
@@ -269,23 +331,16 @@ class Volume(GLViewWidget):
             return
         volume = view.scene.volume
         if self._drawn[0] is not volume:
-            self._frame = Frame(view.dataset, volume)
             self._thin_out()
-        if self._camera.dimensions != volume.dimensions and self.points.viewer.side is not Side.AFTER:
+        is_current = view.dataset.table.as_read is self.points.session.document.dataset.table.as_read
+        if is_current and self._camera.dimensions != volume.dimensions and self.points.viewer.side is not Side.AFTER:
             self._camera.dimensions = volume.dimensions
             reset(self._camera)
-        ball = view.explanation.in_volume.ball if view.explanation and not self.points.gliding else None
-        drawn, self._drawn = self._drawn, (volume, self.points.sprites, ball, self.points.gliding)
-        if not self.points.gliding and all(map(operator.is_, drawn, self._drawn)):
+        drawn, self._drawn = self._drawn, (volume, self.points.sprites, self._shown_ball(view), self.points.gliding)
+        if self.points.gliding or not all(map(operator.is_, drawn, self._drawn)):
+            self.follow()
+        else:
             self._overlay.update()  # A click changes only that, and a big table's points are slow to draw.
-            return
-        self._ball_lines.setVisible(ball is not None)
-        self._ball.setVisible(ball is not None and len(ball.faces) > 0)
-        if ball:
-            self._ball_lines.setData(pos=volume.to_box(ball.lines).reshape(-1, 3))
-            if len(ball.faces):
-                self._ball.setMeshData(vertexes=volume.to_box(ball.vertices), faces=ball.faces)
-        self.follow()
 
 
 class _Overlay(QWidget):

@@ -1,0 +1,126 @@
+"""Why one row, or one new point, gets its class from one model."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knn_gui.arrays import Floats, Ints
+from knn_gui.data.values.categories import NONE
+from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.model.distances import on_sphere
+from knn_gui.learning.model.index.coded import as_flags
+from knn_gui.learning.model.rule import Neighbors
+from knn_gui.learning.model.search import Search, check_k
+from knn_gui.learning.settings import Settings
+from knn_gui.work import UNWATCHED, Work
+
+AROUND = 40  # rows beyond the last neighbor
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    case: Case
+    actual: int
+    predicted: int
+    share: float
+    tied: bool
+    far: bool
+    nearest: Neighbors  # of one query: the k neighbors, and then the next nearest
+    vote_shares: Floats  # of the k
+    feature_shares: Floats  # of the distance, averaged over the neighbors
+    class_shares: Floats
+    majority: int  # the class that would have won, had the costs no say
+    no_known_word: bool  # in its text
+
+    @property
+    def settings(self) -> Settings:
+        return self.case.settings
+
+    @property
+    def row(self) -> int | None:
+        """None for a new point."""
+        return self.case.row
+
+    @property
+    def values(self) -> Floats:
+        return self.case.values
+
+    @property
+    def neighbors(self) -> Ints:
+        """Those that vote. With votes by distance, a copy of the row silences all others."""
+        return np.asarray(self.nearest.rows[0, : np.count_nonzero(self.vote_shares)])
+
+    @property
+    def distances(self) -> Floats:
+        """Of all the `nearest`, in the unit of the settings."""
+        return np.asarray(self.nearest.distances[0] * self.settings.unit)
+
+    @property
+    def lost_by_order(self) -> int | None:
+        """A row as near as the last neighbor, which has no vote since it comes later in the table."""
+        count, distances = len(self.neighbors), self.nearest.distances[0]
+        is_level = count < len(distances) and distances[count] == distances[count - 1]
+        return int(self.nearest.rows[0, count]) if is_level else None
+
+
+def explain(case: Case, work: Work = UNWATCHED) -> Explanation:
+    dataset, search, rule, row = case.dataset, case.search, case.predictor.rule, case.row
+    check_k(rule.k, case.voters, 1)
+    point, found = case.point, case.nearest(rule.k + AROUND, work)
+    answers = rule.decide(found)
+    votes = rule.weighting(answers.neighbors.distances)[0]
+    is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
+    nearest = np.where(np.isnan(point), 0.0, search.points_of(answers.neighbors.rows[0, votes > 0]))
+    shares = _coordinate_shares(search, np.nan_to_num(point), nearest)
+    shares = search.encoder.per_feature(shares) * ~np.isnan(case.values)  # It can differ only in what it has.
+    shares /= shares.sum() or 1.0
+    no_known_word = bool(search.encoder.lack_known_words(point)[0])
+    return Explanation(
+        case=case,
+        actual=NONE if row is None else int(dataset.labels[row]),
+        predicted=int(answers.predicted[0]),
+        share=float(answers.share[0]),
+        tied=bool(answers.tied[0]),
+        far=no_known_word or bool(is_new and search.are_far(case.values[None], point, found, work)[0]),
+        nearest=found,
+        vote_shares=votes / votes.sum(),
+        feature_shares=shares,
+        class_shares=answers.shares()[0],
+        majority=int(replace(rule, costs=None).decide(found).predicted[0]),
+        no_known_word=no_known_word,
+    )
+
+
+def _coordinate_shares(search: Search, point: Floats, neighbors: Floats) -> Floats:
+    """Each coordinate's term in the sum behind the distance, as a share of that sum."""
+    if search.space is not None:
+        return search.space.contributions(point[0], neighbors)
+    coded = search.encoder.coded
+    if coded.any():
+        shared = neighbors[:, coded] == point[:, coded]
+        terms = _term_shares(
+            search, as_flags(point.repeat(len(neighbors), axis=0), coded, shared), as_flags(neighbors, coded, True)
+        )
+        terms[: len(coded)][coded] += terms[len(coded) :]
+        return terms[: len(coded)]
+    return _term_shares(search, point, neighbors)
+
+
+def _term_shares(search: Search, point: Floats, neighbors: Floats) -> Floats:
+    steps, p = neighbors - point, search.distance.p
+    if search.distance.angular:
+        steps = (on_sphere(neighbors, 0) - on_sphere(point, 1))[:, :-2]
+    elif search.distance.transform is not None and search.encoder.feature_count > 1:
+        # M mixes the features. Its symmetric root, on standardized features, gives back one term for each.
+        spread = search.points[:: 1 + len(search.points) // 1000].std(axis=0)
+        spread[spread == 0] = 1.0
+        _, sizes, axes = np.linalg.svd(search.distance.transform * spread, full_matrices=False)
+        steps = (steps / spread) @ axes.T * sizes @ axes
+    sizes = np.abs(steps[steps.any(axis=1)])
+    if not len(sizes):
+        return np.zeros(steps.shape[1])
+    sizes /= sizes.max(axis=1, keepdims=True)
+    with np.errstate(under="ignore"):
+        terms = (sizes > 1 - 1e-12).astype(float) if math.isinf(p) else sizes**p
+    return np.asarray((terms / terms.sum(axis=1, keepdims=True)).mean(axis=0))

@@ -1,0 +1,136 @@
+"""The Neighbors view: who the selected row is like, how it differs from them, and what would change its class."""
+
+from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QGridLayout
+
+from knn_gui.language import tr
+from knn_gui.learning.inspection.differences import Differences
+from knn_gui.session import Session
+from knn_gui.session.results.inspector import Inspection
+from knn_gui.ui.charts.figure import Drawable, write
+from knn_gui.ui.charts.strips import StripChart
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.common.layouts import column, holding, row, scrolling
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import Size, scaled, theme
+from knn_gui.ui.common.thumbnails import subject_image
+from knn_gui.ui.common.widgets import ActionButton, Veil, described, label, rule
+from knn_gui.ui.neighbors.flip import FlipPanel
+from knn_gui.ui.neighbors.other_settings import OtherSettings
+from knn_gui.ui.neighbors.ring import Ring
+from knn_gui.ui.scatter.display import Mode
+
+LOWER_HEIGHT = 160
+
+
+class NeighborsView(Panel, Drawable):
+    mode = Mode.NEIGHBORS
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, session.inspector.changed, session.scorer.changed)
+        described(self, tr("Neighbors"), "", "neighbors")
+        self.needs(session.what_if.settings)
+        self.insets = QMarginsF()
+        self._shown: Inspection | None = None
+        self._ring, self._strips = Ring(session), StripChart(tr("Where it differs from them"), "strips")
+        self._key = label(muted=True, name="strips_key")
+        self._scroll = scrolling(holding(column(self._strips, None)))
+        title = label(self._strips.accessibleName(), strong=True)
+        title.setFixedHeight(scaled(19))
+        differences = column(title, self._key, self._scroll, grow=self._scroll)
+        differences.setSpacing(2)
+        self._flip, self._settings = FlipPanel(session), OtherSettings()
+        self._settings.chosen.connect(lambda metric, k: session.document.change_settings(metric=metric, k=k))
+        self._veil = Veil(self._settings)
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(18)
+        grid.addWidget(self._ring, 0, 0)
+        grid.addLayout(differences, 0, 1)
+        grid.addWidget(rule(), 1, 0, 1, 2)
+        for at, (part, stretch) in enumerate(((self._flip, 11), (self._settings, 10))):
+            part.setFixedHeight(min(scaled(LOWER_HEIGHT), 215))
+            grid.addWidget(part, 2, at)
+            grid.setColumnStretch(at, stretch)
+        grid.setRowStretch(0, 1)
+        self._content = holding(grid)
+        self._why_empty = label(name="neighbors_empty")
+        self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._wrong = ActionButton(actions.next_row, tr("Start with a wrong one"), "start_with_wrong")
+        starts = row(None, ActionButton(actions.find, tr("Find a row"), "start_with_find"), self._wrong, None)
+        self._empty = holding(column(None, self._why_empty, starts, None))
+        self.setLayout(column(self._content, self._empty))
+
+    def minimumSizeHint(self) -> QSize:
+        """The same with and without a row, so that selecting one never resizes the window's parts."""
+        return QSize(160, 120)
+
+    def follow(self) -> None:
+        self.setContentsMargins(14, round(self.insets.top()) + 6, 14, 0)
+
+    def refresh(self) -> None:
+        session, inspection, others = self.session, self.session.inspector.inspection, self.session.what_if.settings
+        self._content.setVisible(inspection is not None)
+        self._empty.setVisible(inspection is None)
+        if inspection is None:
+            invitation = tr("Select a row in any view, to see who it is like and what would change its class.")
+            self._why_empty.setText(str(session.inspector.refusal or invitation))
+            results, is_stepping = session.scorer.results, session.selection.rows is not None
+            self._wrong.setText(tr("Start with a selected one") if is_stepping else tr("Start with a wrong one"))
+            self._wrong.setVisible(is_stepping or bool(results and results.score.errors))
+            self._shown = None
+            return
+        case = inspection.explanation.case
+        if inspection is not self._shown:
+            if self._shown is None or self._shown.explanation.case.subject != case.subject:
+                self._scroll.verticalScrollBar().setValue(0)
+            self._shown = inspection
+            self._ring.show_inspection(inspection)
+            self._strips.show_differences(inspection.differences, subject_image(case))
+            self._key.setText(_key(inspection.differences))
+            self._flip.setVisible(bool(inspection.dataset.varying_columns))
+        is_of_row = (
+            others.input is not None
+            and others.input.subject == case.subject
+            and others.input.experiments[0].dataset is case.dataset
+        )
+        self._settings.show_answers(inspection.explanation, others.result if others.result and is_of_row else [])
+        self._veil.set_stale(others.stale and is_of_row)
+
+    def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
+        left = QRectF(area.left(), area.top(), 0.53 * area.width(), area.height())
+        self._ring.draw_for_file(painter, left)
+        right = area.adjusted(left.width() + 18, 0, 0, 0)
+        line = QRectF(right.left(), right.top(), right.width(), scaled(19))
+        write(painter, line, self._strips.accessibleName(), theme().ink, size=Size.BODY, strong=True)
+        write(painter, line.translated(0, line.height()), self._key.text(), theme().muted)
+        painter.save()
+        painter.setClipRect(right)
+        self._strips.draw_for_file(painter, right.adjusted(0, 2 * line.height() + 4, 0, 0))
+        painter.restore()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.session.inspector.watch_details(id(self), True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.inspector.watch_details(id(self), False)
+        super().hideEvent(event)
+
+
+def _key(differences: Differences | None) -> str:
+    if differences is None:
+        return " "
+    if not differences.strips:
+        return (
+            tr("This picture, each neighbor, and where their pixels differ.")
+            if any(differences.pixels)
+            else tr("This picture beside each of its neighbors.")
+        )
+    has_scale = any(strip.ends for strip in differences.strips)
+    return (
+        tr("The bar is this row. Bands are each class's middle half.")
+        if has_scale
+        else tr("The bar is this row. Bands are each class's shares.")
+    )

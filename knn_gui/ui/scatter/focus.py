@@ -1,0 +1,71 @@
+"""The legend, with the links beside it that narrow the work to some classes and widen it again."""
+
+from PySide6.QtCore import Qt
+
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.common.layouts import row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import ActionButton, as_link, label, link
+from knn_gui.ui.scatter.display import Display
+from knn_gui.ui.scatter.legend import Legend
+
+
+class ClassBar(Panel):
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        super().__init__(session, session.viewer.changed, session.document.changed, display.changed)
+        self._display = display
+        self._legend = Legend(display)
+        self._legend.picked.connect(lambda: self._focus_on(display.picking or frozenset()))
+        self._hint = label(tr("Click two or more."), muted=True, wrap=False)
+        self._pick = as_link(ActionButton(actions.pick_classes, tr("Only some classes…"), "pick_classes"))
+        self._only = link(
+            tr("Only these classes"), self._focus_on_shown, actions.pick_classes.statusTip(), "only_shown"
+        )
+        self._all = as_link(ActionButton(actions.all_classes, tr("All classes"), "all_classes"))
+        self._done = link(tr("Done"), self._stop_picking, object_name="done_picking")
+        links = row(self._hint, self._only, self._pick, self._all, self._done)
+        links.setSpacing(12)
+        self.setLayout(row(self._legend, links, grow=self._legend))
+        for part in (self._hint, self._only, self._pick, self._all, self._done):
+            links.setAlignment(part, Qt.AlignmentFlag.AlignTop)
+        actions.pick_classes.triggered.connect(self._start_picking)
+        for signal in (actions.all_classes.triggered, session.trainer.started):
+            signal.connect(self._stop_picking)
+
+    def refresh(self) -> None:
+        dataset, view, is_picking = (
+            self.session.document.dataset,
+            self.session.viewer.view,
+            self._display.picking is not None,
+        )
+        self._legend.show_classes(view.dataset if view else dataset)
+        has_hidden = 2 <= len(self._shown()) < len(dataset.classes_in_use)
+        self._only.setVisible(has_hidden and not is_picking)
+        self._pick.setVisible(len(dataset.classes) > 2 and not (has_hidden or is_picking))
+        self._all.setVisible(bool(dataset.focus) and not is_picking)
+        for part in (self._hint, self._done):
+            part.setVisible(is_picking)
+
+    def _shown(self) -> frozenset[str]:
+        dataset = self.session.document.dataset
+        return frozenset(dataset.classes[label] for label in dataset.classes_in_use) - self._display.hidden
+
+    def _focus_on(self, names: frozenset[str]) -> None:
+        document = self.session.document
+        only = tuple(name for name in document.dataset.classes if name in names) if len(names) > 1 else ()
+        if only != document.roles.only:
+            document.focus_on(only)
+
+    def _focus_on_shown(self) -> None:
+        self._focus_on(self._shown())
+        self._display.change(hidden=frozenset())
+
+    def _start_picking(self) -> None:
+        dataset = self.session.document.dataset
+        picked = frozenset(dataset.classes[label] for label in dataset.focus)
+        self._display.change(page="explore", hidden=frozenset(), picking=picked)
+
+    def _stop_picking(self) -> None:
+        self._display.change(picking=None)
