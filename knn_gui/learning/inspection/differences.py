@@ -1,5 +1,7 @@
 """Where a row differs from its neighbors, and where two groups of rows differ from each other."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -60,7 +62,9 @@ def differences_of(explanation: Explanation, work: Work = UNWATCHED) -> Differen
         if isinstance(feature.content, Album):
             pixels = tuple(_pixels(feature.content, marked[:1], other) for other in marked[1 : 1 + MOST_PICTURED, None])
         elif isinstance(feature.content, Texts):
-            for aspect in _telling_words(feature.content, marked[:1], marked[1:], MOST_WORDS):
+            for aspect in _telling_words(
+                feature.content, marked[:1], marked[1:], MOST_WORDS, feature.values[judged(search.rows)]
+            ):
                 strips.append(strip_of(aspect, aspect.text(aspect.read(marked[:1])[0]), marked, groups))
         else:
             strips.append(strip_of(column_aspect(feature), value_text(case, at), marked, groups))
@@ -122,11 +126,16 @@ def _by_difference(explanation: Explanation) -> list[int]:
     return list(np.argsort(-shares, kind="stable").tolist())
 
 
-def _telling_words(texts: Texts, ours: Floats, theirs: Floats, most: int) -> list[Aspect]:
-    """Those that one side has most often and the other least. Of equals the longer, which says more."""
+def _telling_words(
+    texts: Texts, ours: Floats, theirs: Floats, most: int, everyone: Floats | None = None
+) -> list[Aspect]:
+    """Those that one side has most often and the other least. Given `everyone`, a rare word counts for more."""
     words = WordAspects(texts)
     one, other = words.shares(ours), words.shares(theirs)
-    ranked = sorted(one | other, key=lambda word: (-abs(one[word] - other[word]), -len(word), word))
+    usual = Counter[str]() if everyone is None else words.shares(everyone)
+    ranked = sorted(
+        one | other, key=lambda word: (abs(one[word] - other[word]) * math.log(max(usual[word], 0.001)), word)
+    )
     return [words.of(word) for word in ranked[:most]]
 
 

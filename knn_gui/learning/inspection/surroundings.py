@@ -48,7 +48,8 @@ def directions_of(case: Case, rows: Ints, guide: Floats | None = None) -> Floats
     )
     flat = _unit(steps)
     if flat.shape[1] > 2:
-        flat = flat @ np.linalg.svd(flat[:FITTED_ROWS], full_matrices=False)[2][:2].T
+        fitted = flat[:FITTED_ROWS]
+        flat = flat @ np.linalg.svd(fitted - fitted.mean(axis=0), full_matrices=False)[2][:2].T
     flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
     if guide is not None:
         left, _, right = np.linalg.svd(flat.T @ guide)

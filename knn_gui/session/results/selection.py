@@ -180,7 +180,7 @@ class Selection(QObject):
 
     def copy_source_row(self) -> None:
         if self.source_row is not None:
-            self.place_point(self._document.dataset.values(np.array([self.source_row]))[0])
+            self.place_point(self._document.dataset.values(np.array([self.source_row]))[0], self.origin)
 
     def set_value(self, at: int, value: float) -> None:
         dataset = self._document.dataset

@@ -10,7 +10,7 @@ from knn_gui.learning.scoring.score import Score
 from knn_gui.ui.charts.axes import write_upright
 from knn_gui.ui.charts.figure import ARROWS, CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
-from knn_gui.ui.common.theme import Size, blend, scaled, theme
+from knn_gui.ui.common.theme import Size, blend, font, scaled, theme
 from knn_gui.ui.common.words import percent, tooltip
 
 MOST_CLASSES = 40
@@ -85,7 +85,8 @@ class ConfusionChart(Figure):
         fill(painter, self._box, blend(theme().muted, 0.04), 4)
         stroke(painter, theme().ink)
         worst = max(FEW_MISTAKES, int((counts - np.diag(counts.diagonal())).max()))
-        digit = width_of(painter, "0") - 1
+        digit, smaller = width_of(painter, "0") - 1, font(Size.SMALL)
+        smaller.setPixelSize(scaled(9))
         for line, at in np.argwhere(counts + roomy).tolist():
             cell, rows = self.cell(line, at).adjusted(0, 0, -gap, -gap), int(counts[line, at])
             share = rows / max(1, sizes[line])
@@ -107,6 +108,10 @@ class ConfusionChart(Figure):
                 painter.fillRect(cell, color)
                 if cell.height() >= scaled(10) and digit * len(str(rows)) <= cell.width():
                     painter.drawText(cell, CENTER | Qt.TextFlag.TextDontClip, str(rows))
+                elif cell.height() >= scaled(10) and line != at and 0.75 * digit * len(str(rows)) <= cell.width():
+                    painter.setFont(smaller)  # The largest mistakes are the last that should go without a figure.
+                    painter.drawText(cell, CENTER | Qt.TextFlag.TextDontClip, str(rows))
+                    painter.setFont(font(Size.SMALL))
         if self.hasFocus():
             stroke(painter, theme().ink, 1.5)
             painter.drawRect(self.cell(*self._current))

@@ -18,7 +18,7 @@ from knn_gui.ui.common.symbols import class_color, class_html, draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import cell_text, row_name, shortened
 
-NAME, TRACK, LANE, SLOT_NAMES, GAP = 16, 11, 4, 14, 5  # the heights of a strip's parts
+NAME, TRACK, LANE, SLOT_NAMES, GAP = 16, 11, 4, 14, 7  # the heights of a strip's parts
 END_WIDTH = 46
 MOST_LISTED = 12
 
@@ -75,12 +75,17 @@ class StripChart(Figure):
         if not (differences and found):
             return ""
         dataset, strip = differences.dataset, found[0]
+        bands = (
+            tr("A band spans the middle half of its rows.")
+            if strip.ends
+            else tr("A band is as long as the share of its rows with that value.")
+        )
         name, text = (escape(shortened(each, 60)) for each in (strip.name, strip.text))
         lines = [f"<tr><td><b>{name}</b>&nbsp;</td><td align=right><b>{text}</b></td></tr>"]
         for row, text in list(zip(differences.marked.tolist(), strip.other_texts, strict=True))[:MOST_LISTED]:
             name = class_html(int(dataset.labels[row]), row_name(dataset, row))
             lines.append(f"<tr><td>{name}&nbsp;</td><td align=right>{escape(shortened(text, 60))}</td></tr>")
-        return f"<table style='white-space:pre'>{''.join(lines)}</table>"
+        return f"<table style='white-space:pre'>{''.join(lines)}</table>{bands}"
 
     def _height(self, strip: Strip) -> int:
         lanes = len(self.differences.groups) if self.differences else 0
@@ -89,8 +94,9 @@ class StripChart(Figure):
     def _draw_strip(self, painter: QPainter, place: QRectF, strip: Strip, differences: Differences) -> None:
         heading, text = QRectF(place.left(), place.top(), place.width(), scaled(NAME)), cell_text(strip.text)
         width = min(width_of(painter, text, strong=True), 0.6 * heading.width())
-        write(painter, heading.adjusted(0, 0, -width - 6, 0), strip.name, theme().ink)
-        write(painter, heading.adjusted(heading.width() - width, 0, 0, 0), text, theme().ink, RIGHT, strong=True)
+        start = min(width_of(painter, f"{strip.name}:") + 6, heading.width() - width)
+        write(painter, heading.adjusted(0, 0, start - 5 - heading.width(), 0), f"{strip.name}:", theme().ink)
+        write(painter, heading.adjusted(start, 0, 0, 0), text, theme().ink, strong=True)
         track = QRectF(place.left(), heading.bottom(), place.width(), scaled(TRACK + LANE * len(differences.groups)))
         if strip.ends:
             low, high = (_brief(end) for end in strip.ends)

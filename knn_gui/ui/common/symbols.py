@@ -71,7 +71,7 @@ def class_icon(label: int, size: float = 11) -> QIcon:
 
 
 def class_html(label: int, name: str, longest: int = 28) -> str:
-    return f"<nobr>{_symbol_html(label, theme(), scaled(13))}\u2060&nbsp;{escape(shortened(name, longest))}</nobr>"
+    return f"<nobr>{_symbol_html(label, theme(), scaled(13))}&nbsp;{escape(shortened(name, longest))}</nobr>"
 
 
 def png_bytes(image: QImage) -> bytes:

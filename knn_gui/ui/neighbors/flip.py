@@ -61,7 +61,7 @@ class FlipPanel(Panel):
         others = [
             dataset.classes[label] for label in dataset.classes_in_use if label != inspection.explanation.predicted
         ]
-        self._wanted.offer({None: tr("Any other class")} | {name: name for name in others})
+        self._wanted.offer({None: tr("To any class")} | {name: tr("To {name}", name=name) for name in others})
         self._wanted.show_value(None if what_if.wanted is None else dataset.classes[what_if.wanted])
         self._wanted.setVisible(len(others) > 1)
         locked = [feature.name for feature in dataset.features if feature.name in what_if.locked]

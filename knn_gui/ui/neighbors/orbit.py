@@ -24,7 +24,8 @@ from knn_gui.ui.scatter.labels import Labels
 
 MARKER, PICTURE = 10, 40
 SMALLER = 0.68  # a picture of a row that does not matter, beside one that does
-MOST_NAMED, MOST_PICTURES, MOST_SPREAD = 12, 60, 90
+MOST_NAMED, MOST_SPREAD = 12, 90
+MOST_PICTURES, NEXT_PICTURES = 30, 12  # in all, and past the last voter; the rows beyond are markers
 RING_CLEARANCE = 1.5  # pixels, so that a row that is all but tied with the last voter is still seen to be outside
 _TURNS = np.radians(np.outer(np.arange(61), [3, -3]).ravel()[1:])
 
@@ -51,7 +52,7 @@ class Orbit(Figure):
         self.drawn: Drawn | None = None
         self.names: dict[str, QRectF] = {}  # as last drawn
         self._arranged_for: tuple[object, ...] = ()
-        self._images: dict[int, QImage | None] = {}
+        self._images: list[QImage | None] = []
         self.setMouseTracking(True)
 
     def arrange(self, dataset: Dataset, around: Surroundings, area: QRectF, reach: float, has_spokes: Bools) -> Drawn:
@@ -61,18 +62,20 @@ class Orbit(Figure):
             room = max(20.0, min(area.width(), area.height()) / 2)
             side = min(scaled(PICTURE), room / 4) if dataset.has_pictures else scaled(MARKER)
             per_unit = (room - side / 2 - 2) / (reach or 1.0)
-            # A copy of the row stands beside it rather than under it.
-            radii, ring = (
-                (around.distances * per_unit).clip(1.1 * side, 1e5),
-                max(around.ring * per_unit, 1.1 * side + RING_CLEARANCE),
-            )
+            least = 1.1 * side + scaled(6)  # A copy of the row stands beside it rather than under it.
+            radii, ring = (around.distances * per_unit).clip(least, 1e5), max(around.ring * per_unit, least + scaled(7))
             votes = np.arange(len(radii)) < around.voting
             radii = np.where(votes, radii.clip(max=ring - RING_CLEARANCE), radii.clip(min=ring + RING_CLEARANCE))
-            steps = _spread(radii, np.arctan2(*around.directions.T[::-1]), has_spokes, 1.15 * side)
+            pictured = min(MOST_PICTURES, around.voting + NEXT_PICTURES) * dataset.has_pictures
+            sizes = np.where(
+                np.arange(len(radii)) < pictured, np.where(votes, 1.25, 1.25 * SMALLER) * side, scaled(MARKER + 2)
+            )
+            steps = _spread(radii, np.arctan2(*around.directions.T[::-1]), has_spokes, sizes)
             places = np.column_stack([steps.real, -steps.imag]) + area.center().toTuple()
             places[radii > room * 1.001] = np.nan
             self.drawn = Drawn(dataset, around, area.center(), per_unit, ring, places, side)
-            self._arranged_for, self._images = key, {}
+            self._arranged_for = key
+            self._images = [thumbnail(dataset, row) for row in around.rows[:pictured].tolist()]
         return self.drawn
 
     def draw_rows(
@@ -86,7 +89,7 @@ class Orbit(Figure):
         stroke(painter, see_through(theme().ink, 0.85 if len(spokes) <= MOST_NAMED else 0.25), 1.1)
         for place in drawn.places[spokes]:
             painter.drawLine(drawn.center, QPointF(*place))
-        for at in seen[np.argsort(matters[seen], kind="stable")].tolist():
+        for at in seen[np.lexsort((-seen, matters[seen]))].tolist():
             self._draw_row(painter, drawn, at, bool(matters[at]))
         if image := subject_image(explanation.case):
             place = _square(drawn.center, 1.15 * drawn.side)
@@ -108,9 +111,7 @@ class Orbit(Figure):
     def _draw_row(self, painter: QPainter, drawn: Drawn, at: int, matters: bool) -> None:
         row, place = int(drawn.surroundings.rows[at]), QPointF(*drawn.places[at])
         label = int(drawn.dataset.labels[row])
-        if row not in self._images:
-            self._images[row] = thumbnail(drawn.dataset, row) if at < MOST_PICTURES else None
-        if image := self._images[row]:
+        if at < len(self._images) and (image := self._images[at]):
             painter.setOpacity(1.0 if matters else 0.6)
             draw_thumbnail(painter, _square(place, drawn.side * (1 if matters else SMALLER)), image, label)
             painter.setOpacity(1.0)
@@ -153,14 +154,14 @@ class Orbit(Figure):
             self.session.selection.pick(self.drawn.dataset, int(self.drawn.surroundings.rows[place]))
 
 
-def _spread(radii: Floats, angles: Floats, has_spokes: Bools, apart: float) -> NDArray[np.complex128]:
+def _spread(radii: Floats, angles: Floats, has_spokes: Bools, sizes: Floats) -> NDArray[np.complex128]:
     """Each row's step from the center. It is turned as little as keeps it clear of the rows and spokes before it."""
     steps = np.asarray(radii * np.exp(1j * angles))
     order = np.argsort(~has_spokes, kind="stable")[:MOST_SPREAD]
     between_spokes = min(0.55, math.pi / max(1, int(has_spokes.sum())))
     for done, at in enumerate(order.tolist()[1:], 1):
         tries, others = radii[at] * np.exp(1j * (angles[at] + _TURNS))[:, None], steps[order[:done]]
-        clearance = np.abs(tries - others).min(axis=1) / apart
+        clearance = (2 * np.abs(tries - others) / (sizes[at] + sizes[order[:done]])).min(axis=1)
         if has_spokes[at]:
             clearance = np.minimum(clearance, np.abs(np.angle(tries / others)).min(axis=1) / between_spokes)
         steps[at] = tries[clearance.clip(max=1).argmax(), 0]

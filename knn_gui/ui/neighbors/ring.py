@@ -23,8 +23,8 @@ class Ring(Orbit):
     def show_inspection(self, inspection: Inspection) -> None:
         self._inspection, voting = inspection, inspection.surroundings.voting
         self.subtitle = tr_count(
-            "Distances from the center are true. The ring holds the one that votes.",
-            "Distances from the center are true. The ring holds the {count:,} that vote.",
+            "Distances are true. The ring holds the one that votes.",
+            "Distances are true. The ring holds the {count:,} that vote.",
             voting,
         )
         self.update()

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QGridLayout
 
 from knn_gui.language import tr
 from knn_gui.learning.inspection.differences import Differences
@@ -43,22 +42,21 @@ class NeighborsView(Panel, Drawable):
         self._flip, self._settings = FlipPanel(session), OtherSettings()
         self._settings.chosen.connect(lambda metric, k: session.document.change_settings(metric=metric, k=k))
         self._veil = Veil(self._settings)
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(18)
-        grid.addWidget(self._ring, 0, 0)
-        grid.addLayout(differences, 0, 1)
-        grid.addWidget(rule(), 1, 0, 1, 2)
-        for at, (part, stretch) in enumerate(((self._flip, 11), (self._settings, 10))):
+        for part in (self._flip, self._settings):
             part.setFixedHeight(min(scaled(LOWER_HEIGHT), 215))
-            grid.addWidget(part, 2, at)
-            grid.setColumnStretch(at, stretch)
-        grid.setRowStretch(0, 1)
-        self._content = holding(grid)
+        self._flipping = holding(column(rule(), self._flip))
+        sides = row()
+        sides.setSpacing(18)
+        sides.addWidget(holding(column(self._ring, self._flipping, grow=self._ring)), 11)
+        sides.addWidget(holding(column(differences, rule(), self._settings, grow=differences)), 10)
+        self._content = holding(sides)
         self._why_empty = label(name="neighbors_empty")
         self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._wrong = ActionButton(actions.next_row, tr("Start with a wrong one"), "start_with_wrong")
-        starts = row(None, ActionButton(actions.find, tr("Find a row"), "start_with_find"), self._wrong, None)
+        find = ActionButton(actions.find, tr("Find a row"), "start_with_find")
+        for each in (find, self._wrong):  # A click leaves the keys where they are, since the button is about to go.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        starts = row(None, find, self._wrong, None)
         self._empty = holding(column(None, self._why_empty, starts, None))
         self.setLayout(column(self._content, self._empty))
 
@@ -89,7 +87,7 @@ class NeighborsView(Panel, Drawable):
             self._ring.show_inspection(inspection)
             self._strips.show_differences(inspection.differences, subject_image(case))
             self._key.setText(_key(inspection.differences))
-            self._flip.setVisible(bool(inspection.dataset.varying_columns))
+            self._flipping.setVisible(bool(inspection.dataset.varying_columns))
         is_of_row = (
             others.input is not None
             and others.input.subject == case.subject
@@ -128,9 +126,6 @@ def _key(differences: Differences | None) -> str:
             if any(differences.pixels)
             else tr("This picture beside each of its neighbors.")
         )
-    has_scale = any(strip.ends for strip in differences.strips)
-    return (
-        tr("The bar is this row. Bands are each class's middle half.")
-        if has_scale
-        else tr("The bar is this row. Bands are each class's shares.")
-    )
+    if all(strip.ends for strip in differences.strips):
+        return tr("The bar is this row. Bands are each class's middle half.")
+    return tr("The bar is this row. Bands show where each class lies.")

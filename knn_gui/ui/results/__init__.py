@@ -37,7 +37,7 @@ class _Sections(Panel):
         self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
         self._welcome = holding(column(welcome))
         sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
-        layout = column(ScoreCard(session, remedies), Finder(session, actions), *sections, self._welcome, None)
+        layout = column(ScoreCard(session, remedies, display), Finder(session, actions), *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)

@@ -97,7 +97,10 @@ class NewPointSection(Panel):
 
     def _fill(self, dataset: Dataset, wanted: str) -> None:
         features = dataset.features
-        order = sorted(range(len(features)), key=lambda at: features[at].content is None)
+        selection, is_changed = self.session.selection, np.zeros(len(features), bool)
+        if selection.origin is not None and selection.point is not None:
+            is_changed = ~np.isclose(selection.point, dataset.values(np.array([selection.origin]))[0], 0, 0, True)
+        order = sorted(range(len(features)), key=lambda at: (not is_changed[at], features[at].content is None))
         found = [at for at in order if wanted in features[at].name.casefold()][:MOST_CONTROLS]
         clear(self._fields)
         self._controls = {at: self._control(at, features[at]) for at in found}
@@ -111,8 +114,10 @@ class NewPointSection(Panel):
                 self._fields.addLayout(row(caption, control, grow=caption))
             control.show()
             heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
-        if len(heights) > SHOWN_CONTROLS + 1:  # Half of the next one shows that there are more.
-            heights = [*heights[:SHOWN_CONTROLS], heights[SHOWN_CONTROLS] // 2]
+        # A change of a row shows little more than what was changed, which leaves its new class in sight.
+        shown = min(SHOWN_CONTROLS, int(is_changed.sum()) or SHOWN_CONTROLS)
+        if len(heights) > shown + 1:  # Half of the next one shows that there are more.
+            heights = [*heights[:shown], heights[shown] // 2]
         self._list.setFixedHeight(sum(heights))
 
     def _control(self, at: int, feature: Feature) -> QWidget:

@@ -26,7 +26,7 @@ from knn_gui.ui.common.words import menu_text, percent, row_number, row_title
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.votes import VoteBlock, subject_text
 from knn_gui.ui.results.without_vote import WithoutVote
-from knn_gui.ui.scatter.display import Display, Mode
+from knn_gui.ui.scatter.display import Display
 
 MOST_LISTED, MOST_IN_BASELINE = 7, 5
 
@@ -83,8 +83,9 @@ class RowSection(Panel):
         self._review.setVisible(selection.is_reviewing)
         if suggestion != NONE:
             self._accept.setText(tr("Make it {name} (A)", name=menu_text(dataset.classes[suggestion], 18)))
-        is_in_view = (self._display.page, self._display.mode) == ("explore", Mode.NEIGHBORS)
-        self._more.show_links({} if is_in_view else {"see": tr("See how it differs from its neighbors")})
+        self._more.show_links(
+            {} if self._display.shows_neighbors else {"see": tr("See how it differs from its neighbors")}
+        )
         if inspection is None:
             self._show_title(dataset, selection.row)
             self._why.setText(escape(str(self.session.inspector.refusal or "…")))
@@ -110,7 +111,13 @@ class RowSection(Panel):
             self._why.setText(tr("Gets {gets}", gets=gets))
         else:
             actual = class_html(explanation.actual, dataset.classes[explanation.actual], 22)
-            self._why.setText(tr("Is {actual}, gets {gets}", actual=actual, gets=gets))
+            # Left to wrap by itself, the line would break between a symbol and its name.
+            is_long = sum(len(dataset.classes[each]) for each in (explanation.actual, explanation.predicted)) > (
+                8 if dataset.has_pictures else 16
+            )
+            self._why.setText(
+                tr("Is {actual},{gap}gets {gets}", actual=actual, gets=gets, gap="<br>" if is_long else " ")
+            )
         show_text(self._source, _source(inspection))
         show_text(self._gaps, _gaps(inspection))
         show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])

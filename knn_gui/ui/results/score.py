@@ -11,7 +11,7 @@ from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.axes import Bar
 from knn_gui.ui.commands.remedies import Remedies
-from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
@@ -19,10 +19,11 @@ from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link,
 from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
 from knn_gui.ui.results.bars import Bars
+from knn_gui.ui.scatter.display import Display
 
 
 class ScoreCard(Panel):
-    def __init__(self, session: Session, remedies: Remedies) -> None:
+    def __init__(self, session: Session, remedies: Remedies, display: Display) -> None:
         super().__init__(
             session,
             session.scorer.changed,
@@ -30,8 +31,10 @@ class ScoreCard(Panel):
             session.trainer.changed,
             session.document.touched,
             session.document.changed,
+            display.changed,
             even_hidden=True,
         )
+        self._display = display
         self._results: Results | None = None
         self._score: QLabel = label(rich=True, name="score")
         self._bars = Bars(tr("The score beside its baselines"), "baselines")
@@ -50,11 +53,14 @@ class ScoreCard(Panel):
         pixels = link(tr("Compare by pixels anyway"), remedies.use_pixels, object_name="use_pixels")
         once = label(tr("It is downloaded once, unless you have it. No picture leaves this computer."), muted=True)
         self._asking = card(self._ask, once, styled(photos, "primary"), row(pixels, None))
-        self._figures = card(self._score, self._bars, self._sentence, self._groups, self._pinned)
+        self._small_print = holding(column(self._sentence)), holding(column(self._done))
+        self._figures = card(self._score, self._bars, self._small_print[0], self._groups, self._pinned)
         self._veil = Veil(self._figures)
         self._noted = card(self._note, role="note", margin=8)
         self.setLayout(
-            column(self._noted, self._asking, self._figures, self._bar, self._question, self._done, self._caveats)
+            column(
+                self._noted, self._asking, self._figures, self._bar, self._question, self._small_print[1], self._caveats
+            )
         )
         self._asking.hide()
 
@@ -80,6 +86,9 @@ class ScoreCard(Panel):
         elif results is not self._results:
             self._show(results)
         self._results = results
+        # Beside the Neighbors view the selected row needs the room. What puts the score in doubt stays.
+        for holder, content in zip(self._small_print, (self._sentence.text(), self._done.texts), strict=True):
+            holder.setVisible(bool(content) and not self._display.shows_neighbors)
 
     def _standing_in(self) -> str:
         scorer = self.session.scorer

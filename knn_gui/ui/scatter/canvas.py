@@ -78,7 +78,10 @@ class Canvas(QWidget, Drawable):
 
     def show_mode(self, mode: Mode) -> None:
         self.mode = mode if mode in self.views else Mode.MAP
+        had_keys = any(view.hasFocus() for view in self.views.values())
         self._stack.setCurrentWidget(self.current)
+        if had_keys:
+            self.current.setFocus()
         for strip in self._strips[1:]:  # The Neighbors view has captions of its own.
             strip.setVisible(self.mode is not Mode.NEIGHBORS)
         self.setAccessibleName(self.current.accessibleName())

@@ -46,6 +46,10 @@ class Display(QObject):
         self.lesson: int | None = None
         self.cameras = Camera(), Camera()  # of Explore, and of both sides of Learn
 
+    @property
+    def shows_neighbors(self) -> bool:
+        return (self.page, self.mode) == ("explore", Mode.NEIGHBORS)
+
     def change(self, **choices: object) -> None:
         if any(getattr(self, name) != value for name, value in choices.items()):
             for name, value in choices.items():

@@ -18,7 +18,7 @@ class ClassBar(Panel):
         self._display = display
         self._legend = Legend(display)
         self._legend.picked.connect(lambda: self._focus_on(display.picking or frozenset()))
-        self._hint = label(tr("Click two or more."), muted=True, wrap=False)
+        self._hint = label(tr("Click the classes to keep."), muted=True, wrap=False)
         self._pick = as_link(ActionButton(actions.pick_classes, tr("Only some classes…"), "pick_classes"))
         self._only = link(
             tr("Only these classes"), self._focus_on_shown, actions.pick_classes.statusTip(), "only_shown"

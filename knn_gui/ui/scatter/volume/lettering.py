@@ -17,6 +17,7 @@ Project = Callable[[Floats], Floats]  # from the box to the screen
 LINE = 15
 SHORTEST_EDGE = 25  # on screen; a shorter one is seen end on
 UPRIGHT_AXIS = 1
+STEEP = 0.45  # the sine of an edge's slope on screen
 SLIDES, PUSHES = (0, 0.25, -0.25, 0.5, -0.5), (0, 1, -1, 2, -2, 3)  # of a title: in its edge's lengths, and in lines
 
 
@@ -84,7 +85,10 @@ def _title_spots(edge: _Edge, size: QSizeF, bounds: QRectF) -> Iterator[QRectF]:
     """The best first: at the middle of its edge, just beyond the ticks."""
     for push, slide in product(PUSHES, SLIDES):
         along = (edge.start + edge.end) / 2 + slide * (edge.end - edge.start)
-        place = _beside(size, along + (edge.depth + 7 + push * scaled(LINE)) * edge.outward, edge.outward)
+        spot = along + (edge.depth + 7 + push * scaled(LINE)) * edge.outward
+        place = _beside(size, spot, edge.outward)
+        if edge.axis != UPRIGHT_AXIS and abs(edge.outward[0]) > STEEP:  # Centered, a long one would stand far off.
+            place.moveCenter(QPointF(*(spot + np.sign(edge.outward) * size.toTuple() / 2)))
         place.moveLeft(min(max(place.left(), bounds.left() + 2), bounds.right() - place.width() - 2))
         place.moveTop(min(max(place.top(), bounds.top()), bounds.bottom() - place.height()))
         yield place
