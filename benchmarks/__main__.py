@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import FILES, FOLDER
 
-PARTS = ("lmnn", "scale", "memory", "search", "leaks", "opening", "window")
+PARTS = ("lmnn", "scale", "memory", "search", "leaks", "opening", "window", "inspection")
 PARTS += ("published", "recommendation", "chance", "media", "soak")
 QUICK_PARTS = ("scale", "search", "opening", "window", "recommendation", "soak")
 

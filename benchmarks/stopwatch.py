@@ -22,8 +22,8 @@ def opened(view: str, path: Path | None = None) -> Iterator["Stopwatch"]:
         from tests.ui.driver import Driver
 
         app = Driver(Path(folder), path)
-        if view == "Map":
-            app.show_map()
+        if view in ("Map", "Neighbors"):
+            app.click(f"show_{view.lower()}")
         elif view != "3D":
             app.show(view.lower())
         gc.freeze()

@@ -49,6 +49,14 @@ def wine(app: Driver) -> None:
     save(app.workspace.page("compare"), "compare")
 
 
+def neighbors(app: Driver) -> None:
+    app.open(sample_path("penguins"))
+    app.type("k", 5)
+    app.click("show_neighbors")
+    app.press("F8")
+    save(app.window, "neighbors")
+
+
 def costs(app: Driver) -> None:
     app.type("k", 25)
     app.show("evaluate")
@@ -101,7 +109,7 @@ def chinese(app: Driver) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with prepare():
-        for scene in (wine, costs, tour, margin, sheets, reading, chinese):
+        for scene in (wine, neighbors, costs, tour, margin, sheets, reading, chinese):
             looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
             with tempfile.TemporaryDirectory() as folder:
                 app = Driver(Path(folder), **looks)

@@ -165,10 +165,9 @@ class Driver:
         return texts
 
     def neighbors(self):
-        self.click("all_neighbors")
-        cells = self.cells("neighbors")
-        self.click("close_dialog")
-        return cells
+        """The selected row and then its neighbors, as they are copied."""
+        self.trigger(self.actions.copy_neighbors)
+        return [line.split("\t") for line in QApplication.clipboard().text().splitlines()[1:]]
 
     def tick_feature(self, at):
         menu = self.find("from").menu()

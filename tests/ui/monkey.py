@@ -55,6 +55,7 @@ class Monkey:
             self._keys: 14,
             self._pointer: 26,
             self._train: 4,
+            self._inspect: 3,
             self._edit: 6,
             self._type_in_cell: 5,
             self._type_value: 3,
@@ -149,7 +150,7 @@ class Monkey:
         if target is None:
             return
         start, end = (np.array([self.random.random(), self.random.random()]) * target.size().toTuple() for _ in "ab")
-        if target is view and sprites and len(rows := sprites.rows):
+        if target is view and hasattr(view, "to_screen") and sprites and len(rows := sprites.rows):
             marker = view.to_screen(rows[[self.random.randrange(len(rows))]])[0]
             start = marker if np.isfinite(marker).all() and view.rect().contains(point(marker)) else start
         gesture = self.random.random()
@@ -164,6 +165,15 @@ class Monkey:
     def _train(self):
         if not self._dialogs():
             self.app.actions.train.trigger()
+
+    def _inspect(self):
+        if self._dialogs():
+            return
+        self.random.choice([self.app.actions.neighbors, self.app.actions.find]).trigger()
+        for field in filter(QLineEdit.isVisible, self.app.window.findChildren(QLineEdit, "find_row")):
+            field.selectAll()
+            QTest.keyClicks(field, self.random.choice(["1", "7", "23", "a", "<b>"]))
+            QTest.keyClick(field, Key.Key_Return)
 
     def _edit(self):
         if self._dialogs() or not self.app.session.document.is_open:
@@ -230,7 +240,7 @@ class Monkey:
         if not self._dialogs():
             actions = self.app.actions
             offered = actions.reread, actions.classify, actions.edits, actions.classes, actions.report, actions.export
-            self.random.choice([*offered, actions.neighbors, actions.conflicts]).trigger()
+            self.random.choice([*offered, actions.conflicts]).trigger()
         elif field := self._any(QLineEdit, QPlainTextEdit):
             field.setFocus()
             QTest.keyClicks(field, self.random.choice(["5", "2, 4", "-999", "a note"]))

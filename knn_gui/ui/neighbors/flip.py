@@ -75,9 +75,9 @@ class FlipPanel(Panel):
         elif flip.result:
             self._changes.setText(_changes_html(flip.input.case, flip.result))
         elif locked:
-            self._changes.setText(tr("No few changes were found that leave the locked columns alone."))
+            self._changes.setText(tr("No small change was found that leaves the locked columns alone."))
         else:
-            self._changes.setText(tr("No few changes were found that would do it."))
+            self._changes.setText(tr("No small change was found that would do it."))
 
     def _try_it(self) -> None:
         flip = self.session.what_if.flip

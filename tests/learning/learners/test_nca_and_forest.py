@@ -6,7 +6,8 @@ from scipy.spatial.distance import cdist
 from sklearn.ensemble import RandomForestClassifier
 
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.inspection.explanation import explain_vote
+from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.learners.forest.fit import fit_forest
 from knn_gui.learning.learners.forest.proximity import Proximity
 from knn_gui.learning.learners.nca.fit import fit_nca
@@ -81,4 +82,4 @@ def test_ramps_by_arithmetic_and_explained_by_their_column():
         [1, 1, 0.5, 0, 0.5],
         [1, 1, 1, 1, 0],
     ]
-    assert explain_vote(dataset, predictor, settings, 0).feature_shares.tolist() == [1, 0]
+    assert explain(Case(dataset, predictor, settings, 0)).feature_shares.tolist() == [1, 0]

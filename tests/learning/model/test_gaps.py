@@ -7,7 +7,8 @@ import pytest
 from sklearn.impute import KNNImputer
 
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.inspection.explanation import explain_vote
+from knn_gui.learning.inspection.case import Case, NewPoint
+from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.scoring.gaps import error_with_only
 from knn_gui.learning.settings import Settings, Validation
@@ -95,5 +96,7 @@ def test_a_row_is_neither_far_nor_different_for_what_it_lacks(metric):
     values = blanked(dataset.values(np.array([0, 0])), lacking)
     values[1, 1] = 500
     assert experiment.predictor().predict(values).far.tolist() == [False, True]
-    shares = explain_vote(dataset, experiment.predictor(), experiment.settings, values[0]).feature_shares
+    shares = explain(
+        Case(dataset, experiment.predictor(), experiment.settings, NewPoint(values[0].tobytes()))
+    ).feature_shares
     assert not shares[lacking].any() and shares.sum() == pytest.approx(1)

@@ -17,7 +17,8 @@ from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.inspection.explanation import explain_vote
+from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.predictors import build_predictor
@@ -171,9 +172,9 @@ def test_codes_give_the_neighbors_and_the_explanation_that_flags_do(metric, numb
     np.testing.assert_allclose(found.distances, expected.distances, atol=1e-12)
     for row in (0, 350, 399):
         np.testing.assert_allclose(
-            *(explain_vote(dataset, each, settings, row).feature_shares for each in (flags, codes))
+            *(explain(Case(dataset, each, settings, row)).feature_shares for each in (flags, codes))
         )
-    scene = build_scene(dataset, codes.search, AxisChoice(AxisKind.COMPONENTS, ()), 1.0, rows[:0])
+    scene = build_scene(dataset, codes.search, AxisChoice(AxisKind.COMPONENTS, ()), 1.0)
     assert np.abs(scene.volume.coordinates).max() < 3 and scene.volume.share < 0.5
 
 

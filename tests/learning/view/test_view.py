@@ -2,31 +2,32 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 from sklearn.decomposition import PCA
 
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.inspection.explanation import explain_vote, placed
+from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.inspection.explanation import explain
+from knn_gui.learning.inspection.margin import row_lesson
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Distance
 from knn_gui.learning.predictors import build_rule
 from knn_gui.learning.settings import Settings
-from knn_gui.learning.view.lesson import metric_lesson, row_lesson
+from knn_gui.learning.view.lesson import metric_lesson
+from knn_gui.learning.view.placing import place_in
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice
 from knn_gui.learning.view.scene import AxisChoice, build_scene, way_back
-from tests.tables import brute_neighbors, dataset_of, min_max, sample
-
-NOBODY = np.empty(0, int)
+from tests.tables import as_csv, blobs, brute_neighbors, dataset_of, min_max, sample
 
 
-def scene_of(dataset, settings, kind=AxisKind.COMPONENTS, previous=None):
+def scene_of(dataset, settings, kind=AxisKind.COMPONENTS, guide=None):
     search = Experiment(dataset, settings).trained().predictor().search
-    return build_scene(dataset, search, AxisChoice(kind, (0, 1, 2)), settings.unit, NOBODY, previous)
+    return build_scene(dataset, search, AxisChoice(kind, (0, 1, 2)), settings.unit, guide)
 
 
-def explain(scene, settings, row):
-    predictor = Predictor(scene.search, build_rule(scene.dataset, settings))
-    return placed(explain_vote(scene.dataset, predictor, settings, row), scene)
+def explained(scene, settings, row):
+    return explain(Case(scene.dataset, Predictor(scene.search, build_rule(scene.dataset, settings)), settings, row))
 
 
 def test_components_and_their_share_of_the_spread_agree_with_scikit_learn():
@@ -38,11 +39,38 @@ def test_components_and_their_share_of_the_spread_agree_with_scikit_learn():
 
 def test_no_ball_is_drawn_in_a_projection_but_three_learned_dimensions_are_exact():
     dataset, exact = sample("wine"), Settings(metric="lmnn", dims=3)
-    assert explain(scene_of(dataset, Settings()), Settings(), 5).in_volume.ball is None
+    plain = scene_of(dataset, Settings())
+    assert place_in(plain, plain.volume, explained(plain, Settings(), 5)).ball is None
     scene = scene_of(dataset, exact, AxisKind.LEARNED)
-    explanation, places = explain(scene, exact, 5), scene.volume.coordinates
-    assert explanation.in_volume.ball is not None and explanation.in_plane.ball is None
-    np.testing.assert_allclose(np.linalg.norm(places[explanation.neighbors] - places[5], axis=1), explanation.distances)
+    explanation, places = explained(scene, exact, 5), scene.volume.coordinates
+    assert [place_in(scene, each, explanation).ball is None for each in (scene.volume, scene.plane)] == [False, True]
+    np.testing.assert_allclose(
+        np.linalg.norm(places[explanation.neighbors] - places[5], axis=1), explanation.distances[:3]
+    )
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "lmnn"])
+def test_a_folds_ball_holds_its_voters_in_the_picture_of_all_rows(metric):
+    dataset = dataset_of(as_csv(*blobs(60, 2)))
+    experiment = Experiment(dataset, Settings(k=5, metric=metric)).trained().trained_for_test()
+    scene = build_scene(dataset, experiment.predictor().search, AxisChoice(AxisKind.FEATURES, (0, 1)), 1.0)
+    for number, split in enumerate(experiment.splits()):
+        explanation = explain(Case(dataset, experiment.tester(split, number), experiment.settings, int(split.test[0])))
+        hull = ConvexHull(place_in(scene, scene.plane, explanation).ball.vertices).equations
+        is_inside = (dataset.values(split.train) @ hull[:, :2].T + hull[:, 2]).max(axis=1) < 1e-9
+        assert split.train[is_inside].tolist() == sorted(explanation.neighbors)
+
+
+def test_a_components_heaviest_columns_are_its_largest_loadings():
+    scene = scene_of(sample("wine"), Settings(scaling="standard"))
+    loadings = np.abs(PCA(3).fit(scene.search.points).components_)
+    assert scene.volume.heaviest == tuple(tuple(np.argsort(-each)[:2]) for each in loadings)
+
+
+def test_a_constant_column_is_never_an_axis():
+    dataset = dataset_of("c,x,y,d,class\n7,1,5,0,a\n7,2,3,0,b\n7,4,4,0,a\n7,3,9,0,b\n")
+    assert AxisChoice.suited_to(dataset) == AxisChoice(AxisKind.FEATURES, (1, 2))
+    assert not AxisChoice(AxisKind.FEATURES, (0, 1)).exist_in(dataset)
 
 
 def test_a_map_that_has_collapsed_to_a_point_has_no_ball():
@@ -53,9 +81,9 @@ def test_a_map_that_has_collapsed_to_a_point_has_no_ball():
 
 def test_the_picture_never_flips_between_strengths():
     dataset = sample("wine")
-    scene = scene_of(dataset, Settings())
+    guide = scene = scene_of(dataset, Settings())
     for strength in np.linspace(0, 1, 11):
-        before, scene = scene, scene_of(dataset, Settings(metric="lmnn", strength=strength), AxisKind.LEARNED, scene)
+        before, scene = scene, scene_of(dataset, Settings(metric="lmnn", strength=strength), AxisKind.LEARNED, guide)
         assert all(
             np.corrcoef(one, other)[0, 1] > 0.8
             for one, other in zip(before.positions.T, scene.positions.T, strict=True)
@@ -65,9 +93,9 @@ def test_the_picture_never_flips_between_strengths():
 def test_an_explanation_by_arithmetic():
     dataset = dataset_of("x,y,class\n0,0,a\n3,4,b\n0,5,a\n5,0,b\n40,40,a\n")
     settings = Settings(k=2, scaling="none")
-    explanation = explain(scene_of(dataset, settings), settings, 0)
-    assert (explanation.neighbors.tolist(), explanation.distances.tolist()) == ([1, 2], [5, 5])
-    assert (explanation.predicted, explanation.tied, explanation.left_out) == (1, True, 3)
+    explanation = explained(scene_of(dataset, settings), settings, 0)
+    assert (explanation.neighbors.tolist(), explanation.distances[:2].tolist()) == ([1, 2], [5, 5])
+    assert (explanation.predicted, explanation.tied, explanation.lost_by_order) == (1, True, 3)
     np.testing.assert_allclose(explanation.feature_shares, [9 / 50, 41 / 50])
 
 
@@ -84,15 +112,20 @@ def test_the_lessons_show_true_distances_and_counts():
     experiment = Experiment(dataset, settings).trained()
     search, metric, rows, labels = experiment.predictor().search, experiment.metric, dataset.labelled, dataset.labels
     points = min_max(dataset.values(rows), rows)
-    lesson, wrong = row_lesson(search, metric, metric, 83, settings), []
-    for side, strength in ((lesson.before, 0), (lesson.after, 1)):
-        mapped = 2 * points @ metric.mapping(strength).T
+    before, after = (
+        Case(dataset, each.predictor(), each.settings, 83) for each in (experiment.euclidean(), experiment)
+    )
+    lesson, wrong = row_lesson(before, after, metric), []
+    # Before learning, the unit is Euclidean distance's own, as in the results pane.
+    for side, strength, unit in ((lesson.before, 0, 1 / metric.even_scale()), (lesson.after, 1, 2)):
+        mapped, shown = unit * points @ metric.mapping(strength).T, side.surroundings.rows
         distances = np.linalg.norm(mapped - mapped[83], axis=1)
-        shell = np.sqrt(distances[lesson.rows[lesson.is_target]].max() ** 2 + 4)
-        np.testing.assert_allclose(side.distances, distances[lesson.rows])
+        shell = np.hypot(distances[metric.targets[83]].max(), unit)
+        assert set(shown[side.is_target]) == set(metric.targets[83])
+        np.testing.assert_allclose(side.surroundings.distances, distances[shown])
         assert side.shell_radius == pytest.approx(shell)
-        assert side.impostors.tolist() == np.flatnonzero((distances < shell) & (labels != labels[83])).tolist()
-        assert lesson.rows[side.is_impostor].tolist() == side.impostors.tolist()
+        assert sorted(side.impostors) == np.flatnonzero((distances < shell) & (labels != labels[83])).tolist()
+        assert shown[side.is_impostor].tolist() == side.impostors.tolist()
         wrong.append(
             sum(
                 (labels[brute_neighbors(mapped, np.delete(rows, at), mapped[at], 3)] != labels[at]).sum() for at in rows
