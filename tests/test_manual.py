@@ -85,12 +85,13 @@ def keys_in(value):
 def keys_by_command(tmp_path_factory):
     """At any depth, from runs that turn on every optional part."""
     folder = tmp_path_factory.mktemp("keys")
-    (table := folder / "table.csv").write_text(as_csv(*blobs(24, 2)))
+    lines = zip(["id", *range(100, 124)], as_csv(*blobs(24, 2)).splitlines(), strict=True)
+    (table := folder / "table.csv").write_text("".join(f"{name},{line}\n" for name, line in lines))
     runs = [
         ["evaluate", table, "--metric", "lmnn", "--cost", "a=2", "--importance", "-o", folder / "tested.csv"],
         ["train", table, "--metric", "nca"],
-        ["train", table, "--metric", "lmnn", "-o", folder / "model.knn"],
-        ["predict", folder / "model.knn", table, "-o", folder / "new.csv"],
+        ["train", table, "--metric", "lmnn", "--name", "id", "-o", folder / "model.knn"],
+        ["predict", folder / "model.knn", table, "--explain", "-o", folder / "new.csv"],
         ["compare", table],
     ]
     keys = {}

@@ -41,7 +41,9 @@ def test_a_model_holds_no_unused_cell_and_no_folder_and_answers_alike(report, st
     for secret in ("98,7", "98701", "98.701", "example.org", "payroll", tmp_path.name):
         assert secret.encode() not in content
     assert np.float64(98701).tobytes() not in content and np.float64(98.701).tobytes() not in content
-    assert report("evaluate", model)["predictions"] == report("evaluate", staff, *flags)["predictions"]
+    assert (
+        report("evaluate", model)["predictions"] == report("evaluate", staff, *flags, "--name", "none")["predictions"]
+    )
 
 
 def test_a_notice_that_quotes_an_unused_cell_stays_behind(report, write, tmp_path):

@@ -17,6 +17,7 @@ def test_only_what_the_window_never_shows_names_a_flag():
     assert naming == {
         "OTHERS_WORKBOOK",
         "OTHERS_PROJECT",
+        "ONLY_ONE",
         "FIRST_NEEDS_HOLDOUT",
         "NO_SOFT_VOTES",
         "NO_EFFECT",

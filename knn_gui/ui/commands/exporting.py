@@ -31,6 +31,7 @@ from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
+from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.work import Work
 
@@ -43,7 +44,7 @@ class Exporting(QObject):
         actions: Actions,
         banner: Banner,
         preferences: Preferences,
-        scatter: Drawable,
+        scatter: Canvas,
     ) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner

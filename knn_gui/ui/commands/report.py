@@ -7,7 +7,6 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QWidget
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
@@ -39,6 +38,7 @@ from knn_gui.ui.common.sentences import (
 from knn_gui.ui.common.symbols import png_address
 from knn_gui.ui.common.thumbnails import thumbnail_html
 from knn_gui.ui.common.words import cell_text, error_count, loss_words, percent, reading_words, row_count
+from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -74,15 +74,16 @@ class ReportContents:
         )
 
 
-def report_html(session: Session, contents: ReportContents, scatter: Drawable, command: str | None) -> str:
+def report_html(session: Session, contents: ReportContents, scatter: Canvas, command: str | None) -> str:
     results, ranking = contents.results, session.comparer.ranking
     title = tr("k-NN report: {file}", file=results.dataset.table.name)
     body = [f"<h1>{escape(title)}</h1>", *_conclusion(contents, ranking)]
     if notes := session.document.project.notes:
         body.append(f"<div class='notes'>{escape(notes)}</div>")
     body += [*_score(contents), *_doubtful(results), *_comparison(ranking), *_data(results)]
-    if isinstance(scatter, QWidget) and not session.viewer.stale:
-        body.append(_image(scatter, tr("The rows"), 520))
+    if not session.viewer.stale:
+        with scatter.without_names():
+            body.append(_image(scatter, tr("The rows"), 520))
     body.append(_heading(tr("The command that reproduces the score")))
     if command:
         body += [f"<pre>{escape(command)}</pre>", _line(tr("Run it in a folder that holds the files that it names."))]
@@ -184,8 +185,10 @@ def _doubtful(results: Results) -> list[str]:
     titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
     lines = []
     for row, suggested, _ in results.doubts[:MOST_DOUBTFUL]:
+        # A report is handed on, so it holds names only if the user has chosen their column.
+        name = "" if dataset.roles.name_guessed else dataset.name(row)
         cells = [
-            f"{row + 1} · {dataset.name(row)}" if dataset.name(row) else row + 1,
+            f"{row + 1} · {name}" if name else row + 1,
             dataset.classes[dataset.labels[row]],
             dataset.classes[suggested],
         ]

@@ -55,6 +55,8 @@ def draw_annotations(
     if center is None:
         return {}
     draw_selected(painter, center, *own_marker(explanation), size)
+    if not points.shows_names:
+        return {}
     labels = Labels(painter, area)
     labels.keep_clear(center, 1.4 * size)
     for place in neighbors.values():

@@ -1,5 +1,7 @@
 """One picture of the rows, in whichever view is chosen, with room for controls to lie over its edges."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -114,6 +116,15 @@ class Canvas(QWidget, Drawable):
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
         self.views[self._mode_for_file()].draw_for_file(painter, area)
 
+    @contextmanager
+    def without_names(self) -> Iterator[None]:
+        """For a picture of all rows that is handed on."""
+        self.points.shows_names = False
+        try:
+            yield
+        finally:
+            self.points.shows_names = True
+
     def caption(self) -> str:
         view, mode = self.points.view, self._mode_for_file()
         return f"{model_caption(view, mode)} {picture_caption(view, mode)}" if view else ""
@@ -129,7 +140,7 @@ class Canvas(QWidget, Drawable):
 
     def _mode_for_file(self) -> Mode:
         """With no row selected the Neighbors view is empty, and all rows stand in for it."""
-        if self.mode is Mode.NEIGHBORS and self.points.session.inspector.inspection is None:
+        if self.mode is Mode.NEIGHBORS and not (self.points.session.inspector.inspection and self.points.shows_names):
             return Mode.VOLUME if Mode.VOLUME in self.views else Mode.MAP
         return self.mode
 

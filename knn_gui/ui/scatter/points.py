@@ -23,6 +23,7 @@ class Points(QObject):
         self.camera = display.cameras[viewer.side is not Side.EXPLORE]
         self.view: View | None = None
         self.sprites: Sprites | None = None
+        self.shows_names = True
         self.labels: Ints = np.empty(0, np.intp)
         # Each row's place in the box of the 3D view, and of the Map: shape (2, rows, 3).
         self._start = self._end = np.empty((2, 0, 3), np.float32)

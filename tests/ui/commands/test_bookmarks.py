@@ -9,6 +9,10 @@ from knn_gui.project.archive import load_project, save_project
 from knn_gui.ui.scatter.display import Mode
 
 
+def shown_places(app):
+    return app.volume.frame.in_view(app.scatter.points.in_volume(np.arange(178)))
+
+
 def test_page_view_camera_selection_and_hidden_classes_come_back(start, tmp_path):
     app, path = start(), tmp_path / "wine.knn"
     app.choose("axes", "Features")
@@ -17,7 +21,7 @@ def test_page_view_camera_selection_and_hidden_classes_come_back(start, tmp_path
     app.drag(app.volume, (300, 300), (380, 330))
     app.select(20)
     app.press("Ctrl+J")
-    places = app.volume.to_screen(np.arange(178))
+    places, camera = shown_places(app), vars(app.volume.points.camera).copy()
     app.show("table")
     app.trigger(app.actions.save, path)
     app.open_sample("moons")
@@ -29,7 +33,8 @@ def test_page_view_camera_selection_and_hidden_classes_come_back(start, tmp_path
         ) and not each.window.isWindowModified()
         each.show("explore")
         assert each.scatter.mode is Mode.VOLUME and each.window.display.hidden == {"cultivar 3"}
-        np.testing.assert_allclose(each.volume.to_screen(np.arange(178)), places, atol=0.01)
+        np.testing.assert_array_equal(shown_places(each), places)
+        assert vars(each.volume.points.camera) == camera and camera["zoom"] > 1 and camera["elevation"] != 14
 
 
 def test_before_and_after_keep_one_orientation_also_after_reopening(start, tmp_path):

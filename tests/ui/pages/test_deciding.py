@@ -20,7 +20,7 @@ def test_a_cost_changes_the_decisions_and_the_headline(start, write):
     decided = (shares * costs).argmax(axis=1)
     assert app.text("score").startswith(f"{(costs[labels[:40]] * (decided != labels[:40])).mean():.2f} cost per row")
     app.select(int(np.argmax(decided != shares.argmax(axis=1))))
-    assert "the costs overturned it" in app.text("why_details")
+    assert "the costs overturned it" in app.text("vote_details")
 
 
 def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):

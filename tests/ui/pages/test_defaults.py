@@ -102,7 +102,7 @@ def test_the_map_under_a_row_with_gaps_has_its_class(start, write):
     for row in range(6):
         app.type("value_5", round(POINTS[row, 5], 3))
         view = app.session.viewer.view
-        under = view.chosen.predictor.answer(view.section.values_at(view.explanation.in_plane.at[None]))
+        under = view.chosen.predictor.answer(view.section.values_at(view.in_plane.at[None]))
         assert under.neighbors.rows[0].tolist() == app.session.inspector.inspection.explanation.neighbors.tolist()
 
 

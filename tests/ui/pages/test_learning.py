@@ -38,7 +38,7 @@ def test_the_other_learners_train_explain_and_reopen(app, tmp_path, learner):
     app.click("train")
     app.select(60)
     assert app.score.settings.metric == learner.lower() and app.score.errors < 8
-    assert any(name in app.text("why_details") for name in app.state.dataset.table.names)
+    assert any(name in app.text("vote_details") for name in app.state.dataset.table.names)
     score = app.text("score")
     app.trigger(app.actions.save, tmp_path / "work.knn")
     app.open_sample("iris")
@@ -63,11 +63,14 @@ def test_the_close_up_shows_the_impostors_that_brute_force_finds(sheets):
     sheets.show("learn")
     sheets.select(row)
     assert [canvas.mode for canvas in sheets.workspace.page("learn").canvases] == [Mode.CLOSE_UP] * 2
-    points = min_max(np.column_stack([feature.values for feature in dataset.features]), np.arange(240))
+    splits = sheets.state.splits()
+    fold = next(number for number, split in enumerate(splits) if row in split.test)
+    points = min_max(np.column_stack([feature.values for feature in dataset.features]), splits[fold].fitted)
     same = dataset.labels == dataset.labels[row]
-    plain = ((points - points[row]) ** 2).sum(axis=1)
+    scaled = min_max(dataset.values(dataset.labelled), dataset.labelled)
+    plain = ((scaled - scaled[row]) ** 2).sum(axis=1)
     targets = np.flatnonzero(same)[np.argsort(plain[same])[1:4]]
-    learned = (((points - points[row]) @ sheets.state.metric.mapping().T) ** 2).sum(axis=1)
+    learned = (((points - points[row]) @ sheets.state.test_metrics[fold].mapping().T) ** 2).sum(axis=1)
     lesson = sheets.session.after.view.lesson
     assert set(lesson.after.impostors) == set(np.flatnonzero(~same & (learned < learned[targets].max() + 1)))
     assert len(lesson.before.impostors) > len(lesson.after.impostors)
@@ -130,7 +133,7 @@ def test_what_the_tour_says_is_so_and_its_ring_is_around_the_control(start):
     app.choose("scaling", "Min-max")
     assert app.score.errors < unscaled / 2
     go_on("next_lesson")
-    assert "octahedron" in app.text("lesson") and app.session.viewer.view.explanation.in_volume.ball
+    assert "octahedron" in app.text("lesson") and app.session.viewer.view.in_volume.ball
     untrained = go_on("next_lesson")
     app.click("train")
     assert app.score.errors < untrained / 2

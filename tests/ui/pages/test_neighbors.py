@@ -44,7 +44,9 @@ def assert_ring_is_true(app):
     radii = np.hypot(*(drawn.places - drawn.center.toTuple()).T)
     assert drawn.surroundings.rows[radii < drawn.ring].tolist() == voters(app, row)
     distances = app.score.answers.neighbors.distances[np.searchsorted(app.score.rows, row)]
-    np.testing.assert_allclose(radii[: len(distances)], distances * app.score.settings.unit * drawn.per_unit, atol=1.6)
+    beside_center = 17
+    expected = (distances * app.score.settings.unit * drawn.per_unit).clip(min=beside_center)
+    np.testing.assert_allclose(radii[: len(distances)], expected, atol=1.6)
 
 
 def test_a_row_is_found_from_any_page_and_the_walk_is_retraced(app):
@@ -146,8 +148,10 @@ def test_each_explanation_stands_under_its_own_list(app):
 
 
 def test_a_flip_can_be_aimed_locked_and_tried(app):
-    app.select(row := int(app.score.rows[~app.score.wrong][0]))
-    wanted = app.state.dataset.classes[app.state.dataset.labels[row] - 1]
+    app.select(row := int(app.score.rows[app.score.wrong][0]))
+    classes, actual = app.state.dataset.classes, app.state.dataset.labels[row]
+    assert app.text("flip").startswith(f"It would get {classes[actual]} with")
+    wanted = classes[3 - actual - app.score.answers.predicted[row]]
     app.choose("flip_class", f"To {wanted}")
     assert app.text("flip").startswith(f"It would get {wanted} with")
     first = app.state.dataset.features[app.session.what_if.flip.result.changes[0].feature].name

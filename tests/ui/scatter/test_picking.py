@@ -28,7 +28,9 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
         app.press("Esc")
         picture = pixels(view.grab().toImage() if flat else view.grabFramebuffer())
         color = class_color(int(app.state.dataset.labels[row])).getRgb()[:3]
-        y, x = center_of_mass(np.abs(picture - color).max(axis=2) <= 6)
+        ink, full = 255 - picture, 255 - np.array(color)
+        strength = ink @ full / (full @ full)  # A far row is paler.
+        y, x = center_of_mass((strength > 0.4) & (np.abs(ink - strength[..., None] * full).max(axis=2) <= 3))
         app.click_at(view, (x / ratio, y / ratio))
         everyone = np.arange(len(POINTS))
         scaled = min_max(POINTS, everyone)

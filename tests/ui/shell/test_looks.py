@@ -64,7 +64,7 @@ def test_a_change_of_looks_keeps_the_work_the_layout_the_page_and_the_selection(
     app.show("evaluate")
     score, size = app.text("score"), app.find("error_curve").size()
     app.trigger(app.actions.themes.actions()[2])
-    assert (app.text("score"), app.text("row_title"), app.find("error_curve").size()) == (score, "ROW 6", size)
+    assert (app.text("score"), app.text("row_title"), app.find("error_curve").size()) == (score, "Row 6", size)
     assert app.workspace.docks["data"].isHidden() and pixels(app.window.grab().toImage()).mean() < 80
     app.show("explore")
     assert pixels(app.volume.grabFramebuffer()).mean() < 80
@@ -93,7 +93,7 @@ def test_in_chinese_no_english_word_is_left_on_screen(start, write):
         texts += [widget.text() for widget in visible(app, QLabel, QAbstractButton)]
         texts += [widget.toolTip() + widget.accessibleName() for widget in visible(app, QWidget)]
     words = set(re.findall("[A-Za-z]{3,}", re.sub(r"<[^>]*>|&\w+;", "", " ".join(texts))))
-    assert words <= {"LMNN", "NCA", "ROC", "UTF", "English", "knn", "gui", "Python", "Shift", "Ctrl"}
+    assert words <= {"LMNN", "NCA", "ROC", "UTF", "English", "knn", "gui", "Python", "Shift", "Ctrl", "Alt"}
 
 
 @pytest.mark.parametrize("text", ["normal", "large"])
