@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication
@@ -77,9 +78,15 @@ def scaled(pixels: float) -> int:
 
 
 def font(size: Size = Size.BODY, strong: bool = False) -> QFont:
+    return QFont(_font(scaled(size.value), strong))
+
+
+@cache
+def _font(pixels: int, strong: bool) -> QFont:
+    """Kept, since a chart asks for one with every word that it writes."""
     made = QFont()
     made.setFamilies(["Inter", QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family()])
-    made.setPixelSize(scaled(size.value))
+    made.setPixelSize(pixels)
     made.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
     return made
 

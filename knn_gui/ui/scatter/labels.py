@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -28,7 +29,7 @@ class Labels:
         """On the first of the `spots` that is free, or else beside the point's marker. With no room it is left out."""
         painter = self._painter
         size = QSizeF(width_of(painter, text, strong=strong) + 4, scaled(15))
-        for center, start in (*((spot, None) for spot in spots), *_around(at, radius, away, size)):
+        for center, start in chain(((spot, None) for spot in spots), _around(at, radius, away, size)):
             place = QRectF(center - QPointF(size.width(), size.height()) / 2, size)
             if self._area.contains(place) and not any(map(place.intersects, self._taken)):
                 if start is not None:

@@ -110,7 +110,7 @@ def test_every_plot_in_sight_copies_at_twice_its_size(sheets):
             action.trigger()
             copied[action.text()] = QApplication.clipboard().image()
     assert len(copied) >= 10 and copied["3D view"].width() == 2 * sheets.volume.width()
-    assert all(count_color(copied["3D view"], class_color(label)) > 400 for label in range(3))
+    assert all(count_color(copied["3D view"], class_color(label)) > 150 for label in range(3))  # Far rows are paler.
 
 
 def test_what_the_tour_says_is_so_and_its_ring_is_around_the_control(start):

@@ -75,10 +75,10 @@ def test_a_new_point_is_placed_dragged_and_typed(start, write):
     app.drag(view, here, there)
     app.settle()
     assert_explained([1, -1])
-    assert "far from all" not in app.text("why_details")
+    assert "far from all" not in app.text("vote_details")
     app.type("value_0", 50)
     assert_explained([50, -1])
-    assert "far from all" in app.text("why_details")
+    assert "far from all" in app.text("vote_details")
 
 
 def test_a_confusion_cell_selects_its_rows_and_a_key_steps_through_them(app):
@@ -92,22 +92,22 @@ def test_a_confusion_cell_selects_its_rows_and_a_key_steps_through_them(app):
     assert {tuple(line[1:3]) for line in lines} == {app.state.dataset.classes[1::-1]}
     for line in lines:
         app.press("F8")
-        assert app.text("row_title") == f"ROW {line[0]}" and app.text("why") == f"Is {line[1]}, gets {line[2]}"
+        assert app.text("row_title") == f"Row {line[0]}" and app.text("why") == f"Is {line[1]}, gets {line[2]}"
 
 
 def test_rows_sort_and_are_searched_and_the_neighbors_copy(app):
     app.show("table")
     header = app.find("rows").horizontalHeader()
-    app.click_at(header, (header.sectionViewportPosition(5) + 15, 8))
-    values = [float(line[5]) for line in app.cells("rows")]
+    app.click_at(header, (header.sectionViewportPosition(7) + 15, 8))
+    values = [float(line[7]) for line in app.cells("rows")]
     assert values == sorted(values)
     app.type("search", "14.23")
     assert [line[0] for line in app.cells("rows")] == ["1"]
     app.click_cell("rows", 0)
-    app.click("all_neighbors")
-    app.click("copy_neighbors")
+    app.press("Ctrl+Shift+N")
     copied = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
-    assert copied[1:] == app.cells("neighbors") and len(copied) == 5
+    assert [int(line[0]) - 1 for line in copied[1:]] == [0, *app.find("vote_neighbors").rows]
+    assert dict(zip(*copied[:2], strict=True))["alcohol"] == "14.23"
 
 
 @pytest.mark.parametrize("mode", ["3d", "map", "clusters"])

@@ -33,6 +33,10 @@ def every_page(app):
     for page in PAGES:
         app.show(page)
         yield page
+    app.show("explore")
+    app.click("show_neighbors")
+    yield "neighbors"
+    app.click("show_3d")
 
 
 def clipped_or_overlapping(app):
