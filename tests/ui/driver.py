@@ -278,3 +278,10 @@ def pixels(image):
 
 def count_color(image, color):
     return int((np.abs(pixels(image) - color.getRgb()[:3]).max(axis=2) <= 6).sum())
+
+
+def in_color(image, color):
+    """Which pixels are that color on white, however far back in the 3D view, where rows are paler."""
+    ink, full = 255 - pixels(image), 255 - np.array(color.getRgb()[:3])
+    strength = ink @ full / (full @ full)
+    return (strength > 0.4) & (np.abs(ink - strength[..., None] * full).max(axis=2) <= 3)

@@ -18,8 +18,7 @@ from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
 from knn_gui.session.results.scorer import Results, Scorer
-
-MOST_REMEMBERED = 200  # steps of a walk
+from knn_gui.session.results.walk import Walk
 
 
 class Group(Enum):
@@ -63,8 +62,7 @@ class Selection(QObject):
         self.group = Group.CHOSEN
         self.anchor: int | None = None  # the row that the selected ones rely on
         self.pair: tuple[int, int] | None = None  # the two classes that they are mixed up between
-        self.behind: list[Subject] = []  # the walk so far, for Back
-        self.ahead: list[Subject] = []  # and for Forward
+        self.walk = Walk()
         self.suggestions: dict[int, int] = {}  # for doubtful rows, as they stood when the review began
         self.lane = Lane(lanes)
         self._unencoded: tuple[int, str | Pixels] | None = None  # what the new point was given last, until it has it
@@ -99,15 +97,13 @@ class Selection(QObject):
         return [row for row in rows if not self._document.dataset.is_second(row)]
 
     def select_row(self, row: int | None) -> None:
-        self._leave_for(row)
+        self.walk.note(self.subject, row)
         self._go_to(row)
 
-    def walk(self, forward: bool) -> None:
+    def retrace(self, forward: bool) -> None:
         """Back to the row that was in view before, or forward again."""
-        source, other = (self.ahead, self.behind) if forward else (self.behind, self.ahead)
-        if source:
-            other += [] if self.subject is None else [self.subject]
-            self._go_to(source.pop())
+        if (subject := self.walk.retrace(self.subject, forward)) is not None:
+            self._go_to(subject)
 
     def pick(self, shown: Dataset, row: int | None) -> None:
         """From a view, which may still show the dataset before this one. A click on nothing spares a new point."""
@@ -127,7 +123,7 @@ class Selection(QObject):
             self.select_row(int(rows[0]) if len(rows) else None)
             return
         row = int(rows[0]) if len(rows) and group not in (Group.CHOSEN, Group.CELL, Group.PAIR) else None
-        self._leave_for(row)
+        self.walk.note(self.subject, row)
         self.rows, self.group, self.pair = rows if len(rows) else None, group, pair
         self.row, self.point = row, None
         self.changed.emit()
@@ -167,7 +163,7 @@ class Selection(QObject):
             origin = None if self._typed is None else self.origin
         if self.point is None:
             self.source_row = self.row
-            self._leave_for(None)
+            self.walk.note(self.subject, None)
         self.row, self.rows = None, None
         self.point = self._typed = values
         self.origin = origin
@@ -219,13 +215,6 @@ class Selection(QObject):
         if self._unencoded and self.point is not None:
             self.set_content(*self._unencoded)
 
-    def _leave_for(self, row: int | None) -> None:
-        if (subject := self.subject) != row:
-            self.behind = [*self.behind, *([] if subject is None else [subject])][-MOST_REMEMBERED:]
-            self.ahead = []
-            if subject is None and self.behind[-1:] == [row]:  # It is picked up again.
-                self.behind.pop()
-
     def _go_to(self, subject: Subject | None) -> None:
         if isinstance(subject, NewPoint):
             self.row, self.rows, self.origin = None, None, subject.origin
@@ -253,8 +242,7 @@ class Selection(QObject):
         self.row, self.origin = (
             row if row is not None and row < same_rows else None for row in (self.row, self.origin)
         )
-        for walk in (self.behind, self.ahead):
-            walk[:] = [step for step in walk if isinstance(step, int) and step < same_rows]
+        self.walk.keep_rows_below(same_rows)
         keeps_meaning = old is not None and has_same_cells(old.table, new.table) and _columns(old) == _columns(new)
         if not keeps_meaning or any(feature.content for feature in new.features):
             self.point = self._typed = None

@@ -176,21 +176,14 @@ class Viewer(QObject):
         experiment, work = request.experiment, job.work
         chosen = self._predictors.of_all_rows(experiment, work, request.step)
         scene = self._scene(request, chosen, work)
-        view = (
-            View(request, chosen, scene, Slice(scene, typical_values(experiment.dataset)))
-            if request.subject is None
-            else self._with_subject(request, request.subject, chosen, scene, work)
-        )
+        view = self._with_subject(request, chosen, scene, work)
+        view = view or View(request, chosen, scene, Slice(scene, typical_values(experiment.dataset)))
         self.anticipate(view, job)
         return view
 
     def _scene(self, request: Request, chosen: ChosenPredictor, work: Work) -> Scene:
-        dataset, search, unit, last = (
-            request.experiment.dataset,
-            chosen.predictor.search,
-            chosen.settings.unit,
-            self.view,
-        )
+        dataset, search, last = request.experiment.dataset, chosen.predictor.search, self.view
+        unit = chosen.settings.unit
         drawn = last and (last.scene.search, last.request.axes, last.request.learned_axes, last.settings.unit)
         if last and drawn == (search, request.axes, request.learned_axes, unit):
             return last.scene
@@ -205,9 +198,9 @@ class Viewer(QObject):
         )
         return build_scene(dataset, search, replace(request.axes, kind=AxisKind.LEARNED), unit, guide, work)
 
-    def _with_subject(
-        self, request: Request, subject: Subject, drawn: ChosenPredictor, scene: Scene, work: Work
-    ) -> View:
+    def _with_subject(self, request: Request, drawn: ChosenPredictor, scene: Scene, work: Work) -> View | None:
+        if (subject := request.subject) is None:
+            return None
         experiment, predictors, row = request.experiment, self._predictors, row_behind(subject)
         # Until the folds are trained, and in a replay, only the metric of all rows is there to be shown.
         is_settled = request.step is None and not (experiment.metric and experiment.test_metrics is None)
@@ -216,7 +209,7 @@ class Viewer(QObject):
             case = voting.case(scene.dataset, subject)
             explanation = explain(case, work)
         except Refusal:  # The results pane says why.
-            return View(request, drawn, scene, Slice(scene, typical_values(scene.dataset)))
+            return None
         lesson, final = None, voting.metric if is_settled else experiment.metric
         if self.side is Side.AFTER and final and final.linear and voting.settings.learner.has_targets:
             plain = experiment.euclidean()

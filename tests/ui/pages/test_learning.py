@@ -10,7 +10,7 @@ from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.scatter.display import Mode
 from knn_gui.ui.teaching.lessons import LESSONS
 from tests.tables import as_csv, blobs, min_max
-from tests.ui.driver import count_color
+from tests.ui.driver import in_color
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_every_plot_in_sight_copies_at_twice_its_size(sheets):
             action.trigger()
             copied[action.text()] = QApplication.clipboard().image()
     assert len(copied) >= 10 and copied["3D view"].width() == 2 * sheets.volume.width()
-    assert all(count_color(copied["3D view"], class_color(label)) > 150 for label in range(3))  # Far rows are paler.
+    assert all(in_color(copied["3D view"], class_color(label)).sum() > 400 for label in range(3))
 
 
 def test_what_the_tour_says_is_so_and_its_ring_is_around_the_control(start):

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from knn_gui.reading.samples import sample_path
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import SHARED, as_csv, blobs, min_max, needs_shared
-from tests.ui.driver import LEFT, Answer, answering, count_color
+from tests.ui.driver import LEFT, Answer, answering, count_color, in_color
 
 
 def test_training_by_a_click_keeps_the_event_loop_running_and_draws_every_class(app):
@@ -24,7 +24,7 @@ def test_training_by_a_click_keeps_the_event_loop_running_and_draws_every_class(
     assert app.text("training_status").startswith("Trained") and app.text("score").endswith(" 0 of 240")
     assert app.find("axes").currentText() == "Learned space"
     picture = app.volume.grabFramebuffer()
-    assert all(count_color(picture, class_color(label)) > 100 for label in range(3))
+    assert all(in_color(picture, class_color(label)).sum() > 100 for label in range(3))
 
 
 def test_the_legend_hides_a_class(app):

@@ -75,3 +75,10 @@ def test_a_far_row_is_smaller_and_paler_than_a_near_one(start, write):
 def test_a_components_title_names_its_heaviest_columns(app):
     assert app.scatter.mode is Mode.VOLUME
     assert app.volume.lettering.titles[0][0] == "Component 1: OD280/OD315, flavanoids"
+
+
+def test_a_line_drops_from_the_selected_row_to_the_floor(app):
+    app.select(row := int(app.scatter.points.in_volume(np.arange(178))[:, 1].argmax()))
+    foot = app.scatter.points.in_volume(np.array([row])) * (1, 0, 1) - (0, app.volume.frame.half[1], 0)
+    x, y = app.volume.project(foot)[0].astype(int)
+    assert pixels(app.volume.grab().toImage())[y, x].max() < 130

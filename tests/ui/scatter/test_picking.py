@@ -8,7 +8,7 @@ from scipy.ndimage import center_of_mass
 
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import as_csv, blobs, brute_neighbors, min_max
-from tests.ui.driver import pixels
+from tests.ui.driver import in_color
 
 POINTS, LABELS = blobs(40, 3, classes=2)
 LONERS = [5, 17, 30]  # each in a class of its own, so that its color shows where it was drawn
@@ -26,11 +26,8 @@ def test_a_click_on_a_drawn_marker_lists_the_neighbors_that_brute_force_finds(st
     view = app.scatter.current
     for row in LONERS:
         app.press("Esc")
-        picture = pixels(view.grab().toImage() if flat else view.grabFramebuffer())
-        color = class_color(int(app.state.dataset.labels[row])).getRgb()[:3]
-        ink, full = 255 - picture, 255 - np.array(color)
-        strength = ink @ full / (full @ full)  # A far row is paler.
-        y, x = center_of_mass((strength > 0.4) & (np.abs(ink - strength[..., None] * full).max(axis=2) <= 3))
+        picture = view.grab().toImage() if flat else view.grabFramebuffer()
+        y, x = center_of_mass(in_color(picture, class_color(int(app.state.dataset.labels[row]))))
         app.click_at(view, (x / ratio, y / ratio))
         everyone = np.arange(len(POINTS))
         scaled = min_max(POINTS, everyone)

@@ -13,7 +13,7 @@ from knn_gui.ui.charts.figure import CENTER, width_of, write
 from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.scatter.volume.frame import Frame
 
-Project = Callable[[Floats], Floats]  # from the box to the screen
+ToScreen = Callable[[Floats], Floats]  # from the box to the screen
 LINE = 15
 SHORTEST_EDGE = 25  # on screen; a shorter one is seen end on
 UPRIGHT_AXIS = 1
@@ -37,7 +37,7 @@ class _Edge(NamedTuple):
     depth: float  # of its ticks
 
 
-def draw_lettering(painter: QPainter, frame: Frame, project: Project, bounds: QRectF) -> Lettering:
+def draw_lettering(painter: QPainter, frame: Frame, project: ToScreen, bounds: QRectF) -> Lettering:
     edges = [edge for axis in range(frame.count) if (edge := _edge(painter, frame, axis, project))]
     all_ticks = [tick for edge in edges for tick in edge.ticks]
     drawn = Lettering([], [])
@@ -59,7 +59,7 @@ def draw_lettering(painter: QPainter, frame: Frame, project: Project, bounds: QR
     return drawn
 
 
-def _edge(painter: QPainter, frame: Frame, axis: int, project: Project) -> _Edge | None:
+def _edge(painter: QPainter, frame: Frame, axis: int, project: ToScreen) -> _Edge | None:
     """The one to letter: the lowest on screen for a level axis, and the leftmost for the upright one."""
     middles = frame.corners() * (np.arange(3) != axis)
     places = np.nan_to_num(project(middles))

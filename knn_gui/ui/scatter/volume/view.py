@@ -24,13 +24,13 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.ball import Ball
 from knn_gui.session.results.viewer import Side, View
-from knn_gui.ui.charts.figure import fill, stroke
 from knn_gui.ui.charts.files import RATIO
-from knn_gui.ui.common.theme import blend, scaled, see_through, theme
+from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.widgets import described
 from knn_gui.ui.scatter.annotations import PICK_PIXELS, Lasso, draw_annotations, hover_html, row_at, rows_near
 from knn_gui.ui.scatter.display import Tool, reset
 from knn_gui.ui.scatter.points import MOVING_ROWS, Points
+from knn_gui.ui.scatter.volume.drop_lines import draw_drop_lines
 from knn_gui.ui.scatter.volume.frame import Frame
 from knn_gui.ui.scatter.volume.lettering import LINE, Lettering, draw_lettering
 from knn_gui.ui.scatter.volume.markers import Markers
@@ -125,31 +125,22 @@ class Volume(GLViewWidget):
 
     def draw_overlay(self, painter: QPainter) -> None:
         view, area = self.points.view, self._area()
-        if view and self.frame:
-            self.lettering = draw_lettering(painter, self.frame, self.project, area)
-            at = self.frame.in_view(view.scene.volume.to_box(view.in_volume.at[None])) if view.in_volume else None
-            if at is not None and view.explanation and self.frame.count == 3:
-                at = at if view.explanation.row is None else self._in_view(np.array([view.explanation.row]))
-                self._draw_drop_lines(
-                    painter,
-                    np.vstack([at, self._in_view(view.explanation.neighbors[:MOST_DROP_LINES])]),
-                    -self.frame.half[1],
-                )
-            self.names = draw_annotations(
-                painter, self.points, self.to_screen, area, None if at is None else self.project(at)[0]
+        if view is None or (frame := self.frame) is None:
+            return
+        self.lettering = draw_lettering(painter, frame, self.project, area)
+        at = None
+        if view.explanation and view.in_volume:
+            row, neighbors = view.explanation.row, view.explanation.neighbors
+            own = (
+                view.scene.volume.to_box(view.in_volume.at[None])
+                if row is None
+                else self.points.in_volume(np.array([row]))
             )
-            self._lasso.draw(painter)
-
-    def _draw_drop_lines(self, painter: QPainter, places: Floats, floor: float) -> None:
-        """From the selected row, which comes first, and its neighbors to the floor, where their depth can be read."""
-        feet = places * (1, 0, 1) + (0, floor, 0)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for number, (top, foot) in enumerate(zip(self.project(places), self.project(feet), strict=True)):
-            if np.isfinite(top).all():
-                color = see_through(theme().ink, 0.25 if number else 0.65)
-                stroke(painter, color, 1, dashed=True)
-                painter.drawLine(QPointF(*top), QPointF(*foot))
-                fill(painter, QRectF(foot[0] - 3.5, foot[1] - 1.5, 7, 3), color, 2)
+            places = frame.in_view(np.vstack([own, self.points.in_volume(neighbors[:MOST_DROP_LINES])]))
+            draw_drop_lines(painter, frame, self.project, places)
+            at = self.project(places[:1])[0]
+        self.names = draw_annotations(painter, self.points, self.to_screen, area, at)
+        self._lasso.draw(painter)
 
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
         """The points are an image, and the words are drawn over it."""
