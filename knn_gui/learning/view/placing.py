@@ -9,8 +9,10 @@ from knn_gui.learning.inspection.case import row_behind
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.view.ball import Ball, cone, norm_ball
-from knn_gui.learning.view.projection import Projection
+from knn_gui.learning.view.projection import AxisKind, Projection
 from knn_gui.learning.view.scene import Scene, way_back
+
+MOST_STRETCH = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,9 @@ def place_in(scene: Scene, projection: Projection, explanation: Explanation) -> 
     back = way_back(search, seen) if seen else None
     # Where gaps are left out of the distance, no ball around the point's place holds just its neighbors.
     if seen is None or back is None or np.isnan(point).any():
+        return Place(at, None)
+    # In the learned space a ball should be round. Under a fold's metric that is much unlike it, it would be a needle.
+    if projection.kind is AxisKind.LEARNED and search is not drawn and np.linalg.cond(back) > MOST_STRETCH:
         return Place(at, None)
     neighbors = search.points_of(explanation.neighbors)
     if search.distance.angular:

@@ -46,6 +46,8 @@ class Drawn:
 class Orbit(Figure):
     """A subclass lays the rows out with `arrange`, draws its own rings, and then calls `draw_rows`."""
 
+    has_ring = False  # around the voters, each of which must then be in sight and plainly inside it
+
     def __init__(self, session: Session, title: str, object_name: str) -> None:
         super().__init__(title, object_name)
         self.session = session
@@ -62,10 +64,12 @@ class Orbit(Figure):
             room = max(20.0, min(area.width(), area.height()) / 2)
             side = min(scaled(PICTURE), room / 4) if dataset.has_pictures else scaled(MARKER)
             per_unit = (room - side / 2 - 2) / (reach or 1.0)
-            least = 1.1 * side + scaled(6)  # A copy of the row stands beside it rather than under it.
-            radii, ring = (around.distances * per_unit).clip(least, 1e5), max(around.ring * per_unit, least + scaled(7))
-            votes = np.arange(len(radii)) < around.voting
-            radii = np.where(votes, radii.clip(max=ring - RING_CLEARANCE), radii.clip(min=ring + RING_CLEARANCE))
+            radii, votes = (around.distances * per_unit).clip(max=1e5), np.arange(len(around.rows)) < around.voting
+            ring = around.ring * per_unit
+            if self.has_ring:
+                least = 1.1 * side + scaled(6)  # A copy of the row stands beside it rather than under it.
+                ring = max(ring, least + scaled(7))
+                radii = np.where(votes, radii.clip(least, ring - RING_CLEARANCE), radii.clip(min=ring + RING_CLEARANCE))
             pictured = min(MOST_PICTURES, around.voting + NEXT_PICTURES) * dataset.has_pictures
             sizes = np.where(
                 np.arange(len(radii)) < pictured, np.where(votes, 1.25, 1.25 * SMALLER) * side, scaled(MARKER + 2)
@@ -163,7 +167,7 @@ def _spread(radii: Floats, angles: Floats, has_spokes: Bools, sizes: Floats) -> 
         tries, others = radii[at] * np.exp(1j * (angles[at] + _TURNS))[:, None], steps[order[:done]]
         clearance = (2 * np.abs(tries - others) / (sizes[at] + sizes[order[:done]])).min(axis=1)
         if has_spokes[at]:
-            clearance = np.minimum(clearance, np.abs(np.angle(tries / others)).min(axis=1) / between_spokes)
+            clearance = np.minimum(clearance, np.abs(np.angle(tries * others.conj())).min(axis=1) / between_spokes)
         steps[at] = tries[clearance.clip(max=1).argmax(), 0]
     return steps
 

@@ -15,6 +15,8 @@ NEAREST_EDGE, FARTHEST_EDGE = 1.15, 1.7  # of the picture, in radii of the ring
 
 
 class Ring(Orbit):
+    has_ring = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("Its neighbors"), "ring")
         self.saves = False
