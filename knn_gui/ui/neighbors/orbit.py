@@ -24,8 +24,9 @@ from knn_gui.ui.scatter.labels import Labels
 
 MARKER, PICTURE = 10, 40
 SMALLER = 0.68  # a picture of a row that does not matter, beside one that does
-MOST_NAMED, MOST_SPREAD = 12, 90
+MOST_NAMED, MOST_SPREAD = 15, 90
 MOST_PICTURES, NEXT_PICTURES = 30, 12  # in all, and past the last voter; the rows beyond are markers
+FEW_SPOKES = 7  # With more, a name on one would lie across others, and so stands at its end.
 RING_CLEARANCE = 1.5  # pixels, so that a row that is all but tied with the last voter is still seen to be outside
 _TURNS = np.radians(np.outer(np.arange(61), [3, -3]).ravel()[1:])
 
@@ -90,7 +91,7 @@ class Orbit(Figure):
         drawn, labels = self.drawn, Labels(painter, area)
         seen = np.flatnonzero(np.isfinite(drawn.places[:, 0]))
         spokes = seen[has_spokes[seen]]
-        stroke(painter, see_through(theme().ink, 0.85 if len(spokes) <= MOST_NAMED else 0.25), 1.1)
+        stroke(painter, see_through(theme().ink, 0.85 if len(spokes) <= FEW_SPOKES else 0.3), 1.1)
         for place in drawn.places[spokes]:
             painter.drawLine(drawn.center, QPointF(*place))
         for at in seen[np.lexsort((-seen, matters[seen]))].tolist():
@@ -107,9 +108,10 @@ class Orbit(Figure):
             labels.keep_clear(QPointF(*place), 0.55 * drawn.side)
         for at in spokes[:MOST_NAMED].tolist():
             end = QPointF(*drawn.places[at])
-            on_spoke = [drawn.center + (end - drawn.center) * share for share in (0.6, 0.72, 0.48)]
+            on_spoke = [drawn.center + (end - drawn.center) * share for share in (0.6, 0.72, 0.48, 0.8, 0.38)]
+            is_crowded = len(spokes) > FEW_SPOKES
             name = row_name(drawn.dataset, int(drawn.surroundings.rows[at]), LONGEST_NAME)
-            labels.put(name, end, 0.55 * drawn.side, end - drawn.center, on_spoke)
+            labels.put(name, end, 0.55 * drawn.side, end - drawn.center, [] if is_crowded else on_spoke)
         self.names = labels.written
 
     def _draw_row(self, painter: QPainter, drawn: Drawn, at: int, matters: bool) -> None:

@@ -91,5 +91,5 @@ class Finder(Panel):
 
     def _go_to(self, dataset: Dataset, row: int) -> None:
         self._seek("")
-        self._field.clearFocus()  # so that the window's own keys work again
+        self.setFocus()  # out of the field, so that the window's own keys work again
         self.session.selection.pick(dataset, row)

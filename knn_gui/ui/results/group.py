@@ -120,9 +120,9 @@ class GroupSection(Panel):
             one, other = (shortened(contrast.dataset.classes[label], 16) for label in pair)
             title = tr("What tells {one} from {other}", one=one, other=other)
         self._contrast_title.setText(title)
-        note = tr("Medians, and each one's middle half.") if any(strip.ends for strip in contrast.strips) else ""
+        note = tr("Figures: medians. Bands: middle half.") if any(strip.ends for strip in contrast.strips) else ""
         note = note if contrast.strips else tr("Their mean pictures, and where those differ.")
-        self._key.setText(f"{groups_html(contrast)} &nbsp;{note}")
+        self._key.setText(f"{groups_html(contrast)}<br>{note}".removesuffix("<br>"))
         self._strips.show_differences(contrast)
 
     def _focus(self) -> None:

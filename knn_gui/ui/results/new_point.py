@@ -17,7 +17,7 @@ from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import card, described, label, link, section, show_text
+from knn_gui.ui.common.widgets import card, described, label, link, section, show_text, styled
 from knn_gui.ui.common.words import menu_text, numbered_row, row_title, shortened, tooltip
 from knn_gui.ui.results.pad import Pad
 from knn_gui.ui.results.value_field import ValueField
@@ -110,12 +110,12 @@ class NewPointSection(Panel):
                 self._fields.addWidget(control)
             else:
                 control.setFixedWidth(scaled(124))
-                caption = _caption(features[at].name)
+                caption = _caption(features[at].name, bool(is_changed[at]))
                 self._fields.addLayout(row(caption, control, grow=caption))
             control.show()
             heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
         # A change of a row shows little more than what was changed, which leaves its new class in sight.
-        shown = min(SHOWN_CONTROLS, int(is_changed.sum()) or SHOWN_CONTROLS)
+        shown = min(SHOWN_CONTROLS, int(is_changed.sum()) + 1) if is_changed.any() else SHOWN_CONTROLS
         if len(heights) > shown + 1:  # Half of the next one shows that there are more.
             heights = [*heights[:shown], heights[shown] // 2]
         self._list.setFixedHeight(sum(heights))
@@ -145,9 +145,9 @@ class NewPointSection(Panel):
         )
 
 
-def _caption(name: str) -> QLabel:
+def _caption(name: str, is_changed: bool) -> QLabel:
     """On two lines if need be, since long names often differ only in one word."""
-    caption, width, lines = label(muted=True), scaled(CAPTION_WIDTH), [shortened(name, 80)]
+    caption, width, lines = label(muted=True, strong=is_changed), scaled(CAPTION_WIDTH), [shortened(name, 80)]
     letters = caption.fontMetrics()
     breaks = [match.end() for match in re.finditer(r"[\W_]", lines[0][:-1])]
     if breaks and letters.horizontalAdvance(lines[0]) > width:
@@ -155,4 +155,4 @@ def _caption(name: str) -> QLabel:
         lines = [lines[0][:middle].rstrip(), lines[0][middle:]]
     caption.setText("\n".join(letters.elidedText(line, Qt.TextElideMode.ElideMiddle, width) for line in lines))
     caption.setToolTip(tooltip(name))
-    return caption
+    return styled(caption, "") if is_changed else caption

@@ -24,6 +24,7 @@ from knn_gui.ui.common.thumbnails import thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
 from knn_gui.ui.common.words import menu_text, percent, row_number, row_title
 from knn_gui.ui.results.group import EditButtons, Stepper
+from knn_gui.ui.results.row_list import RowList
 from knn_gui.ui.results.votes import VoteBlock, subject_text
 from knn_gui.ui.results.without_vote import WithoutVote
 from knn_gui.ui.scatter.display import Display
@@ -74,12 +75,16 @@ class RowSection(Panel):
             self._without,
         )
         self._stepper = Stepper(session, actions)
-        self.setLayout(column(self._stepper, self._review, content, EditButtons(session, actions)))
+        self._relying_rows = RowList(tr("Rows that rely on it"), "relying_rows")
+        self._relying_rows.marks_current = True
+        self._relying_rows.clicked.connect(session.selection.pick)
+        self.setLayout(column(self._stepper, self._relying_rows, self._review, content, EditButtons(session, actions)))
 
     def refresh(self) -> None:
         inspection, selection = self.session.inspector.inspection, self.session.selection
         dataset, suggestion = self.session.document.dataset, self.session.editor.suggestion
         self._stepper.setVisible(selection.rows is not None)
+        self._list_relying_rows()
         self._review.setVisible(selection.is_reviewing)
         if suggestion != NONE:
             self._accept.setText(tr("Make it {name} (A)", name=menu_text(dataset.classes[suggestion], 18)))
@@ -95,6 +100,15 @@ class RowSection(Panel):
             self._show(inspection)
         self._show_relying(inspection)
         self._shown = inspection
+
+    def _list_relying_rows(self) -> None:
+        """A page of them at a time: the one that holds the row in view."""
+        selection, rows = self.session.selection, []
+        if selection.rows is not None and selection.group in (Group.VOTED_FOR, Group.MISLED):
+            place = int(np.argmax(selection.rows == selection.row))
+            rows = selection.rows[place - place % MOST_LISTED :][:MOST_LISTED].tolist()
+        self._relying_rows.show_rows(self.session.document.dataset, rows)
+        self._relying_rows.current = rows.index(selection.row) if selection.row in rows else 0
 
     def _show_title(self, dataset: Dataset, row: int | None) -> None:
         self._title.setText(tr("Its class") if row is None else row_title(dataset, row))
@@ -159,7 +173,7 @@ def _source(inspection: Inspection) -> str:
     row, dataset = inspection.explanation.row, inspection.dataset
     origin = row_behind(inspection.explanation.case.subject)
     if row is None and origin is not None:
-        return tr("A change of {name}, which has no vote on it", name=row_title(dataset, origin, 24))
+        return tr("{name} with changes. The original does not vote.", name=row_title(dataset, origin, 24))
     if inspection.chosen.is_test:
         return tr("Tested without its own class known")
     if row is not None and not dataset.in_focus[row]:

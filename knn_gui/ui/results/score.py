@@ -31,6 +31,7 @@ class ScoreCard(Panel):
             session.trainer.changed,
             session.document.touched,
             session.document.changed,
+            session.selection.changed,
             display.changed,
             even_hidden=True,
         )
@@ -85,10 +86,15 @@ class ScoreCard(Panel):
             self._caveats.show_notices(())
         elif results is not self._results:
             self._show(results)
+        elif results.dataset.focus != self.session.document.dataset.focus:  # Its line must not outlast it.
+            self._show_notices()
         self._results = results
-        # Beside the Neighbors view the selected row needs the room. What puts the score in doubt stays.
+        selection = self.session.selection
+        is_brief = self._display.shows_neighbors or (selection.rows is not None and selection.row is None)
+        # Beside the Neighbors view, or above a group of rows, the selection needs the room.
+        # What puts the score in doubt stays.
         for holder, content in zip(self._small_print, (self._sentence.text(), self._done.texts), strict=True):
-            holder.setVisible(bool(content) and not self._display.shows_neighbors)
+            holder.setVisible(bool(content) and not is_brief)
 
     def _standing_in(self) -> str:
         scorer = self.session.scorer
@@ -136,6 +142,9 @@ class ScoreCard(Panel):
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
         self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
+        self._show_notices()
+
+    def _show_notices(self) -> None:
         notices = all_notices(self.session)
         self._done.show_notices(notice for notice in notices if notice.code in QUIET_LINES)
         self._caveats.show_notices(notice for notice in notices if notice.code in CAVEATS)

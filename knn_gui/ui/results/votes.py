@@ -143,7 +143,7 @@ def _details(explanation: Explanation) -> list[str]:
         words = (
             later("Splits shared with them: {features}.")
             if by_splits
-            else later("It differs from them in: {features}.")
+            else later("Its distance from them comes most from {features}.")
         )
         parts.append(tr(words, features=listed))
     return parts

@@ -50,11 +50,13 @@ def draw_annotations(
     stroke(painter, see_through(theme().ink, 0.85 if len(neighbors) <= 15 else 0.35), 1.1)
     if center is not None:
         painter.drawLines([QLineF(center, place) for place in neighbors.values()])
-    for other, place in neighbors.items():
+        draw_selected(painter, center, *own_marker(explanation), size)
+    for other, place in neighbors.items():  # over the selected row's halo, which would hide the nearest
         draw_symbol(painter, place, int(points.labels[other]), 1.3 * size)
     if center is None:
         return {}
-    draw_selected(painter, center, *own_marker(explanation), size)
+    label, style = own_marker(explanation)
+    draw_symbol(painter, center, label, 1.25 * size, style)
     if not points.shows_names:
         return {}
     labels = Labels(painter, area)

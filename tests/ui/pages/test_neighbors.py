@@ -144,7 +144,7 @@ def test_each_explanation_stands_under_its_own_list(app):
         for name in ("vote_neighbors", "vote_details", "baseline_neighbors", "baseline_details")
     ]
     assert tops == sorted(tops)
-    assert f"in: {app.find('strips').differences.strips[0].name} (" in app.text("vote_details")
+    assert f"most from {app.find('strips').differences.strips[0].name} (" in app.text("vote_details")
 
 
 def test_a_flip_can_be_aimed_locked_and_tried(app):
@@ -158,7 +158,7 @@ def test_a_flip_can_be_aimed_locked_and_tried(app):
     app.follow("flip")
     assert first not in app.text("flip") and first in app.find("locks").text()
     app.click("try_flip")
-    assert app.text("why") == f"Gets {wanted}" and "which has no vote on it" in app.text("why_source")
+    assert app.text("why") == f"Gets {wanted}" and "The original does not vote" in app.text("why_source")
     assert row not in app.find("ring").drawn.surroundings.rows and not app.state.dataset.table.edits
     app.click("back")
     assert app.session.selection.row == row
@@ -192,6 +192,7 @@ def test_the_rows_that_rely_on_one_are_stepped_through_and_sorted_by(app):
     assert app.text("relying") == f"It votes for {cells[0][5]} other rows and misleads {counts[0]}."
     app.follow("relying", 1)
     assert app.text("stepper") == f"1 of {counts[0]} that {7000 + 3 * row} misleads"
+    assert app.find("relying_rows").rows == app.session.selection.rows.tolist()
     for _ in range(counts[0]):
         assert row in app.find("vote_neighbors").rows and app.text("vote_verdict") == "wrong"
         app.press("F8")

@@ -53,7 +53,7 @@ def draw_lettering(painter: QPainter, frame: Frame, project: ToScreen, bounds: Q
             _write_title(painter, place, lines, is_upright)
             drawn.titles.append((": ".join(lines), place))
     for text, place in all_ticks:
-        if bounds.contains(place) and not _hits(place, [*drawn.titles, *drawn.ticks]):
+        if bounds.contains(place) and not _hits(place.adjusted(-3, 0, 3, 0), [*drawn.titles, *drawn.ticks]):
             write(painter, place, text, theme().muted, CENTER)
             drawn.ticks.append((text, place))
     return drawn

@@ -24,6 +24,7 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.ball import Ball
 from knn_gui.session.results.viewer import Side, View
+from knn_gui.ui.charts.figure import write
 from knn_gui.ui.charts.files import RATIO
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.widgets import described
@@ -128,6 +129,9 @@ class Volume(GLViewWidget):
         if view is None or (frame := self.frame) is None:
             return
         self.lettering = draw_lettering(painter, frame, self.project, area)
+        if frame.zoom > 1 and not self._file_size:
+            note = QRectF(area.left() + 14, area.top(), area.width() - 28, scaled(LINE))
+            write(painter, note, tr("Zoomed in, so some rows are outside the box. Ctrl+0 shows all."), theme().muted)
         at = None
         if view.explanation and view.in_volume:
             row, neighbors = view.explanation.row, view.explanation.neighbors
@@ -284,7 +288,7 @@ class Volume(GLViewWidget):
         camera, (_, _, width, height) = self._camera, self.getViewport()
         lines = 1 + any(makeup for _, makeup in frame.titles)
         left, below = scaled(46 + LINE * lines), scaled(26 + LINE * lines)
-        room = self._area().adjusted(left, scaled(8), -scaled(30), -below)
+        room = self._area().adjusted(left, scaled(LINE + 2), -scaled(30), -below)
         azimuths = np.append(ALL_AROUND if frame.count == 3 else [], camera.azimuth)
         across, low, high = frame.outline(azimuths, camera.elevation, DISTANCE)
         self._focal_length = min(
