@@ -60,11 +60,13 @@ class RowSection(Panel):
             ActionButton(actions.discard, tr("Leave out (L)"), "discard"),
         )
         self._review = holding(column(self._accept, row(keep, discard)))
-        words = column(row(self._title, self._number, grow=self._title), self._why, self._source)
-        words.setSpacing(2)
+        words = column(self._why, self._source)
+        top = column(row(self._title, self._number, grow=self._title), row(self._picture, words, grow=words))
+        for layout in (words, top):
+            layout.setSpacing(2)
         self._more = LinkText("see_neighbors", lambda _: actions.neighbors.trigger())
         content = card(
-            row(self._picture, words, grow=words),
+            top,
             self._gaps,
             self._text,
             self._more,
