@@ -39,7 +39,8 @@ class Roles:
         if column == self.label:
             return replace(self, label_guessed=False)
         group = None if self.group == column else self.group
-        return replace(self, label=column, label_guessed=False, group=group, cuts=(), merges=(), only=())
+        roles = self.with_guessed_name() if self.name == column else self
+        return replace(roles, label=column, label_guessed=False, group=group, cuts=(), merges=(), only=())
 
     def with_group(self, column: int | None) -> "Roles":
         return replace(self, group=column, group_guessed=False)

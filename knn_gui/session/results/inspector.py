@@ -95,7 +95,8 @@ class Inspector(QObject):
         if request.baseline:
             with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
                 other = predictors.for_row(request.baseline, row, work)
-                if other.settings != chosen.settings:  # as they are until a learner is trained
+                # Until a learner is trained, Euclidean distance stands in for it on either side.
+                if other.settings == request.baseline.settings != chosen.settings:
                     baseline = explain(other.case(dataset, subject), work)
         inspection = Inspection(
             dataset,

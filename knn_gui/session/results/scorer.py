@@ -143,9 +143,9 @@ class Scorer(QObject):
         if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
             job.post(self._accept, results)
         work = work.aside()
-        if other := replace(project, settings=score.settings).baseline():
+        if (other := replace(project, settings=score.settings).baseline()) and not other.awaits_training:
             with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
-                baseline = other.as_far_as_trained(for_test=True).score(work, cache, depth)
+                baseline = other.score(work, cache, depth)
                 has_own_curve = baseline.settings.changed(k=score.settings.k).flags() != score.settings.flags()
                 by_k = baseline.cost_by_k() if has_own_curve else None
                 results = replace(results, baseline=baseline, baseline_by_k=by_k, gain=Gain.of(score, baseline))

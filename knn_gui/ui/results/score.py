@@ -135,10 +135,7 @@ class ScoreCard(Panel):
         if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
             links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
         self._groups.show_links(links, between=" · ", sentence=stepping)
-        is_pinned_itself = (
-            tr("These settings are pinned. Change one to compare.") if results.project.baseline() is None else ""
-        )
-        self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, is_pinned_itself)
+        self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
         self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
@@ -153,3 +150,10 @@ class ScoreCard(Panel):
         document = self.session.document
         if self._results and self._results.dataset is document.dataset:
             document.change_roles(document.roles.with_label(int(at)))
+
+
+def _about_pin(results: Results) -> str:
+    """Why the score is held against nothing, though some settings are pinned."""
+    if (baseline := results.project.baseline()) is None:
+        return tr("These settings are pinned. Change one to compare.")
+    return tr("The pinned metric is not trained on these rows.") if baseline.awaits_training else ""

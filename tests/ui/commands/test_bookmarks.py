@@ -89,3 +89,14 @@ def test_a_tried_change_and_its_locks_come_back_and_a_bookmark_that_no_longer_fi
     )
     last = start(path)
     assert (last.window.display.page, last.session.selection.subject) == ("explore", None)
+
+
+def test_no_other_score_passes_for_that_of_a_pinned_metric_that_is_outdated(app):
+    app.click("train")
+    app.trigger(app.actions.pin)
+    app.choose("metric", "Manhattan")
+    app.select(3)
+    assert "Pinned" in app.find("baselines").accessibleDescription()
+    app.click("leave_out")
+    assert "Pinned" not in app.find("baselines").accessibleDescription() and "not trained" in app.text("score_pinned")
+    assert app.session.inspector.inspection.baseline is None
