@@ -26,12 +26,10 @@ class Margin:
     target_radius: float
     shell_radius: float
     impostors: Ints  # all of them, shown or not
-    wrong_neighbors: int
 
 
 @dataclass(frozen=True, eq=False)
 class RowLesson:
-    row: int
     before: Margin
     after: Margin
 
@@ -53,7 +51,7 @@ def row_lesson(before: Case, after: Case, final: LinearMap, work: Work = UNWATCH
             (before, after), reached, (guide, directions_of(after, shown, guide)), strict=True
         )
     ]
-    return RowLesson(row, *margins)
+    return RowLesson(*margins)
 
 
 def _targets(before: Case, metric: LinearMap, row: int, work: Work) -> Ints:
@@ -99,5 +97,4 @@ def _margin(
         float(distances[is_target].max(initial=0)) * unit,
         shell * unit,
         rows[is_impostor],
-        int(np.count_nonzero(is_foreign[:voting])),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.learning.inspection.case import Case
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.model.distances import norm, on_sphere
@@ -21,6 +21,10 @@ class Surroundings:
     distances: Floats
     directions: Floats  # shape (rows, 2); only rough, since the plane has fewer dimensions than the data
     voting: int  # how many of the first rows vote
+
+    @property
+    def votes(self) -> Bools:
+        return np.arange(len(self.rows)) < self.voting
 
     @property
     def ring(self) -> float:

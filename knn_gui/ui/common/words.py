@@ -82,6 +82,11 @@ def row_number(dataset: Dataset, row: int) -> str:
     return tr("new {number}", number=row - len(dataset.table) + 1) if dataset.is_second(row) else str(row + 1)
 
 
+def number_beside_name(dataset: Dataset, row: int) -> str:
+    """Nothing for a row with no name, which goes by its number already."""
+    return tr("row {number}", number=row_number(dataset, row)) if dataset.name(row) else ""
+
+
 def numbered_row(dataset: Dataset, row: int) -> str:
     if dataset.is_second(row):
         return tr("Row {number} of the second file", number=row - len(dataset.table) + 1)
@@ -103,13 +108,9 @@ def row_title(dataset: Dataset, row: int, most: int = 60) -> str:
 
 
 def distance_text(distance: float) -> str:
-    return (
-        f"{distance:#.3g}".removesuffix(".")
-        if 0 < distance < 1000
-        else f"{distance:,.0f}"
-        if distance < 1e7
-        else f"{distance:.3g}"
-    )
+    if 0 < distance < 1000:
+        return f"{distance:#.3g}".removesuffix(".")
+    return f"{distance:,.0f}" if distance < 1e7 else f"{distance:.3g}"
 
 
 def reading_words(table: Table) -> str:

@@ -89,7 +89,7 @@ class DataPanel(Panel):
         self._name.offer({None: tr("Row number")} | columns)
         self._name.show_value(dataset.name_column if roles.name_guessed else roles.name)
         # Where every column is a number that distance is measured on, none can be a name.
-        has_choice = any(at not in roles.features or roles.kinds[at] is not Kind.NUMBER for at in columns)
+        has_choice = bool(columns.keys() - {at for at in roles.features if roles.kinds[at] is Kind.NUMBER})
         self._form.setRowVisible(self._name, has_choice or not roles.name_guessed)
         kinds = {feature.kind for feature in dataset.features}
         for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):

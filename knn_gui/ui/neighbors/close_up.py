@@ -42,10 +42,9 @@ class CloseUp(Orbit):
             return
         side = view.lesson.before if self._before else view.lesson.after
         around = side.surroundings
-        votes = np.arange(len(around.rows)) < around.voting
         # Each side is zoomed to its own margin, so that its targets can be told apart. The bar gives the scale.
         reach = max(1.18 * side.shell_radius, around.ring)
-        drawn = self.arrange(view.dataset, around, area.adjusted(0, scaled(12), 0, -scaled(18)), reach, votes)
+        drawn = self.arrange(view.dataset, around, area.adjusted(0, scaled(12), 0, -scaled(18)), reach)
         for radius, color, dashed in (
             (side.shell_radius, blend(theme().accent, 0.1), True),
             (side.target_radius, theme().paper, False),
@@ -56,7 +55,7 @@ class CloseUp(Orbit):
         impostors = drawn.places[side.is_impostor]
         for place in impostors[:: 1 + len(impostors) // MOST_ARROWS]:
             _draw_arrow(painter, place, place - drawn.center.toTuple(), max(scaled(9), 0.6 * drawn.side))
-        self.draw_rows(painter, area, view.explanation, side.is_target | side.is_impostor | votes, votes)
+        self.draw_rows(painter, area, view.explanation, side.is_target | side.is_impostor | around.votes)
         self._draw_labels(painter, area, side, drawn)
 
     def _draw_labels(self, painter: QPainter, area: QRectF, side: Margin, drawn: Drawn) -> None:

@@ -58,14 +58,14 @@ class Orbit(Figure):
         self._images: list[QImage | None] = []
         self.setMouseTracking(True)
 
-    def arrange(self, dataset: Dataset, around: Surroundings, area: QRectF, reach: float, has_spokes: Bools) -> Drawn:
+    def arrange(self, dataset: Dataset, around: Surroundings, area: QRectF, reach: float) -> Drawn:
         """So that the distance `reach` just fits. Rows that would cover each other are turned about the center."""
         key = around, area, reach
         if self.drawn is None or key != self._arranged_for:
             room = max(20.0, min(area.width(), area.height()) / 2)
             side = min(scaled(PICTURE), room / 4) if dataset.has_pictures else scaled(MARKER)
             per_unit = (room - side / 2 - 2) / (reach or 1.0)
-            radii, votes = (around.distances * per_unit).clip(max=1e5), np.arange(len(around.rows)) < around.voting
+            radii, votes = (around.distances * per_unit).clip(max=1e5), around.votes
             ring = around.ring * per_unit
             if self.has_ring:
                 least = 1.1 * side + scaled(6)  # A copy of the row stands beside it rather than under it.
@@ -75,7 +75,7 @@ class Orbit(Figure):
             sizes = np.where(
                 np.arange(len(radii)) < pictured, np.where(votes, 1.25, 1.25 * SMALLER) * side, scaled(MARKER + 2)
             )
-            steps = _spread(radii, np.arctan2(*around.directions.T[::-1]), has_spokes, sizes)
+            steps = _spread(radii, np.arctan2(*around.directions.T[::-1]), votes, sizes)
             places = np.column_stack([steps.real, -steps.imag]) + area.center().toTuple()
             places[radii > room * 1.001] = np.nan
             self.drawn = Drawn(dataset, around, area.center(), per_unit, ring, places, side)
@@ -83,15 +83,14 @@ class Orbit(Figure):
             self._images = [thumbnail(dataset, row) for row in around.rows[:pictured].tolist()]
         return self.drawn
 
-    def draw_rows(
-        self, painter: QPainter, area: QRectF, explanation: Explanation, matters: Bools, has_spokes: Bools
-    ) -> None:
-        """Those that do not matter are pale. Those with a spoke to the center are named."""
+    def draw_rows(self, painter: QPainter, area: QRectF, explanation: Explanation, matters: Bools) -> None:
+        """Those that do not matter are pale. Those that vote have a spoke to the center, and are named."""
         assert self.drawn is not None
         drawn, labels = self.drawn, Labels(painter, area)
         seen = np.flatnonzero(np.isfinite(drawn.places[:, 0]))
-        spokes = seen[has_spokes[seen]]
-        stroke(painter, see_through(theme().ink, 0.85 if len(spokes) <= FEW_SPOKES else 0.3), 1.1)
+        spokes = seen[drawn.surroundings.votes[seen]]
+        is_crowded = len(spokes) > FEW_SPOKES
+        stroke(painter, see_through(theme().ink, 0.3 if is_crowded else 0.85), 1.1)
         for place in drawn.places[spokes]:
             painter.drawLine(drawn.center, QPointF(*place))
         for at in seen[np.lexsort((-seen, matters[seen]))].tolist():
@@ -109,7 +108,6 @@ class Orbit(Figure):
         for at in spokes[:MOST_NAMED].tolist():
             end = QPointF(*drawn.places[at])
             on_spoke = [drawn.center + (end - drawn.center) * share for share in (0.6, 0.72, 0.48, 0.8, 0.38)]
-            is_crowded = len(spokes) > FEW_SPOKES
             name = row_name(drawn.dataset, int(drawn.surroundings.rows[at]), LONGEST_NAME)
             labels.put(name, end, 0.55 * drawn.side, end - drawn.center, [] if is_crowded else on_spoke)
         self.names = labels.written
@@ -136,11 +134,14 @@ class Orbit(Figure):
         gaps = np.nan_to_num(np.hypot(*(self.drawn.places - at.toTuple()).T), nan=np.inf)
         if gaps.min() <= max(scaled(PICK_PIXELS), 0.55 * self.drawn.side):
             return int(gaps.argmin())
+        pointed_at = next((name for name, place in self.names.items() if place.contains(at)), None)
+        if pointed_at is None:
+            return None
         named = {
             row_name(self.drawn.dataset, row, LONGEST_NAME): place
             for place, row in enumerate(self.drawn.surroundings.rows[:MOST_SPREAD].tolist())
         }
-        return next((named.get(name) for name, place in self.names.items() if place.contains(at)), None)
+        return named.get(pointed_at)
 
     def tip_at(self, at: QPointF) -> str:
         if self.drawn is None or (place := self._place_at(at)) is None:

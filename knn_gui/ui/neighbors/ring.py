@@ -1,6 +1,5 @@
 """The selected row's neighbors, inside a ring that holds exactly those that vote."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -35,10 +34,10 @@ class Ring(Orbit):
         if (inspection := self._inspection) is None:
             return
         around = inspection.surroundings
-        votes, farthest = np.arange(len(around.rows)) < around.voting, float(around.distances[-1])
+        farthest = float(around.distances[-1])
         reach = min(max(farthest, NEAREST_EDGE * around.ring), FARTHEST_EDGE * around.ring) or farthest
-        drawn = self.arrange(inspection.dataset, around, area.adjusted(0, 4, 0, 0), reach, votes)
+        drawn = self.arrange(inspection.dataset, around, area.adjusted(0, 4, 0, 0), reach)
         stroke(painter, theme().ink, 1, dashed=True)
         painter.setBrush(blend(theme().muted, 0.06))
         painter.drawEllipse(drawn.center, drawn.ring, drawn.ring)
-        self.draw_rows(painter, area, inspection.explanation, votes, votes)
+        self.draw_rows(painter, area, inspection.explanation, around.votes)

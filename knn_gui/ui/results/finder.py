@@ -11,7 +11,7 @@ from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, row, scroll_to
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import action_tool, card, described, label
-from knn_gui.ui.common.words import row_number
+from knn_gui.ui.common.words import number_beside_name
 from knn_gui.ui.results.row_list import RowList
 
 
@@ -54,10 +54,7 @@ class Finder(Panel):
         elif found.input and found.result is not None and not found.stale:
             if found.result is not self._listed:
                 dataset, self._listed = found.input[0], found.result
-                numbers = [
-                    tr("row {number}", number=row_number(dataset, row)) * bool(dataset.name(row))
-                    for row in found.result
-                ]
+                numbers = [number_beside_name(dataset, row) for row in found.result]
                 self._matches.show_rows(dataset, found.result, numbers)
             self._nothing.setVisible(not found.result)
             self._results.show()

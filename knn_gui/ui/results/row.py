@@ -22,7 +22,7 @@ from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.thumbnails import thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
-from knn_gui.ui.common.words import menu_text, percent, row_number, row_title
+from knn_gui.ui.common.words import menu_text, number_beside_name, percent, row_title
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.row_list import RowList
 from knn_gui.ui.results.votes import VoteBlock, subject_text
@@ -114,10 +114,7 @@ class RowSection(Panel):
 
     def _show_title(self, dataset: Dataset, row: int | None) -> None:
         self._title.setText(tr("Its class") if row is None else row_title(dataset, row))
-        is_named = row is not None and dataset.name(row)
-        show_text(
-            self._number, tr("row {number}", number=row_number(dataset, row)) if row is not None and is_named else ""
-        )
+        show_text(self._number, "" if row is None else number_beside_name(dataset, row))
 
     def _show(self, inspection: Inspection) -> None:
         dataset, explanation, baseline = inspection.dataset, inspection.explanation, inspection.baseline
