@@ -110,7 +110,7 @@ def drag() -> tuple[float, float]:
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "moons.csv")
-        path.write_bytes(Shape("moons", 300).csv())
+        write_csv(path, *Shape("moons", 300).points())
         with opened("Map", path) as watch:
             session, flat, watcher, moves = watch.app.session, watch.app.scatter.map, Watcher(), []
             mapper, before = session.mappers[session.viewer], session.document.dataset

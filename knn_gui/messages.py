@@ -186,6 +186,7 @@ class Code(Enum):
     THUMBNAILS_ONLY = "Shown as pictures, but not used to classify: {columns}."
     FREE_TEXT = "{column} holds free text, and was left out. It can be used as text."
     LOOKS_LIKE_PIXELS = "The features look like the pixels of a picture, and can be shown so."
+    DRAW_MORE = "Draw points of two classes, and their regions and score will appear."
     CHOOSE_ENCODER = (
         "These are photographs, which pixels compare badly. They need the photo model"
         " ({model}, {megabytes} MB, {license})."

@@ -1,5 +1,6 @@
 """A saved project as a model."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,6 +15,8 @@ from knn_gui.data.media.pretrained import MODELS, model_files
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
+from knn_gui.learning.view.projection import AxisKind
+from knn_gui.learning.view.scene import AxisChoice, build_scene
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
@@ -38,7 +41,7 @@ def load(path: str | PathLike[str], download: bool = False) -> "SavedModel":
         raise Refusal(Code.NOT_A_PATH(kind=type(path).__name__))
     project = load_project(Path(path))
     if download:
-        if project.dataset.open_question:
+        if project.dataset.needs_encoder:
             model_files(MODELS["photos"], UNWATCHED, agreed=True)
         for content in project.dataset.pretrained_contents:
             model_files(MODELS[content.encoder], UNWATCHED, agreed=True)
@@ -82,10 +85,24 @@ class SavedModel:
                 folds.append((split.train[groups[split.train] != group], split.test[groups[split.test] == group]))
         return folds
 
-    def evaluate(self) -> dict[str, object]:
-        """The project's own test. A learner is trained for each fold, unless the project holds those metrics."""
-        self._project = self._project.trained_for_test()
-        score = self._project.score()
+    def plane(self) -> tuple[Floats, list[str]]:
+        """Every row's place on the window's Map, shape (rows, 2), and the names of the two axes."""
+        self._project = project = self._project.trained()
+        dataset, axes = project.dataset, AxisChoice.suited_to(project.dataset)
+        if project.settings.learned and len(dataset.features) > 2:
+            axes = replace(axes, kind=AxisKind.LEARNED)
+        plane = build_scene(dataset, project.predictor().search, axes, project.settings.unit).plane
+        missing = 2 - plane.dimensions
+        names = [plane.axis_name(dataset, axis) for axis in range(plane.dimensions)]
+        return np.pad(plane.coordinates, ((0, 0), (0, missing))), names + [""] * missing
+
+    def evaluate(self, k: int | None = None) -> dict[str, object]:
+        """The project's own test, with another k if one is given.
+
+        A learner is trained for each fold, unless the project holds those metrics.
+        """
+        self._project = project = self._project.trained_for_test()
+        score = (project if k is None else replace(project, settings=project.settings.changed(k=k))).score()
         return {
             "tested": score.count,
             "errors": score.errors,

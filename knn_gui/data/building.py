@@ -52,7 +52,8 @@ def build_dataset(
     if len(labels) * sum(feature.width for feature in features if not feature.content) > limits.CELLS:
         widest = max(features, key=lambda feature: len(feature.categories))
         raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
-    if all(feature.span[0] == feature.span[1] and not feature.is_category for feature in features):
+    is_constant = all(feature.span[0] == feature.span[1] and not feature.is_category for feature in features)
+    if is_constant and not table.drawn:
         raise Refusal(Code.ALL_CONSTANT())
 
     notices = [*table.notices, *role_notices(table, roles), *builder.notices]

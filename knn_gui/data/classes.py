@@ -15,6 +15,9 @@ from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Refusal
 
+# A drawing always has these, so that their colors do not depend on which is drawn first.
+FIRST_DRAWN = Categories(("A", "B"), np.empty(0, np.int32))
+
 
 def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
     """Their names, and each row's position among those."""
@@ -23,16 +26,20 @@ def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
     if not files.roles.cuts and len(column.categories.names) > 10 * limits.CLASSES:
         raise too_many
     own, both = _ranges(files, column, other) if files.roles.cuts else files.categories(column, other, are_classes=True)
+    if files.table.drawn and not files.roles.cuts:
+        own, both = (FIRST_DRAWN.extended(each, keep_case=True) for each in (own, both))
     own, both = merged(own, files.roles.merges), merged(both, files.roles.merges)
     if len(both.names) > limits.CLASSES:
         raise too_many
     kept = np.delete(own.codes, list(files.table.left_out))
     present = np.flatnonzero(np.bincount(kept[kept != NONE]))
-    if not len(present):
+    if len(present) < 2 and files.table.drawn:
+        files.notices.append(Code.DRAW_MORE())
+    elif not len(present):
         if lacking := [notice for notice in files.table.notices if notice.code is Code.NO_LABELS]:
             raise Refusal(lacking[0])
         raise Refusal(Code.NO_CLASS_FOLDERS() if files.table.is_only_pictures else Code.NO_CLASSES(column=column.name))
-    if len(present) == 1:
+    elif len(present) == 1:
         raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
     if all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):
         files.notices.append(Code.MISSING_CLASS(column=column.name, code=code))

@@ -150,7 +150,16 @@ class Dataset:
     @property
     def open_question(self) -> Message | None:
         """What the user must settle before any row gets an answer."""
-        return next((notice for notice in self.notices if notice.code is Code.CHOOSE_ENCODER), None)
+        return next((each for each in self.notices if each.code in (Code.CHOOSE_ENCODER, Code.DRAW_MORE)), None)
+
+    @property
+    def needs_encoder(self) -> bool:
+        return any(notice.code is Code.CHOOSE_ENCODER for notice in self.notices)
+
+    @property
+    def needs_more_points(self) -> bool:
+        """Whether it is a drawing with nothing to tell apart yet."""
+        return any(notice.code is Code.DRAW_MORE for notice in self.notices)
 
     def check_settled(self) -> None:
         if question := self.open_question:

@@ -176,6 +176,7 @@ class Table:
     original: "Table | None" = None  # before the edits, if there are any
     edits: tuple[Edit, ...] = ()
     left_out: frozenset[int] = frozenset()  # rows that neither train nor are tested or classified
+    drawn: bool = False  # made-up points on a sheet, which may have any number of rows and classes
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)

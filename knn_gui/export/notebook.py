@@ -15,13 +15,15 @@ def notebook(experiment: Experiment, score: Score, project_name: str) -> bytes:
         score.count,
         errors=score.errors,
     )
+    flags = " ".join(experiment.settings.changed(costs=()).flags())
+    about = tr("This notebook repeats a test from knn-gui. Keep the project file beside it. The plots need matplotlib.")
     cells = [
-        ("markdown", tr("This notebook repeats a test from knn-gui. Keep the project file beside it.")),
-        ("code", f"import knn_gui\n\nmodel = knn_gui.load({project_name!r})\nmodel.label, model.classes_"),
-        ("markdown", tr("The same folds as in the window:")),
-        ("code", "folds = model.folds()\n[(len(train), len(test)) for train, test in folds[:10]]"),
-        ("markdown", shown),
-        ("code", f"# {' '.join(experiment.settings.changed(costs=()).flags())}\n" + _SCORING),
+        ("markdown", about),
+        ("code", _OPENING.format(project=project_name, flags=flags)),
+        ("markdown", tr("The rows, as on the Map:")),
+        ("code", _PLOTTING),
+        ("markdown", f"{shown} {tr('Change k, and run the cell again. The wrong rows are ringed.')}"),
+        ("code", f"k = {experiment.settings.k}\n\n{_SCORING}"),
     ]
     content = {
         "nbformat": 4,
@@ -36,7 +38,32 @@ def notebook(experiment: Experiment, score: Score, project_name: str) -> bytes:
     return json.dumps(content, indent=1).encode()
 
 
-_SCORING = """result = model.evaluate()
-wrong = result["predicted"] != model.y[result["rows"]]
-print(wrong.sum(), "of", len(wrong), "rows wrong; cost per row", round(result["cost"], 3))
+_OPENING = """import matplotlib.pyplot as plt
+
+import knn_gui
+
+model = knn_gui.load({project!r})  # {flags}
+model.label, model.classes_"""
+
+_PLOTTING = """plt.rcParams["text.parse_math"] = False  # A class may have a $ in its name.
+places, (across, up) = model.plane()
+
+
+def plot_rows():
+    dots = [plt.scatter(*places[model.y == name].T, s=16) for name in model.classes_]
+    plt.legend(dots, model.classes_, title=model.label, loc="upper left", bbox_to_anchor=(1, 1))
+    plt.xlabel(across)
+    plt.ylabel(up)
+
+
+plot_rows()
+plt.show()"""
+
+_SCORING = """result = model.evaluate(k=k)
+wrong = result["rows"][result["predicted"] != model.y[result["rows"]]]
+print(len(wrong), "of", result["tested"], "rows wrong; cost per row", round(result["cost"], 3))
+
+plot_rows()
+plt.scatter(*places[wrong].T, s=90, facecolors="none", edgecolors="black")
+plt.show()
 result["confusion"]"""

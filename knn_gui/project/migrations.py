@@ -74,6 +74,7 @@ def _from_2(manifest: Json) -> None:
             column["withheld"] = False
             if column["pictures"]:
                 column["pictures"]["levels"] = None
+        table["drawn"] = False
         for meaning in filter(None, table["meanings"]):
             if meaning["numbers"]:
                 meaning["numbers"]["bound_rows"] = []

@@ -93,7 +93,7 @@ def with_roles(project: Project, roles: Roles, shown: Dataset, work: Work) -> Pr
 
 def with_photo_model(project: Project, work: Work) -> Project:
     """Where nobody is there to click: photographs take the photo model if it can be had, and are otherwise refused."""
-    if (question := project.dataset.open_question) is None:
+    if (question := project.dataset.open_question) is None or not project.dataset.needs_encoder:
         return project
     try:
         return with_roles(project, replace(project.dataset.roles, picture_encoder="photos"), project.dataset, work)

@@ -43,7 +43,7 @@ _BYTES = array("u")
 
 def _read_cells(name: str, arrays: Arrays) -> Cells:
     packed = _BYTES.read(name, arrays).tobytes()
-    require(packed.decode().endswith(END))
+    require(not packed or packed.decode().endswith(END))
     return Cells(packed)
 
 
@@ -78,6 +78,7 @@ _AS_READ = record(
     {
         "name": TEXT,
         "sheets": list_of(TEXT),
+        "drawn": FLAG,
         "reading": record(Reading, _READING),
         "overruled": list_of(one_of({key: key for key in _READING}), frozenset),
         "notices": list_of(NOTICE),
@@ -138,6 +139,7 @@ def read_table(stored: Json, arrays: Arrays) -> Table:
     original: Table = _AS_READ.read(stored, arrays)
     edits = _EDITS.read(stored["edits"], arrays)
     require(len({len(column.cells) for column in original.columns}) == 1)
+    require(len(original) > 0 or original.drawn)
     limits.check_shape(len(original), len(original.columns))
     for edit in edits:
         require(min(edit.rows + edit.columns, default=0) >= 0 and max(edit.columns, default=0) < len(original.columns))
@@ -172,6 +174,6 @@ def _checked(saved: Saved, rows: int) -> Saved:
         )
     if categories := saved.categories:
         codes = categories.codes
-        require(codes.shape == (rows,) and codes.min() >= NONE and codes.max() < len(categories.names))
+        require(codes.shape == (rows,) and bool(((codes >= NONE) & (codes < len(categories.names))).all()))
     require(saved.days is None or (saved.days.shape == (rows,) and not np.isinf(saved.days).any()))
     return saved

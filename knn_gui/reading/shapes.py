@@ -1,19 +1,23 @@
 """Small made-up tables of two features, to draw on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.table import Column, Declared, Kind, Reading, Table
+from knn_gui.data.values.cells import Cells
 from knn_gui.language import later
 
+BLANK = "blank"
 SHAPES = {
     "moons": later("Moons"),
     "circles": later("Circles"),
     "stripes": later("Stripes"),
     "blobs": later("Blobs"),
-    "blank": later("Blank sheet"),
+    BLANK: later("Blank sheet"),
 }
 
 
@@ -22,18 +26,30 @@ class Shape:
     name: str
     rows: int = 150
     noise: float = 0.2
+    useless: int = 0  # further columns of random numbers
 
-    def csv(self) -> bytes:
-        """The same for the same settings. A blank sheet has one point for each class to start from."""
-        if self.name == "blank":
-            return b"x,y,class\n-1,-1,A\n1,-1,B\n0,1,C\n"
-        random = np.random.default_rng(7)
+    def points(self) -> tuple[Floats, Ints]:
+        """Shape (rows, 2), and their classes. The same for the same settings."""
+        if self.name == BLANK:
+            return np.empty((0, 2)), np.empty(0, np.intp)
         classes, place = _RECIPES[self.name]
         labels = np.arange(self.rows) % classes
-        along, jitter = random.random((self.rows, 3))[:, 0], np.random.default_rng(8).normal(size=(self.rows, 2))
-        points = place(labels, along, self.noise * jitter)
-        lines = (f"{x:.3f},{y:.3f},{'ABC'[label]}\n" for (x, y), label in zip(points, labels, strict=True))
-        return ("x,y,class\n" + "".join(lines)).encode()
+        along = np.random.default_rng(7).random((self.rows, 3))[:, 0]
+        jitter = np.random.default_rng(8).normal(size=(self.rows, 2))
+        return place(labels, along, self.noise * jitter), labels
+
+    def table(self) -> Table:
+        points, labels = self.points()
+        useless = np.random.default_rng(9).uniform(-1.5, 1.5, (self.useless, len(points)))
+        numbers = {"x": points[:, 0], "y": points[:, 1]}
+        numbers |= {f"random {number}": values for number, values in enumerate(useless, 1)}
+        columns = [_column(name, map("{:.3f}".format, values), Kind.NUMBER) for name, values in numbers.items()]
+        columns.append(_column("class", (ascii_uppercase[label] for label in labels), Kind.CATEGORY))
+        return Table(self.name, tuple(columns), Reading(header=True, decimal="."), drawn=True)
+
+
+def _column(name: str, cells: Iterable[str], kind: Kind) -> Column:
+    return Column(name, Cells(Cells.pack(cells)), declared=Declared(kind))
 
 
 def _ring(angles: Floats) -> Floats:

@@ -50,9 +50,9 @@ class Exporter(QObject):
         project = self._document.project
         self._sheet(path, partial(sheet, project))
 
-    def content(self, path: Path, content: bytes) -> None:
+    def content(self, path: Path, content: Callable[[Work], bytes]) -> None:
         inputs = self._inputs()
-        self.lane.enqueue(lambda _: _write(path, content, inputs), self.written.emit)
+        self.lane.enqueue(lambda job: _write(path, content(job.work), inputs), self.written.emit)
 
     def notebook(self, path: Path, results: Results) -> None:
         """With a project beside it, which it opens by its name alone."""

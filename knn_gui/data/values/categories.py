@@ -25,7 +25,7 @@ class Categories:
     def of(cells: Cells) -> "Categories":
         """Every different text, in order of appearance."""
         code_of: dict[str, int] = {"": NONE, "?": NONE}
-        parts = []
+        parts = [np.empty(0, np.int32)]
         for page in cells.pages():
             here = {cell: code_of.setdefault(_tidy(cell), len(code_of) - 2) for cell in dict.fromkeys(page)}
             parts.append(np.fromiter(map(here.__getitem__, page), np.int32, len(page)))

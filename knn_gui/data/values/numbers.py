@@ -92,7 +92,7 @@ def read_numbers(cells: Cells, mark: str, unit: str = "") -> Numbers:
     # float() takes 1_000, and would take the thousands mark of 1.234 for a decimal point.
     quick = not cells.holds("_") and (mark == "." or not cells.holds("."))
     plain = Cells(cells.packed.replace(b",", b".")) if quick and mark == "," else cells
-    parts: list[Floats] = []
+    parts: list[Floats] = [np.empty(0)]
     strays: list[int] = []
     percents: list[int] = []
     bounds: list[int] = []

@@ -14,6 +14,8 @@ from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code, Message
 
 RARE_SHARE, MOSTLY_MISSED = 0.35, 0.5
+# These hold for a drawing too. The other notices find fault with data, which there is as its maker wants it.
+ABOUT_CHOICES = frozenset({Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES, Code.FOCUSED})
 # What the product cannot put right by itself.
 CAVEATS = frozenset(
     {

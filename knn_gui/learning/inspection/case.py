@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Neighbors
@@ -70,6 +70,14 @@ class Case:
     def voters(self) -> int:
         """How many rows could be its neighbors."""
         return self.search.voters_for(row_behind(self.subject), self.groups)
+
+    def may_vote(self) -> Bools:
+        """For every row, whether it could be one of its neighbors."""
+        may_vote = np.zeros(len(self.dataset), bool)
+        may_vote[self.search.rows] = True
+        if (row := row_behind(self.subject)) is not None and self.groups is not None:
+            may_vote &= self.groups != self.groups[row]
+        return may_vote
 
     def nearest(self, depth: int, work: Work = UNWATCHED) -> Neighbors:
         return self.search.neighbors(self.point, min(depth, self.voters), self._own(1), self.groups, work)

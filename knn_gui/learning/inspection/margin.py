@@ -1,100 +1,135 @@
 """What LMNN did around one row: where its targets and impostors are, before and after."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints, scramble
 from knn_gui.learning.inspection.case import Case
-from knn_gui.learning.inspection.explanation import AROUND
-from knn_gui.learning.inspection.surroundings import Surroundings, directions_of
+from knn_gui.learning.inspection.surroundings import directions_of
 from knn_gui.learning.learners.lmnn.problem import NO_TARGET
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.rule import Neighbors
+from knn_gui.learning.model.search import Search
 from knn_gui.work import UNWATCHED, Work
 
-IMPOSTORS_SHOWN = 80
+IMPOSTORS_SHOWN = 200  # under each metric
+JUDGED_ROWS, JUDGED_DEPTH = 100, 2000
+
+
+@dataclass(frozen=True)
+class EuclideanStart:
+    """What can be said of LMNN's task before any training."""
+
+    margin: float  # as a distance
+    example: int  # a row with a typical number of impostors
 
 
 @dataclass(frozen=True, eq=False)
 class Margin:
-    """Under one model."""
+    """Under one metric, and in its unit. The arrays are for the rows of the lesson."""
 
-    surroundings: Surroundings
-    is_target: Bools
+    distances: Floats
+    votes: Bools
     is_impostor: Bools
     target_radius: float
-    shell_radius: float
-    impostors: Ints  # all of them, shown or not
+    shell_radius: float  # the margin's outer edge
+    impostors: int  # all of them, shown or not
 
 
 @dataclass(frozen=True, eq=False)
 class RowLesson:
+    row: int
+    rows: Ints  # around it: every row that matters under either metric, led by those that do before learning
+    directions: Floats  # shape (rows, 2); only rough, and the same under both metrics
+    is_target: Bools
     before: Margin
-    after: Margin
+    after: Margin | None
 
 
-def row_lesson(before: Case, after: Case, final: LinearMap, work: Work = UNWATCHED) -> RowLesson | None:
-    """`before` is Euclidean, and `after` has the `final` metric or a step on its way. None with no targets."""
-    row = after.row
-    if row is None or not len(targets := _targets(before, final, row, work)):
-        return None
-    label = int(after.dataset.labels[row])
-    # At strength 0 the learned map is c·I, so its margin of 1 is 1/c in Euclidean distance.
-    sides = [(before, 1 / final.even_scale()), (after, 1.0)]
-    reached = [_within_margin(case, targets, margin, work) for case, margin in sides]
-    shown = np.unique(np.concatenate([targets, *(_worth_showing(*each, label, after.settings.k) for each in reached)]))
-    guide = directions_of(before, shown)
-    margins = [
-        _margin(case, found, shell, label, targets, shown, directions)
-        for case, (found, shell), directions in zip(
-            (before, after), reached, (guide, directions_of(after, shown, guide)), strict=True
-        )
-    ]
-    return RowLesson(*margins)
+def euclidean_start(search: Search, target_count: int, push: float, work: Work = UNWATCHED) -> EuclideanStart:
+    """Euclidean distance has no unit for the margin to be in. It gets the one at which LMNN's cost is lowest.
+
+    With squared distances times s, the cost is s·pull + push·Σ[1 − s·gap]₊. Its slope is zero where the gaps below
+    1/s add up to pull / push.
+    """
+    judged = np.argsort(scramble(search.rows))[:JUDGED_ROWS]
+    depth = min(JUDGED_DEPTH, len(search.rows) - 1)
+    found = search.neighbors(search.points[judged], depth, search.rows[judged], work=work)
+    squares, is_foreign = found.distances**2, found.labels != search.labels[judged, None]
+    is_target = ~is_foreign & ((~is_foreign).cumsum(axis=1) <= target_count)
+
+    by_row = zip(squares, is_foreign, is_target, strict=True)
+    gaps = np.sort(np.concatenate([np.subtract.outer(own[far], own[near]).ravel() for own, far, near in by_row]))
+    enough = gaps[(gaps > 0) & (gaps.cumsum() >= squares[is_target].sum() / push)]
+    margin = float(enough[0] if len(enough) else squares.max()) or 1.0
+
+    shells = (squares * is_target).max(axis=1, keepdims=True) + margin
+    impostors = (is_foreign & (squares < shells)).sum(axis=1)
+    crowded = np.flatnonzero((impostors > 0) & is_target.any(axis=1))
+    crowded = crowded[np.argsort(impostors[crowded], kind="stable")]
+    example = crowded[len(crowded) // 2] if len(crowded) else is_target.any(axis=1).argmax()
+    return EuclideanStart(math.sqrt(margin), int(search.rows[judged[example]]))
 
 
-def _targets(before: Case, metric: LinearMap, row: int, work: Work) -> Ints:
-    """Those that LMNN pulled in or, for a row that it never saw, those that it would have: its nearest classmates."""
-    place = int(np.searchsorted(metric.rows, row))
-    if place < len(metric.rows) and metric.rows[place] == row:
-        return np.asarray(metric.rows[metric.targets[place][metric.targets[place] != NO_TARGET]])
-    label, count = before.dataset.labels[row], metric.targets.shape[1]
+def targets_of(before: Case, count: int, metric: LinearMap | None, work: Work = UNWATCHED) -> Ints:
+    """Those that LMNN pulled in or, for a row that it has not seen, those that it would: its nearest classmates."""
+    if metric is not None and len(place := np.flatnonzero(metric.rows == before.row)):
+        own = metric.targets[place[0]]
+        return np.asarray(metric.rows[own[own != NO_TARGET]])
+    label = before.dataset.labels[before.row]
     if label not in before.search.labels:
         return np.empty(0, np.intp)
     found = before.nearest_until(lambda found: np.count_nonzero(found.labels == label) >= count, work)
     return np.asarray(found.rows[found.labels == label][:count])
 
 
-def _within_margin(case: Case, targets: Ints, margin: float, work: Work) -> tuple[Neighbors, float]:
-    """At least all rows up to the margin's outer edge, and the distance of that edge."""
-
-    def shell(found: Neighbors) -> float:
-        return float(np.hypot(found.distances[np.isin(found.rows, targets)].max(initial=0), margin))
-
-    found = case.nearest_until(
-        lambda found: np.isin(targets, found.rows).all() and found.distances[0, -1] >= shell(found), work
-    )
-    return found, shell(found)
-
-
-def _worth_showing(found: Neighbors, shell: float, label: int, k: int) -> Ints:
-    impostors = found.rows[(found.labels != label) & (found.distances < shell)]
-    return np.append(found.rows[0, : k + AROUND], impostors[:IMPOSTORS_SHOWN])
+def row_lesson(before: Case, after: Case | None, targets: Ints, margin: float, work: Work = UNWATCHED) -> RowLesson:
+    """`before` is Euclidean, with that `margin`. `after` has a learned metric, in whose own unit the margin is 1."""
+    assert before.row is not None
+    sides = [_Reach(before, targets, margin, work), *([_Reach(after, targets, 1.0, work)] if after else [])]
+    first = _in_order([targets, sides[0].worth_showing()])
+    rows = _in_order([first, sides[-1].worth_showing()])
+    margins = [side.margin_of(rows) for side in sides]
+    directions = directions_of(before, rows, fitted=len(first))
+    return RowLesson(before.row, rows, directions, np.isin(rows, targets), margins[0], margins[1] if after else None)
 
 
-def _margin(
-    case: Case, found: Neighbors, shell: float, label: int, targets: Ints, shown: Ints, directions: Floats
-) -> Margin:
-    rule, unit = case.predictor.rule, case.settings.unit
-    rows, distances, is_foreign = found.rows[0], found.distances[0], found.labels[0] != label
-    voting = int(np.count_nonzero(rule.weighting(found.distances[:, : rule.k])))
-    kept, is_target, is_impostor = np.isin(rows, shown), np.isin(rows, targets), is_foreign & (distances < shell)
-    return Margin(
-        Surroundings(rows[kept], distances[kept] * unit, directions[np.searchsorted(shown, rows[kept])], voting),
-        is_target[kept],
-        is_impostor[kept],
-        float(distances[is_target].max(initial=0)) * unit,
-        shell * unit,
-        rows[is_impostor],
-    )
+def _in_order(parts: list[Ints]) -> Ints:
+    return np.array(list(dict.fromkeys(np.concatenate(parts).tolist())), np.intp)
+
+
+class _Reach:
+    """All rows up to the margin's outer edge, under one metric."""
+
+    def __init__(self, case: Case, targets: Ints, margin: float, work: Work) -> None:
+        def to_last_target(found: Neighbors) -> float:
+            return float(found.distances[np.isin(found.rows, targets)].max(initial=0))
+
+        def is_enough(found: Neighbors) -> bool:
+            is_past_margin = found.distances[0, -1] >= math.hypot(to_last_target(found), margin)
+            return bool(is_past_margin and np.isin(targets, found.rows).all())
+
+        self._case, self._work = case, work
+        found, rule = case.nearest_until(is_enough, work), case.predictor.rule
+        self._target_radius = to_last_target(found)
+        self._shell = math.hypot(self._target_radius, margin)
+        self._voters = found.rows[0, : np.count_nonzero(rule.weighting(found.distances[:, : rule.k]))]
+        self._impostors = found.rows[(found.labels != case.dataset.labels[case.row]) & (found.distances < self._shell)]
+
+    def worth_showing(self) -> Ints:
+        return np.append(self._voters[:IMPOSTORS_SHOWN], self._impostors[:IMPOSTORS_SHOWN])
+
+    def margin_of(self, rows: Ints) -> Margin:
+        found = self._case.nearest_until(lambda found: np.isin(rows, found.rows).all(), self._work)
+        order, unit = np.argsort(found.rows[0]), self._case.settings.unit
+        distances = found.distances[0, order[np.searchsorted(found.rows[0], rows, sorter=order)]]
+        return Margin(
+            distances * unit,
+            np.isin(rows, self._voters),
+            np.isin(rows, self._impostors),
+            self._target_radius * unit,
+            self._shell * unit,
+            len(self._impostors),
+        )

@@ -39,8 +39,8 @@ def surroundings_of(explanation: Explanation) -> Surroundings:
     return Surroundings(rows, explanation.distances, directions_of(explanation.case, rows), len(explanation.neighbors))
 
 
-def directions_of(case: Case, rows: Ints, guide: Floats | None = None) -> Floats:
-    """In the plane that shows them best, turned to lie as near as they can to a `guide` for the same rows."""
+def directions_of(case: Case, rows: Ints, fitted: int = FITTED_ROWS) -> Floats:
+    """In the plane that shows the first `fitted` of them best."""
     search = case.search
     point, others = case.point, search.points_of(rows)
     point = search.encoder.without_codes(np.where(np.isnan(point), others.mean(axis=0), point))
@@ -52,13 +52,9 @@ def directions_of(case: Case, rows: Ints, guide: Floats | None = None) -> Floats
     )
     flat = _unit(steps)
     if flat.shape[1] > 2:
-        fitted = flat[:FITTED_ROWS]
-        flat = flat @ np.linalg.svd(fitted - fitted.mean(axis=0), full_matrices=False)[2][:2].T
-    flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
-    if guide is not None:
-        left, _, right = np.linalg.svd(flat.T @ guide)
-        flat = flat @ left @ right
-    return _unit(flat)
+        first = flat[:fitted]
+        flat = flat @ np.linalg.svd(first - first.mean(axis=0), full_matrices=False)[2][:2].T
+    return _unit(np.pad(flat, ((0, 0), (0, 2 - flat.shape[1]))))
 
 
 def _unit(steps: Floats) -> Floats:

@@ -8,12 +8,14 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
+from knn_gui.language import tr
 from knn_gui.learning.encoders.principal import principal_directions, standard_units
 from knn_gui.learning.model.search import Search
 from knn_gui.work import Work
 
 FITTED_CELLS = 2_000_000
 THINNEST_SIDE = 0.25
+HALF_SHEET = 3.0, 2.0
 MOST_NAMED, LEAST_NAMED = 2, 0.25  # features of an axis, and the weight that each needs beside the heaviest
 
 
@@ -42,6 +44,13 @@ class Projection:
     @property
     def dimensions(self) -> int:
         return len(self.offset)
+
+    def axis_name(self, dataset: Dataset, axis: int) -> str:
+        if self.kind is AxisKind.FEATURES:
+            return dataset.features[self.features[axis]].name
+        if self.kind is AxisKind.LEARNED:
+            return tr("Learned {number}", number=axis + 1)
+        return tr("Component {number}", number=axis + 1)
 
     def place(self, points: Floats) -> Floats:
         """From shape (points, coordinates) or (coordinates,)."""
@@ -81,11 +90,19 @@ def onto_features(dataset: Dataset, search: Search, points: Floats, features: tu
     variances = encoder.variances(_fitted(search.points))
     share = float(variances[np.isin(encoder.feature, features)].sum() / (variances.sum() or 1.0))
     coordinates = points @ matrix + offset
-    low, high = _padded(coordinates[dataset.in_use])
+    shown = coordinates[dataset.in_use]
+    if dataset.table.drawn and not (len(shown) and len(dataset.table.as_read)):
+        shown = np.vstack([shown, sheet_corners(len(features))])
+    low, high = _padded(shown)
     # True proportions keep a sphere round, unless they would squeeze an axis flat.
     sides = (high - low) / units / ((high - low) / units).max()
     sides = sides if sides.min() >= THINNEST_SIDE else np.ones(len(features))
     return Projection(AxisKind.FEATURES, features, matrix, offset, share, coordinates, low, high, sides)
+
+
+def sheet_corners(features: int) -> Floats:
+    """Shape (2, features): the lowest and the highest values of a blank sheet."""
+    return np.outer([-1.0, 1.0], np.resize(HALF_SHEET, features))
 
 
 def onto_components(

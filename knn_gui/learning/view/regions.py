@@ -7,6 +7,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.view.borders import borders_of
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import Scene
 from knn_gui.work import UNWATCHED, Work
@@ -27,6 +28,7 @@ class Regions:
     window: Window
     classes: Ints  # shape (up, across)
     shares: Floats  # of the vote, for those classes
+    borders: Floats  # between the classes, in the Map's units: shape (segments, 2 ends, 2)
 
 
 def typical_values(dataset: Dataset) -> Floats:
@@ -93,4 +95,7 @@ def classify_window(
     for block in blocks(len(places), 1_000_000 // max(encoder.feature_count, len(encoder), predictor.rule.k)):
         answers = predictor.answer(section.values_at(places[block]), work=work.aside())
         classes[block], shares[block] = answers.predicted, answers.share
-    return Regions(window, classes.reshape(up, across), shares.reshape(up, across))
+    grid = classes.reshape(up, across)
+    cell = np.array([window.width / across, window.height / up])
+    borders = (borders_of(grid) + 0.5) * cell + (window.left, window.bottom)
+    return Regions(window, grid, shares.reshape(up, across), borders)

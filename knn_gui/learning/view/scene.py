@@ -1,13 +1,15 @@
 """One model's picture of every row. The 3D view and the Map both draw this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.search import Search
-from knn_gui.learning.view.projection import AxisKind, Projection, onto_components, onto_features
+from knn_gui.learning.predictors import build_search
+from knn_gui.learning.settings import Settings
+from knn_gui.learning.view.projection import AxisKind, Projection, onto_components, onto_features, sheet_corners
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -18,6 +20,8 @@ class AxisChoice:
 
     @staticmethod
     def suited_to(dataset: Dataset) -> "AxisChoice":
+        if dataset.table.drawn:  # It keeps its sheet, whatever is on it.
+            return AxisChoice(AxisKind.FEATURES, tuple(range(len(dataset.features)))[:3])
         plain = dataset.varying_columns
         by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
         shows_all = 0 < len(plain) == len(dataset.varying) <= 3
@@ -54,6 +58,16 @@ def build_scene(
     volume = project(3, guide.volume if guide else None)
     plane = project(2, guide.plane if guide else None)
     return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates))
+
+
+def sheet_search(dataset: Dataset) -> Search:
+    """For the picture of a drawing that has no model yet: a search among the corners of a blank sheet."""
+    corners = sheet_corners(len(dataset.features))
+    features = tuple(
+        replace(feature, values=values) for feature, values in zip(dataset.features, corners.T, strict=True)
+    )
+    rows = np.arange(len(corners))
+    return build_search(replace(dataset, features=features, labels=rows), rows, Settings(scaling="none"))
 
 
 def way_back(search: Search, projection: Projection) -> Floats | None:

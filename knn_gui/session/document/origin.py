@@ -43,7 +43,7 @@ class Origin:
 
     @staticmethod
     def of_sample(name: str) -> "Origin":
-        return Origin(name, Shape(name)) if name in SHAPES else Origin.of(sample_path(name))
+        return Origin(name, Shape(name) if name in SHAPES else sample_path(name))
 
     @property
     def path(self) -> Path | None:
@@ -76,7 +76,9 @@ class Origin:
                 return Opened(stored.project, stored.stands_in_for, unsaved=True)
             return Opened(stored.project, SourceFile(path, stored.digest))
         source, table = self.source_file(), self.read(GUESS, job.work.between(0, 0.8))
-        project = new_project(table, self.first_roles(table), Settings(), source, job.work.between(0.8, 1))
+        # The two axes of a drawing have one unit, and a scaling would change with every stroke past its edge.
+        settings = Settings(scaling="none") if table.drawn else Settings()
+        project = new_project(table, self.first_roles(table), settings, source, job.work.between(0.8, 1))
         return Opened(project, unsaved=isinstance(self.source, bytes))
 
     def sheets(self) -> tuple[str, ...]:
@@ -85,10 +87,14 @@ class Origin:
     def read(self, reading: Reading, work: Work, first: Table | None = None) -> Table:
         if isinstance(self.source, Path):
             return read_table(self.source, reading, work, first)
-        content = self.source.csv() if isinstance(self.source, Shape) else self.source
-        return parse_table(self.name, content, reading, work, first)
+        if isinstance(self.source, Shape):
+            return self.source.table()
+        return parse_table(self.name, self.source, reading, work, first)
 
     def first_roles(self, table: Table) -> Roles:
+        if table.drawn:
+            kinds = tuple(column.kind for column in table.columns)
+            return Roles(len(kinds) - 1, frozenset({0, 1}), kinds, group_guessed=False)
         roles = guess_roles(table)
         return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
 
@@ -96,5 +102,6 @@ class Origin:
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
     """By leave-one-out, so that any other row can be the selected row's neighbor. Even a tiny table gets a score."""
     dataset = build_with_subject(table, roles, None, work)
-    settings = suited(replace(settings, k=max(1, min(settings.k, len(dataset.labelled) - 1))), dataset)
-    return Project(dataset, settings, Validation("loo"), source=source)
+    if not table.drawn:
+        settings = replace(settings, k=max(1, min(settings.k, len(dataset.labelled) - 1)))
+    return Project(dataset, suited(settings, dataset), Validation("loo"), source=source)

@@ -35,10 +35,14 @@ class Mapper(QObject):
         viewer.anticipate = self._anticipate
         viewer.trainer.lane.changed.connect(self._refine)
 
+    @property
+    def busy(self) -> bool:
+        return self.lane.busy or self._refining.busy
+
     def show(self, window: Window | None, aspect: float = 1.0) -> None:
         """`aspect` is the window's width over its height on screen. None while the Map is hidden."""
         view, asked = self._viewer.view, self._asked
-        if view is None or window is None or not view.section.exists:
+        if view is None or window is None or not view.has_regions:
             self._asked = None
             self.lane.stop()
             self._refining.stop()
@@ -57,7 +61,7 @@ class Mapper(QObject):
     def _anticipate(self, view: View, job: Job) -> None:
         """On the viewer's thread, so that in a small drawing a dragged point and its regions arrive together."""
         asked = self._asked
-        is_small = can_draw_on(view.dataset) and len(view.dataset) <= MOST_SELF_TRAINING and view.section.exists
+        is_small = can_draw_on(view.dataset) and len(view.dataset) <= MOST_SELF_TRAINING and view.has_regions
         if asked and is_small and not _same_regions(asked[0], view):
             self._ahead = (view, *asked[1:]), _classify(view, *asked[1:], fine=False, job=job)[1]
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_rivals
-from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.learning.caveats.score import ABOUT_CHOICES, answer_notices
 from knn_gui.learning.experiment import Cache, Experiment
 from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of
@@ -126,11 +126,14 @@ class Scorer(QObject):
         self.changed.emit()
 
     def _refuse(self, message: Message) -> None:
+        dataset = self._document.dataset
+        # A question, or a drawing with too few points so far, is no fault. It is said in the place of the score.
+        is_expected = message == dataset.open_question or dataset.table.drawn
         self.refusal = message
-        if self._document.dataset.open_question:
+        if dataset.open_question or is_expected:
             self.results = None
         self.changed.emit()
-        if message != self._document.dataset.open_question:  # That is asked in the place of the score.
+        if not is_expected:
             self._lanes.refused.emit(message)
 
     def _score(self, project: Project, job: Job) -> Results:
@@ -157,6 +160,8 @@ class Scorer(QObject):
             answers = RowAnswers.of(dataset, (rows, new), *answers.parts)
         if score.costs is not None:
             _ = score.majority_cost  # here, rather than on the main thread
+        if dataset.table.drawn:
+            notices = [notice for notice in notices if notice.code in ABOUT_CHOICES]
         doubts, reviewed = project.ranking.doubts if project.ranking else doubts_of(score), reviewed_rows(dataset)
         return replace(
             results,

@@ -1,21 +1,27 @@
 """Keeps one picture's scene, and the selection's place in it, up to date for as long as the picture is shown."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Subject, row_behind
 from knn_gui.learning.inspection.explanation import Explanation, explain
-from knn_gui.learning.inspection.margin import RowLesson, row_lesson
+from knn_gui.learning.inspection.margin import RowLesson, euclidean_start, row_lesson, targets_of
+from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.predictors import build_rule
+from knn_gui.learning.scoring.splits import Split
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.placing import Place, place_in
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.regions import Slice, typical_values
-from knn_gui.learning.view.scene import AxisChoice, Scene, build_scene
+from knn_gui.learning.view.scene import AxisChoice, Scene, build_scene, sheet_search
 from knn_gui.messages import Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -51,8 +57,9 @@ class View:
     explanation: Explanation | None = None  # by the model that gave the vote
     in_volume: Place | None = None
     in_plane: Place | None = None
-    lesson: RowLesson | None = None
     is_tested: bool = False  # whether those are by the model that tested the row
+    kept_from_voting: Ints | None = None  # the rows that train, but not that model; None if there are none
+    lesson: RowLesson | None = None  # about the selected row, or else an example
 
     @property
     def dataset(self) -> Dataset:
@@ -61,6 +68,14 @@ class View:
     @property
     def settings(self) -> Settings:
         return self.chosen.settings
+
+    @property
+    def has_regions(self) -> bool:
+        return (
+            self.section.exists
+            and not self.dataset.needs_more_points
+            and self.settings.k <= len(self.scene.search.rows)
+        )
 
     @property
     def step_number(self) -> int | None:
@@ -93,7 +108,7 @@ class Viewer(QObject):
         self._document, self._selection, self._predictors = document, selection, predictors
         self._request: Request | None = None
         self._dataset: Dataset | None = None
-        self._shown = False
+        self._watchers: set[object] = set()
         trainer.started.connect(self._watch_training)
         document.opened.connect(self._forget)
         for signal in (document.changed, trainer.changed, selection.changed):
@@ -110,8 +125,8 @@ class Viewer(QObject):
         project = self._document.project
         return project.baseline() or project.essentials()
 
-    def set_shown(self, shown: bool) -> None:
-        self._shown = shown
+    def watch(self, watcher: object, watching: bool) -> None:
+        (self._watchers.add if watching else self._watchers.discard)(watcher)
         self._follow()
 
     def choose_axes(self, axes: AxisChoice) -> None:
@@ -154,7 +169,7 @@ class Viewer(QObject):
         elif old.varying != dataset.varying and not can_draw_on(dataset):  # A drawing keeps its sheet.
             self.axes = AxisChoice.suited_to(dataset)
         self._dataset = dataset
-        if not self._shown:
+        if not self._watchers:
             return
         last, experiment = self._request, self.experiment
         if last is None or experiment.metric is not last.experiment.metric:
@@ -174,12 +189,25 @@ class Viewer(QObject):
     def _look(self, request: Request, job: Job) -> View:
         """On a worker thread."""
         experiment, work = request.experiment, job.work
+        if experiment.dataset.needs_more_points:
+            return self._sheet(request)
         chosen = self._predictors.of_all_rows(experiment, work, request.step)
         scene = self._scene(request, chosen, work)
         view = self._with_subject(request, chosen, scene, work)
         view = view or View(request, chosen, scene, Slice(scene, typical_values(experiment.dataset)))
+        if self.side is Side.AFTER and experiment.settings.learner.has_targets:
+            with suppress(Refusal):  # The score says why.
+                view = replace(view, lesson=self._lesson(request, chosen, work))
         self.anticipate(view, job)
         return view
+
+    def _sheet(self, request: Request) -> View:
+        dataset, settings = request.experiment.dataset, request.experiment.settings.euclidean()
+        search = sheet_search(dataset)
+        scene = build_scene(dataset, search, AxisChoice.suited_to(dataset), 1.0)
+        nobody = Split(dataset.labelled[:0], dataset.labelled[:0])
+        chosen = ChosenPredictor(Predictor(search, build_rule(dataset, settings)), settings, None, nobody, None, False)
+        return View(request, chosen, scene, Slice(scene, np.zeros(len(dataset.features))))
 
     def _scene(self, request: Request, chosen: ChosenPredictor, work: Work) -> Scene:
         dataset, search, last = request.experiment.dataset, chosen.predictor.search, self.view
@@ -198,24 +226,39 @@ class Viewer(QObject):
         )
         return build_scene(dataset, search, replace(request.axes, kind=AxisKind.LEARNED), unit, guide, work)
 
+    def _voting(self, request: Request, drawn: ChosenPredictor, row: int | None, work: Work) -> ChosenPredictor:
+        """Until the folds are trained, and in a replay, only the metric of all rows is there to be shown."""
+        experiment = request.experiment
+        is_settled = request.step is None and not (experiment.metric and experiment.test_metrics is None)
+        return self._predictors.for_row(experiment, row, work) if is_settled else drawn
+
     def _with_subject(self, request: Request, drawn: ChosenPredictor, scene: Scene, work: Work) -> View | None:
         if (subject := request.subject) is None:
             return None
-        experiment, predictors, row = request.experiment, self._predictors, row_behind(subject)
-        # Until the folds are trained, and in a replay, only the metric of all rows is there to be shown.
-        is_settled = request.step is None and not (experiment.metric and experiment.test_metrics is None)
-        voting = predictors.for_row(experiment, row, work) if is_settled else drawn
+        dataset, voting = scene.dataset, self._voting(request, drawn, row_behind(subject), work)
         try:
-            case = voting.case(scene.dataset, subject)
+            case = voting.case(dataset, subject)
             explanation = explain(case, work)
         except Refusal:  # The results pane says why.
             return None
-        lesson, final = None, voting.metric if is_settled else experiment.metric
-        if self.side is Side.AFTER and final and final.linear and voting.settings.learner.has_targets:
-            plain = experiment.euclidean()
-            before = predictors.for_row(plain, row, work) if is_settled else predictors.of_all_rows(plain, work)
-            lesson = row_lesson(before.case(scene.dataset, subject), case, final.linear, work)
         in_volume, in_plane = (place_in(scene, each, explanation) for each in (scene.volume, scene.plane))
-        return View(
-            request, drawn, scene, Slice(scene, case.values), explanation, in_volume, in_plane, lesson, voting.is_test
-        )
+        silent = dataset.labelled[~case.may_vote()[dataset.labelled] & (dataset.labelled != row_behind(subject))]
+        section, kept_from_voting = Slice(scene, case.values), silent if len(silent) else None
+        return View(request, drawn, scene, section, explanation, in_volume, in_plane, voting.is_test, kept_from_voting)
+
+    def _lesson(self, request: Request, drawn: ChosenPredictor, work: Work) -> RowLesson | None:
+        experiment, predictors = request.experiment, self._predictors
+        dataset, plain, options = experiment.dataset, experiment.euclidean(), experiment.settings.own_options()
+        everyone, count, push = predictors.of_all_rows(plain, work), int(options["targets"]), options["push"]
+        search = everyone.predictor.search
+        start = predictors.cache.get(("start", search, count, push), lambda: euclidean_start(search, count, push, work))
+        row = request.subject if isinstance(request.subject, int) else start.example
+
+        voting = self._voting(request, drawn, row, work)
+        before = (everyone if voting is drawn else predictors.for_row(plain, row, work)).case(dataset, row)
+        final = experiment.metric if voting is drawn else voting.metric
+        if not len(targets := targets_of(before, count, final.linear if final else None, work)):
+            return None
+        lesson = row_lesson(before, voting.case(dataset, row) if voting.metric else None, targets, start.margin, work)
+        is_at_start = final and final.linear and final.linear.before and request.step == 0
+        return replace(lesson, after=lesson.before) if is_at_start else lesson

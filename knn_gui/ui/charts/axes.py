@@ -1,4 +1,4 @@
-"""Axes, lines with their names on them, and bars, for the figures."""
+"""Axes, lines with their key, and bars, for the figures."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.ui.charts.figure import CENTER, LEFT, RIGHT, fill, stroke, width_of, write
+from knn_gui.ui.charts.figure import CENTER, LEFT, RIGHT, Align, fill, stroke, width_of, write
 from knn_gui.ui.common.theme import blend, scaled, theme
 
 Ticks = Sequence[tuple[float, str]]
@@ -31,13 +31,29 @@ class Scale:
     ticks: Ticks
     title: str = ""
     logarithmic: bool = False
+    knee: float | None = None  # Above it the scale turns logarithmic, so that it can hold both 0 and a steep peak.
 
     @staticmethod
     def up_to(high: float, text: Callable[[float], str], title: str = "", most: int = 4) -> "Scale":
         return Scale(0, high, [(value, text(value)) for value in round_values(0, high, most)], title)
 
+    @staticmethod
+    def holding(highest: float, usual: float, text: Callable[[float], str]) -> "Scale":
+        """From 0. A few values far above the `usual` ones must not flatten those."""
+        if highest <= 3 * usual or usual <= 0:
+            return Scale.up_to(1.08 * highest, text)
+        knee = usual / 3
+        powers = range(math.floor(math.log10(knee)), math.ceil(math.log10(highest)) + 1)
+        sizes = (1, 3) if len(powers) < 5 else (1,)
+        values = [value for power in powers for size in sizes if knee <= (value := size * 10.0**power) <= 1.2 * highest]
+        return Scale(0, 1.2 * highest, [(value, text(value)) for value in (0, *values)], knee=knee)
+
     def share(self, values: Floats | Ints | float) -> Floats:
-        warp = np.log if self.logarithmic else np.asarray
+        def warp(values: Floats | Ints | float) -> Floats:
+            if self.knee:
+                return np.asarray(np.arcsinh(np.divide(values, self.knee)))
+            return np.asarray(np.log(values) if self.logarithmic else values)
+
         return np.asarray((warp(values) - warp(self.low)) / (warp(self.high) - warp(self.low)))
 
     def value(self, share: float) -> float:
@@ -46,21 +62,31 @@ class Scale:
         return self.low + share * (self.high - self.low)
 
 
-class Axes:
-    """Drawn as it is made. `box` is what is left for the data."""
+@dataclass(frozen=True, eq=False)
+class Line:
+    name: str
+    xs: Floats | Ints
+    ys: Floats | Ints
+    color: str | QColor
+    dashed: bool = False
 
-    def __init__(self, painter: QPainter, area: QRectF, across: Scale, up: Scale) -> None:
+
+class Axes:
+    """Drawn as it is made, with its lines, of which the first lies on top. `box` is what is left for the data."""
+
+    def __init__(self, painter: QPainter, area: QRectF, across: Scale, up: Scale, lines: Sequence[Line] = ()) -> None:
         self._painter, self.across, self.up = painter, across, up
-        line = scaled(16)
+        line, area = scaled(16), _below_key(painter, area, lines)
         left = max((width_of(painter, text) for _, text in up.ticks), default=0) + 6 + (line if up.title else 0)
         box = self.box = area.adjusted(left, line / 2 + 2, -line, -line * (1 + bool(across.title)) - 4)
-        self._taken: list[QRectF] = []
-        self._lines: list[Floats] = []
+        reached = math.inf
         for value, text in up.ticks:
             y = self.at(across.low, value).y()
             stroke(painter, blend(theme().line, 0.7))
             painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y))
-            write(painter, QRectF(area.left(), y - line / 2, left - 6, line), text, theme().muted, RIGHT)
+            if y < reached:
+                write(painter, QRectF(area.left(), y - line / 2, left - 6, line), text, theme().muted, RIGHT)
+                reached = y - 0.8 * line
         reached = -math.inf
         for value, text in across.ticks:
             x, width = self.at(value, up.low).x(), width_of(painter, text)
@@ -71,57 +97,47 @@ class Axes:
             painter, QRectF(area.left(), area.bottom() - line, area.width(), line), across.title, theme().muted, CENTER
         )
         write_upright(painter, QRectF(area.left(), area.top(), line, area.height() - line), up.title)
+        for each in reversed(lines):
+            stroke(painter, each.color, 1.5 if each.dashed else 2, each.dashed)
+            places = self.places(each.xs, each.ys)[:: 1 + len(each.xs) // 2000]
+            painter.drawPolyline(QPolygonF([QPointF(*place) for place in places]))
 
     def at(self, x: float, y: float) -> QPointF:
         return QPointF(*self.places(np.array([x]), np.array([y]))[0])
 
     def places(self, xs: Floats | Ints, ys: Floats | Ints) -> Floats:
         box = self.box
-        across, up = self.across.share(xs).clip(-1, 2), self.up.share(ys).clip(-1, 2)
+        across, up = self.across.share(xs), self.up.share(ys)
         return np.column_stack([box.left() + across * box.width(), box.bottom() - up * box.height()])
 
     def x_at(self, point: QPointF) -> float:
         return self.across.value(min(1.0, max(0.0, (point.x() - self.box.left()) / self.box.width())))
-
-    def line(self, xs: Floats | Ints, ys: Floats | Ints, color: str | QColor, dashed: bool = False) -> Floats:
-        places = self.places(xs, ys)[:: 1 + len(xs) // 2000]
-        self._painter.save()
-        self._painter.setClipRect(self.box.adjusted(-3, -3, 3, 3))
-        stroke(self._painter, color, 1.5 if dashed else 2, dashed)
-        self._painter.drawPolyline(QPolygonF([QPointF(*place) for place in places]))
-        self._painter.restore()
-        self._lines.append(places)
-        return places
-
-    def name(self, places: Floats, text: str, color: str | QColor, along: float, above: bool = True) -> None:
-        """Beside the line, near that share of the width, where the fewest lines and no other name are in the way."""
-        box, height = self.box, scaled(15)
-        width = min(width_of(self._painter, text, strong=True), box.width())
-        spots = []
-        for shift in (0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45, 0.6, -0.6):
-            left = min(max(box.left() + (along + shift) * box.width() - width / 2, box.left()), box.right() - width)
-            ys = np.interp(np.linspace(left, left + width, 24), places[:, 0], places[:, 1])
-            for top in (ys.min() - height - 1, ys.max() + 1)[:: 1 if above else -1]:
-                spots.append(QRectF(left, min(max(top, box.top() - height / 2), box.bottom() - height), width, height))
-        if free := [spot for spot in spots if not any(spot.intersects(other) for other in self._taken)]:
-            self._taken.append(min(free, key=self._crossings))
-            write(self._painter, self._taken[-1], text, color, CENTER, strong=True)
-
-    def _crossings(self, spot: QRectF) -> int:
-        xs = np.linspace(spot.left(), spot.right(), 24)
-        heights = (np.interp(xs, places[:, 0], places[:, 1]) for places in self._lines)
-        return sum(bool(ys.min() < spot.bottom() - 2 and ys.max() > spot.top() + 2) for ys in heights)
 
     def mark_x(self, x: float) -> None:
         stroke(self._painter, theme().ink, 1, dashed=True)
         self._painter.drawLine(self.at(x, self.up.low), self.at(x, self.up.high))
 
 
-def write_upright(painter: QPainter, place: QRectF, text: str) -> None:
+def _below_key(painter: QPainter, area: QRectF, lines: Sequence[Line]) -> QRectF:
+    """The names stand above the chart, where no line can cross them."""
+    height, sample = scaled(16), scaled(14)
+    x, bottom = area.right(), area.top()
+    for line in (line for line in lines if line.name):
+        width = min(width_of(painter, line.name), area.width() - sample - 4)
+        if x + sample + 4 + width > area.right():
+            x, bottom = area.left(), bottom + height
+        stroke(painter, line.color, 1.5 if line.dashed else 2, line.dashed)
+        painter.drawLine(QPointF(x, bottom - height / 2), QPointF(x + sample, bottom - height / 2))
+        write(painter, QRectF(x + sample + 4, bottom - height, width, height), line.name, theme().ink)
+        x += sample + 4 + width + scaled(12)
+    return area.adjusted(0, bottom - area.top(), 0, 0)
+
+
+def write_upright(painter: QPainter, place: QRectF, text: str, align: Align = CENTER) -> None:
     painter.save()
     painter.translate(place.bottomLeft())
     painter.rotate(-90)
-    write(painter, QRectF(0, 0, place.height(), place.width()), text, theme().muted, CENTER)
+    write(painter, QRectF(0, 0, place.height(), place.width()), text, theme().muted, align)
     painter.restore()
 
 

@@ -10,6 +10,7 @@ from knn_gui.learning.scoring.score import Score
 from knn_gui.ui.charts.axes import write_upright
 from knn_gui.ui.charts.figure import ARROWS, CENTER, LEFT, RIGHT, Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.grid import Cell, Grid, class_cell
+from knn_gui.ui.common.symbols import draw_symbol
 from knn_gui.ui.common.theme import Size, blend, font, scaled, theme
 from knn_gui.ui.common.words import percent, tooltip
 
@@ -51,31 +52,29 @@ class ConfusionChart(Figure):
             return
         count, line = len(self._shown), scaled(16)
         names = [score.dataset.classes[at] for at in self._shown]
+        marker = scaled(13)
         widest = max(width_of(painter, name) for name in names)
-        left = min(widest, 0.28 * area.width()) + 6 + line
+        left = min(widest, 0.25 * area.width()) + 6 + line + marker
         upright = widest > (area.width() - left) / count and widest > line
-        top = (min(widest, 0.22 * area.height()) if upright else line) + 2 + line
+        top = (min(widest, 0.25 * area.height()) if upright else line) + 2 + line + marker
         self._box = area.adjusted(left, top, 0, -2)
         self._box.setWidth(min(self._box.width(), count * scaled(130)))
         self._box.setHeight(min(self._box.height(), count * scaled(100)))
         write(painter, QRectF(self._box.left(), area.top(), self._box.width(), line), tr("gets"), theme().muted, CENTER)
         write_upright(painter, QRectF(area.left(), self._box.top(), line, self._box.height()), tr("is"))
-        for at, name in enumerate(names):
+        for at, (label, name) in enumerate(zip(self._shown.tolist(), names, strict=True)):
             cell = self.cell(at, at)
+            size = min(scaled(8), 0.8 * cell.height(), 0.8 * cell.width())
+            draw_symbol(painter, QPointF(self._box.left() - marker / 2 - 1, cell.center().y()), label, size)
+            draw_symbol(painter, QPointF(cell.center().x(), self._box.top() - marker / 2 - 1), label, size)
             if at % (1 + int(scaled(10) / cell.height())) == 0:
-                beside = QRectF(area.left() + line, cell.top(), left - line - 6, cell.height())
+                beside = QRectF(area.left() + line, cell.top(), left - line - marker - 4, cell.height())
                 write(painter, beside, name, theme().ink, RIGHT)
-            if not upright and at % (1 + int((widest - 2) / cell.width())):
-                continue
-            if not upright:
-                above = QRectF(cell.center().x() - widest / 2, area.top() + line, widest, line)
-                write(painter, above, name, theme().ink, CENTER)
-            elif at % (1 + int(scaled(10) / cell.width())) == 0:
-                painter.save()
-                painter.translate(cell.left(), self._box.top() - 3)
-                painter.rotate(-90)
-                write(painter, QRectF(0, 0, top - line - 3, cell.width()), name, theme().ink, LEFT)
-                painter.restore()
+            above = QRectF(cell.left(), area.top() + line, cell.width(), top - line - marker - 2)
+            if upright and at % (1 + int(scaled(10) / cell.width())) == 0:
+                write_upright(painter, above, name, LEFT)
+            elif not upright and at % (1 + int((widest - 2) / cell.width())) == 0:
+                write(painter, above.adjusted(-line, 0, line, 0), name, theme().ink, CENTER)
         self._draw_cells(painter, score)
 
     def _draw_cells(self, painter: QPainter, score: Score) -> None:

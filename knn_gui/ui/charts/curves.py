@@ -9,7 +9,7 @@ from knn_gui.language import tr
 from knn_gui.learning.scoring.curves import Curve
 from knn_gui.learning.scoring.score import Score
 from knn_gui.session.results.scorer import Results
-from knn_gui.ui.charts.axes import Axes, Scale
+from knn_gui.ui.charts.axes import Axes, Line, Scale
 from knn_gui.ui.charts.figure import CENTER, Figure, stroke, write
 from knn_gui.ui.common.sentences import baseline_title
 from knn_gui.ui.common.theme import blend, scaled, theme
@@ -54,9 +54,11 @@ class TradeChart(Figure):
             xs, ys, size = curve.false_rate, curve.recall, curve.roc_area
             now = (flagged - hits) / curve.false_alarms[-1], recall
             chance = np.array([0.0, 1.0])
-        axes = self.axes = Axes(painter, area, Scale(0, 1, _SHARES, titles[0]), Scale(0, 1, _SHARES, titles[1]))
-        axes.line(np.array([0.0, 1.0]), chance, blend(theme().muted, 0.5), dashed=True)
-        axes.name(axes.line(xs, ys, theme().accent), tr("area {area:.3f}", area=size), theme().accent, 0.5, above=False)
+        lines = [
+            Line(tr("area {area:.3f}", area=size), xs, ys, theme().accent),
+            Line(tr("guessing"), np.array([0.0, 1.0]), chance, blend(theme().muted, 0.5), dashed=True),
+        ]
+        axes = self.axes = Axes(painter, area, Scale(0, 1, _SHARES, titles[0]), Scale(0, 1, _SHARES, titles[1]), lines)
         self._places = axes.places(xs, ys)
         stroke(painter, theme().accent, 2.5)
         painter.setBrush(blend(theme().paper, 1))
@@ -91,29 +93,24 @@ class KChart(Figure):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if (results := self._results) is None:
             return
-        lines = [(results.cost_by_k, tr("tested rows"), theme().accent, False, 0.45)]
-        if self._training is not None:
-            lines.append((self._training, tr("training rows"), theme().muted, True, 0.3))
-        if results.baseline_by_k is not None:
-            lines.append(
-                (results.baseline_by_k, baseline_title(results), blend(theme().muted, 0.6).name(), False, 0.75)
-            )
-        most = max(2, len(results.cost_by_k))
-        ticks = [(k, f"{k:,}") for k in (1, 3, 10, 30, 100, 300, 1000, 10_000) if k <= most]
-        # Where nearly every row votes the error soars, which would flatten the part that matters.
-        shown = max(30, results.score.settings.k)
-        highest = 1.12 * max(0.01, *(float(min(values.max(), 2 * values[:shown].max())) for values, *_ in lines))
-        up = Scale.up_to(
-            highest, (lambda share: f"{100 * share:.3g}%") if results.score.costs is None else "{:.3g}".format
-        )
-        axes = self.axes = Axes(painter, area, Scale(1, most, ticks, "k", logarithmic=True), up)
-        axes.mark_x(results.score.settings.k)
-        drawn = [
-            axes.line(np.arange(1, len(values) + 1), values, color, dashed)
-            for values, _, color, dashed, _ in reversed(lines)
+        curves = [
+            (tr("tested rows"), results.cost_by_k, theme().accent, False),
+            (tr("training rows"), self._training, theme().muted, True),
+            (baseline_title(results), results.baseline_by_k, blend(theme().muted, 0.6).name(), False),
         ]
-        for places, (_, name, color, dashed, along) in zip(reversed(drawn), lines, strict=True):
-            axes.name(places, name, color, along, above=not dashed)
+        lines = [
+            Line(name, np.arange(1, len(ys) + 1), ys, color, dashed)
+            for name, ys, color, dashed in curves
+            if ys is not None
+        ]
+        most, k = max(2, *(len(line.xs) for line in lines)), results.score.settings.k
+        ticks = [(each, f"{each:,}") for each in (1, 3, 10, 30, 100, 300, 1000, 10_000) if each <= most]
+        # Where nearly every row votes the error soars, which would flatten the part that matters.
+        highest, usual = (max(0.01, *(float(line.ys[:end].max()) for line in lines)) for end in (most, max(30, k)))
+        text = (lambda share: f"{100 * share:.3g}%") if results.score.costs is None else "{:.3g}".format
+        up = Scale.holding(highest, usual, text)
+        self.axes = Axes(painter, area, Scale(1, most, ticks, "k", logarithmic=True), up, lines)
+        self.axes.mark_x(k)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.axes and event.button() == Qt.MouseButton.LeftButton:

@@ -1,5 +1,7 @@
 """The base of every flat drawing. It draws itself at any size, on the screen or into a PNG, SVG or PDF file."""
 
+from collections.abc import Generator
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from knn_gui.learning.settings import Settings
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import described
+from knn_gui.ui.common.words import tooltip
 
 Align = Qt.AlignmentFlag
 LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
@@ -31,7 +34,24 @@ class Drawable:
         return None
 
     def classes_shown(self) -> list[tuple[int, str]]:
+        """NONE stands for the hollow rows."""
         return []
+
+    @property
+    def is_animated(self) -> bool:
+        return False
+
+    def frames(self) -> Generator[int | None, None, None]:
+        """Goes to each frame, and yields its milliseconds; or None, to be asked again. Closing it puts all back."""
+        yield from ()
+
+
+class _Painter(QPainter):
+    """Notes the texts that had to be cut, and where they stand."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.cut_texts: list[tuple[QRectF, str]] = []
 
 
 class Figure(QWidget, Drawable):
@@ -41,6 +61,7 @@ class Figure(QWidget, Drawable):
         self.title, self.subtitle = title, ""
         self.hint = ""  # says how to work it, and so stays out of files
         self.for_file = False
+        self.cut_texts: list[tuple[QRectF, str]] = []  # as last painted; each is whole in a tooltip
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(scaled(120), scaled(90))
 
@@ -59,12 +80,16 @@ class Figure(QWidget, Drawable):
         self.repaint()  # The places that the mouse looks for are those on the screen again.
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        painter = _Painter(self)
+        with painter:
             self._draw_all(painter, QRectF(self.rect()))
+        self.cut_texts = painter.cut_texts
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), self.tip_at(QPointF(event.pos())) or self.toolTip(), self)
+            at = QPointF(event.pos())
+            whole = next((tooltip(text) for place, text in self.cut_texts if place.contains(at)), "")
+            QToolTip.showText(event.globalPos(), self.tip_at(at) or whole or self.toolTip(), self)
             return True
         return super().event(event)
 
@@ -75,9 +100,7 @@ class Figure(QWidget, Drawable):
         below = " ".join(filter(None, [self.subtitle, "" if self.for_file else self.hint]))
         for text, color, size in ((self.title, theme().ink, Size.BODY), (below, theme().muted, Size.SMALL)):
             if text:
-                line = QRectF(area.left(), area.top(), area.width(), scaled(19))
-                write(painter, line, text, color, LEFT, size, strong=size is Size.BODY)
-                area.setTop(line.bottom())
+                area.setTop(area.top() + write_lines(painter, area, text, color, size, strong=size is Size.BODY))
         painter.setFont(font(Size.SMALL))
         self.draw(painter, area)
         painter.restore()
@@ -92,11 +115,30 @@ def write(
     size: Size = Size.SMALL,
     strong: bool = False,
 ) -> None:
-    """One line of plain text, cut to fit."""
+    """One line of plain text. It is cut in the middle to fit, since long names often differ only at the end."""
     painter.setFont(font(size, strong))
     painter.setPen(QColor(color))
-    line = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, int(place.width()) + 1)
+    whole = " ".join(text.split())
+    line = painter.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideMiddle, int(place.width()) + 1)
     painter.drawText(place, align | Qt.TextFlag.TextDontClip, line)
+    if line != whole and isinstance(painter, _Painter):
+        painter.cut_texts.append((painter.transform().mapRect(place), whole))
+
+
+def write_lines(
+    painter: QPainter, area: QRectF, text: str, color: str | QColor, size: Size = Size.SMALL, strong: bool = False
+) -> float:
+    """Plain text, wrapped, at the top of the area. Returns the height that it took."""
+    painter.setFont(font(size, strong))
+    painter.setPen(QColor(color))
+    flags, gap = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, scaled(2)
+    painter.drawText(area.translated(0, gap), flags, text)
+    return painter.boundingRect(area, flags, text).height() + 2 * gap
+
+
+def sharpness(painter: QPainter) -> float:
+    """Pixels to a unit of the page, for a part of a file that is an image. A vector file may be enlarged."""
+    return max(2.0, painter.deviceTransform().m11())
 
 
 def width_of(painter: QPainter, text: str, size: Size = Size.SMALL, strong: bool = False) -> float:

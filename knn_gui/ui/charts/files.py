@@ -1,30 +1,68 @@
-"""A drawing as the bytes of a PNG, SVG or PDF file, with its caption and its classes below it."""
+"""A drawing as the bytes of a PNG, SVG, PDF or GIF file, with its title, its classes and its caption."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 
-from knn_gui.ui.charts.figure import Drawable, write
-from knn_gui.ui.common.symbols import blank_image, draw_symbol, png_bytes
+from knn_gui.data.values.categories import NONE
+from knn_gui.ui.charts.figure import Drawable, write, write_lines
+from knn_gui.ui.common.symbols import Style, blank_image, draw_symbol, png_bytes
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.words import shortened
+from knn_gui.work import Work
 
-RATIO = 2  # pixels of an image to one on the page
 MARGIN = 12
+PAGE = 800, 450  # A larger picture is this page enlarged, so that its words stay legible on a slide.
 
 
-def as_image(drawing: Drawable, size: QSize, caption: str) -> QImage:
-    image = blank_image(size.width(), size.height(), RATIO)
+@dataclass(frozen=True)
+class Page:
+    size: QSize  # in pixels
+    caption: str = ""
+    title: str = ""
+    zoom: float | None = None  # of the words and markers; by the size unless it is given
+
+    @property
+    def scale(self) -> float:
+        fitting = min(self.size.width() / scaled(PAGE[0]), self.size.height() / scaled(PAGE[1]))
+        return self.zoom or max(fitting, 100 / scaled(100))
+
+
+def as_image(drawing: Drawable, page: Page) -> QImage:
+    image = blank_image(page.size.width(), page.size.height(), 1)
     with QPainter(image) as painter:
-        _draw_page(painter, drawing, size, caption)
+        _draw_page(painter, drawing, page)
     return image
 
 
-def as_file(drawing: Drawable, size: QSize, caption: str, suffix: str) -> bytes:
+def as_gif(frames: Sequence[tuple[QImage, int]], work: Work) -> bytes:
+    """Each frame has its milliseconds. It may run on a worker."""
+    from PIL import Image
+
+    def picture(image: QImage) -> Image.Image:
+        return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
+
+    # One palette for all frames lets each store only what changed.
+    ends = np.vstack([np.asarray(picture(frames[at][0])) for at in (0, -1)])
+    palette, pictures = Image.fromarray(ends).quantize(255, Image.Quantize.MAXCOVERAGE), []
+    for done, (image, _) in enumerate(frames):
+        work.progress(done / len(frames))
+        pictures.append(picture(image).quantize(palette=palette, dither=Image.Dither.NONE))
+    buffer, durations = io.BytesIO(), [milliseconds for _, milliseconds in frames]
+    pictures[0].save(buffer, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
+    return buffer.getvalue()
+
+
+def as_file(drawing: Drawable, page: Page, suffix: str) -> bytes:
     if suffix == ".png":
-        return png_bytes(as_image(drawing, size, caption))
+        return png_bytes(as_image(drawing, page))
     from PySide6.QtSvg import QSvgGenerator
 
-    buffer = QBuffer()
+    size, buffer = page.size, QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     device: QSvgGenerator | QPdfWriter
     if suffix == ".svg":
@@ -40,28 +78,32 @@ def as_file(drawing: Drawable, size: QSize, caption: str, suffix: str) -> bytes:
         device.setPageMargins(QMarginsF())
     device.setResolution(96)
     with QPainter(device) as painter:
-        _draw_page(painter, drawing, size, caption)
+        _draw_page(painter, drawing, page)
     return bytes(buffer.data().data())
 
 
-def _draw_page(painter: QPainter, drawing: Drawable, size: QSize, caption: str) -> None:
-    painter.fillRect(QRect(0, 0, size.width(), size.height()), QColor(theme().paper))
+def _draw_page(painter: QPainter, drawing: Drawable, page: Page) -> None:
+    painter.fillRect(QRect(QPoint(), page.size), QColor(theme().paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    metrics, line, width = QFontMetrics(font(Size.SMALL)), scaled(18), size.width() - 2 * MARGIN
+    painter.scale(page.scale, page.scale)
+    area = QRectF(QPointF(), QSizeF(page.size) / page.scale).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+    if page.title:
+        area.setTop(area.top() + write_lines(painter, area, page.title, theme().ink, Size.TITLE, strong=True) + 4)
+
+    metrics, line = QFontMetrics(font(Size.SMALL)), scaled(18)
     entries, x, y = [], 0, 0
     for label, name in drawing.classes_shown()[:60]:
         length = metrics.horizontalAdvance(shortened(name, 30)) + line + 12
-        x, y = (0, y + line) if x and x + length > width else (x, y)
+        x, y = (0, y + line) if x and x + length > area.width() else (x, y)
         entries.append((label, shortened(name, 30), QRectF(MARGIN + x + line, y, length, line)))
         x += length
-    caption = " ".join(filter(None, [drawing.caption(), caption]))
-    words = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, caption).height() if caption else 0
-    bottom = size.height() - MARGIN - words - (y + line if entries else 0)
-    drawing.draw_for_file(painter, QRectF(MARGIN, MARGIN, width, max(60, bottom - MARGIN - 4)))
+    words = metrics.boundingRect(area.toRect(), Qt.TextFlag.TextWordWrap, page.caption).height() if page.caption else 0
+    bottom = area.bottom() - words - (y + line if entries else 0)
+
+    drawing.draw_for_file(painter, QRectF(area.left(), area.top(), area.width(), max(60, bottom - area.top() - 4)))
     for label, name, place in entries:
         place.translate(0, bottom)
-        draw_symbol(painter, QPointF(place.left() - line / 2, place.center().y()), label, line / 2)
+        style = Style.HOLLOW if label == NONE else Style.SOLID
+        draw_symbol(painter, QPointF(place.left() - line / 2, place.center().y()), label, line / 2, style)
         write(painter, place, name, theme().ink)
-    painter.setFont(font(Size.SMALL))
-    painter.setPen(QColor(theme().muted))
-    painter.drawText(QRectF(MARGIN, size.height() - MARGIN - words, width, words), Qt.TextFlag.TextWordWrap, caption)
+    write_lines(painter, area.adjusted(0, area.height() - words, 0, 0), page.caption, theme().muted)

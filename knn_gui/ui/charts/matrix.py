@@ -7,7 +7,8 @@ from PySide6.QtGui import QImage, QPainter
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.lesson import MetricLesson
-from knn_gui.ui.charts.figure import CENTER, RIGHT, Figure, fill, width_of, write
+from knn_gui.ui.charts.axes import write_upright
+from knn_gui.ui.charts.figure import CENTER, LEFT, RIGHT, Figure, fill, width_of, write, write_lines
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail
 from knn_gui.ui.common.words import tooltip
@@ -40,12 +41,24 @@ class MatrixChart(Figure):
                 draw_thumbnail(painter, place, _signed_image(picture))
             self._box = QRectF()
             return
-        kept = self._kept = np.argsort(-lesson.weights, kind="stable")[: max(2, int(area.height() / scaled(13)))]
+        count = min(len(lesson.names), max(2, int(0.7 * min(area.height(), area.width()) / scaled(15))))
+        kept = self._kept = np.argsort(-lesson.weights, kind="stable")[:count]
         matrix, names = lesson.matrix[np.ix_(kept, kept)], [lesson.names[at] for at in kept]
-        left = min(max(width_of(painter, name) for name in names), 0.45 * area.width()) + 6
-        height = min(area.height() / len(kept), scaled(40))
-        width = min((area.width() - left) / len(kept), scaled(60))
-        self._box = QRectF(area.left() + left, area.top(), width * len(kept), height * len(kept))
+        if count < len(lesson.names):
+            note = tr("The {count} weightiest rows and columns.", count=count)
+            area.setTop(area.top() + write_lines(painter, area, note, theme().muted))
+        widest = max(width_of(painter, name) for name in names)
+        left = min(widest, 0.35 * area.width()) + 6
+        width = min((area.width() - left) / count, scaled(90))
+        top = min(widest, 0.3 * area.height()) + 4 if widest > width else scaled(18)
+        height = min((area.height() - top) / count, scaled(70))
+        self._box = QRectF(area.left() + left, area.top() + top, width * count, height * count)
+        for at, name in enumerate(names):
+            above = QRectF(self._box.left() + at * width, area.top(), width, top - 3)
+            if widest > width:
+                write_upright(painter, above, name, LEFT)
+            else:
+                write(painter, above, name, theme().muted, CENTER)
         largest = float(np.abs(matrix).max()) or 1.0
         texts = [
             [f"{value:.3g}" if abs(value) < 1000 else f"{value:,.0f}" for value in line] for line in matrix.tolist()
@@ -53,7 +66,11 @@ class MatrixChart(Figure):
         has_room = len(kept) <= 8 and all(width_of(painter, text) < width for line in texts for text in line)
         for line, name in enumerate(names):
             write(
-                painter, QRectF(area.left(), area.top() + line * height, left - 6, height), name, theme().muted, RIGHT
+                painter,
+                QRectF(area.left(), self._box.top() + line * height, left - 6, height),
+                name,
+                theme().muted,
+                RIGHT,
             )
             for at, value in enumerate(matrix[line].tolist()):
                 cell = QRectF(self._box.left() + at * width, self._box.top() + line * height, width - 1, height - 1)

@@ -8,7 +8,7 @@ from knn_gui.arrays import Floats
 from knn_gui.language import tr
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.settings import Settings
-from knn_gui.ui.charts.axes import Axes, Scale, round_values
+from knn_gui.ui.charts.axes import Axes, Line, Scale, round_values
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.theme import blend, theme
 from knn_gui.ui.common.words import tooltip
@@ -30,17 +30,16 @@ class _StepChart(Figure):
         assert self.learned is not None
         return np.array([getattr(step, name) for step in self.learned.history], float)
 
-    def axes(self, painter: QPainter, area: QRectF, highest: float) -> tuple[Axes, Floats]:
+    def line(self, name: str, values: Floats, color: str, dashed: bool = False) -> Line:
         assert self.learned is not None
-        numbers = self.learned.first_number + np.arange(len(self.learned.history), dtype=float)
-        last = max(1.0, numbers[-1])
-        across = Scale(
-            0, last, [(value, f"{value:g}") for value in round_values(0, last, 4) if value % 1 == 0], tr("step")
-        )
-        axes = Axes(painter, area, across, Scale.up_to(highest, "{:,.6g}".format, most=3))
+        return Line(name, self.learned.first_number + np.arange(len(values)), values, color, dashed)
+
+    def plot(self, painter: QPainter, area: QRectF, up: Scale, lines: list[Line]) -> None:
+        last = max(1.0, float(lines[0].xs[-1]))
+        ticks = [(value, f"{value:g}") for value in round_values(0, last, 5) if value % 1 == 0]
+        axes = Axes(painter, area, Scale(0, last, ticks, tr("step")), up, lines)
         if self.step is not None:
-            axes.mark_x(self.learned.first_number + self.step)
-        return axes, numbers
+            axes.mark_x(float(lines[0].xs[min(self.step, len(lines[0].xs) - 1)]))
 
 
 class CostChart(_StepChart):
@@ -65,19 +64,13 @@ class CostChart(_StepChart):
         costs, pulls, bounds = (
             self.values(name) * self.settings.squared_unit for name in ("objective", "pull", "bound")
         )
-        # The first steps can cost many times the optimum, which would flatten the rest.
-        axes, steps = self.axes(painter, area, max(1e-9, 1.08 * min(costs.max(), 2.5 * costs[-1])))
-        lines = [(costs, tr("cost"), theme().accent, False, 0.3)]
-        if self.settings.learner.has_bound:
-            lines.append((bounds, tr("proven lowest"), theme().muted, True, 0.75))
+        lines = [self.line(tr("cost"), costs, theme().accent)]
         if self.settings.learner.has_targets and np.isfinite(pulls).all():
-            lines += [
-                (pulls, tr("pull"), theme().ink, False, 0.45),
-                (costs - pulls, tr("push"), blend(theme().accent, 0.55).name(), False, 0.8),
-            ]
-        drawn = [axes.line(steps, values, color, dashed) for values, _, color, dashed, _ in lines]
-        for places, (_, name, color, dashed, along) in zip(drawn, lines, strict=True):
-            axes.name(places, name, color, along, above=not dashed and name != tr("push"))
+            lines.append(self.line(tr("pull"), pulls, theme().ink))
+            lines.append(self.line(tr("push"), costs - pulls, blend(theme().accent, 0.45).name()))
+        if self.settings.learner.has_bound:
+            lines.append(self.line(tr("proven lowest"), bounds.clip(min=0), theme().muted, dashed=True))
+        self.plot(painter, area, Scale.holding(max(1e-9, costs.max()), costs[-1], "{:,.6g}".format), lines)
 
 
 class ImpostorChart(_StepChart):
@@ -98,5 +91,5 @@ class ImpostorChart(_StepChart):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.learned is not None and np.isfinite(counts := self.values("crowded_rows")).all():
-            axes, steps = self.axes(painter, area, max(3.0, 1.08 * counts.max()))
-            axes.line(steps, counts, theme().accent)
+            up = Scale.up_to(max(3.0, 1.08 * counts.max()), "{:,.6g}".format, most=3)
+            self.plot(painter, area, up, [self.line("", counts, theme().accent)])

@@ -64,6 +64,7 @@ class Actions(QObject):
         self.export_cleaned = _add(menu, tr("The cleaned table…"))
         self.report = _add(menu, tr("A report…"))
         self.save_image_menu = menu.addMenu(tr("A picture of"))
+        self.save_animation = _add(menu, tr("The learning, as an animation…"))
         self.notebook = _add(menu, tr("A Python notebook…"))
         self.learned_menu = menu.addMenu(tr("The learned metric"))
         self.export_l = _add(self.learned_menu, tr("The map L…"))
@@ -130,7 +131,9 @@ class Actions(QObject):
         self.reset_view = _add(menu, tr("Reset view"), "Ctrl+0", tr("Undo any turning and zooming."))
         self.zoom_in = _add(menu, tr("Zoom to the selection"), "Ctrl+J")
         menu.addSeparator()
-        self.present = _add(menu, tr("Present"), "F11", tr("Show this page on the whole screen, in large type (F11)."))
+        self.present = _add(
+            menu, tr("Present"), "F11", tr("The whole screen, large type, and only what a lesson needs (F11).")
+        )
         self.panels_menu = menu.addMenu(tr("Panels"))
         self.reset_layout = _add(menu, tr("Reset layout"))
         self.themes = _group(menu.addMenu(tr("Theme")), {name: tr(title) for name, title in THEME_TITLES.items()})

@@ -22,7 +22,7 @@ from knn_gui.session.exporter import project_beside
 from knn_gui.session.results.listing import Query
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.figure import Drawable
-from knn_gui.ui.charts.files import as_file, as_image
+from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.commands.report import ReportContents, report_html
@@ -30,8 +30,10 @@ from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.dialogs.saving import PictureDialog, ReportDialog, RowsDialog, ask_where_to_save, may_replace
+from knn_gui.ui.dialogs.picture import PictureDialog
+from knn_gui.ui.dialogs.saving import ReportDialog, RowsDialog, ask_where_to_save, may_replace
 from knn_gui.ui.scatter.canvas import Canvas
+from knn_gui.ui.scatter.pair import Pair
 from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.work import Work
 
@@ -158,53 +160,55 @@ class Exporting(QObject):
 
         def write(contents: ReportContents) -> None:
             html = report_html(session, contents, present(self._window, Exporting)._scatter, command)
-            session.exporter.content(path, html.encode(errors="replace"))
+            session.exporter.content(path, lambda _: html.encode(errors="replace"))
 
         importance = None if known.stale else known.result
         session.exporter.lane.enqueue(lambda job: ReportContents.of(results, importance, job.work), write)
 
     def _list_plots(self) -> None:
         for menu, act in (
-            (self._actions.save_image_menu, self._save_image),
+            (self._actions.save_image_menu, self.save_image),
             (self._actions.copy_image_menu, self._copy_image),
         ):
             menu.clear()
             plots = list(filter(QWidget.isVisible, _plots(self._window)))
-            names = [plot.accessibleName() for plot in plots]
-            for at, plot in enumerate(plots):
-                side = tr("right side") if names[at] in names[:at] else tr("left side")
-                menu.addAction(
-                    names[at] if names.count(names[at]) == 1 else f"{names[at]} ({side})", partial(act, plot)
-                )
+            for plot in plots:
+                menu.addAction(plot.accessibleName(), partial(act, plot))
             if not plots:
                 menu.addAction(tr("(none)")).setEnabled(False)
 
     def _offer_image(self) -> None:
         plot, menu = self.sender(), QMenu(self._window)
+        pair = self._window.findChild(Pair)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(tr("Copy the picture"), partial(self._copy_image, plot))
-        menu.addAction(tr("Save the picture…"), partial(self._save_image, plot))
+        menu.addAction(tr("Save the picture…"), partial(self.save_image, plot))
+        if pair and pair.saves and pair.isVisible():
+            menu.addAction(tr("Save before and after…"), partial(self.save_image, pair))
+            menu.addAction(self._actions.save_animation)
         menu.popup(QCursor.pos())
 
     def _caption(self, plot: Drawable) -> str:
         document, results = self._session.document, self._session.scorer.results
         settings = plot.settings_shown() or (results.score.settings if results else document.settings)
-        return f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.validation.title()}"
+        about = f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.validation.title()}"
+        return f"{plot.caption()} {about}".strip()
 
     def _copy_image(self, plot: object) -> None:
         assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
-        image = as_image(plot, plot.size().expandedTo(QSize(480, 360)), self._caption(plot))
-        image.setDevicePixelRatio(1)
-        QApplication.clipboard().setImage(image)
+        page = Page(plot.size().expandedTo(QSize(480, 360)) * 2, self._caption(plot), zoom=2)
+        QApplication.clipboard().setImage(as_image(plot, page))
 
-    def _save_image(self, plot: object) -> None:
-        assert isinstance(plot, Drawable) and isinstance(plot, QWidget)
+    def save_image(self, plot: object, suffix: str = ".png") -> None:
+        assert isinstance(plot, Drawable)
 
-        def save(size: QSize, suffix: str) -> None:
-            if path := self._ask(tr("Save a picture"), "plot", {suffix: suffix[1:].upper()}):
-                self._session.exporter.content(path, as_file(plot, size, self._caption(plot), suffix))
+        def ask_path(suffix: str) -> Path | None:
+            return self._ask(tr("Save a picture"), "plot", {suffix: suffix[1:].upper()})
 
-        PictureDialog(self._window, plot.size(), save).open()
+        caption, write = partial(self._caption, plot), self._session.exporter.content
+        dialog = PictureDialog(self._window, plot, caption, ask_path, write, suffix)
+        self._session.lanes.settled.connect(dialog.follow_plot)
+        dialog.open()
 
     def _note_written(self, path: Path) -> None:
         self._banner.tell(tr("Saved {file}.", file=path.name))

@@ -22,7 +22,7 @@ from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.figure import Drawable, Figure
-from knn_gui.ui.charts.files import as_image
+from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.charts.importance import ImportanceChart
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
 from knn_gui.ui.charts.steps import CostChart
@@ -259,5 +259,5 @@ def _table(titles: Sequence[str], lines: Iterable[Iterable[object]]) -> str:
 
 
 def _image(drawing: Drawable, name: str, height: int) -> str:
-    address = png_address(as_image(drawing, QSize(680, height), ""))
+    address = png_address(as_image(drawing, Page(QSize(680, height) * 2, drawing.caption(), zoom=2)))
     return f'<p><img src="{address}" width="680" alt="{escape(name)}"></p>'

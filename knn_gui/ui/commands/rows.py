@@ -70,15 +70,19 @@ class RowCommands(QObject):
         left_out = project.dataset.table.left_out if project else frozenset()
         is_linear = bool(project and project.settings.linear and project.metric)
         is_training = session.trainer.lane.busy and not session.trainer.automatic
-        files = actions.reread, actions.classify, actions.save, actions.save_as, actions.replace_data
+        has_answers = project and not project.dataset.needs_more_points
         conditions = [
-            (project, (*files, actions.classify_folder, actions.export_menu.menuAction())),
+            (project, (actions.save, actions.save_as, actions.replace_data)),
+            (project and not project.dataset.table.drawn, (actions.reread,)),
+            (has_answers, (actions.classify, actions.classify_folder, actions.export_menu.menuAction())),
+            (has_answers, (actions.new_point, actions.classes)),
             (document.history.past, (actions.undo,)),
             (document.history.future, (actions.redo,)),
             (project and project.source, (actions.reload,)),
             (project and project.dataset.second, (actions.drop_second,)),
             (project and project.dataset.has_pictures, (actions.thumbnails,)),
             (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
+            (is_linear and not is_training, (actions.save_animation,)),
             (session.selection.walk.behind, (actions.back,)),
             (session.selection.walk.ahead, (actions.forward,)),
             (session.inspector.inspection, (actions.copy_neighbors,)),
@@ -89,9 +93,9 @@ class RowCommands(QObject):
             (not left_out.issuperset(rows), (actions.leave_out,)),
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
             (session.selection.is_reviewing, (actions.accept, actions.keep, actions.discard)),
-            (project and not is_training, (actions.train,)),
+            (has_answers and not is_training, (actions.train,)),
             (is_training, (actions.stop,)),
-            (project and not session.comparer.lane.busy, (actions.compare,)),
+            (has_answers and not session.comparer.lane.busy, (actions.compare,)),
             (session.comparer.lane.busy, (actions.stop_compare,)),
         ]
         for condition, governed in conditions:

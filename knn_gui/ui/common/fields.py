@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -16,13 +16,17 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolTip,
     QWidget,
 )
 
 from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import described, label
-from knn_gui.ui.common.words import shortened
+from knn_gui.ui.common.words import shortened, tooltip
 
 SLIDER_STEPS = 200
 
@@ -73,6 +77,35 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(list(self._titles).index(value) if value in self._titles else -1)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the chosen title is wider than the box."""
+        return self.fontMetrics().horizontalAdvance(self.currentText()) > self._room()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own would chop a long title off in the middle of a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        title = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, self._room() + 1)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.is_cut:
+            QToolTip.showText(event.globalPos(), f"<p>{tooltip(self._titles[self.value])}</p>{self.toolTip()}", self)
+            return True
+        return super().event(event)
+
+    def _room(self) -> int:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        icon = 0 if self.itemIcon(self.currentIndex()).isNull() else self.iconSize().width() + 4
+        return self.style().subControlRect(*parts, self).width() - icon
 
     def _report(self) -> None:
         self.chosen.emit(self.value)

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
     QBoxLayout,
+    QComboBox,
     QFrame,
     QLayout,
     QScrollArea,
@@ -69,8 +73,31 @@ class _UpAndDown(QScrollArea):
         return super().viewportEvent(event)
 
 
-def scrolling(widget: QWidget) -> QScrollArea:
-    area = _UpAndDown()
+class _WholeFields(_UpAndDown):
+    """It ends between two fields, so that none is half hidden behind what stands below."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._trim)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            QTimer.singleShot(0, self, self._trim)
+        return super().viewportEvent(event)
+
+    def _trim(self) -> None:
+        if (content := self.widget()) is None:
+            return
+        fields = [
+            each for kind in (QAbstractSpinBox, QComboBox, QAbstractButton) for each in content.findChildren(kind)
+        ]
+        spans = [(each.mapTo(content, QPoint()).y(), each.height()) for each in fields if each.isVisible()]
+        end = min((top for top, height in spans if top < self.height() < top + height), default=self.height())
+        self.setViewportMargins(0, 0, 0, self.height() - end)
+
+
+def scrolling(widget: QWidget, whole_fields: bool = False) -> QScrollArea:
+    area = _WholeFields() if whole_fields else _UpAndDown()
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

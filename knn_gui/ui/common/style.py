@@ -68,10 +68,13 @@ def _style_sheet() -> str:
     QToolTip {{ background: {t.paper}; color: {t.ink}; border: 1px solid {t.line}; padding: 4px }}
     [role=page] {{ background: {t.paper} }}
     [role=card] {{ background: {t.paper}; border: 1px solid {t.line}; border-radius: 8px }}
+    [role=lesson] {{ background: {t.paper}; border: 2px solid {t.accent}; border-radius: 8px }}
     [role=note] {{ background: {t.note}; border-radius: 6px }}
     [role=rule] {{ background: {t.line} }}
     [role=segments] {{ background: {hover}; border-radius: 8px }}
     QLabel[role=muted] {{ color: {t.muted} }}
+    QLabel[role=task] {{ color: {t.accent} }}
+    QLabel[role=done] {{ color: {t.good} }}
     QLabel[role=good], QLabel[role=bad] {{ border-radius: {s(8)}px; padding: 1px {s(8)}px }}
     QLabel[role=good] {{ color: {t.good}; background: {blend(t.good, 0.13).name()} }}
     QLabel[role=bad] {{ color: {t.bad}; background: {blend(t.bad, 0.13).name()} }}

@@ -1,8 +1,9 @@
 """A class's color and marker shape, which are the same everywhere."""
 
 import base64
+import cmath
 import math
-from enum import IntEnum
+from enum import IntFlag
 from functools import lru_cache
 from html import escape
 
@@ -28,14 +29,17 @@ from knn_gui.ui.common.words import shortened
 _COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
 _COLORS += ["#882255", "#999933", "#332288", "#44aa99", "#8c613c", "#aa4499"]
 _ON_DARK = {"#0072b2": "#2f8fd8", "#882255": "#c2477f", "#332288": "#8577e0", "#56b4e9": "#a5dcf7"}
-_SHAPES = 7
+_SHAPES = 11  # Two classes of one shape then have neighboring colors, and those are unlike.
 DISTINCT_LOOKS = len(_COLORS) * _SHAPES
 
 
-class Style(IntEnum):
+class Style(IntFlag):
     SOLID = 0
-    FADED = 1
-    HOLLOW = 2  # a row that does not train
+    FADED = 1  # beside a selection
+    HOLLOW = 2  # a row that has no vote
+
+
+STYLES = 4  # with those that are both
 
 
 def class_color(label: int) -> QColor:
@@ -46,9 +50,13 @@ def class_color(label: int) -> QColor:
 def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
     color = class_color(label)
     painter.save()
-    painter.setOpacity(0.28 if style is Style.FADED else 1.0)
-    if style is Style.HOLLOW:
-        painter.setPen(QPen(color, max(1.2, size / 5)))
+    if Style.FADED in style:
+        # Thinned on a dark ground, a color turns to mud. There a marker shrinks instead.
+        opacity, share = (0.9, 0.58) if theme().dark else (0.5, 0.85)
+        painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
+        size *= 0.85 if Style.HOLLOW in style else share
+    if Style.HOLLOW in style:
+        painter.setPen(QPen(color, max(1.2, size / 6)))
         painter.setBrush(QColor(theme().paper))
     else:
         painter.setPen(QPen(QColor(theme().paper), min(0.7, size / 14)))
@@ -119,9 +127,12 @@ def _shape(number: int) -> QPainterPath:
     square = [complex(x, y) * 0.88 for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
     triangle = [-1.15j, 1.15 + 0.85j, -1.15 + 0.85j]
     eighth = complex(1, 1) / math.sqrt(2)
-    corners, turn = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)][
-        number - 1
-    ]
+    star = [-1j * cmath.rect(0.58 if at % 2 else 1.3, at * math.pi / 5) for at in range(10)]
+    hourglass = [complex(x, y) for x, y in ((-1, -1), (1, -1), (0.2, 0), (1, 1), (-1, 1), (-0.2, 0))]
+    bar = [complex(1.35 * corner.real, 0.6 * corner.imag) for corner in square]
+    outlines = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)]
+    outlines += [(star, 1), (hourglass, 1), (bar, 1), (triangle, 1j)]
+    corners, turn = outlines[number - 1]
     path.addPolygon(QPolygonF([QPointF((corner * turn).real, (corner * turn).imag) for corner in corners]))
     path.closeSubpath()
     return path

@@ -61,6 +61,7 @@ class Size(Enum):
 
     SMALL = 12
     BODY = 13
+    TITLE = 20
     FIGURE = 28
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QLabel
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Album
@@ -12,7 +13,7 @@ from knn_gui.learning.inspection.case import Case, row_behind
 from knn_gui.reading.formats.images import KEPT_SIDE, small_and_opaque
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import class_color, png_address
-from knn_gui.ui.common.theme import theme
+from knn_gui.ui.common.theme import scaled, theme
 
 
 def image_of(pixels: Pixels, like: Pixels | None = None) -> QImage:
@@ -71,3 +72,14 @@ def draw_thumbnail(painter: QPainter, place: QRectF, image: QImage, label: int =
     painter.drawImage(place.adjusted(1, 1, -1, -1), image, source)
     stroke(painter, theme().line if label == NONE else class_color(label), 1 if label == NONE else 1.8)
     painter.drawRoundedRect(place, 3, 3)
+
+
+def show_thumbnail(label: QLabel, dataset: Dataset, row: int | None) -> None:
+    """The label hides itself where there is none."""
+    image = None if row is None else thumbnail(dataset, row)
+    label.setVisible(image is not None)
+    if image:
+        side, smooth = round(scaled(60) * label.devicePixelRatioF()), Qt.TransformationMode.SmoothTransformation
+        pixmap = QPixmap.fromImage(image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, smooth))
+        pixmap.setDevicePixelRatio(label.devicePixelRatioF())
+        label.setPixmap(pixmap)

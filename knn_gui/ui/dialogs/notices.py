@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.language import tr
-from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
+from knn_gui.learning.caveats.score import ABOUT_CHOICES, CAVEATS, QUIET_LINES
 from knn_gui.messages import Code, Message
 from knn_gui.session import Session
 from knn_gui.ui.commands.remedies import Remedies
@@ -23,7 +23,8 @@ _IN_OWN_WORDS = Code.GUESSED_CLASS, Code.CHOOSE_ENCODER, Code.FAIR_ESTIMATE  # o
 def all_notices(session: Session) -> list[Message]:
     dataset, results = session.document.dataset, session.scorer.results
     notices = results.notices if results and results.dataset is dataset else ()
-    return [notice for notice in (*notices, *dataset.notices) if notice.code not in _IN_OWN_WORDS]
+    notices += tuple(each for each in dataset.notices if each.code in ABOUT_CHOICES or not dataset.table.drawn)
+    return [notice for notice in notices if notice.code not in _IN_OWN_WORDS]
 
 
 def other_notices(session: Session) -> list[Message]:

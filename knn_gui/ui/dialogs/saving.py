@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from knn_gui.language import tr
 from knn_gui.project.archive import SUFFIX
 from knn_gui.session.document.document import Document
-from knn_gui.ui.common.fields import Choice, Number, form
+from knn_gui.ui.common.fields import Choice, form
 from knn_gui.ui.common.widgets import check_box, described, label
 from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.dialogs.base import Dialog
@@ -52,21 +51,6 @@ class RowsDialog(Dialog):
         shares = check_box(tr("Add each class's share of the vote"), lambda _: None, object_name="with_shares")
         self.accepted.connect(lambda: save(which.value, shares.isChecked()))
         self.lay_out(form(which), shares, size=(440, 130))
-
-
-class PictureDialog(Dialog):
-    def __init__(self, parent: QWidget, size: QSize, save: Callable[[QSize, str], object]) -> None:
-        super().__init__(parent, tr("Save a picture"), tr("Save…"))
-        kind = Choice(tr("Format"), "", {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}, "picture_format")
-        tip = tr("In pixels on the page. A PNG has twice as many.")
-        width, height = (
-            Number(title, tip, (300, 4000), step=50, object_name=name)
-            for title, name in ((tr("Width"), "picture_width"), (tr("Height"), "picture_height"))
-        )
-        width.show_value(max(640, size.width()))
-        height.show_value(max(440, size.height()))
-        self.accepted.connect(lambda: save(QSize(width.spin.value(), height.spin.value()), kind.value))
-        self.lay_out(form(kind, width, height), size=(300, 170))
 
 
 class ReportDialog(Dialog):

@@ -2,23 +2,21 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidgetAction
-
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.table import Kind
 from knn_gui.language import tr, tr_count
-from knn_gui.reading.shapes import Shape
+from knn_gui.reading.shapes import BLANK
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.fields import Choice, Number, form
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import check_box, described, label, link, styled
-from knn_gui.ui.common.words import menu_text, reading_words, shortened, tooltip
+from knn_gui.ui.common.widgets import check_box, label, link
+from knn_gui.ui.common.words import reading_words, row_count, shortened, tooltip
 from knn_gui.ui.dialogs.notices import NoticesDialog, other_notices
-from knn_gui.ui.docks.features import FeatureList
+from knn_gui.ui.docks.features import FeaturesButton
 
 
 class DataPanel(Panel):
@@ -30,14 +28,7 @@ class DataPanel(Panel):
         self._badge = link("", lambda: NoticesDialog(self.window(), session, remedies).show(), object_name="notices")
         self._label = Choice(tr("Predict"), tr("The column that holds the classes."), object_name="label")
         self._label.chosen.connect(lambda at: document.change_roles(document.roles.with_label(at)))
-        self._from = styled(
-            described(QPushButton(), tr("From"), tr("The columns that distance is measured on."), "from"), "field"
-        )
-        self._from.setMinimumWidth(1)
-        self._from.setMenu(QMenu(self))
-        entry = QWidgetAction(self)
-        entry.setDefaultWidget(FeatureList(session))
-        self._from.menu().addAction(entry)
+        self._from = FeaturesButton(session)
         tip = tr("The column that names the rows in lists, plots and exports, such as an id.")
         self._name = Choice(tr("Name by"), tip, object_name="name")
         self._name.chosen.connect(lambda at: document.change_roles(document.roles.with_name(at)))
@@ -82,7 +73,9 @@ class DataPanel(Panel):
         self._badge.setVisible(count > 0)
         self._label.offer(dict(enumerate(dataset.table.names)))
         self._label.show_value(roles.label)
-        self._from.setText(" " + menu_text(_features(dataset), 19))
+        self._from.show_features(dataset)
+        self._form.setRowVisible(self._label, not dataset.table.drawn)
+        self._form.setRowVisible(self._from, not dataset.table.drawn or len(dataset.table.columns) > 3)
         columns = {
             at: each.name for at, each in enumerate(dataset.table.columns) if at != roles.label and not each.withheld
         }
@@ -93,13 +86,13 @@ class DataPanel(Panel):
         self._form.setRowVisible(self._name, has_choice or not roles.name_guessed)
         kinds = {feature.kind for feature in dataset.features}
         for (field, choice), kind in zip(self._encoders.items(), (Kind.PICTURE, Kind.TEXT), strict=True):
-            choice.show_value(getattr(roles, field) or (None if dataset.open_question else "pixels"))
+            choice.show_value(getattr(roles, field) or (None if dataset.needs_encoder else "pixels"))
             self._form.setRowVisible(choice, kind in kinds)
         self._straighten.setChecked(roles.straighten)
         self._form.setRowVisible(
             self._straighten, Kind.PICTURE in kinds and self._encoders["picture_encoder"].value == "pixels"
         )
-        shape = document.shape if document.shape and document.shape.name != "blank" else None
+        shape = document.shape if document.shape and document.shape.name != BLANK else None
         for control, value in ((self._rows, shape and shape.rows), (self._noise, shape and shape.noise)):
             self._form.setRowVisible(control, shape is not None)
             if isinstance(value, int | float) and not document.loading.busy:
@@ -111,26 +104,18 @@ class DataPanel(Panel):
     def _reshape(self) -> None:
         document = self.session.document
         if shape := document.shape:  # The sliders may still be those of the table before.
-            document.reload(Origin(shape.name, Shape(shape.name, self._rows.spin.value(), self._noise.spin.value())))
+            document.reload(
+                Origin(shape.name, replace(shape, rows=self._rows.spin.value(), noise=self._noise.spin.value()))
+            )
 
 
 def _counts(dataset: Dataset) -> str:
     rows = int(dataset.in_use[: len(dataset.table)].sum())
     text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes_in_use))
+    if dataset.needs_more_points:
+        text = row_count(rows)
     if second := dataset.second:
         text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(
             "{count:,} new row", "{count:,} new rows", len(second.table)
         )
     return text
-
-
-def _features(dataset: Dataset) -> str:
-    names = ", ".join(feature.name for feature in dataset.features)
-    if grid := dataset.roles.grid:
-        return tr("{width} × {height} pixels", width=grid[0], height=grid[1])
-    offered = len(dataset.table.columns) - 1
-    if len(names) <= 16:
-        return names
-    return tr_count(
-        "{used:,} of {count:,} column", "{used:,} of {count:,} columns", offered, used=len(dataset.features)
-    )

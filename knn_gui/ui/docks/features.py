@@ -1,7 +1,7 @@
-"""The list that drops from "From": a tick for each column."""
+"""The button "From", and the list that drops from it: a tick for each column."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QMenu, QPushButton, QTreeWidget, QTreeWidgetItem, QWidgetAction
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.features import Feature
@@ -13,8 +13,22 @@ from knn_gui.session import Session
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import described, link
-from knn_gui.ui.common.words import KIND_TITLES, shortened, tooltip
+from knn_gui.ui.common.widgets import described, link, styled
+from knn_gui.ui.common.words import KIND_TITLES, menu_text, shortened, tooltip
+
+
+class FeaturesButton(QPushButton):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        styled(described(self, tr("From"), tr("The columns that distance is measured on."), "from"), "field")
+        self.setMinimumWidth(1)
+        self.setMenu(QMenu(self))
+        entry = QWidgetAction(self)
+        entry.setDefaultWidget(FeatureList(session))
+        self.menu().addAction(entry)
+
+    def show_features(self, dataset: Dataset) -> None:
+        self.setText(" " + menu_text(_features(dataset), 19))
 
 
 class FeatureList(Panel):
@@ -85,4 +99,16 @@ def _range(feature: Feature) -> str:
         return tr(KIND_TITLES[feature.kind])
     return " – ".join(
         feature.text(end) if feature.kind is Kind.DATE or abs(end) >= 1e4 else f"{end:.4g}" for end in feature.span
+    )
+
+
+def _features(dataset: Dataset) -> str:
+    names = ", ".join(feature.name for feature in dataset.features)
+    if grid := dataset.roles.grid:
+        return tr("{width} × {height} pixels", width=grid[0], height=grid[1])
+    offered = len(dataset.table.columns) - 1
+    if len(names) <= 16:
+        return names
+    return tr_count(
+        "{used:,} of {count:,} column", "{used:,} of {count:,} columns", offered, used=len(dataset.features)
     )

@@ -15,46 +15,56 @@ from knn_gui.ui.common.widgets import More
 LARGEST_P = 1e6
 
 
-def k_control(session: Session, object_name: str) -> Number:
-    tip = tr("How many of the nearest rows vote. Few follow every quirk of the data; many blur the classes.")
-    k = Number("k", tip, (1, 1_000_000), slide=(1, 100), logarithmic=True, object_name=object_name)
-    k.chosen.connect(lambda value: session.document.change_settings(k=value))
-    return k
+class ModelControls:
+    """The four that a lesson turns, for the dock or the presenter's strip."""
 
+    def __init__(self, session: Session) -> None:
+        self._session, change = session, session.document.change_settings
+        tip = tr("How many of the nearest rows vote. Few follow every quirk of the data; many blur the classes.")
+        self.k = Number("k", tip, (1, 1_000_000), slide=(1, 100), logarithmic=True, object_name="k")
+        titles = {
+            name: tr("Learned: {learner}", learner=tr(LEARNERS[name].title)) if metric.learned else tr(metric.title)
+            for name, metric in METRICS.items()
+        }
+        self.metric = Choice(tr("Metric"), tr("How the distance between two rows is measured."), titles, "metric")
+        tip = tr(
+            "1 adds up the differences (Manhattan), 2 is the straight line (Euclidean), and a large p heeds only the"
+            " largest difference. Changing it selects the Minkowski metric."
+        )
+        self.p = Number(
+            "p", tip, (1, LARGEST_P), decimals=2, step=0.25, slide=(1, 16), logarithmic=True, object_name="p"
+        )
+        tip = tr("Puts the features on one scale. Without it, the feature with the largest numbers decides.")
+        self.scaling = Choice(tr("Scaling"), tip, _translated(SCALINGS), "scaling")
+        self.k.chosen.connect(lambda k: change(k=k))
+        self.metric.chosen.connect(lambda name: change(metric=name))
+        self.p.chosen.connect(lambda p: change(metric="minkowski", p=p))
+        self.scaling.chosen.connect(lambda scaling: change(scaling=scaling))
 
-def show_k(k: Number, session: Session) -> None:
-    k.slide_between(1, max(2, min(200, len(session.document.dataset.labelled) // 2)))
-    k.show_value(session.document.settings.k)
+    @property
+    def has_scaling(self) -> bool:
+        return not all(feature.content for feature in self._session.document.dataset.features)
 
-
-def metric_control(session: Session, object_name: str) -> Choice:
-    titles = {
-        name: tr("Learned: {learner}", learner=tr(LEARNERS[name].title)) if metric.learned else tr(metric.title)
-        for name, metric in METRICS.items()
-    }
-    metric = Choice(tr("Metric"), tr("How the distance between two rows is measured."), titles, object_name)
-    metric.chosen.connect(lambda name: session.document.change_settings(metric=name))
-    return metric
+    def refresh(self) -> None:
+        dataset, settings = self._session.document.dataset, self._session.document.settings
+        self.k.slide_between(1, 15 if dataset.needs_more_points else max(2, min(200, len(dataset.labelled) * 2 // 3)))
+        self.k.show_value(settings.k)
+        self.metric.show_value(settings.metric)
+        self.scaling.show_value(settings.scaling)
+        # Only where the metric is a p-norm with a p that the box can show.
+        self.p.setEnabled(not (settings.learned or settings.angular or settings.metric == "chebyshev"))
+        self.p.show_value(min(LARGEST_P, settings.order if self.p.isEnabled() else settings.p))
 
 
 class SettingsControls(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.document.changed, even_hidden=True)
         document = session.document
-        self._k, self._metric = k_control(session, "k"), metric_control(session, "metric")
-        tip = tr(
-            "1 adds up the differences (Manhattan), 2 is the straight line (Euclidean), and a large p heeds only the"
-            " largest difference. Changing it selects the Minkowski metric."
-        )
-        self._p = Number(
-            "p", tip, (1, LARGEST_P), decimals=2, step=0.25, slide=(1, 16), logarithmic=True, object_name="p"
-        )
+        self._model = model = ModelControls(session)
         tip = tr(
             "Whether every neighbor has one vote, or nearer ones count more. Soft votes are NCA's and the forest's own."
         )
         self._weights = Choice(tr("Votes"), tip, object_name="weights")
-        tip = tr("Puts the features on one scale. Without it, the feature with the largest numbers decides.")
-        self._scaling = Choice(tr("Scaling"), tip, _translated(SCALINGS), "scaling")
         tip = tr("Which rows are kept out of training, so that the score is about rows the model has not seen.")
         self._kind = Choice(tr("Test by"), tip, object_name="test")
         tip = tr("The share of the rows to test on.")
@@ -73,14 +83,12 @@ class SettingsControls(Panel):
         )
         rules = {None: tr("Automatic"), True: tr("Test together"), False: tr("Let them vote")}
         self._copies = Choice(tr("Copies"), tip, rules, "copies_together")
-        self._form = form(self._k, self._metric, self._p, self._weights, self._scaling, self._kind, self._share)
+        self._form = form(model.k, model.metric, model.p, self._weights, model.scaling, self._kind, self._share)
         rare = holding(column(form(self._folds, self._seed, self._group, self._copies)))
         self.more = More(rare, "more_settings")
         self.setLayout(column(self._form, rare))
 
-        self._p.chosen.connect(lambda p: document.change_settings(metric="minkowski", p=p))
         self._weights.chosen.connect(lambda weights: document.change_settings(weights=weights))
-        self._scaling.chosen.connect(lambda scaling: document.change_settings(scaling=scaling))
         self._kind.chosen.connect(lambda kind: document.change_validation(kind=kind))
         self._folds.chosen.connect(lambda folds: document.change_validation(folds=folds))
         self._seed.chosen.connect(lambda seed: document.change_validation(seed=seed))
@@ -98,15 +106,10 @@ class SettingsControls(Panel):
     def refresh(self) -> None:
         project = self.session.document.project
         settings, validation, dataset = project.settings, project.validation, project.dataset
-        show_k(self._k, self.session)
-        self._metric.show_value(settings.metric)
+        self._model.refresh()
+        self._form.setRowVisible(self._model.scaling, self._model.has_scaling)
         self._weights.offer(_translated(ALL_WEIGHTS if has_soft_votes(settings.metric) else WEIGHTS))
         self._weights.show_value(settings.weights)
-        self._scaling.show_value(settings.scaling)
-        self._scaling.setEnabled(not all(feature.content for feature in dataset.features))
-        # Only where the metric is a p-norm with a p that the box can show.
-        self._p.setEnabled(not (settings.learned or settings.angular or settings.metric == "chebyshev"))
-        self._p.show_value(min(LARGEST_P, settings.order if self._p.isEnabled() else settings.p))
         kinds = _translated({kind: title for kind, title in TESTS.items() if kind != "file" or dataset.second})
         self._kind.offer(kinds | {"folds": tr("{folds} folds", folds=validation.folds)})
         self._kind.show_value(validation.kind)

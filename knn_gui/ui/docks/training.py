@@ -1,6 +1,6 @@
 """The Train button, which turns into Stop, and how the training stands."""
 
-from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from knn_gui.language import tr
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
@@ -9,19 +9,23 @@ from knn_gui.session import Session
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import ActionButton, label, link, progress_bar, styled
+from knn_gui.ui.common.widgets import ActionButton, label, link, progress_bar, show_text, styled
 from knn_gui.ui.common.words import at_most, shortened, time_left
 
 
-class TrainButtons(QWidget):
-    def __init__(self, session: Session, actions: Actions, prefix: str = "") -> None:
-        super().__init__()
+class TrainButtons(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, session.document.changed, even_hidden=True)
         self._stack, self._stop = QStackedLayout(self), actions.stop
-        self._stack.addWidget(styled(ActionButton(actions.train, tr("Train"), f"{prefix}train"), "primary"))
-        self._stack.addWidget(ActionButton(actions.stop, tr("Stop"), f"{prefix}stop"))
+        self._train = styled(ActionButton(actions.train, tr("Train"), "train"), "primary")
+        self._stack.addWidget(self._train)
+        self._stack.addWidget(ActionButton(actions.stop, tr("Stop"), "stop"))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         actions.stop.enabledChanged.connect(self._turn)
         self._turn()
+
+    def refresh(self) -> None:
+        self._train.setText(tr("Train {learner}", learner=tr(self.session.document.settings.learner.title)))
 
     def _turn(self) -> None:
         self._stack.setCurrentIndex(self._stop.isEnabled())
@@ -46,7 +50,7 @@ class TrainingControls(Panel):
         elif may_train and (sample := suggested_sample(project.dataset, project.settings)):
             words = tr("Training on all rows may take many minutes.")
             remedy = tr("Learn from {sample:,} rows only", sample=sample)
-        self._status.setText(words)
+        show_text(self._status, words)
         self._remedy.setText(remedy)
         self._remedy.setAccessibleName(remedy)
         self._remedy.setVisible(bool(remedy))
@@ -67,15 +71,15 @@ class TrainingControls(Panel):
         if metric is None and trainer.outdated:
             return tr("The rows have changed. Train again.")
         if metric is None:
-            return tr("Train to apply {learner}.", learner=tr(learner.title))
+            return tr("Train to apply {learner}.", learner=tr(learner.title)) if project.settings.learned else ""
         if not metric.finished:
             return (
-                tr("Stopped, within {gap} of the best possible.", gap=gap) if gap else tr("Stopped before it finished.")
+                tr("Stopped, within {gap} of its lowest cost.", gap=gap) if gap else tr("Stopped before it finished.")
             )
         if project.awaits_training:
             return tr("Learned on all rows. Train to score it.")
         if gap:
-            return tr("Trained: within {gap} of the best possible.", gap=gap)
+            return tr("Trained, to within {gap} of its lowest cost.", gap=gap)
         return tr("Trained in {seconds:.1f} s.", seconds=trainer.seconds) if trainer.seconds else tr("Trained.")
 
     def _shorten(self) -> None:

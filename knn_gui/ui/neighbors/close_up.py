@@ -1,102 +1,244 @@
-"""The textbook picture of LMNN around the selected row: its targets, its impostors and the margin, all labelled."""
+"""The textbook picture of LMNN around one row: its targets, its impostors and the margin, counted in a key."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from knn_gui.arrays import Floats
-from knn_gui.language import tr
-from knn_gui.learning.inspection.margin import Margin
-from knn_gui.session import Session
-from knn_gui.ui.charts.figure import CENTER, Align, fill, stroke, width_of, write
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr, tr_count
+from knn_gui.learning.inspection.margin import Margin, RowLesson
+from knn_gui.session.results.viewer import Side, View
+from knn_gui.ui.charts.figure import RIGHT, Figure, stroke, width_of, write, write_lines
+from knn_gui.ui.common.symbols import draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, see_through, theme
-from knn_gui.ui.neighbors.orbit import Drawn, Orbit
+from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail
+from knn_gui.ui.common.words import distance_text
+from knn_gui.ui.neighbors.orbit import draw_center, spread, square_at
+from knn_gui.ui.scatter.annotations import PICK_PIXELS, row_html
 from knn_gui.ui.scatter.display import Mode
+from knn_gui.ui.scatter.points import Points
 
-MOST_ARROWS = 12
+EDGE = 1.45  # of the picture, in radii of the margin
+MARKER, PICTURE, MOST_PICTURES = 9, 30, 14
+KEY_LINES = 3
 
 
-class CloseUp(Orbit):
+class _Radii(NamedTuple):
+    """In radii of the margin, so that two metrics with different units can share a picture."""
+
+    of_rows: dict[int, float]
+    of_targets: float
+
+    @staticmethod
+    def of(lesson: RowLesson, margin: Margin) -> "_Radii":
+        radii = (margin.distances / margin.shell_radius).tolist()
+        return _Radii(dict(zip(lesson.rows.tolist(), radii, strict=True)), margin.target_radius / margin.shell_radius)
+
+
+class CloseUp(Figure):
+    """Both halves draw the same rows in the same directions, so that the eye can follow each."""
+
     mode = Mode.CLOSE_UP
 
-    def __init__(self, session: Session, before: bool) -> None:
-        super().__init__(session, tr("Close-up"), "close_up_before" if before else "close_up_after")
-        self.title, self.insets, self._before = "", QMarginsF(), before
-        session.after.changed.connect(self.follow)
+    def __init__(self, points: Points) -> None:
+        self._is_before = points.viewer.side is Side.BEFORE
+        super().__init__(tr("Close-up"), "close_up_before" if self._is_before else "close_up_after")
+        self.title, self.insets = "", QMarginsF()
+        self.places = np.empty((0, 2))  # of the lesson's rows, as last drawn
+        self.center, self.shell = QPointF(), 0.0
+        self._points, self._viewer = points, points.session.after
+        self._view: View | None = None
+        self._earlier: _Radii | None = None  # which the rows glide from
+        self._turned: tuple[object, NDArray[np.complex128]] | None = None
+        self._viewer.changed.connect(self.follow)
+        points.changed.connect(self.follow)
+        self.setMouseTracking(True)
+
+    @property
+    def lesson(self) -> RowLesson | None:
+        return self._view.lesson if self._view else None
+
+    @property
+    def margin(self) -> Margin | None:
+        if (lesson := self.lesson) is None:
+            return None
+        return lesson.before if self._is_before else lesson.after or lesson.before
 
     def follow(self) -> None:
+        view, old, margin = self._viewer.view, self._view, self.margin
+        if view is not old:
+            self._view, self._earlier = view, None
+            if view and view.lesson and old and old.lesson and margin and view.lesson.row == old.lesson.row:
+                self._earlier = _Radii.of(old.lesson, margin)
         self.update()
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
-        view = self.session.after.view
-        area = area if self.for_file else area.marginsRemoved(self.insets)
-        if view is None or view.lesson is None or view.explanation is None:
-            self.drawn = None
-            has_row = self.session.selection.row is not None
-            text = (
-                tr("This row has no classmates to pull in.") if has_row else tr("Select a row to see its surroundings.")
-            )
-            write(painter, area, text, theme().muted, CENTER)
-            return
-        side = view.lesson.before if self._before else view.lesson.after
-        around = side.surroundings
-        # Each side is zoomed to its own margin, so that its targets can be told apart. The bar gives the scale.
-        reach = max(1.18 * side.shell_radius, around.ring)
-        drawn = self.arrange(view.dataset, around, area.adjusted(0, scaled(12), 0, -scaled(18)), reach)
-        for radius, color, dashed in (
-            (side.shell_radius, blend(theme().accent, 0.1), True),
-            (side.target_radius, theme().paper, False),
-        ):
-            stroke(painter, theme().accent if dashed else theme().muted, 1, dashed)
-            painter.setBrush(blend(color, 1))
-            painter.drawEllipse(drawn.center, radius * drawn.per_unit, radius * drawn.per_unit)
-        impostors = drawn.places[side.is_impostor]
-        for place in impostors[:: 1 + len(impostors) // MOST_ARROWS]:
-            _draw_arrow(painter, place, place - drawn.center.toTuple(), max(scaled(9), 0.6 * drawn.side))
-        self.draw_rows(painter, area, view.explanation, side.is_target | side.is_impostor | around.votes)
-        self._draw_labels(painter, area, side, drawn)
-
-    def _draw_labels(self, painter: QPainter, area: QRectF, side: Margin, drawn: Drawn) -> None:
-        per_unit = drawn.per_unit
-        inner, count = area.adjusted(8, 0, -8, -4), len(side.impostors)
-        across = (side.shell_radius + side.target_radius) / 2 * per_unit * math.sqrt(0.5)
-        in_margin = np.array([[drawn.center.x() + across, drawn.center.y() - across]])
-        _call_out(painter, inner, Align.AlignTop | Align.AlignRight, tr("margin"), in_margin)
-        targets = tr("targets, pulled in")
-        _call_out(painter, inner, Align.AlignBottom | Align.AlignLeft, targets, drawn.places[side.is_target])
-        impostors = tr("impostors: {count:,}, pushed out", count=count) if count else tr("no impostor")
-        _call_out(painter, inner, Align.AlignBottom | Align.AlignRight, impostors, drawn.places[side.is_impostor])
-        length = 10.0 ** math.floor(math.log10(60 / per_unit))
-        length *= next(size for size in (5, 2, 1) if size * length * per_unit <= 60.01)
-        start = inner.topLeft() + QPointF(0, scaled(9))
-        stroke(painter, theme().muted)
-        painter.drawLine(start, start + QPointF(length * per_unit, 0))
-        beside = QRectF(start.x() + length * per_unit + 4, inner.top(), 80, scaled(18))
-        write(painter, beside, f"{length:g}", theme().muted)
-
-
-def _draw_arrow(painter: QPainter, place: Floats, outward: Floats, size: float) -> None:
-    way = complex(*outward) / (abs(complex(*outward)) or 1)
-    start, tip = (complex(*place) + way * size * reach for reach in (0.9, 2.2))
-    stroke(painter, theme().ink, 1.1)
-    for end in (start, tip - way * (4 + 3j), tip - way * (4 - 3j)):
-        painter.drawLine(QPointF(tip.real, tip.imag), QPointF(end.real, end.imag))
-
-
-def _call_out(painter: QPainter, area: QRectF, corner: Align, text: str, places: Floats) -> None:
-    """In a corner, with a line to the nearest of the places."""
-    width = min(width_of(painter, text) + 6, area.width() * (0.58 if corner & Align.AlignRight else 0.42))
-    place = QRectF(area.right() - width if corner & Align.AlignRight else area.left(), area.top(), width, scaled(18))
-    if corner & Align.AlignBottom:
-        place.moveBottom(area.bottom())
-    if len(places):
-        nearest = places[np.hypot(*(places - place.center().toTuple()).T).argmin()]
-        stroke(painter, see_through(theme().ink, 0.45))
-        painter.drawLine(
-            QPointF(place.center().x(), place.top() if corner & Align.AlignBottom else place.bottom()),
-            QPointF(*nearest),
+    def key(self) -> list[str]:
+        """What was measured, in this metric's unit."""
+        lesson, margin = self.lesson, self.margin
+        if lesson is None or margin is None:
+            return []
+        targets = tr_count(
+            "{count:,} target, {distance} away",
+            "{count:,} targets, within {distance}",
+            int(lesson.is_target.sum()),
+            distance=distance_text(margin.target_radius),
         )
-    fill(painter, place, see_through(theme().paper, 0.85), 3)
-    write(painter, place, text, theme().ink, CENTER)
+        impostors = tr_count("{count:,} impostor", "{count:,} impostors", margin.impostors)
+        if margin is not lesson.before:
+            impostors = tr("{impostors}; before, {before:,}", impostors=impostors, before=lesson.before.impostors)
+        if (drawn := int(margin.is_impostor.sum())) < margin.impostors:
+            impostors += " " + tr("({count:,} drawn)", count=drawn)
+        # The two metrics have different units, and only this ratio compares them.
+        edge, times = distance_text(margin.shell_radius), margin.shell_radius / (margin.target_radius or math.nan)
+        shell = tr("The margin ends at {distance}", distance=edge)
+        if times < 1000:
+            shell = tr("The margin ends at {distance}, {times:.1f} times as far", distance=edge, times=times)
+        return [targets, shell, impostors]
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        area = area if self.for_file else area.marginsRemoved(self.insets)
+        view, lesson, margin = self._view, self.lesson, self.margin
+        if view is None or lesson is None or margin is None:
+            self.places = np.empty((0, 2))
+            write_lines(
+                painter, area.adjusted(10, 10, -10, 0), tr("This row has no classmates to pull in."), theme().muted
+            )
+            return
+        key_area = QRectF(area.left() + 10, area.bottom() - scaled(17) * KEY_LINES - 6, area.width() - 20, scaled(17))
+        room = max(30.0, min(area.width(), key_area.top() - area.top()) / 2 - scaled(14))
+        self.center, self.shell = QPointF(area.center().x(), (area.top() + key_area.top()) / 2), room / EDGE
+
+        radii, target_radius = self._radii_now(lesson, margin)
+        self._draw_margin(painter, self.center, self.shell, target_radius * self.shell)
+        has_pictures = view.dataset.has_pictures
+        ways = self._ways(lesson, scaled(PICTURE if has_pictures else MARKER + 5))
+        steps = ways * radii.clip(max=EDGE) * self.shell
+        self.places = np.column_stack([steps.real, -steps.imag]) + self.center.toTuple()
+        # A row that merely votes under the other metric has no part in this half.
+        is_drawn = lesson.is_target | margin.votes | lesson.before.is_impostor | (lesson.after or margin).is_impostor
+        self.places[~is_drawn] = np.nan
+        is_far = is_drawn & (radii > EDGE)
+        stroke(painter, see_through(theme().ink, 0.7 if margin.votes.sum() <= 15 else 0.25), 1.1)
+        painter.drawLines([QLineF(self.center, QPointF(*place)) for place in self.places[margin.votes]])
+        for at in np.flatnonzero(is_far).tolist():
+            _draw_chevron(painter, QPointF(*self.places[at]), complex(ways[at]).conjugate())
+        self._draw_rows(painter, view.dataset, lesson, margin)
+        self._draw_key(painter, key_area, int(view.dataset.labels[lesson.row]), bool(is_far.any()))
+
+    def tip_at(self, at: QPointF) -> str:
+        view, lesson, margin = self._view, self.lesson, self.margin
+        if view is None or lesson is None or margin is None or (place := self._place_at(at)) is None:
+            return ""
+        row = int(lesson.rows[place])
+        lines = [tr("Distance: {distance}", distance=distance_text(margin.distances[place]))]
+        if lesson.is_target[place] or margin.is_impostor[place]:
+            lines.insert(0, tr("A target") if lesson.is_target[place] else tr("An impostor"))
+        return f"{row_html(view.dataset, row, int(view.dataset.labels[row]))}<p><b>{'<br>'.join(lines)}</b></p>"
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_on_row = self._place_at(event.position()) is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_on_row else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        place = self._place_at(event.position())
+        if self._view and self.lesson and place is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._points.session.selection.pick(self._view.dataset, int(self.lesson.rows[place]))
+
+    def _place_at(self, at: QPointF) -> int | None:
+        if self.lesson is None or len(self.places) != len(self.lesson.rows):
+            return None
+        gaps = np.nan_to_num(np.hypot(*(self.places - at.toTuple()).T), nan=np.inf)
+        return int(gaps.argmin()) if gaps.min() <= scaled(PICK_PIXELS) else None
+
+    def _radii_now(self, lesson: RowLesson, margin: Margin) -> tuple[Floats, float]:
+        end, progress = _Radii.of(lesson, margin), self._points.progress
+        start = self._earlier if self._earlier and progress < 1 else end
+        beyond = 1.05 * EDGE  # A row that ends far away must still be seen to move.
+        ends = np.array(list(end.of_rows.values())).clip(max=beyond)
+        starts = np.array([start.of_rows.get(row, radius) for row, radius in end.of_rows.items()]).clip(max=beyond)
+        return starts + progress * (ends - starts), start.of_targets + progress * (end.of_targets - start.of_targets)
+
+    def _ways(self, lesson: RowLesson, size: float) -> NDArray[np.complex128]:
+        """Unit steps, turned as little as keeps the rows apart before learning."""
+        key = lesson, round(self.shell)
+        if self._turned is None or self._turned[0] != key:
+            radii = (lesson.before.distances / lesson.before.shell_radius).clip(1e-3, EDGE) * self.shell
+            steps = spread(radii, lesson.directions, lesson.is_target, np.full(len(radii), size))
+            self._turned = key, steps / radii
+        return self._turned[1]
+
+    def _draw_margin(self, painter: QPainter, center: QPointF, outer: float, inner: float) -> None:
+        stroke(painter, theme().accent, 1.2, dashed=True)
+        painter.setBrush(blend(theme().accent, 0.12))
+        painter.drawEllipse(center, outer, outer)
+        stroke(painter, theme().muted)
+        painter.setBrush(blend(theme().paper, 1))
+        painter.drawEllipse(center, inner, inner)
+
+    def _draw_rows(self, painter: QPainter, dataset: Dataset, lesson: RowLesson, margin: Margin) -> None:
+        """The center comes before its targets, which may have been pulled in very close to it."""
+        is_drawn = np.isfinite(self.places[:, 0])
+        for at in np.flatnonzero(is_drawn & ~lesson.is_target)[::-1].tolist():
+            self._draw_row(painter, dataset, lesson, margin, at)
+        self._draw_center(painter, dataset, lesson.row)
+        for at in np.flatnonzero(lesson.is_target).tolist():
+            self._draw_row(painter, dataset, lesson, margin, at)
+
+    def _draw_row(self, painter: QPainter, dataset: Dataset, lesson: RowLesson, margin: Margin, at: int) -> None:
+        row, place = int(lesson.rows[at]), QPointF(*self.places[at])
+        label, image = int(dataset.labels[row]), thumbnail(dataset, row) if at < MOST_PICTURES else None
+        if image:
+            draw_thumbnail(painter, square_at(place, scaled(PICTURE)), image, label)
+        else:
+            draw_symbol(painter, place, label, scaled(MARKER))
+        if lesson.is_target[at] or margin.is_impostor[at]:
+            _draw_role(painter, place, bool(lesson.is_target[at]), scaled(PICTURE / 1.3 if image else MARKER))
+
+    def _draw_center(self, painter: QPainter, dataset: Dataset, row: int) -> None:
+        if image := thumbnail(dataset, row):
+            draw_center(painter, self.center, image, int(dataset.labels[row]), scaled(PICTURE))
+        else:
+            draw_symbol(painter, self.center, int(dataset.labels[row]), 1.5 * scaled(MARKER))
+
+    def _draw_key(self, painter: QPainter, line: QRectF, label: int, has_far_rows: bool) -> None:
+        size = scaled(MARKER - 2)
+        for number, text in enumerate(self.key()):
+            place = line.translated(0, number * line.height())
+            at = QPointF(place.left() + size, place.center().y())
+            if number == 1:
+                self._draw_margin(painter, at, size, size / 3)
+            else:
+                draw_symbol(painter, at, NONE if number else label, size)
+                _draw_role(painter, at, number == 0, size)
+            write(painter, place.adjusted(2 * size + 6, 0, 0, 0), text, theme().ink)
+        if has_far_rows:
+            text = tr("farther out")
+            corner = QRectF(line.left(), line.top() - line.height(), line.width(), line.height())
+            write(painter, corner, text, theme().muted, RIGHT)
+            _draw_chevron(
+                painter, QPointF(corner.right() - width_of(painter, text) - 2.2 * size - 6, corner.center().y()), 1
+            )
+
+
+def _draw_role(painter: QPainter, at: QPointF, is_target: bool, size: float) -> None:
+    """A target has a ring, and an impostor a box."""
+    if is_target:
+        stroke(painter, theme().accent, scaled(18) / 10)
+        painter.drawEllipse(at, 0.95 * size, 0.95 * size)
+    else:
+        stroke(painter, theme().ink, 1)
+        painter.drawRect(square_at(at, 1.55 * size))
+
+
+def _draw_chevron(painter: QPainter, place: QPointF, way: complex) -> None:
+    """Beyond a row that stands at the picture's edge, since it is farther out than that."""
+    tip, arm = complex(place.x(), place.y()) + way * scaled(13), way * scaled(4)
+    corners = (tip - arm * (1 + 1j), tip, tip - arm * (1 - 1j))
+    stroke(painter, theme().muted, 1.3)
+    painter.drawPolyline([QPointF(corner.real, corner.imag) for corner in corners])

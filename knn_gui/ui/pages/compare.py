@@ -1,10 +1,16 @@
 """Compare: which settings should I use?"""
 
+from html import escape
+
+from PySide6.QtGui import QResizeEvent
+
+from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import settings_words
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.scoring.compare.trials import FOLDS, KS, families
+from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
@@ -15,7 +21,17 @@ from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import duel_line, fair_sentence
 from knn_gui.ui.common.theme import Size, font, scaled, theme
-from knn_gui.ui.common.widgets import ActionButton, button, card, heading, label, progress_bar, show_text, styled
+from knn_gui.ui.common.widgets import (
+    ActionButton,
+    button,
+    card,
+    heading,
+    label,
+    progress_bar,
+    section,
+    show_text,
+    styled,
+)
 from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.dialogs.notices import all_notices
 
@@ -48,18 +64,19 @@ class ComparePage(Panel):
         self._verdicts.setFont(font(Size.SMALL))
         self._chart, self._grid = BestChart(), Grid(tr("Ranking"), "ranking")
         self._chart.clicked.connect(comparer.apply)
-        self._chart.setFixedWidth(min(scaled(200), 210))
+        self._chart.setFixedWidth(scaled(200))
         self._grid.clicked.connect(self._apply)
         self._grid.activated.connect(self._apply)
         self._key = label(muted=True)
         lists = row(column(self._grid, self._key, grow=self._grid), self._chart)
         lists.setSpacing(16)
         self._results = holding(column(self._card, self._verdicts, lists, grow=lists))
+        self._plan = label(rich=True, name="compare_plan")
         text = tr(
-            "Compare tries k from 1 to 100, the votes, the scalings, the metrics and every learner on the same folds."
-            " It recommends one setting, and estimates fairly how that will do on new rows."
+            "It recommends one setting, says whether each learner helped, and estimates fairly how that will do on"
+            " new rows."
         )
-        self._invitation = holding(column(label(text), None))
+        self._invitation = holding(column(section(tr("What Compare will try"), card(self._plan)), label(text), None))
         layout = column(
             row(self._start, self._stop, self._status, self._measure, grow=self._status),
             self._bar,
@@ -68,6 +85,9 @@ class ComparePage(Panel):
             margin=14,
         )
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
 
     def refresh(self) -> None:
         comparer, settings = self.session.comparer, self.session.document.settings
@@ -89,6 +109,7 @@ class ComparePage(Panel):
             tr("The rows, the costs or the groups have changed. Compare again.") if outdated else status
         )
         if ranking is None:
+            self._plan.setText(_plan_html(self.session.document.dataset))
             return
         is_complete = bool(comparer.comparison and comparer.comparison.complete)
         self._heading.setText((tr("Recommended") if is_complete else tr("Best so far")).upper())
@@ -117,6 +138,11 @@ class ComparePage(Panel):
             )
             self._grid.verticalScrollBar().setValue(scrolled)
 
+    def _make_room(self) -> None:
+        """The table comes first. The chart only repeats some of it."""
+        needed = self._grid.horizontalHeader().length() + self._grid.verticalScrollBar().sizeHint().width() + 4
+        self._chart.setVisible(needed + self._chart.width() + 16 <= self.width() - 28)
+
     def _show(self, ranking: Ranking) -> None:
         self._ranking = ranking
         self._recommended.setText(settings_words(ranking.recommended.settings))
@@ -138,6 +164,7 @@ class ComparePage(Panel):
 
         top = [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking)[:-1])]
         self._grid.fill(top, len(ranking.entries), cell)
+        self._make_room()
 
     def _apply(self) -> None:
         if self._ranking is self.session.comparer.ranking and self._ranking:
@@ -146,3 +173,27 @@ class ComparePage(Panel):
     def _use_recommended(self) -> None:
         if ranking := self.session.comparer.ranking:
             self.session.comparer.apply(ranking.recommended.settings)
+
+
+def _plan_html(dataset: Dataset) -> str:
+    untrained, learned = families(dataset, Settings())
+    ks = [k for k in KS if k <= len(dataset.labelled) * (FOLDS - 2) // FOLDS]
+    lines = {
+        "k": map(str, ks),
+        tr("Metric"): (each.short_title() for each in untrained),
+        tr("Votes"): map(tr, WEIGHTS.values()),
+        tr("Scaling"): (tr(SCALINGS[each.scaling]) for each in untrained),
+        tr("Learned metric"): (own[0].short_title() for own in reversed(learned) if own),
+        tr("Test by"): [
+            tr(
+                "The same {folds} folds of the {rows:,} rows, for every setting",
+                folds=FOLDS,
+                rows=len(dataset.labelled),
+            )
+        ],
+    }
+    cells = (
+        f"<tr><td><b><nobr>{name}</nobr></b>&nbsp;&nbsp;</td><td>{escape(', '.join(dict.fromkeys(values)))}</td></tr>"
+        for name, values in lines.items()
+    )
+    return f"<table cellpadding=4>{''.join(cells)}</table>"

@@ -1,8 +1,9 @@
 """Explore: what do the classes look like?"""
 
 from dataclasses import replace
+from string import ascii_uppercase
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QInputDialog
 
@@ -22,7 +23,7 @@ from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.captions import model_caption, show_caption
-from knn_gui.ui.scatter.display import Display, Mode, Tool
+from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode, Tool
 from knn_gui.ui.scatter.flat.drawing import BRUSHES
 from knn_gui.ui.scatter.focus import ClassBar
 
@@ -34,12 +35,7 @@ class ExplorePage(Panel):
         clusters = session.analyses.clusters
         super().__init__(session, session.viewer.changed, display.changed, clusters.changed, clusters.lane.changed)
         self._display, self._zoom_wanted = display, False
-        titles = {
-            Mode.VOLUME: tr("3D"),
-            Mode.MAP: tr("Map"),
-            Mode.CLUSTERS: tr("Clusters"),
-            Mode.NEIGHBORS: tr("Neighbors"),
-        }
+        titles = {mode: tr(title) for mode, title in EXPLORE_MODES.items()}
         self._modes = Segments(
             {mode: tool_button(title, text=title, object_name=f"show_{mode}") for mode, title in titles.items()}
         )
@@ -68,26 +64,34 @@ class ExplorePage(Panel):
         names = (tr("First axis"), tr("Second axis"), tr("Third axis"))
         self._features = [Choice(name, name, object_name=f"axis_{at}") for at, name in enumerate(names, 1)]
         self._reset = action_tool(actions.reset_view, "frame-corners", object_name="reset_view")
-        controls = row(self._modes, self._axis_kind, *self._features, None, self._brush, self._tools, self._reset)
         for at, choice in enumerate(self._features):
             choice.setMaximumWidth(scaled(140))
             choice.setMinimumWidth(1)
             choice.chosen.connect(lambda feature, axis=at: self._choose_feature(axis, feature))
-            controls.setStretch(2 + at, 10)
         self._classes = ClassBar(session, actions, display)
+        axes, drawing = (self._axis_kind, *self._features), (self._brush, self._tools, self._reset)
+        # The presenter's strip chooses the view, which leaves room for the legend on the one line.
+        if display.presenting:
+            controls = row(self._classes, *axes, *drawing)
+            controls.setStretchFactor(self._classes, 20)
+            controls.setAlignment(self._classes, Qt.AlignmentFlag.AlignVCenter)
+            self._modes.setParent(self)
+            self._modes.hide()
+            top = column(controls)
+        else:
+            controls = row(self._modes, *axes, None, *drawing)
+            top = column(controls, self._classes)
+        for choice in self._features:
+            controls.setStretchFactor(choice, 10)
         self._caption = label(muted=True, name="caption")
         self._bar = progress_bar(tr("Progress"))
         self._bar.setFixedWidth(scaled(90))
         self._stop = link(tr("Stop"), clusters.stop, object_name="stop_clusters")
         self._again = link(tr("Lay out again"), clusters.restart, object_name="restart_clusters")
-        top, bottom = (
-            column(controls, self._classes),
-            row(self._caption, self._bar, self._stop, self._again, grow=self._caption),
-        )
+        bottom = row(self._caption, self._bar, self._stop, self._again, grow=self._caption)
         top.setContentsMargins(14, 10, 14, 0)
         bottom.setContentsMargins(14, 0, 14, 0)
-        self.canvas = Canvas(session, session.viewer, display, NeighborsView(session, actions), top, bottom)
-        self._modes.buttons[Mode.VOLUME].setEnabled(Mode.VOLUME in self.canvas.views)
+        self.canvas = Canvas(session, session.viewer, display, lambda _: NeighborsView(session, actions), top, bottom)
         self.canvas.show_mode(display.mode)
         self.setLayout(column(self.canvas))
         actions.zoom_in.triggered.connect(self._zoom_in)
@@ -101,6 +105,10 @@ class ExplorePage(Panel):
         self.canvas.show_mode(display.mode)
         mode = self.canvas.mode
         self._modes.show_value(mode)
+        for each, button in self._modes.buttons.items():
+            button.setEnabled(
+                each in self.canvas.views and (each is Mode.MAP or not self.session.document.dataset.needs_more_points)
+            )
         on_clusters = mode is Mode.CLUSTERS
         for part in (self._bar, self._stop):
             part.setVisible(on_clusters and clusters.lane.busy)
@@ -131,7 +139,8 @@ class ExplorePage(Panel):
         projection = view.scene.plane if mode is Mode.MAP else view.scene.volume
         self._axis_kind.offer(kinds)
         self._axis_kind.show_value(projection.kind)
-        self._axis_kind.setVisible(has_axes and len(kinds) > 1)
+        is_sheet = view.dataset.table.drawn and projection.kind is AxisKind.FEATURES and not view.settings.learned
+        self._axis_kind.setVisible(has_axes and len(kinds) > 1 and not is_sheet)
         for at, choice in enumerate(self._features):
             is_shown = has_axes and at < len(projection.features) and len(names) > 2
             choice.setVisible(is_shown)
@@ -150,7 +159,12 @@ class ExplorePage(Panel):
         tool = display.tool if can_draw or display.tool not in BRUSHES else Tool.SELECT
         self._tools.show_value(tool)
         self._brush.setVisible(tool in BRUSHES and tool is not Tool.ERASE)
-        names = list(dict.fromkeys([*classes, display.brush or classes[0]]))
+        spare = next((letter for letter in ascii_uppercase if letter not in view.dataset.classes), None)
+        names = list(
+            dict.fromkeys(
+                [*classes, display.brush or classes[0], *([spare] if spare and view.dataset.table.drawn else [])]
+            )
+        )
         self._brush.offer({name: name for name in names} | {NEW_CLASS: tr("New class…")})
         for at, label_at in enumerate(labels):
             self._brush.setItemIcon(at, class_icon(label_at))

@@ -34,10 +34,11 @@ class _Sections(Panel):
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._group = GroupSection(session, actions)
         self._costs, self._sureness = CostsSection(session), SurenessSection(session)
-        self._learned, self._worth = LearnedSection(session, actions), WorthSection(session, actions, remedies)
+        self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies)
+        self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
         sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
-        layout = column(ScoreCard(session, remedies, display), Finder(session, actions), *sections, self._welcome, None)
+        layout = column(ScoreCard(session, remedies, display), self._finder, *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)
@@ -48,15 +49,15 @@ class _Sections(Panel):
         selection, page, after = self.session.selection, self._display.page, self.session.after.view
         has_one = selection.subject is not None or selection.point is not None
         is_asking = self.session.document.dataset.open_question is not None
+        self._finder.setVisible(not self.session.document.dataset.needs_more_points)
         self._point.setVisible(selection.point is not None)
         self._row.setVisible(selection.subject is not None and not is_asking)
         self._group.setVisible(selection.rows is not None and not has_one)
         self._costs.setVisible(page in ("evaluate", "compare"))
         self._sureness.setVisible(page == "evaluate")
         self._learned.setVisible(page == "learn" and bool(after and after.settings.linear))
-        self._worth.setVisible(
-            not has_one and selection.rows is None and page in ("explore", "table") and not is_asking
-        )
+        is_idle = not has_one and selection.rows is None and self._display.lesson is None
+        self._worth.setVisible(is_idle and page in ("explore", "table") and not is_asking)
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 
 

@@ -41,6 +41,7 @@ class Finder(Panel):
         self._results.hide()
 
     def take_keys(self) -> None:
+        self.show()
         self._field.setFocus()
         self._field.selectAll()
         scroll_to(self._field)

@@ -5,7 +5,6 @@ import numpy as np
 from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Bar
-from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import theme
 from knn_gui.ui.common.widgets import card, label, section, show_text
@@ -16,23 +15,18 @@ MOST_LISTED = 6
 
 
 class LearnedSection(Panel):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session, session.after.changed)
         self.needs(session.analyses.lesson)
-        self._row, self._wrong = label(name="row_figures"), label(muted=True, name="wrong_neighbors")
+        self._wrong = label(muted=True, name="wrong_neighbors")
         self._caption = label(
             tr("Each feature's share of the learned distance. Evaluate shows which ones matter."), muted=True
         )
         self._bars = Bars(tr("Share of the learned distance"), "feature_bars")
-        self.setLayout(section(tr("What was learned"), card(self._row, self._wrong, self._caption, self._bars)))
+        self.setLayout(section(tr("What was learned"), card(self._wrong, self._caption, self._bars)))
 
     def refresh(self) -> None:
-        analysis, view = self.session.analyses.lesson, self.session.after.view
-        text = ""
-        if view and view.lesson:
-            before, after = len(view.lesson.before.impostors), len(view.lesson.after.impostors)
-            text = tr("This row's impostors: {before:,} → {after:,}", before=before, after=after)
-        show_text(self._row, text)
+        analysis = self.session.analyses.lesson
         if (lesson := analysis.result) is None or analysis.input is None:
             return
         shares, features = lesson.feature_shares, analysis.input.dataset.features

@@ -85,8 +85,8 @@ class NewPointSection(Panel):
                 control.show_value(None if np.isnan(value) else int(value))
             elif isinstance(control, ValueField):
                 control.show_value(value)
-            elif isinstance(control, Pad) and not np.isnan(value):
-                control.show_item(int(value))
+            elif isinstance(control, Pad):
+                control.show_item(None if np.isnan(value) else int(value))
             elif isinstance(control, _Text) and not control.hasFocus():
                 with QSignalBlocker(control):
                     control.setPlainText("" if np.isnan(value) else feature.text(value))
@@ -156,3 +156,9 @@ def _caption(name: str, is_changed: bool) -> QLabel:
     caption.setText("\n".join(letters.elidedText(line, Qt.TextElideMode.ElideMiddle, width) for line in lines))
     caption.setToolTip(tooltip(name))
     return styled(caption, "") if is_changed else caption
+
+
+def new_point_words(dataset: Dataset) -> str:
+    if not any(feature.content for feature in dataset.features):
+        return tr("Make up a new row")
+    return tr("Type a new text") if dataset.text_feature else tr("Draw a new picture")

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 from knn_gui.data.media.content import Album
 from knn_gui.data.media.pictures import Pixels, resized
 from knn_gui.language import tr
-from knn_gui.ui.charts.figure import Figure
+from knn_gui.ui.charts.figure import CENTER, Figure, write
 from knn_gui.ui.common.layouts import column, row
-from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.theme import LIGHT, scaled
 from knn_gui.ui.common.thumbnails import draw_thumbnail, image_of, is_ink, pixels_of
-from knn_gui.ui.common.widgets import label, link
+from knn_gui.ui.common.widgets import button
+from knn_gui.ui.common.words import tooltip
 
 SIDE = 128
 
@@ -42,17 +43,21 @@ class _Sheet(Figure):
         self.strokes = QImage(SIDE, SIDE, QImage.Format.Format_RGB32)
         self.given: QImage | None = None  # shown until the first stroke
         self._last = QPointF()
+        self._is_blank = True
+        self.setToolTip(tooltip(tr("Draw with the mouse, or drop or paste a picture.")))
         self.setFixedSize(scaled(SIDE), scaled(SIDE))
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.wipe()
 
     def wipe(self) -> None:
         self.strokes.fill(Qt.GlobalColor.white)
-        self.given = None
+        self.given, self._is_blank = None, True
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         draw_thumbnail(painter, area.adjusted(1, 1, -1, -1), self.given or self.strokes)
+        if self._is_blank and not self.given:
+            write(painter, area, self.accessibleName(), LIGHT.muted, CENTER)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.given:
@@ -65,7 +70,7 @@ class _Sheet(Figure):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(Qt.GlobalColor.black, SIDE / 8, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
             painter.drawLine(self._last * SIDE / self.width(), event.position() * SIDE / self.width())
-        self._last = event.position()
+        self._last, self._is_blank = event.position(), False
         self.update()
         self.stroked.emit()
 
@@ -77,14 +82,15 @@ class Pad(QWidget):
         super().__init__()
         self._album, self._sheet = album, _Sheet()
         self._own: list[Pixels] = []
+        self._item: int | None = None
         self._sheet.stroked.connect(self._report)
-        hint = label(tr("Draw with the mouse, or drop or paste a picture."), muted=True)
-        words = column(hint, row(link(tr("Clear"), self._clear, object_name="clear_pad"), None), None)
-        self.setLayout(row(self._sheet, words, grow=words))
+        clear = button(tr("Clear"), self._clear, object_name="clear_pad")
+        self.setLayout(row(self._sheet, column(clear, None), None))
 
-    def show_item(self, item: int) -> None:
-        """Unless it is one that was drawn here."""
-        pixels = self._album.pixels(item)
+    def show_item(self, item: int | None) -> None:
+        """Only one that has just come from elsewhere: the point lags behind the strokes, and must not undo them."""
+        is_new, self._item = item != self._item, item
+        pixels = self._album.pixels(item) if is_new and item is not None else None
         if pixels is not None and not any(np.array_equal(pixels, own) for own in self._own):
             self._sheet.given = image_of(pixels)
             self._sheet.update()

@@ -3,8 +3,6 @@
 from html import escape
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel
 
 from knn_gui.data.dataset import Dataset
@@ -19,8 +17,7 @@ from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
-from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.thumbnails import thumbnail
+from knn_gui.ui.common.thumbnails import show_thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
 from knn_gui.ui.common.words import menu_text, number_beside_name, percent, row_title
 from knn_gui.ui.results.group import EditButtons, Stepper
@@ -134,15 +131,7 @@ class RowSection(Panel):
         show_text(self._source, _source(inspection))
         show_text(self._gaps, _gaps(inspection))
         show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
-        image = None if explanation.row is None else thumbnail(dataset, explanation.row)
-        self._picture.setVisible(image is not None)
-        if image:
-            side = round(scaled(60) * self.devicePixelRatioF())
-            pixmap = QPixmap.fromImage(
-                image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation)
-            )
-            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-            self._picture.setPixmap(pixmap)
+        show_thumbnail(self._picture, dataset, explanation.row)
         title, is_test = explanation.settings.short_title(), inspection.chosen.is_test and explanation.actual != NONE
         self._vote.show_vote(explanation, tr("With {learner}", learner=title) if baseline else title, is_test)
         self._vote.show()

@@ -1,7 +1,7 @@
 """Some rows by name, each with its class and, if it has one, its picture. A click or the keys go to one."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
@@ -13,7 +13,7 @@ from knn_gui.ui.common.words import row_name
 from knn_gui.ui.scatter.annotations import row_html
 
 LINE, PICTURE_LINE = 18, 38
-GALLERY_COLUMNS = 5
+GALLERY_COLUMNS, TILE_COLUMNS = 5, 3
 
 
 class RowList(Figure):
@@ -35,9 +35,12 @@ class RowList(Figure):
         self._dataset, self.rows, self._notes, self.current = dataset, rows, notes or [""] * len(rows), 0
         self._images = [thumbnail(dataset, row) for row in rows] if dataset.has_pictures else []
         self.setAccessibleDescription("; ".join(row_name(dataset, row) for row in rows))
-        self.setFixedHeight(round(self.place_of(len(rows) - 1).bottom()) if rows else 0)
+        self._fit()
         self.setVisible(bool(rows))
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def place_of(self, at: int) -> QRectF:
         height = scaled(PICTURE_LINE if self._images else LINE)
@@ -92,8 +95,35 @@ class RowList(Figure):
         else:
             event.ignore()
 
+    def _fit(self) -> None:
+        self.setFixedHeight(round(self.place_of(len(self.rows) - 1).bottom()) if self.rows else 0)
+
     def _place_at(self, at: QPointF) -> int | None:
         return next((place for place in range(len(self.rows)) if self.place_of(place).contains(at)), None)
+
+
+class NeighborList(RowList):
+    """Pictures are tiles, large enough to be held against the row's own."""
+
+    def place_of(self, at: int) -> QRectF:
+        if not self._images:
+            return super().place_of(at)
+        width = self.width() / TILE_COLUMNS
+        height = min(width, scaled(100)) + 2 * scaled(15)
+        return QRectF(at % TILE_COLUMNS * width, at // TILE_COLUMNS * height, width, height)
+
+    def draw_row(self, painter: QPainter, dataset: Dataset, row: int, at: int) -> None:
+        if not self._images:
+            super().draw_row(painter, dataset, row, at)
+            return
+        tile, label, line = self.place_of(at), int(dataset.labels[row]), scaled(15)
+        side = tile.height() - 2 * line - 5
+        if image := self._images[at]:
+            draw_thumbnail(painter, QRectF(tile.left() + 1, tile.top() + 1, side, side), image, label)
+        below = QRectF(tile.left(), tile.top() + side + 3, side + 2, line)
+        write(painter, below, row_name(dataset, row), theme().accent)
+        draw_symbol(painter, QPointF(below.left() + scaled(6), below.bottom() + line / 2), label, scaled(9))
+        write(painter, below.adjusted(scaled(15), line, 0, line), self._notes[at], theme().muted)
 
 
 class Gallery(RowList):

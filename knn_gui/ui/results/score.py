@@ -70,13 +70,16 @@ class ScoreCard(Panel):
         self._veil.set_stale(scorer.stale)
         self._bar.setVisible(scorer.stale and 0 < scorer.lane.progress < 1 and scorer.lane.busy)
         self._bar.setValue(round(100 * scorer.lane.progress))
-        question = self.session.document.dataset.open_question
-        self._ask.setText(str(question or ""))
-        self._asking.setVisible(question is not None)
+        dataset = self.session.document.dataset
+        self._ask.setText(str(dataset.open_question or ""))
+        self._asking.setVisible(dataset.needs_encoder)
         self._asking.setEnabled(self.session.document.is_settled)
-        self._figures.setVisible(question is None)
-        show_text(self._note, "" if question else self._standing_in())
-        self._noted.setVisible(bool(self._note.text()))
+        is_unscored = dataset.open_question is not None or (results is None and scorer.refusal is not None)
+        self._figures.setVisible(not is_unscored)
+        show_text(self._note, "" if dataset.needs_encoder else self._standing_in())
+        styled(self._noted, "card" if is_unscored and dataset.table.drawn else "note").setVisible(
+            bool(self._note.text())
+        )
         if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
@@ -90,14 +93,19 @@ class ScoreCard(Panel):
             self._show_notices()
         self._results = results
         selection = self.session.selection
-        is_brief = self._display.shows_neighbors or (selection.rows is not None and selection.row is None)
-        # Beside the Neighbors view, or above a group of rows, the selection needs the room.
+        is_group = selection.rows is not None and selection.row is None
+        is_brief = (
+            self._display.shows_neighbors or is_group or self._display.presenting or self._display.lesson is not None
+        )
+        # Beside the Neighbors view, above a group of rows or in a lesson, the selection needs the room.
         # What puts the score in doubt stays.
         for holder, content in zip(self._small_print, (self._sentence.text(), self._done.texts), strict=True):
             holder.setVisible(bool(content) and not is_brief)
 
     def _standing_in(self) -> str:
         scorer = self.session.scorer
+        if question := self.session.document.dataset.open_question:
+            return str(question)
         if scorer.refusal:
             return str(scorer.refusal)
         if not (scorer.results and scorer.results.awaits_training and not scorer.stale):
@@ -115,14 +123,20 @@ class ScoreCard(Panel):
         count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
         if results.fair_loss is not None:
             count = fair_count(results)
-        gap = "<br>" if by_cost else "&nbsp;&nbsp; "
+        is_presented = self._display.presenting
+        if is_presented and results.fair_loss is None and results.project.validation.kind == "loo":
+            count = tr("{count}, each left out in turn", count=count)
+        gap = "<br>" if by_cost or is_presented else "&nbsp;&nbsp; "
+        count = count if is_presented else f"<nobr>{count}</nobr>"
         self._score.setText(
-            f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}<nobr>{count}</nobr></span>"
+            f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}{count}</span>"
         )
         test = results.project.validation.title() if results.fair_loss is None else tr("Compare's nested folds")
         self._score.setToolTip(tooltip(test))
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
-        lines = zip(baselines(results), colors, strict=False)
+        lines = list(zip(baselines(results), colors, strict=False))
+        if is_presented:  # Only what it is being held against.
+            lines = lines[:2] if results.baseline and results.fair_loss is None else []
         self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
         sentence = score_sentence(results)
         if old := self.session.scorer.before_reload:
@@ -134,7 +148,7 @@ class ScoreCard(Panel):
         stepping = later("Step through: {links}")
         if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
             links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
-        self._groups.show_links(links, between=" · ", sentence=stepping)
+        self._groups.show_links({} if is_presented else links, between=" · ", sentence=stepping)
         self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))

@@ -1,75 +1,105 @@
-"""One model's vote on the selected row: a bar of the classes' shares, and the nearest few neighbors."""
+"""One model's vote on the selected row: the count for each class, and the nearest few neighbors."""
 
+import math
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.words import folded, word_spans, words_of
-from knn_gui.language import later, tr
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.session import Session
-from knn_gui.ui.charts.figure import Figure, fill, width_of, write
+from knn_gui.ui.charts.figure import RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.layouts import row as side_by_side
-from knn_gui.ui.common.symbols import class_color, class_html
+from knn_gui.ui.common.symbols import class_color, class_html, draw_symbol
 from knn_gui.ui.common.theme import Size, blend, font, scaled, theme
 from knn_gui.ui.common.widgets import LinkText, label, show_text, styled
 from knn_gui.ui.common.words import distance_text, percent, row_name, shortened, tooltip
-from knn_gui.ui.results.row_list import RowList
+from knn_gui.ui.results.row_list import TILE_COLUMNS, NeighborList
 
 MOST_UNFOLDED = 100
+MOST_COUNTED, TALLY_LINE = 4, 18
 MOST_TEXTS, LONGEST_TEXT = 3, 140
 
 
-class Part(NamedTuple):
+class Count(NamedTuple):
     label: int
+    name: str
     share: float
-    votes: str
-    text: str
+    votes: int | None  # None where they are weighted
+
+    @property
+    def figure(self) -> str:
+        if self.votes is None:
+            return percent(self.share, 0)
+        return tr_count("{count:,} vote", "{count:,} votes", self.votes)
 
 
-class VoteBar(Figure):
+class Tally(Figure):
+    """A line for each class: a marker for each of its votes or, where those cannot be counted off, a bar."""
+
     def __init__(self, object_name: str) -> None:
         super().__init__(tr("The vote"), object_name)
         self.title, self.saves = "", False
-        self.parts: list[Part] = []
-        self.setFixedHeight(scaled(18))
+        self.counts: list[Count] = []
 
     def show_vote(self, dataset: Dataset, explanation: Explanation) -> None:
-        shares, k = explanation.class_shares, explanation.settings.k
-        self.parts = []
-        for at in sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted)):
-            votes = round(shares[at] * k) if explanation.settings.weights == "uniform" else percent(shares[at], 0)
-            text = tr("{votes} for {name}", votes=votes, name=dataset.classes[at])
-            self.parts.append(Part(at, float(shares[at]), str(votes), text))
-        self.setAccessibleDescription(", ".join(part.text for part in self.parts))
-        self.setToolTip(tooltip("\n".join(part.text for part in self.parts[:12])))
+        shares, settings = explanation.class_shares, explanation.settings
+
+        def count(label: int, name: str, share: float) -> Count:
+            return Count(label, name, share, round(share * settings.k) if settings.weights == "uniform" else None)
+
+        order = sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted))
+        self.counts = [count(at, dataset.classes[at], float(shares[at])) for at in order]
+        lines = [f"{each.name}: {each.figure}" for each in self.counts]
+        self.setAccessibleDescription(", ".join(lines))
+        self.setToolTip(tooltip("\n".join(lines[:20])))
+        if len(order) > MOST_COUNTED:
+            self.counts[MOST_COUNTED - 1 :] = [
+                count(NONE, tr("others"), float(shares[order[MOST_COUNTED - 1 :]].sum()))
+            ]
+        self.setFixedHeight(scaled(TALLY_LINE) * len(self.counts))
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        left = area.left()
-        for at, share, votes, text in self.parts:
-            place, color = QRectF(left, area.top(), max(1.0, share * area.width() - 2), area.height()), class_color(at)
-            fill(painter, place, color, 3)
-            fitting = [each for each in (text, votes) if width_of(painter, each, strong=True) < place.width() - 8]
-            ink = "#14161c" if color.lightnessF() > 0.55 or color.greenF() > 0.62 else "#ffffff"
-            shown = text if place.width() > scaled(130) else "".join(fitting[:1])
-            write(painter, place.adjusted(5, 0, 0, 0), shown, ink, strong=True)
-            left += share * area.width()
+        if not self.counts:
+            return
+        height, size = scaled(TALLY_LINE), scaled(10)
+        right = max(width_of(painter, each.figure, strong=True) for each in self.counts) + 8
+        left = min(max(width_of(painter, each.name) for each in self.counts), area.width() - right - scaled(60)) + 8
+        room, most = area.width() - left - right, max(each.share for each in self.counts)
+        step = min(1.45 * size, room / max(each.votes or math.inf for each in self.counts))
+        for number, each in enumerate(self.counts):
+            line = QRectF(area.left(), area.top() + number * height, area.width(), height)
+            write(painter, QRectF(line.left(), line.top(), left - 8, height), each.name, theme().ink)
+            write(painter, line, each.figure, theme().ink, RIGHT, strong=True)
+            start, middle = line.left() + left + size / 2, line.center().y()
+            if each.votes and step >= 0.7 * size:
+                for vote in range(each.votes):
+                    draw_symbol(painter, QPointF(start + vote * step, middle), each.label, min(size, 0.85 * step))
+            else:
+                draw_symbol(painter, QPointF(start, middle), each.label, size)
+                length = max(2.0, (room - 1.5 * size) * each.share / most)
+                fill(
+                    painter, QRectF(start + size, middle - 0.35 * size, length, 0.7 * size), class_color(each.label), 3
+                )
 
 
 class VoteBlock(QWidget):
     """All that it says is about its own list."""
 
-    def __init__(self, session: Session, name: str, most_shown: int) -> None:
+    def __init__(self, session: Session, name: str, most_shown: int, brief: bool = False) -> None:
+        """A `brief` one, for a hall, ends its count with the answer and leaves the small print out."""
         super().__init__()
-        self._session, self._most_shown = session, most_shown
+        self._session, self._most_shown, self._is_brief = session, most_shown, brief
         self._explanation: Explanation | None = None
         self._is_unfolded = False
         self._title, self._mark = (
@@ -77,7 +107,8 @@ class VoteBlock(QWidget):
             styled(label(wrap=False, name=f"{name}_verdict"), "good"),
         )
         self._mark.setFont(font(Size.SMALL, strong=True))
-        self._bar, self._list = VoteBar(f"{name}_bar"), RowList(tr("Neighbors"), f"{name}_neighbors")
+        self._answer = label(rich=True, strong=True, name=f"{name}_answer")
+        self._tally, self._list = Tally(f"{name}_tally"), NeighborList(tr("Neighbors"), f"{name}_neighbors")
         self._texts = label(rich=True, name=f"{name}_texts")
         self._texts.setFont(font(Size.SMALL))
         self._texts.linkActivated.connect(self._visit)
@@ -85,7 +116,7 @@ class VoteBlock(QWidget):
         self._fold = LinkText(f"{name}_more", self._toggle_folding)
         self._details = label(muted=True, name=f"{name}_details")
         top = side_by_side(self._title, self._mark, grow=self._title)
-        self.setLayout(column(top, self._bar, self._list, self._texts, self._fold, self._details))
+        self.setLayout(column(top, self._tally, self._answer, self._list, self._texts, self._fold, self._details))
 
     def show_vote(self, explanation: Explanation, title: str, is_test: bool) -> None:
         self._explanation = explanation
@@ -93,15 +124,24 @@ class VoteBlock(QWidget):
         is_right = explanation.actual == explanation.predicted
         mark = tr("right") if is_right else tr("wrong")
         show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
-        self._bar.show_vote(explanation.case.dataset, explanation)
+        dataset = explanation.case.dataset
+        self._tally.show_vote(dataset, explanation)
+        gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 16)
+        show_text(self._answer, tr("So it gets {gets}", gets=gets) if self._is_brief else "")
         self._list_neighbors(explanation)
-        show_text(self._details, " ".join(_details(explanation)))
+        show_text(
+            self._details, " ".join(_details(explanation) + ([] if self._is_brief else _main_features(explanation)))
+        )
 
     def _list_neighbors(self, explanation: Explanation) -> None:
         dataset, voters = explanation.case.dataset, len(explanation.neighbors)
         as_texts = dataset.text_feature is not None and not dataset.has_pictures
         usual = min(self._most_shown, MOST_TEXTS) if as_texts else self._most_shown
-        rows = explanation.neighbors[: MOST_UNFOLDED if self._is_unfolded else usual].tolist()
+        if dataset.has_pictures:
+            usual -= usual % TILE_COLUMNS
+        elif self._is_brief and dataset.table.drawn:  # Its points have no names, and the Map has lines to them.
+            voters = usual = 0
+        rows = explanation.neighbors[: min(voters, MOST_UNFOLDED) if self._is_unfolded else usual].tolist()
         self._list.show_rows(
             dataset, [] if as_texts else rows, list(map(distance_text, explanation.distances[: len(rows)]))
         )
@@ -135,7 +175,11 @@ def _details(explanation: Explanation) -> list[str]:
         parts.append(tr("No training row has any of its words, so this is a guess."))
     elif explanation.far:
         parts.append(tr("It is far from all training rows, so this is a guess."))
-    shares = explanation.feature_shares
+    return parts
+
+
+def _main_features(explanation: Explanation) -> list[str]:
+    dataset, shares = explanation.case.dataset, explanation.feature_shares
     leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
     listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)
     if leading and len(shares) > 1:
@@ -145,8 +189,8 @@ def _details(explanation: Explanation) -> list[str]:
             if by_splits
             else later("Its distance from them comes most from {features}.")
         )
-        parts.append(tr(words, features=listed))
-    return parts
+        return [tr(words, features=listed)]
+    return []
 
 
 def subject_text(dataset: Dataset, explanation: Explanation) -> str:

@@ -10,7 +10,7 @@ from knn_gui.session.results.inspector import Inspection
 from knn_gui.ui.common.layouts import column
 from knn_gui.ui.common.widgets import LinkText, label, show_text
 from knn_gui.ui.common.words import distance_text, row_name, shortened
-from knn_gui.ui.results.row_list import RowList
+from knn_gui.ui.results.row_list import NeighborList
 
 NEXT_NEAREST = 2
 
@@ -23,7 +23,7 @@ class WithoutVote(QWidget):
         self._kept_out = {reason: LinkText(f"kept_out_{reason.name.lower()}", self._visit) for reason in Reason}
         self._heading, self._next = (
             label(muted=True, name="next_title"),
-            RowList(tr("Next nearest, with no vote"), "next_nearest"),
+            NeighborList(tr("Next nearest, with no vote"), "next_nearest"),
         )
         self._next.clicked.connect(session.selection.pick)
         layout = column(*self._kept_out.values(), self._heading, self._next)

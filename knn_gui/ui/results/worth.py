@@ -16,6 +16,7 @@ from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import LinkText, card, label, section
 from knn_gui.ui.common.words import shortened
+from knn_gui.ui.results.new_point import new_point_words
 
 
 class WorthSection(Panel):
@@ -28,11 +29,13 @@ class WorthSection(Panel):
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
         self._meaning = LinkText("try_meaning", self._use_meaning)
         hint = label(tr("Click a point or a row to see which neighbors gave it its class."), muted=True)
-        lines = self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try
-        self.setLayout(section(tr("Worth a look"), card(hint, *lines)))
+        self._lines = self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try
+        self.setLayout(section(tr("Worth a look"), card(hint, *self._lines)))
 
     def refresh(self) -> None:
         if (results := self.session.scorer.results) is None:
+            for line in self._lines:
+                line.hide()
             return
         dataset, confusion = results.dataset, results.score.confusion
         worst = int(np.nan_to_num(1 - results.score.recall).argmax())
@@ -41,7 +44,9 @@ class WorthSection(Panel):
         text = tr("{name} is missed most: {missed:,} of {count:,}.", name=name, missed=missed, count=count)
         self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
-        self._doubtful.show_links({"review": tr("Review them")} if results.doubts else {}, text)
+        self._doubtful.show_links(
+            {"review": tr("Review them")} if results.doubts and not dataset.table.drawn else {}, text
+        )
         count = int(dataset.in_use[: len(dataset.table)].sum()) - len(dataset.labelled)
         links = {"label": tr("Start labelling")} if count else {}
         self._unlabelled.show_links(links, tr("Rows with no class: {count:,}.", count=count))
@@ -56,10 +61,7 @@ class WorthSection(Panel):
             {"use": tr("Match English by meaning")} if by_words and may_be_english else {},
             tr("Texts are matched by their words."),
         )
-        invitation = tr("Make up a new row")
-        if any(feature.content for feature in dataset.features):
-            invitation = tr("Type a new text") if dataset.text_feature else tr("Try a new picture")
-        self._try.show_links({"try": invitation})
+        self._try.show_links({"try": new_point_words(dataset)})
 
     def _use_meaning(self, _link: str) -> None:
         self.session.document.change_roles(replace(self.session.document.roles, text_encoder="meaning"))

@@ -26,7 +26,7 @@ MOST_ANNOTATED = 200
 MOST_HOVERED = 12
 MOST_NAMED, LONGEST_NAME = 9, 22
 PICK_PIXELS = 9
-THUMBNAIL, THUMBNAIL_CANDIDATES, MOST_THUMBNAILS = 30, 1500, 60
+THUMBNAIL, THUMBNAIL_CANDIDATES, MOST_THUMBNAILS = 34, 1500, 60
 
 
 def draw_annotations(
@@ -39,7 +39,7 @@ def draw_annotations(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     explanation, size = view.explanation, max(sprites.size, scaled(8))
     if explanation is None:
-        _draw_thumbnails(painter, points, to_screen, area)
+        _draw_thumbnails(painter, points, to_screen, area, np.empty((0, 2)))
         return {}
     row = explanation.row
     at = new_point if row is None else to_screen(np.array([row]))[0]
@@ -47,6 +47,8 @@ def draw_annotations(
     pairs = zip(rows.tolist(), to_screen(rows), strict=True)
     neighbors = {other: QPointF(*place) for other, place in pairs if np.isfinite(place).all()}
     center = QPointF(*at) if at is not None and np.isfinite(at).all() else None
+    marked = [place.toTuple() for place in (*neighbors.values(), center) if place is not None]
+    _draw_thumbnails(painter, points, to_screen, area, np.reshape(marked, (-1, 2)))
     stroke(painter, see_through(theme().ink, 0.85 if len(neighbors) <= 15 else 0.35), 1.1)
     if center is not None:
         painter.drawLines([QLineF(center, place) for place in neighbors.values()])
@@ -83,13 +85,16 @@ def draw_selected(painter: QPainter, center: QPointF, label: int, style: Style, 
     draw_symbol(painter, center, label, 1.25 * size, style)
 
 
-def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, area: QRectF) -> None:
-    """First the most central of each class, then others wherever there is plenty of room."""
+def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, area: QRectF, marked: Floats) -> None:
+    """First the most central of each class, then others wherever there is plenty of room.
+
+    One that would hide any of the `marked` places is left out, and the others stay where they are.
+    """
     view, sprites = points.view, points.sprites
     if not (view and sprites and view.dataset.has_pictures and points.display.thumbnails) or points.gliding:
         return
     rows = sprites.rows[:THUMBNAIL_CANDIDATES]
-    chosen = points.session.selection.rows
+    chosen = None if view.explanation else points.session.selection.rows
     rows = rows if chosen is None else chosen[chosen < len(points.labels)][:THUMBNAIL_CANDIDATES]
     places, side = to_screen(rows), scaled(THUMBNAIL)
     low, high = np.array([area.topLeft().toTuple(), area.bottomRight().toTuple()]) + np.array([[side], [-side]]) / 2
@@ -104,9 +109,9 @@ def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, are
         roomy = np.flatnonzero(clearance > (1.2 if chosen is not None else 2.8) * side)
         at = central[number] if number < len(central) else roomy[0] if len(roomy) else None
         if at is not None and clearance[at] > 1.1 * side and (image := thumbnail(view.dataset, int(rows[at]))):
-            draw_thumbnail(
-                painter, QRectF(QPointF(*(places[at] - side / 2)), QSizeF(side, side)), image, int(labels[at])
-            )
+            if np.abs(marked - places[at]).max(axis=1).min(initial=np.inf) > side:
+                place = QRectF(QPointF(*(places[at] - side / 2)), QSizeF(side, side))
+                draw_thumbnail(painter, place, image, int(labels[at]))
             clearance = np.minimum(clearance, np.abs(places - places[at]).max(axis=1))
 
 

@@ -1,6 +1,6 @@
 """One picture of the rows, in whichever view is chosen, with room for controls to lie over its edges."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
@@ -10,6 +10,8 @@ from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QHideEvent, QOffscreenSurface, QOpenGLContext, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import Side, Viewer
@@ -45,19 +47,20 @@ class Canvas(QWidget, Drawable):
         session: Session,
         viewer: Viewer,
         display: Display,
-        centered: CloseUp | NeighborsView,
-        top: QLayout,
+        centered: Callable[[Points], CloseUp | NeighborsView],
+        top: QLayout | None,
         bottom: QLayout | None,
     ) -> None:
-        """`centered` is the view that has the selected row at its center."""
+        """`centered` makes the view that has the selected row at its center."""
         super().__init__()
         self.points = points = Points(self, session, viewer, display)
         self.mode = Mode.VOLUME
         suffix = "" if viewer.side is Side.EXPLORE else f"_{viewer.side.name.lower()}"
         self.map = Map(points, f"map{suffix}")
+        around_row = centered(points)
         self.views: dict[Mode, Volume | FlatView | CloseUp | NeighborsView] = {
             Mode.MAP: self.map,
-            centered.mode: centered,
+            around_row.mode: around_row,
         }
         if has_opengl():
             from knn_gui.ui.scatter.volume import view as volume
@@ -97,7 +100,7 @@ class Canvas(QWidget, Drawable):
             strip.setGeometry(0, number and self.height() - height, self.width(), height)
             strip.raise_()
             heights.append(0 if strip.isHidden() else height)
-        insets = QMarginsF(0, heights[0], 0, sum(heights[1:]))
+        insets = QMarginsF(0, sum(heights[:1]), 0, sum(heights[1:]))
         for view in self.views.values():
             if view.insets != insets:
                 view.insets = insets
@@ -119,11 +122,11 @@ class Canvas(QWidget, Drawable):
     @contextmanager
     def without_names(self) -> Iterator[None]:
         """For a picture of all rows that is handed on."""
-        self.points.shows_names = False
+        self.points.is_anonymous = True
         try:
             yield
         finally:
-            self.points.shows_names = True
+            self.points.is_anonymous = False
 
     def caption(self) -> str:
         view, mode = self.points.view, self._mode_for_file()
@@ -136,11 +139,16 @@ class Canvas(QWidget, Drawable):
         if (view := self.points.view) is None:
             return []
         classes = [(label, view.dataset.classes[label]) for label in view.dataset.classes_in_use]
-        return [(label, name) for label, name in classes if name not in self.points.display.hidden]
+        classes = [(label, name) for label, name in classes if name not in self.points.display.hidden]
+        has_silent_rows = view.kept_from_voting is not None and self._mode_for_file() not in (
+            Mode.NEIGHBORS,
+            Mode.CLOSE_UP,
+        )
+        return [*classes, (NONE, tr("hollow: no vote in this test"))] if has_silent_rows else classes
 
     def _mode_for_file(self) -> Mode:
         """With no row selected the Neighbors view is empty, and all rows stand in for it."""
-        if self.mode is Mode.NEIGHBORS and not (self.points.session.inspector.inspection and self.points.shows_names):
+        if self.mode is Mode.NEIGHBORS and (self.points.is_anonymous or not self.points.session.inspector.inspection):
             return Mode.VOLUME if Mode.VOLUME in self.views else Mode.MAP
         return self.mode
 
@@ -148,8 +156,8 @@ class Canvas(QWidget, Drawable):
         self.arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.points.viewer.set_shown(True)
+        self.points.viewer.watch(id(self), True)
         self.arrange()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.points.viewer.set_shown(False)
+        self.points.viewer.watch(id(self), False)

@@ -14,17 +14,25 @@ from knn_gui.ui.scatter.display import Mode
 
 
 def picture_caption(view: View, mode: Mode) -> str:
+    if view.dataset.needs_more_points:
+        return tr("Click or drag to draw. The class to draw is chosen beside the tools.")
     if mode is Mode.CLUSTERS:
         return tr("Near rows stay near. The sizes of clusters, and the gaps between them, mean little.")
-    if mode in (Mode.CLOSE_UP, Mode.NEIGHBORS):
+    if mode is Mode.CLOSE_UP:
+        return tr("Distances are true, in each metric's own unit.")
+    if mode is Mode.NEIGHBORS:
         return tr("Distances from the center are true. Directions are only rough.")
     flat, explanation = mode is Mode.MAP, view.explanation
     projection = view.scene.plane if flat else view.scene.volume
     if way_back(view.scene.search, projection) is not None:
         if (place := view.in_plane if flat else view.in_volume) and place.ball:
-            return tr("The outline reaches to the last neighbor.")
+            return (
+                tr("The dashed outline reaches to the last neighbor.")
+                if flat
+                else tr("The outline reaches to the last neighbor.")
+            )
         if flat:
-            return tr("The stronger the color, the clearer the vote.")
+            return tr("The line parts the classes. The stronger the color, the clearer the vote.")
         return tr("Nothing is hidden: these axes hold all that the metric measures.")
     if projection.share > 0.995:
         parts = [tr("Near on screen need not be near by this metric.")]

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from PySide6.QtCore import QObject, Signal
 
+from knn_gui.language import later
 from knn_gui.project.bookmark import Camera, Screen
 
 
@@ -15,6 +16,15 @@ class Mode(StrEnum):
     CLUSTERS = "clusters"
     NEIGHBORS = "neighbors"
     CLOSE_UP = "close_up"
+    CHARTS = "charts"
+
+
+EXPLORE_MODES = {
+    Mode.VOLUME: later("3D"),
+    Mode.MAP: later("Map"),
+    Mode.CLUSTERS: later("Clusters"),
+    Mode.NEIGHBORS: later("Neighbors"),
+}
 
 
 class Tool(StrEnum):
@@ -43,7 +53,9 @@ class Display(QObject):
         self.mark_errors = False
         self.thumbnails = True
         self.true_proportions = True
+        self.presenting = False
         self.lesson: int | None = None
+        self.first_error: float | None = None  # of that lesson, before its task was done
         self.cameras = Camera(), Camera()  # of Explore, and of both sides of Learn
 
     @property

@@ -40,10 +40,11 @@ class ClassBar(Panel):
             self.session.viewer.view,
             self._display.picking is not None,
         )
-        self._legend.show_classes(view.dataset if view else dataset)
+        self._legend.show_classes(view.dataset if view else dataset, bool(view and view.kept_from_voting is not None))
         has_hidden = 2 <= len(self._shown()) < len(dataset.classes_in_use)
         self._only.setVisible(has_hidden and not is_picking)
-        self._pick.setVisible(len(dataset.classes) > 2 and not (has_hidden or is_picking))
+        may_pick = len(dataset.classes) > 2 and not (self._display.presenting or dataset.needs_more_points)
+        self._pick.setVisible(may_pick and not (has_hidden or is_picking))
         self._all.setVisible(bool(dataset.focus) and not is_picking)
         for part in (self._hint, self._done):
             part.setVisible(is_picking)

@@ -14,8 +14,8 @@ from knn_gui.ui.common.theme import Size, blend, font, scaled, see_through, them
 from knn_gui.ui.common.words import menu_text, row_count, shortened, tooltip
 from knn_gui.ui.scatter.display import Display
 
-MOST_LINES = 2
-MORE = -1
+MOST_LINES, MOST_ENTRIES = 2, 60
+MORE, NO_VOTE = -1, -2
 
 
 class Legend(Figure):
@@ -27,6 +27,7 @@ class Legend(Figure):
         self._classes: tuple[str, ...] = ()
         self._labels: list[int] = []
         self._sizes: list[int] = []
+        self._has_silent_rows = False
         self.setMinimumSize(1, scaled(20))
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -34,7 +35,8 @@ class Legend(Figure):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         display.changed.connect(self.update)
 
-    def show_classes(self, dataset: Dataset) -> None:
+    def show_classes(self, dataset: Dataset, has_silent_rows: bool) -> None:
+        self._has_silent_rows = has_silent_rows
         labels = dataset.labels[: len(dataset.table)]
         self._classes = dataset.classes
         self._labels = dataset.classes_in_use if self._display.picking is None else list(range(len(dataset.classes)))
@@ -44,20 +46,30 @@ class Legend(Figure):
         self.update()
 
     def entries(self, width: float) -> dict[int, QRectF]:
-        """Where each class goes. MORE stands for those that there is no room for."""
+        """Where each class goes. MORE stands for those that there is no room for.
+
+        NO_VOTE comes and goes with the selection, and so never takes a line of its own.
+        """
+        if not self._labels:
+            return {}
+        places, line = self._lay_out(self._labels, width, MOST_LINES), scaled(20)
+        if not self._has_silent_rows:
+            return places
+        lines = round(max(place.bottom() for place in places.values()) / line)
+        return self._lay_out([*self._labels, NO_VOTE], width, lines)
+
+    def _lay_out(self, labels: list[int], width: float, lines: int) -> dict[int, QRectF]:
         measure, line = QFontMetrics(font(Size.SMALL)).horizontalAdvance, scaled(20)
-        spare, x, y = measure(self._text(MORE)) + 2 * line, 0.0, 0
-        places: dict[int, QRectF] = {}
-        for label in self._labels:
-            length = measure(self._text(label)) + line + scaled(6)
-            is_last_line = y == line * (MOST_LINES - 1)
-            may_be_cut = is_last_line and label != self._labels[-1]
-            if x and x + length > (width - spare if may_be_cut else width):
-                if is_last_line:
-                    return places | {MORE: QRectF(x, y, spare, line)}
-                x, y = 0, y + line
-            places[label] = QRectF(x, y, length, line)
-            x += length
+        lengths = {label: measure(self._text(label)) + line + scaled(6) for label in (*labels, MORE)}
+        for count in range(min(len(labels), MOST_ENTRIES), 0, -1):
+            last = [MORE, *(label for label in labels[-1:] if label == NO_VOTE)] if count < len(labels) else []
+            x, y, places = 0.0, 0, {}
+            for label in (*labels[:count], *last):
+                x, y = (0.0, y + line) if x and x + lengths[label] > width else (x, y)
+                places[label] = QRectF(x, y, lengths[label], line)
+                x += lengths[label]
+            if y < lines * line:
+                break
         return places
 
     def heightForWidth(self, width: int) -> int:
@@ -68,15 +80,17 @@ class Legend(Figure):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         for label, place in self.entries(area.width()).items():
-            picking, name = self._display.picking, None if label == MORE else self._classes[label]
+            picking, name = self._display.picking, None if label < 0 else self._classes[label]
             hidden = picking is None and name in self._display.hidden
             if picking is None:
                 fill(painter, place, see_through(theme().paper, 0.8))
             else:
                 shade = blend(theme().accent, 0.28) if name in picking else blend(theme().ink, 0.05)
                 fill(painter, place.adjusted(0, 1, -2, -1), shade, 5)
-            if label != MORE:
-                at = QPointF(place.left() + scaled(9), place.center().y())
+            at = QPointF(place.left() + scaled(9), place.center().y())
+            if label == NO_VOTE:
+                draw_symbol(painter, at, NONE, scaled(9), Style.HOLLOW)
+            elif label != MORE:
                 draw_symbol(painter, at, label, scaled(9), Style.FADED if hidden else Style.SOLID)
             color = theme().accent if label == MORE else see_through(theme().ink, 0.35 if hidden else 1)
             write(painter, place.adjusted(scaled(18), 0, 0, 0), self._text(label), color)
@@ -85,7 +99,9 @@ class Legend(Figure):
             painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 4, 4)
 
     def tip_at(self, at: QPointF) -> str:
-        if (label := self._at(at)) in (None, MORE) or label is None:
+        if (label := self._at(at)) == NO_VOTE:
+            return tooltip(tr("The test keeps these rows from voting on the selected one, however near they are."))
+        if label is None or label == MORE:
             return ""
         name, rows = self._classes[label], row_count(self._sizes[label])
         text = tr("{name}: {rows}. Click to hide or show it. Its rows still vote.", name=name, rows=rows)
@@ -94,7 +110,7 @@ class Legend(Figure):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (label := self._at(event.position())) == MORE:
             self._list_all()
-        elif label is not None:
+        elif label is not None and label != NO_VOTE:
             self._toggle(self._classes[label])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -104,6 +120,8 @@ class Legend(Figure):
             event.ignore()
 
     def _text(self, label: int) -> str:
+        if label == NO_VOTE:
+            return tr("hollow: no vote in this test")
         return tr("More…") if label == MORE else shortened(self._classes[label], 22)
 
     def _at(self, at: QPointF) -> int | None:

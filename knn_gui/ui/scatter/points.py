@@ -23,12 +23,13 @@ class Points(QObject):
         self.camera = display.cameras[viewer.side is not Side.EXPLORE]
         self.view: View | None = None
         self.sprites: Sprites | None = None
-        self.shows_names = True
+        self.is_anonymous = False  # for a picture that is handed on
         self.labels: Ints = np.empty(0, np.intp)
         # Each row's place in the box of the 3D view, and of the Map: shape (2, rows, 3).
         self._start = self._end = np.empty((2, 0, 3), np.float32)
         self._looks: tuple[object, ...] = ()
         self._rows: Ints | None = None
+        self._held: float | None = None
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
         self._glide.setEndValue(1.0)
@@ -42,7 +43,25 @@ class Points(QObject):
 
     @property
     def gliding(self) -> bool:
-        return self._glide.state() == QVariantAnimation.State.Running
+        return self._held is not None or self._glide.state() == QVariantAnimation.State.Running
+
+    @property
+    def progress(self) -> float:
+        """How far it is on its way from the scene before."""
+        if self._held is not None:
+            return self._held
+        return float(self._glide.currentValue()) if self.gliding else 1.0
+
+    @property
+    def shows_names(self) -> bool:
+        """The points of a drawing have none, and a hall could not read them."""
+        return not (self.is_anonymous or self.display.presenting or (self.view and self.view.dataset.table.drawn))
+
+    def hold(self, progress: float | None) -> None:
+        """Stand still on the way, for a frame of a recording. With None, go to the end."""
+        self._held = progress
+        self._glide.stop()
+        self.changed.emit()
 
     def in_volume(self, rows: Ints) -> Floats:
         return self._places(0, rows)
@@ -65,7 +84,7 @@ class Points(QObject):
         return self._on_the_way(self._start[which].take(rows, axis=0), end) if self.gliding else end
 
     def _on_the_way(self, start: Floats, end: Floats) -> Floats:
-        return end + (1 - float(self._glide.currentValue())) * (start - end) if self.gliding else end
+        return end + (1 - self.progress) * (start - end) if self.gliding else end
 
     def _follow(self) -> None:
         session, old, view, display = self.session, self.view, self.viewer.view, self.display
@@ -77,13 +96,14 @@ class Points(QObject):
             self._start = self._on_the_way(self._start, self._end) if same_rows else end
             self._glide.stop()
             self._end, self.view = end, view
-            if np.abs(self._start - end).max() > 1e-3:
+            if np.abs(self._start - end).max(initial=0) > 1e-3:
                 self._glide.start()
         self.view = view
         results, rows = session.scorer.results, session.selection.rows
         shows_answers = display.mark_errors or (view.dataset.labels == NONE).any()
         marks = display.hidden, display.mark_errors, results if shows_answers else None
-        looks = view.dataset, view.explanation is None, *marks
+        silent = None if view.kept_from_voting is None else view.kept_from_voting.tobytes()
+        looks = view.dataset, view.explanation is None, silent, *marks
         if looks != self._looks or rows is not self._rows:
             self._looks, self._rows, self.labels = looks, rows, shown_labels(session, view)
             self.sprites = choose_sprites(session, display, view, self.labels)

@@ -11,7 +11,7 @@ from knn_gui.arrays import Ints, scramble
 from knn_gui.data.values.categories import NONE
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import View
-from knn_gui.ui.common.symbols import DISTINCT_LOOKS, Style, blank_image, draw_symbol
+from knn_gui.ui.common.symbols import DISTINCT_LOOKS, STYLES, Style, blank_image, draw_symbol
 from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.scatter.display import Display
 
@@ -62,10 +62,12 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     dataset, results, chosen = view.dataset, session.scorer.results, session.selection.rows
     style = np.full(len(dataset), Style.HOLLOW)
     style[dataset.labelled] = Style.SOLID
+    if view.kept_from_voting is not None:
+        style[view.kept_from_voting] = Style.HOLLOW
     if view.explanation:
-        style[:] = Style.FADED
+        style |= Style.FADED
     elif chosen is not None:
-        style[~np.isin(np.arange(len(dataset)), chosen)] = Style.FADED
+        style[~np.isin(np.arange(len(dataset)), chosen)] |= Style.FADED
     ringed = np.zeros(len(dataset), bool)
     if results and results.dataset is dataset and display.mark_errors and session.viewer.view is view:
         ringed = results.answers.wrong
@@ -74,9 +76,9 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]
     rows = rows[dataset.in_use[rows] & ~np.isin(labels[rows], hidden)]
     looks = np.where(labels == NONE, 0, 1 + labels % DISTINCT_LOOKS)
-    codes = ((looks * len(Style) + style) * 2 + ringed)[rows]
+    codes = ((looks * STYLES + style) * 2 + ringed)[rows]
     present = np.flatnonzero(np.bincount(codes))
-    kinds = [(code // 2 // len(Style) - 1, Style(code // 2 % len(Style)), bool(code % 2)) for code in present.tolist()]
+    kinds = [(code // 2 // STYLES - 1, Style(code // 2 % STYLES), bool(code % 2)) for code in present.tolist()]
     count = np.count_nonzero(dataset.in_focus)
     size = next((size for most, size in ((600, 9), (3000, 6.5), (30_000, 5)) if count <= most), 3.5)
     return Sprites(rows, np.searchsorted(present, codes), kinds, scaled(10 * size) / 10)

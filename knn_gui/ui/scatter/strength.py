@@ -1,4 +1,4 @@
-"""The Euclidean-to-learned slider and its play button."""
+"""The Euclidean-to-learned slider and its play button, under Explore once there is a metric to use."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
@@ -10,16 +10,18 @@ from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.widgets import described, label
+from knn_gui.ui.scatter.display import Display
 
 PLAY_SECONDS = 4.0
 
 
 class StrengthBar(Panel):
-    def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.document.changed, session.trainer.changed, even_hidden=True)
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        super().__init__(session, session.document.changed, session.trainer.changed, display.changed, even_hidden=True)
+        self._display = display
         tip = tr(
-            "How much of the learned metric to use. Train LMNN or NCA first. At the Euclidean end the neighbors are"
-            " Euclidean's own, but all distances are rescaled to the learned size, so that the picture does not jump."
+            "How much of the learned metric to use. At the Euclidean end the neighbors are Euclidean's own, but all"
+            " distances are rescaled to the learned size, so that the picture does not jump."
         )
         self._slider = described(QSlider(Qt.Orientation.Horizontal), tr("Strength"), tip, "strength")
         self._slider.setRange(0, 100)
@@ -29,23 +31,30 @@ class StrengthBar(Panel):
         self._end = label(wrap=False)
         self._end.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("{share:.0%} learned", share=0.99)) + 4)
         self._action = actions.play
-        actions.play.triggered.connect(self._play.toggle)
+        actions.play.triggered.connect(self._toggle)
         session.document.opened.connect(self._play.halt)
         self.setLayout(row(self._play, label(tr("Euclidean"), wrap=False), self._slider, self._end, grow=self._slider))
+        self.setContentsMargins(12, 4, 14, 8)
+        self.hide()
 
     def refresh(self) -> None:
         settings = self.session.document.settings
         usable = settings.linear and self.session.trainer.metric is not None
-        self.setEnabled(usable)
+        self.setVisible(usable and self._display.page == "explore")
         self._action.setEnabled(usable)
         partly = usable and settings.strength < 1
         self._end.setText(tr("{share:.0%} learned", share=settings.strength) if partly else tr("Learned"))
         with QSignalBlocker(self._slider):
-            self._slider.setValue(round(100 * settings.strength) if usable else 0)
+            self._slider.setValue(round(100 * settings.strength))
+
+    def _toggle(self) -> None:
+        self._display.change(page="explore")
+        self.catch_up()
+        self._play.toggle()
 
     def _ready(self) -> bool:
         session = self.session
-        return not any(part.lane.busy for part in (session.viewer, session.after, session.scorer))
+        return not any(part.lane.busy for part in (session.viewer, session.scorer))
 
     def _slid(self, value: int) -> None:
         self._play.halt()

@@ -4,18 +4,13 @@ import math
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
-from knn_gui.language import tr
-from knn_gui.learning.view.projection import AxisKind, Projection
+from knn_gui.learning.view.projection import Projection
 from knn_gui.ui.charts.axes import round_values
 from knn_gui.ui.common.words import shortened
 
 
 def axis_name(dataset: Dataset, projection: Projection, axis: int) -> str:
-    if projection.kind is AxisKind.FEATURES:
-        return shortened(dataset.features[projection.features[axis]].name, 30)
-    if projection.kind is AxisKind.LEARNED:
-        return tr("Learned {number}", number=axis + 1)
-    return tr("Component {number}", number=axis + 1)
+    return shortened(projection.axis_name(dataset, axis), 30)
 
 
 def axis_makeup(dataset: Dataset, projection: Projection, axis: int) -> str:

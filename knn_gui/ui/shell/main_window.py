@@ -33,7 +33,6 @@ class MainWindow(QMainWindow):
         self._preferences = preferences or Preferences()
         self.session, self.display = Session(self, self._preferences.recovery_folder), Display(self)
         self.session.bookmarks.screen = self.display.screen
-        self.presenting = False
         self.installEventFilter(BeforePainting(self, self.session))
         self._translator = QTranslator(self)
         self._rebuild_soon = QTimer(self, singleShot=True, interval=0)  # The menu that asks is still on the stack.
@@ -128,16 +127,16 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         preferences = self._preferences
         use_language(preferences.language)
-        scale = PRESENTED_TEXT if self.presenting else LARGE_TEXT if preferences.large_text else 1.0
+        scale = PRESENTED_TEXT if self.display.presenting else LARGE_TEXT if preferences.large_text else 1.0
         self.setStyleSheet(use_theme(choose_theme(preferences.choice("theme")), scale))
         QApplication.removeTranslator(self._translator)
         if self._translator.load(
             f"qtbase_{preferences.language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         ):
             QApplication.installTranslator(self._translator)
-        self.workspace = Workspace(self, self.session, self.display, preferences, self.presenting)
+        self.workspace = Workspace(self, self.session, self.display, preferences)
         self.workspace.reset_layout()
-        if not self.presenting and self.restoreState(preferences.layout("layout"), LAYOUT_VERSION):
+        if not self.display.presenting and self.restoreState(preferences.layout("layout"), LAYOUT_VERSION):
             self._widen_docks(scale / float(preferences.choice("layout_scale").replace("system", "1")))
         actions = self.workspace.actions
         for name, group in (("theme", actions.themes), ("language", actions.languages)):
@@ -148,7 +147,7 @@ class MainWindow(QMainWindow):
         actions.large_text.setChecked(preferences.large_text)
         actions.large_text.triggered.connect(self._prefer_large_text)
         actions.present.triggered.connect(self._toggle_presenting)
-        if self.presenting:
+        if self.display.presenting:
             actions.present.setShortcuts([actions.present.shortcut(), *actions.deselect.shortcuts()])
             actions.deselect.setShortcuts([])
         actions.quit.triggered.connect(self.close)
@@ -162,7 +161,7 @@ class MainWindow(QMainWindow):
             self.resizeDocks(docks, [round(int(width) * factor) for width in widths], Qt.Orientation.Horizontal)
 
     def _keep_layout(self) -> None:
-        if not self.presenting:
+        if not self.display.presenting:
             self._preferences.keep("geometry", self.saveGeometry())
             self._preferences.keep("layout", self.saveState(LAYOUT_VERSION))
             self._preferences.keep("layout_scale", str(scaled(100) / 100))
@@ -170,7 +169,7 @@ class MainWindow(QMainWindow):
 
     def _toggle_presenting(self) -> None:
         self._keep_layout()
-        self.presenting = not self.presenting
+        self.display.presenting = not self.display.presenting
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._rebuild_soon.start()
 

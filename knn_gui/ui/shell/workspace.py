@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePo
 
 from knn_gui.language import tr
 from knn_gui.messages import Message
+from knn_gui.reading.samples import SAMPLES
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.trainer import can_draw_on
@@ -36,19 +37,21 @@ from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.scatter.display import Display, Mode, Tool
 from knn_gui.ui.scatter.strength import StrengthBar
 from knn_gui.ui.shell.preferences import Preferences
-from knn_gui.ui.shell.toolbar import PresenterStrip, page_tabs, toolbar_content
-from knn_gui.ui.teaching.lessons import LESSONS
-from knn_gui.ui.teaching.tour import Tour, welcome
+from knn_gui.ui.shell.toolbar import page_tabs, toolbar_content
+from knn_gui.ui.teaching.present import PresenterPane, PresenterStrip
+from knn_gui.ui.teaching.tour import Tour
+from knn_gui.ui.teaching.welcome import Welcome
 
-LEFT_WIDTH, RIGHT_WIDTH = 252, 300
+WIDTHS = {"data": 252, "results": 300}
+PRESENTED_WIDTH = 236
+# Where a sample from the gallery opens, if not on Explore's 3D view. A drawing opens on the Map.
+SHOWN_BY = {"sheets": ("learn", Mode.VOLUME), "digits": ("explore", Mode.CLUSTERS)}
 
 
 class Workspace(QObject):
-    def __init__(
-        self, window: QMainWindow, session: Session, display: Display, preferences: Preferences, presenting: bool
-    ) -> None:
+    def __init__(self, window: QMainWindow, session: Session, display: Display, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._session, self._display, self._presenting = window, session, display, presenting
+        self._window, self._session, self._display, presenting = window, session, display, display.presenting
         window.setMenuBar(QMenuBar())
         self.actions = actions = Actions(window.menuBar())
         self.banner = Banner()
@@ -71,8 +74,6 @@ class Workspace(QObject):
         self.pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self.page("explore")
-        self._strength = holding(row(StrengthBar(session, actions)))
-        self._strength.setContentsMargins(12, 4, 14, 8)
         self._tabs = page_tabs(display)
         self._toolbar = QToolBar(tr("Toolbar"), window, movable=False)
         self._toolbar.setObjectName("toolbar")
@@ -82,10 +83,14 @@ class Workspace(QObject):
         self._toolbar.toggleViewAction().setVisible(False)
         window.addToolBar(self._toolbar)
         self.docks: dict[str, QDockWidget] = {}
+        self._lesson: int | None = None
         # Widgets join the window in reading order, which is then the order of the Tab key.
-        self._left_docks()
+        if not presenting:
+            self._left_docks()
         # What comes and goes by itself stands below the page, so that nothing moves away under the pointer.
-        center = column(self.tour, self._stack, self._strength, Transfers(session), self.banner, grow=self._stack)
+        center = column(
+            self._stack, StrengthBar(session, actions, display), Transfers(session), self.banner, grow=self._stack
+        )
         center.setSpacing(0)
         self._center = styled(holding(center), "page")
         window.setCentralWidget(self._center)
@@ -95,9 +100,7 @@ class Workspace(QObject):
             self._center.addActions(
                 [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
             )
-        greeting = welcome(preferences, session, self.tour, self.opening)
-        pane = results_pane(session, actions, display, self.remedies, greeting)
-        self._dock("results", tr("Results"), pane).setMinimumWidth(scaled(RIGHT_WIDTH - 30))
+        self._results_dock(preferences)
         self._wire()
         self.explore.canvas.current.setFocus()
         self._follow()
@@ -121,9 +124,10 @@ class Workspace(QObject):
                 dock,
             )
             dock.show()
-        widths = [scaled(LEFT_WIDTH), scaled(RIGHT_WIDTH)]
-        window.resizeDocks([docks["data"], docks["results"]], widths, Qt.Orientation.Horizontal)
-        self._hide_docks_to_present()
+        widths = {"results": PRESENTED_WIDTH} if self._display.presenting else WIDTHS
+        window.resizeDocks(
+            [docks[name] for name in widths], list(map(scaled, widths.values())), Qt.Orientation.Horizontal
+        )
 
     def dismantle(self) -> None:
         # Deletion waits for the event loop, and a signal may come before it.
@@ -144,15 +148,31 @@ class Workspace(QObject):
         data = holding(column(DataPanel(session, self.remedies)))
         data.setContentsMargins(14, 0, 14, 10)
         data.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._dock("data", tr("Data"), data, as_link(ActionButton(actions.reread, tr("Columns…"), "reread")))
+        columns = as_link(ActionButton(actions.reread, tr("Columns…"), "reread"))
+        actions.reread.enabledChanged.connect(columns.setVisible)
+        self._dock("data", tr("Data"), data, columns)
+        columns.setVisible(actions.reread.isEnabled())
         settings = SettingsControls(session)
         upper = column(settings, rule(), LearnerControls(session), None)
         upper.setSpacing(9)
         upper.setContentsMargins(14, 0, 14, 0)
         training = TrainingControls(session, actions)
         training.setContentsMargins(14, 0, 14, 8)
-        area = scrolling(holding(upper))  # Train stays in sight however far the settings are scrolled.
+        area = scrolling(
+            holding(upper), whole_fields=True
+        )  # Train stays in sight however far the settings are scrolled.
         self._dock("parameters", tr("Parameters"), holding(column(area, training, None)), settings.more)
+
+    def _results_dock(self, preferences: Preferences) -> None:
+        parts = self._session, self.actions, self._display, self.remedies
+        if self._display.presenting:
+            pane: QWidget = scrolling(PresenterPane(*parts))
+        else:
+            pane = results_pane(*parts, Welcome(preferences, self._session, self.tour, self.opening))
+        dock = self._dock("results", tr("Results"), holding(column(pane, self.tour, grow=pane)))
+        dock.setMinimumWidth(scaled(PRESENTED_WIDTH if self._display.presenting else WIDTHS["results"] - 30))
+        if self._display.presenting:
+            dock.setTitleBarWidget(QWidget())
 
     def _dock(self, name: str, title: str, content: QWidget, beside: QWidget | None = None) -> QDockWidget:
         dock = self.docks[name] = QDockWidget(title, self._window)
@@ -174,7 +194,8 @@ class Workspace(QObject):
         actions.reset_layout.triggered.connect(self.reset_layout)
         actions.compare.triggered.connect(lambda: display.change(page="compare"))
         actions.find.triggered.connect(self._find_row)
-        actions.replay.triggered.connect(self._replay)
+        actions.replay.triggered.connect(lambda: self._learn().replay.play())
+        actions.save_animation.triggered.connect(self._save_animation)
         document.second_added.connect(self._list_new_rows)
         display.changed.connect(self._follow)
         document.changed.connect(self.banner.move_on)
@@ -186,27 +207,25 @@ class Workspace(QObject):
         # The other pages are all about answers, and there are none until the question is settled.
         is_asking = document.is_open and document.dataset.open_question is not None
         self._tabs.setEnabled(not is_asking)
-        if is_asking and display.page != "explore":
-            display.change(page="explore")
+        if is_asking:
+            display.change(page="explore", mode=Mode.MAP if document.dataset.needs_more_points else display.mode)
         if self._stack.currentWidget() is not (page := self.page(display.page)):
             if self._stack.isAncestorOf(self._window.focusWidget() or self._window):
                 self._stack.setFocus()  # Else the new page's first control would take the keys.
             self._stack.setCurrentWidget(page)
         self._tabs.show_value(display.page)
-        self._hide_docks_to_present()
-        self._strength.setVisible(display.page in ("explore", "learn"))
+        self._show_lesson_docks()
         for action in (*actions.pages.actions(), *actions.modes.actions()):
             action.setChecked(action.data() in (display.page, display.mode))
         for name in ("mark_errors", "thumbnails", "true_proportions"):
             getattr(actions, name).setChecked(getattr(display, name))
 
-    def _hide_docks_to_present(self) -> None:
-        """All but one that holds a lesson's control, where the presenter's strip lacks it."""
-        lesson = self._display.lesson
-        control = None if lesson is None else LESSONS[lesson].control
-        is_lacking = control and not self._toolbar.findChild(QWidget, f"presented_{control}")
-        for dock in self.docks.values() if self._presenting else ():
-            dock.setVisible(bool(control and is_lacking and dock.findChild(QWidget, control)))
+    def _show_lesson_docks(self) -> None:
+        """A lesson's card and its control are in docks, which the user may have closed."""
+        if self._display.lesson not in (None, self._lesson):
+            for dock in self.docks.values():
+                dock.show()
+        self._lesson = self._display.lesson
 
     def _find_row(self) -> None:
         self.docks["results"].show()
@@ -223,22 +242,31 @@ class Workspace(QObject):
         self._display.change(page="explore", mode=Mode(action.data()))
 
     def _start_afresh(self) -> None:
-        """A made-up shape opens on the Map, where it can be drawn on. A project opens where it was left."""
+        """A sample opens on the page and view that show it, and a project where it was left."""
         document, display = self._session.document, self._display
-        shape = document.shape
-        tool = Tool.SPRAY if shape and shape.name == "blank" else Tool.SELECT
-        learn_mode = Mode.MAP if can_draw_on(document.dataset) else Mode.VOLUME
-        mode = display.mode
-        if shape:
-            mode = Mode.MAP
-        elif mode is Mode.NEIGHBORS or (mode is Mode.MAP and document.dataset.has_pictures):
+        dataset, origin, page, mode = document.dataset, document.opened_from, display.page, display.mode
+        if dataset.table.drawn:
+            page, mode = "explore", Mode.MAP
+        elif origin and origin.is_sample and origin.name in SAMPLES:
+            page, mode = SHOWN_BY.get(origin.name, ("explore", Mode.VOLUME))
+        elif mode is Mode.NEIGHBORS or (mode is Mode.MAP and dataset.has_pictures):
             mode = Mode.VOLUME
-        display.change(hidden=frozenset(), picking=None, brush=None, tool=tool, learn_mode=learn_mode, mode=mode)
+        tool = Tool.SPRAY if dataset.needs_more_points else Tool.SELECT
+        learn_mode = Mode.MAP if can_draw_on(dataset) else Mode.VOLUME
+        display.change(
+            hidden=frozenset(), picking=None, brush=None, tool=tool, learn_mode=learn_mode, page=page, mode=mode
+        )
         display.reset_cameras()
         if (bookmark := document.project.bookmark) and bookmark.screen:
             display.restore(bookmark.screen, PAGES)
 
-    def _replay(self) -> None:
+    def _learn(self) -> LearnPage:
         self._display.change(page="learn")
-        if isinstance(page := self.page("learn"), LearnPage):
-            page.replay()
+        page = self.page("learn")
+        assert isinstance(page, LearnPage)
+        return page
+
+    def _save_animation(self) -> None:
+        if self._display.learn_mode is Mode.CHARTS:
+            self._display.change(learn_mode=Mode.MAP)
+        self._exporting.save_image(self._learn().pair, ".gif")

@@ -1,91 +1,148 @@
-"""The tour's lessons: how each sets the window up, what it says, and which control it points at."""
+"""The tour's lessons: how each sets the window up, its two sentences, and its one thing to do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from knn_gui.language import later
 from knn_gui.learning.settings import Settings
-from knn_gui.ui.scatter.display import Mode, Tool
+from knn_gui.reading.shapes import Shape
+from knn_gui.session import Session
+from knn_gui.session.document.origin import Origin
+from knn_gui.ui.scatter.display import Mode
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     text: str
-    control: str  # its object name
-    sample: str
+    task: str
+    is_done: Callable[[Session], object]
+    control: str  # the object name of the one that the task needs, if it needs one
+    origin: Origin
     settings: Settings
-    features: tuple[str, ...] = ()
-    mode: Mode = Mode.MAP
+    features: tuple[str, ...] = ()  # of a real table, the two to show
     page: str = "explore"
-    tool: Tool = Tool.SELECT
+    mode: Mode = Mode.MAP
     row: int | None = None
+    outcome: str = ""  # what to say once it is done, in the place of the change in the score
+
+
+def _shape(name: str, **options: Any) -> Origin:
+    return Origin(name, Shape(name, **options))
+
+
+def _unscaled(k: int) -> Settings:
+    return Settings(k=k, scaling="none")
+
+
+def _is_trained(session: Session) -> bool:
+    return bool(session.scorer.current and session.scorer.current.score.settings.learned)
 
 
 LESSONS = (
     Lesson(
+        later("The nearest points vote"),
+        later(
+            "Each point is a row of a table, and its color is its class. To guess a point's class, its k nearest"
+            " neighbors vote; here k is 7."
+        ),
+        later("Click a point near the line."),
+        lambda session: session.selection.row is not None,
+        "",
+        _shape("moons"),
+        _unscaled(7),
+        outcome=later("The most votes win. The line shows where the winner changes."),
+    ),
+    Lesson(
         later("k too small"),
         later(
-            "With k = 1 every stray point claims an island: the model has learned the noise. Click among the other"
-            " class to add a point, and see one appear. Then raise k to 15, and the islands and the error shrink."
+            "With k = 1 a single neighbor decides, so every stray point claims an island. The score counts the points"
+            " whose class is guessed wrong."
         ),
+        later("Raise k to 15."),
+        lambda session: session.document.settings.k >= 9,
         "k",
-        "moons",
-        Settings(k=1),
-        tool=Tool.ADD,
+        _shape("moons", rows=120, noise=0.25),
+        _unscaled(1),
     ),
     Lesson(
         later("k too large"),
-        later("With k = 125 most of the table votes on every row, so the smallest class is swallowed. Lower k again."),
+        later(
+            "With k = 100, most of the 150 points vote every time, even far ones. So the inner class wins everywhere,"
+            " and the ring around it is lost."
+        ),
+        later("Lower k to 7."),
+        lambda session: session.document.settings.k <= 15,
         "k",
-        "wine",
-        Settings(k=125),
-        ("alcohol", "malic acid"),
+        _shape("circles"),
+        _unscaled(100),
     ),
     Lesson(
-        later("Why scaling matters"),
+        later("p and the shape of “near”"),
         later(
-            "Proline runs into the thousands and flavanoids only to 5, so proline alone decides: the regions are"
-            " stripes. Set Scaling to Min-max, and both get a say."
+            "At p = 2, distance is the straight line, so the nearest points lie in the dashed circle. At p = 1 it is"
+            " the way across plus the way up, and other points are nearest."
         ),
+        later("Set p to 1."),
+        lambda session: session.document.settings.order < 1.3,
+        "p",
+        _shape("moons"),
+        _unscaled(31),
+        row=20,
+        outcome=later("The circle is now a diamond. A large p makes a square."),
+    ),
+    Lesson(
+        later("Scaling"),
+        later(
+            "In these wines, proline runs past 1000 and flavanoids only to 5, so proline alone decides what is near:"
+            " hence the stripes. Scaling gives both the same range."
+        ),
+        later("Set Scaling to Min-max."),
+        lambda session: session.document.settings.scaling != "none",
         "scaling",
-        "wine",
-        Settings(k=5, scaling="none"),
+        Origin.of_sample("wine"),
+        _unscaled(5),
         ("flavanoids", "proline"),
     ),
     Lesson(
-        later("What p does"),
+        later("Useless features"),
         later(
-            "The shape reaches to this row's last neighbor. At p = 1 it is an octahedron. Slide p up: 2 makes a sphere,"
-            " and a large p nearly a cube. Drag to look around it."
+            "Distance is measured on x and y, so the lines lead to points close by. But every column that is used"
+            " counts, even the 8 of random numbers that this table also has."
         ),
-        "p",
-        "wine",
-        Settings(k=15, metric="minkowski", p=1),
-        ("alcohol", "flavanoids", "color intensity"),
-        Mode.VOLUME,
-        row=130,
+        later("Open From, and click Tick all."),
+        lambda session: len(session.document.dataset.features) > 2,
+        "from",
+        _shape("circles", useless=8),
+        _unscaled(7),
+        row=4,
     ),
     Lesson(
-        later("What LMNN does"),
+        later("Targets, impostors and the margin"),
         later(
-            "A row's targets are its nearest classmates. The margin is a ring just beyond them, and a row of another"
-            " class inside it is an impostor. Press Train: LMNN pulls the targets in and pushes the impostors out."
+            "A point's targets (ringed) are its nearest classmates, and points of other classes within the shaded"
+            " margin are impostors (boxed). LMNN learns a distance that pushes them out."
         ),
+        later("Press Train LMNN."),
+        _is_trained,
         "train",
-        "stripes",
-        Settings(k=5),
+        Origin.of_sample("sheets"),
+        Settings(k=3),
         page="learn",
-        row=25,
+        mode=Mode.CLOSE_UP,
     ),
     Lesson(
-        later("Pictures as rows"),
+        later("Did it help on unseen rows?"),
         later(
-            "Each row is a handwritten digit, and its neighbors are the digits most like it. Click a point to see"
-            " them. Then choose “Try a new picture”, and draw a digit of your own."
+            "A distance could merely suit the rows that it learned from. So the score hides some rows from LMNN, tests"
+            " on those, and repeats until every row has had its turn."
         ),
-        "try_point",
-        "digits",
-        Settings(k=5),
-        mode=Mode.CLUSTERS,
+        later("Press Train LMNN, and compare the two scores."),
+        _is_trained,
+        "train",
+        _shape("stripes"),
+        _unscaled(5),
+        page="learn",
     ),
 )

@@ -1,9 +1,9 @@
-"""The tour: each lesson sets the window up with one click, says what to look at, and rings the control it names."""
+"""The tour: each lesson sets the window up with one click, says what to do, and rings the control that it names."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 
@@ -15,15 +15,14 @@ from knn_gui.session.document.origin import Origin
 from knn_gui.session.jobs.lanes import Job
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.commands.actions import Actions
-from knn_gui.ui.commands.opening import Opening
 from knn_gui.ui.commands.saving import Saving
 from knn_gui.ui.common.layouts import column, row
-from knn_gui.ui.common.theme import scaled, theme
-from knn_gui.ui.common.widgets import button, card, label, link, section, styled
-from knn_gui.ui.dialogs.gallery import gallery
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import Size, font, theme
+from knn_gui.ui.common.widgets import button, card, label, link, styled
+from knn_gui.ui.common.words import percent
 from knn_gui.ui.scatter.display import Display
-from knn_gui.ui.shell.preferences import Preferences
-from knn_gui.ui.teaching.lessons import LESSONS
+from knn_gui.ui.teaching.lessons import LESSONS, Lesson
 
 
 class Ring(QWidget):
@@ -44,8 +43,7 @@ class Ring(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        names = (f"presented_{self._name}", self._name) if self._name else ()
-        control = next(filter(None, (self.window().findChild(QWidget, name) for name in names)), None)
+        control = self.window().findChild(QWidget, self._name) if self._name else None
         control = control.parentWidget() if isinstance(control, QAbstractSpinBox) else control  # with its slider
         self.setVisible(control is not None and control.isVisible() and control.window() is self.window())
         if control and self.isVisible():
@@ -59,28 +57,38 @@ class Ring(QWidget):
             painter.drawRoundedRect(self.rect().adjusted(2, 2, -2, -2), 8, 8)
 
 
-class Tour(QWidget):
+class Tour(Panel):
+    """The lesson's card."""
+
     def __init__(self, window: QWidget, session: Session, actions: Actions, display: Display, saving: Saving) -> None:
-        super().__init__()
-        self._session, self._actions, self._display, self._saving = session, actions, display, saving
+        signals = display.changed, session.document.changed, session.selection.changed, session.scorer.changed
+        super().__init__(session, *signals, even_hidden=True)
+        self._display, self._saving = display, saving
         self._awaited: tuple[Origin, int] | None = None
         self.ring = Ring(window)
-        self._text = label(rich=True, name="lesson")
-        self._back = button(tr("Back"), lambda: self.begin((display.lesson or 0) - 1), object_name="previous_lesson")
-        self._next = button(tr("Next"), lambda: self.begin((display.lesson or 0) + 1), object_name="next_lesson")
-        buttons = column(row(self._back, self._next), link(tr("End the tour"), self._end, object_name="end_tour"))
-        styled(self, "note").setLayout(row(self._text, buttons, grow=self._text, margin=10))
+
+        self._place = label(muted=True, name="lesson_number")
+        self._title, self._text = label(strong=True, name="lesson_title"), label(name="lesson")
+        self._text.setFont(font(Size.SMALL if display.presenting else Size.BODY))
+        self._task = label(strong=True, name="lesson_task")
+        self._back = button(tr("Back"), lambda: self._step(-1), object_name="previous_lesson")
+        self._next = button(tr("Next"), lambda: self._step(1), object_name="next_lesson")
+        for each in (self._back, self._next):  # A click leaves the keys where they are, since either may go.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        top = row(self._place, link(tr("End the tour"), self._end, object_name="end_tour"), grow=self._place)
+        content = card(top, self._title, self._text, self._task, row(self._back, None, self._next), role="lesson")
+        self.setLayout(column(content))
+        self.setContentsMargins(14, 0, 14, 10)
+
         for number, lesson in enumerate(LESSONS):
             actions.tour_menu.addAction(f"{number + 1}. {tr(lesson.title)}", partial(self.begin, number))
         session.document.changed.connect(self._arrange)
         session.document.opened.connect(self._end)
-        display.changed.connect(self._follow)
         self.hide()
-        QTimer.singleShot(0, self, self._follow)
 
     def begin(self, number: int) -> None:
-        lesson = LESSONS[number]
-        origin = Origin.of_sample(lesson.sample)
+        lesson, document = LESSONS[number], self.session.document
+        origin = replace(lesson.origin)  # a new one, by which its arrival is told from any other
 
         def read(job: Job) -> tuple[Table, Roles]:
             table = origin.read(GUESS, job.work)
@@ -91,68 +99,56 @@ class Tour(QWidget):
 
         def start() -> None:
             self._awaited = origin, number
-            self._session.document.open_as(origin, read, lesson.settings)
+            document.open_as(origin, read, lesson.settings)
 
-        # What was drawn because a lesson asked for it is not worth a question.
-        if self._display.lesson is not None and self._session.document.is_sample:
-            start()
-        else:
-            self._saving.guarded(start)
+        self._saving.guarded(start)
 
-    def _follow(self) -> None:
+    def refresh(self) -> None:
         number = self._display.lesson
         self.setVisible(number is not None)
-        self.ring.point_at("" if number is None else LESSONS[number].control)
-        if number is not None:
-            lesson = LESSONS[number]
-            self._text.setText(f"<b>{number + 1}/{len(LESSONS)} · {tr(lesson.title)}</b><br>{tr(lesson.text)}")
-            self._back.setEnabled(number > 0)
-            self._next.setEnabled(number < len(LESSONS) - 1)
+        if number is None:
+            self.ring.point_at("")
+            return
+        lesson, is_last = LESSONS[number], number == len(LESSONS) - 1
+        is_done = bool(lesson.is_done(self.session))
+        self.ring.point_at("" if is_done else lesson.control)
+        self._place.setText(tr("Lesson {number} of {count}", number=number + 1, count=len(LESSONS)))
+        self._title.setText(tr(lesson.title))
+        self._text.setText(tr(lesson.text))
+        outcome = self._outcome(lesson)
+        styled(self._task, "done" if is_done else "task").setText(f"✓ {outcome}" if is_done else tr(lesson.task))
+        self._back.setEnabled(number > 0)
+        styled(self._next, "primary" if is_done else "again").setText(tr("Finish") if is_last else tr("Next"))
+
+    def _outcome(self, lesson: Lesson) -> str:
+        """What the task did to the score, as it was measured."""
+        results, display = self.session.scorer.results, self._display
+        if results is None or lesson.outcome:
+            return tr(lesson.outcome or lesson.task)
+        if display.first_error is None and not lesson.is_done(self.session):
+            display.first_error = results.score.errors / results.score.count
+        if display.first_error is None:
+            return tr(lesson.task)
+        now = percent(results.score.errors / results.score.count)
+        return tr("Wrong: {before} before, {now} now.", before=percent(display.first_error), now=now)
+
+    def _step(self, by: int) -> None:
+        number = (self._display.lesson or 0) + by
+        if number < len(LESSONS):
+            self.begin(number)
+        else:
+            self._end()
 
     def _end(self) -> None:
         if self._display.lesson is not None:
             self._display.change(lesson=None, true_proportions=True)
 
     def _arrange(self) -> None:
-        if self._awaited and self._awaited[0] is self._session.document.origin:
+        if self._awaited and self._awaited[0] is self.session.document.origin:
             number, self._awaited = self._awaited[1], None
             lesson = LESSONS[number]
-            views = {
-                "page": lesson.page,
-                "mode": lesson.mode,
-                "tool": lesson.tool,
-                "true_proportions": not lesson.features,
-            }
-            self._display.change(lesson=number, **views)
-            self._session.selection.select_row(lesson.row)
-            if lesson.row is not None and lesson.page == "explore":
-                self._actions.zoom_in.trigger()
-
-
-def welcome(preferences: Preferences, session: Session, tour: Tour, opening: Opening) -> QWidget:
-    """On the first start, beside the scored sample rather than over it."""
-    made = QWidget()
-    if preferences.choice("welcomed") == "yes":
-        made.hide()
-        return made
-
-    def dismiss() -> None:
-        preferences.keep("welcomed", "yes")
-        made.hide()
-
-    def start(act: Callable[[], object]) -> None:
-        dismiss()
-        act()
-
-    begin = styled(
-        button(tr("Take the tour"), lambda: start(partial(tour.begin, 0)), object_name="take_tour"), "primary"
-    )
-    samples = gallery(
-        ("digits", "moons", "penguins"),
-        3,
-        QSize(scaled(62), scaled(46)),
-        lambda name: start(partial(opening.open_sample, name)),
-    )
-    close = link(tr("Close"), dismiss, object_name="close_welcome")
-    made.setLayout(section(tr("New here?"), card(begin, samples, margin=10), beside=close))
-    return made
+            mode = {"learn_mode" if lesson.page == "learn" else "mode": lesson.mode}
+            self._display.change(
+                lesson=number, first_error=None, page=lesson.page, true_proportions=not lesson.features, **mode
+            )
+            self.session.selection.select_row(lesson.row)

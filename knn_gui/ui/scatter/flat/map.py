@@ -2,7 +2,18 @@
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QHideEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QResizeEvent,
+    QShowEvent,
+    QTransform,
+)
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
@@ -17,7 +28,9 @@ from knn_gui.ui.scatter.flat.view import FlatView
 from knn_gui.ui.scatter.points import Points
 from knn_gui.ui.scatter.ticks import axis_ticks, axis_title
 
-FAINTEST, CLEAREST = 0.07, 0.27  # the tint of a vote that is split in half, and of a unanimous one
+FAINTEST, CLEAREST = 0.08, 0.2  # the tint of a vote that is split in half, and of a unanimous one
+MOST_SLACK = 1.15  # of the plot, in lengths of the data's box
+MOST_BORDERS = 12_000  # segments; past it the regions are specks, which lines would bury
 
 
 class Map(FlatView):
@@ -27,7 +40,7 @@ class Map(FlatView):
         self._mapper = points.session.mappers[points.viewer]
         self._drawing = Drawing(self)
         self._frame: tuple[object, Projection] | None = None
-        self._regions: tuple[Regions, QImage] | None = None
+        self._regions: tuple[Regions, QImage, QPainterPath] | None = None
         self._ask_soon = QTimer(self, singleShot=True, interval=0)
         self._ask_soon.timeout.connect(self._ask)
         self._mapper.changed.connect(self.update)
@@ -35,6 +48,10 @@ class Map(FlatView):
     @property
     def settled(self) -> bool:
         return not self._ask_soon.isActive()
+
+    @property
+    def is_refined(self) -> bool:
+        return self.settled and not self._mapper.busy
 
     def bounds(self) -> tuple[Floats, Floats, float | None]:
         """On a table's own axes the frame stays as it was while rows are drawn, until the view is reset."""
@@ -47,18 +64,30 @@ class Map(FlatView):
             view.dataset.second,
             view.dataset.roles.features,
             view.dataset.focus,
+            view.settings.scaling,
             plane.features,
         )
         key = own_axes if plane.features else plane
         if self._frame is None or self._frame[0] != key:
             self._frame = key, plane
         plane = self._frame[1]
-        pad = (plane.high - plane.low) * (0.6 if len(view.dataset.table.as_read) < 6 else 0.02)
+        pad = (plane.high - plane.low) * (0.3 if 0 < len(view.dataset.table.as_read) < 6 else 0.0)
         if plane.dimensions < 2:
             return np.r_[plane.low - pad, -1], np.r_[plane.high + pad, 1], None
         per_unit = plane.sides / (plane.high - plane.low)
         aspect = per_unit[1] / per_unit[0] if self.points.display.true_proportions else None
         return plane.low - pad, plane.high + pad, aspect
+
+    def area(self) -> QRectF:
+        """True proportions leave room to spare along one axis, of which a table's own axes take only a little."""
+        room, view = super().area(), self.points.view
+        slack = np.full(
+            2, MOST_SLACK if view and view.scene.plane.features and len(view.dataset.table.as_read) else np.inf
+        )
+        if self.for_file:  # The regions are known only as far as the screen shows them.
+            slack = np.minimum(slack, self._slack(self.room_on_screen()))
+        width, height = room.size().toTuple() * np.minimum(1.0, slack / self._slack(room))
+        return QRectF(room.center().x() - width / 2, room.center().y() - height / 2, width, height)
 
     def refit(self) -> None:
         self._frame = None
@@ -67,7 +96,7 @@ class Map(FlatView):
         return self.points.in_plane(rows)
 
     def margins(self) -> QMarginsF:
-        return QMarginsF(scaled(60), 2, 8, scaled(36))
+        return QMarginsF(scaled(60), 2, 8, scaled(36)) if self._has_axes() else QMarginsF(14, 2, 14, 4)
 
     def layer_key(self) -> object:
         return self.points.view and self.points.view.scene
@@ -86,8 +115,8 @@ class Map(FlatView):
         painter.setClipRect(self.area())
         self._draw_regions(painter)
         if view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
-            stroke(painter, theme().ink, 1.2)
-            painter.setBrush(see_through(theme().ink, 0.05))
+            stroke(painter, theme().ink, scaled(14) / 10, dashed=True)
+            painter.setBrush(see_through(theme().paper, 0.45))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
@@ -131,12 +160,27 @@ class Map(FlatView):
         self.forget_layers()
         self._mapper.show(None)
 
+    def _slack(self, room: QRectF) -> Floats:
+        """The room's width and height, in those of the data's box when that just fits it."""
+        low, high, aspect = self.bounds()
+        if not aspect or room.isEmpty():
+            return np.ones(2)
+        pixels_per_unit = np.array([room.width() * aspect, room.height()]) / (high - low)
+        return np.asarray(pixels_per_unit / pixels_per_unit.min())
+
+    def _has_axes(self) -> bool:
+        """The numbers of a drawing mean nothing to a hall."""
+        view = self.points.view
+        return not (self.points.display.presenting and view and view.dataset.table.drawn and view.scene.plane.features)
+
     def _draw_axes(self, painter: QPainter) -> None:
         assert self.points.view is not None
         dataset, plane = self.points.view.dataset, self.points.view.scene.plane
         area, (low, size), line = self.area(), self.window_shown(), scaled(16)
         stroke(painter, theme().line)
         painter.drawRect(area)
+        if not self._has_axes():
+            return
         reached = 0.0
         for value, text in axis_ticks(
             dataset, plane, 0, low[0], low[0] + size[0], max(3, round(area.width() / scaled(70)))
@@ -172,18 +216,33 @@ class Map(FlatView):
         if not same_axes and (drawn_for.scene is not view.scene or self.points.gliding):
             return
         if self._regions is None or self._regions[0] is not regions:
-            self._regions = regions, region_image(regions)
+            self._regions = regions, region_image(regions), _border_path(regions)
         window = regions.window
         corners = [[window.left, window.bottom + window.height], [window.left + window.width, window.bottom]]
         top_left, bottom_right = (QPointF(*corner) for corner in self.project(np.array(corners)))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setOpacity(0.5 if self._mapper.stale and drawn_for.settings != view.settings else 1.0)
-        painter.drawImage(QRectF(top_left, bottom_right), self._regions[1])
+        place = QRectF(top_left, bottom_right)
+        painter.drawImage(place, self._regions[1])
+        from_shares = QTransform.fromTranslate(place.left(), place.bottom()).scale(place.width(), -place.height())
+        stroke(painter, see_through(theme().ink, 0.75), scaled(12) / 10)
+        painter.drawPath(from_shares.map(self._regions[2]))
+        painter.setOpacity(1.0)
 
     def _ask(self) -> None:
         area, (low, size) = self.area(), self.window_shown()
         if self.isVisible() and not area.isEmpty():
             self._mapper.show(Window(*low.tolist(), *size.tolist()), area.width() / area.height())
+
+
+def _border_path(regions: Regions) -> QPainterPath:
+    """In shares of the regions' window."""
+    window, path = regions.window, QPainterPath()
+    if len(regions.borders) <= MOST_BORDERS:
+        for start, end in ((regions.borders - (window.left, window.bottom)) / (window.width, window.height)).tolist():
+            path.moveTo(*start)
+            path.lineTo(*end)
+    return path
 
 
 def region_image(regions: Regions) -> QImage:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QWheelEvent
 
 from knn_gui.arrays import Floats, Ints
-from knn_gui.ui.charts.figure import Figure
+from knn_gui.ui.charts.figure import Figure, sharpness
 from knn_gui.ui.common.symbols import blank_image, draw_symbol
 from knn_gui.ui.scatter.annotations import Lasso, draw_annotations, hover_html, row_at
 from knn_gui.ui.scatter.display import Tool
@@ -54,7 +54,10 @@ class FlatView(Figure):
     # From the picture's units to pixels and back
 
     def area(self) -> QRectF:
-        return (self._file_area or QRectF(self.rect()).marginsRemoved(self.insets)).marginsRemoved(self.margins())
+        return self._file_area.marginsRemoved(self.margins()) if self._file_area else self.room_on_screen()
+
+    def room_on_screen(self) -> QRectF:
+        return QRectF(self.rect()).marginsRemoved(self.insets + self.margins())
 
     def window_shown(self) -> tuple[Floats, Floats]:
         """Its lowest corner and its size."""
@@ -117,7 +120,7 @@ class FlatView(Figure):
                         painter, QPointF(*place), sprites.kinds[sprite][0], sprites.size, sprites.kinds[sprite][1]
                     )
         else:
-            ratio = 2.0 if self.for_file else self.devicePixelRatioF()
+            ratio = sharpness(painter) if self.for_file else self.devicePixelRatioF()
             key = sprites, self.layer_key(), np.concatenate(self.window_shown()).tobytes(), area, ratio
             if points.gliding or self._layer is None or self._layer[0] != key:
                 places = self.to_screen(sprites.rows[: MOVING_ROWS if points.gliding else None])

@@ -24,8 +24,7 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.ball import Ball
 from knn_gui.session.results.viewer import Side, View
-from knn_gui.ui.charts.figure import write
-from knn_gui.ui.charts.files import RATIO
+from knn_gui.ui.charts.figure import sharpness, write
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.widgets import described
 from knn_gui.ui.scatter.annotations import PICK_PIXELS, Lasso, draw_annotations, hover_html, row_at, rows_near
@@ -153,11 +152,12 @@ class Volume(GLViewWidget):
         self._file_size = area.size()
         self.follow()
         self.makeCurrent()
-        size = (area.size() * RATIO).toSize()
+        ratio = sharpness(painter)
+        size = (area.size() * ratio).toSize()
         buffer = QOpenGLFramebufferObject(size)
         buffer.bind()
         GL.glViewport(0, 0, size.width(), size.height())
-        self._paint_at(RATIO)
+        self._paint_at(ratio)
         image = buffer.toImage()
         buffer.release()
         del buffer

@@ -1,0 +1,123 @@
+"""Present: one strip of controls over the page, and one pane with the score and the vote beside it."""
+
+from html import escape
+
+from PySide6.QtWidgets import QLabel
+
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr, tr_count
+from knn_gui.session import Session
+from knn_gui.session.results.inspector import Inspection
+from knn_gui.ui.commands.actions import PAGES, Actions
+from knn_gui.ui.commands.remedies import Remedies
+from knn_gui.ui.common.fields import Choice
+from knn_gui.ui.common.layouts import column, holding, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_html
+from knn_gui.ui.common.theme import scaled
+from knn_gui.ui.common.thumbnails import show_thumbnail
+from knn_gui.ui.common.widgets import ActionButton, action_tool, card, label, show_text
+from knn_gui.ui.common.words import row_title, tooltip
+from knn_gui.ui.docks.features import FeaturesButton
+from knn_gui.ui.docks.settings import ModelControls
+from knn_gui.ui.docks.training import TrainButtons
+from knn_gui.ui.results.finder import Finder
+from knn_gui.ui.results.new_point import NewPointSection, new_point_words
+from knn_gui.ui.results.score import ScoreCard
+from knn_gui.ui.results.votes import VoteBlock
+from knn_gui.ui.scatter.canvas import has_opengl
+from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode
+from knn_gui.ui.teaching.lessons import LESSONS
+
+MOST_SHOWN = 3  # neighbors
+
+
+class PresenterStrip(Panel):
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        super().__init__(session, session.document.changed, display.changed)
+        self._display, self._model = display, ModelControls(session)
+        model = self._model
+        self._samples = action_tool(actions.samples, "squares-four", tr("Samples"), "samples")
+        self._view = Choice(tr("View"), tr("What to show."), object_name="view")
+        self._view.chosen.connect(self._choose_view)
+        self._scaling = holding(row(label(tr("Scaling"), wrap=False), model.scaling))
+        for choice in (self._view, model.metric, model.scaling):
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        for number in (model.k, model.p):
+            number.spin.setFixedWidth(scaled(42))
+            number.slider.setMinimumWidth(scaled(36))
+            number.setMaximumWidth(scaled(190))
+        k, p = (label(name, wrap=False) for name in "kp")
+        leave = action_tool(actions.present, "corners-in", object_name="end_presenting")
+        leave.setToolTip(tooltip(tr("Leave Present (Esc).")))
+        settings = k, model.k, model.metric, p, model.p, self._scaling, TrainButtons(session, actions)
+        layout = row(self._samples, self._view, None, *settings, leave, margin=4)
+        for number in (model.k, model.p):
+            layout.setStretchFactor(number, 20)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        display = self._display
+        views = {mode: tr(title) for mode, title in EXPLORE_MODES.items() if mode is not Mode.VOLUME or has_opengl()}
+        self._view.offer(views | {page: tr(title) for page, title in PAGES.items() if page != "explore"})
+        self._view.show_value(display.mode if display.page == "explore" else display.page)
+        self._view.setEnabled(self.session.document.dataset.open_question is None)
+        self._model.refresh()
+        self._scaling.setVisible(self._model.has_scaling)
+
+    def _choose_view(self, view: str) -> None:
+        if isinstance(view, Mode):
+            self._display.change(page="explore", mode=view)
+        else:
+            self._display.change(page=view)
+
+
+class PresenterPane(Panel):
+    def __init__(self, session: Session, actions: Actions, display: Display, remedies: Remedies) -> None:
+        signals = session.inspector.changed, session.selection.changed, session.document.changed, display.changed
+        super().__init__(session, *signals, even_hidden=True)
+        self._display = display
+        self._shown: Inspection | None = None
+        self._features = FeaturesButton(session)
+        self._from = holding(row(label(tr("From"), wrap=False), self._features, grow=self._features))
+        self._finder, self._point = Finder(session, actions), NewPointSection(session)
+        self._about, self._picture = label(rich=True, name="presented_row"), QLabel()
+        self._vote = VoteBlock(session, "vote", MOST_SHOWN, brief=True)
+        self._card = card(row(self._picture, self._about, grow=self._about), self._vote)
+        self._hint = label(tr("Click a point to see its neighbors vote."), muted=True)
+        self._new = ActionButton(actions.new_point, tr("New point"), "try_point")
+        parts = self._from, self._finder, self._point, self._card, self._hint, self._new
+        layout = column(ScoreCard(session, remedies, display), *parts, None)
+        layout.setContentsMargins(14, 12, 14, 8)
+        layout.setSpacing(10)
+        self.setLayout(layout)
+        for part in parts:
+            part.hide()
+
+    def refresh(self) -> None:
+        dataset, selection = self.session.document.dataset, self.session.selection
+        inspection, number = self.session.inspector.inspection, self._display.lesson
+        has_choice = len(dataset.table.columns) > 3 and not any(feature.content for feature in dataset.features)
+        self._from.setVisible(has_choice and (number is None or LESSONS[number].control == "from"))
+        self._features.show_features(dataset)
+        self._point.setVisible(selection.point is not None)
+        self._card.setVisible(inspection is not None)
+        is_free = number is None and selection.point is None and dataset.open_question is None
+        self._hint.setVisible(is_free and selection.row is None)
+        self._new.setVisible(is_free)
+        self._new.setText(new_point_words(dataset))
+        if inspection and inspection is not self._shown:
+            self._finder.hide()
+            self._show(inspection)
+        self._shown = inspection
+
+    def _show(self, inspection: Inspection) -> None:
+        dataset, explanation = inspection.dataset, inspection.explanation
+        row, actual = explanation.row, explanation.actual
+        name = "" if row is None else tr("This point") if dataset.table.drawn else escape(row_title(dataset, row, 20))
+        if name and actual != NONE:
+            name = tr("{row} is {actual}", row=name, actual=class_html(actual, dataset.classes[actual], 16))
+        show_text(self._about, name)
+        show_thumbnail(self._picture, dataset, row)
+        title = tr_count("The nearest one votes", "The {count:,} nearest vote", len(explanation.neighbors))
+        self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE)
