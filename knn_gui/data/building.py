@@ -58,7 +58,7 @@ def build_dataset(
 
     notices = [*table.notices, *role_notices(table, roles), *builder.notices]
     notices += [Code.CODE_IS_MISSING(code=code, columns=names) for code, names in builder.coded_gaps.items()]
-    if roles.keep_codes:
+    if roles.keep_codes and not table.drawn:
         notices.append(Code.MARKS_KEPT())
     gaps = {feature: count for feature in features if (count := int(np.isnan(feature.values).sum()))}
     if numbers := [feature.name for feature in gaps if feature.kind in (Kind.NUMBER, Kind.DATE)]:

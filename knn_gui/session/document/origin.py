@@ -94,7 +94,7 @@ class Origin:
     def first_roles(self, table: Table) -> Roles:
         if table.drawn:
             kinds = tuple(column.kind for column in table.columns)
-            return Roles(len(kinds) - 1, frozenset({0, 1}), kinds, group_guessed=False)
+            return Roles(len(kinds) - 1, frozenset({0, 1}), kinds, keep_codes=True, group_guessed=False)
         roles = guess_roles(table)
         return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
 

@@ -129,9 +129,10 @@ def _shape(number: int) -> QPainterPath:
     eighth = complex(1, 1) / math.sqrt(2)
     star = [-1j * cmath.rect(0.58 if at % 2 else 1.3, at * math.pi / 5) for at in range(10)]
     hourglass = [complex(x, y) for x, y in ((-1, -1), (1, -1), (0.2, 0), (1, 1), (-1, 1), (-0.2, 0))]
-    bar = [complex(1.35 * corner.real, 0.6 * corner.imag) for corner in square]
+    half_turn = [at * math.pi / 12 for at in range(13)]
+    dome = [0.7j + complex(1.15 * math.cos(turn), -1.5 * math.sin(turn)) for turn in half_turn]
     outlines = [(square, 1), (triangle, 1), (square, eighth), (triangle, -1), (plus, 1), (plus, eighth)]
-    outlines += [(star, 1), (hourglass, 1), (bar, 1), (triangle, 1j)]
+    outlines += [(star, 1), (hourglass, 1), (dome, 1), (triangle, 1j)]
     corners, turn = outlines[number - 1]
     path.addPolygon(QPolygonF([QPointF((corner * turn).real, (corner * turn).imag) for corner in corners]))
     path.closeSubpath()

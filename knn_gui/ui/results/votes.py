@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -115,8 +115,11 @@ class VoteBlock(QWidget):
         self._list.clicked.connect(session.selection.pick)
         self._fold = LinkText(f"{name}_more", self._toggle_folding)
         self._details = label(muted=True, name=f"{name}_details")
-        top = side_by_side(self._title, self._mark, grow=self._title)
-        self.setLayout(column(top, self._tally, self._answer, self._list, self._texts, self._fold, self._details))
+        marked = self._answer if brief else self._title
+        line = side_by_side(marked, self._mark, grow=marked)
+        line.setAlignment(self._mark, Qt.AlignmentFlag.AlignVCenter)
+        head = (self._title, self._tally, line) if brief else (line, self._tally, self._answer)
+        self.setLayout(column(*head, self._list, self._texts, self._fold, self._details))
 
     def show_vote(self, explanation: Explanation, title: str, is_test: bool) -> None:
         self._explanation = explanation

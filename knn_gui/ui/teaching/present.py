@@ -38,13 +38,16 @@ class PresenterStrip(Panel):
         self._display, self._model = display, ModelControls(session)
         model = self._model
         self._samples = action_tool(actions.samples, "squares-four", tr("Samples"), "samples")
-        self._view = Choice(tr("View"), tr("What to show."), object_name="view")
+        views = {mode: tr(title) for mode, title in EXPLORE_MODES.items() if mode is not Mode.VOLUME or has_opengl()}
+        pages = {page: tr(title) for page, title in PAGES.items() if page != "explore"}
+        self._view = Choice(tr("View"), tr("What to show."), views | pages, "view")
         self._view.chosen.connect(self._choose_view)
         self._scaling = holding(row(label(tr("Scaling"), wrap=False), model.scaling))
         for choice in (self._view, model.metric, model.scaling):
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            widest = max(choice.fontMetrics().horizontalAdvance(choice.itemText(at)) for at in range(choice.count()))
+            choice.setFixedWidth(widest + scaled(31))
         for number in (model.k, model.p):
-            number.spin.setFixedWidth(scaled(42))
+            number.spin.setFixedWidth(scaled(38))
             number.slider.setMinimumWidth(scaled(36))
             number.setMaximumWidth(scaled(190))
         k, p = (label(name, wrap=False) for name in "kp")
@@ -52,14 +55,13 @@ class PresenterStrip(Panel):
         leave.setToolTip(tooltip(tr("Leave Present (Esc).")))
         settings = k, model.k, model.metric, p, model.p, self._scaling, TrainButtons(session, actions)
         layout = row(self._samples, self._view, None, *settings, leave, margin=4)
-        for number in (model.k, model.p):
-            layout.setStretchFactor(number, 20)
+        layout.setSpacing(10)
+        layout.setStretchFactor(model.k, 30)
+        layout.setStretchFactor(model.p, 22)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         display = self._display
-        views = {mode: tr(title) for mode, title in EXPLORE_MODES.items() if mode is not Mode.VOLUME or has_opengl()}
-        self._view.offer(views | {page: tr(title) for page, title in PAGES.items() if page != "explore"})
         self._view.show_value(display.mode if display.page == "explore" else display.page)
         self._view.setEnabled(self.session.document.dataset.open_question is None)
         self._model.refresh()
