@@ -16,6 +16,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 use_one_blas_thread()
 os.environ["LANGUAGE"] = "en"
+os.environ["MPLBACKEND"] = "Agg"  # An exported notebook must not wait for its plots to be closed.
 
 
 @pytest.fixture(autouse=True)

@@ -41,6 +41,20 @@ def test_translations_are_chinese_and_keep_their_fields():
         assert fields(english) == fields(chinese) and re.search("[一-鿿]", chinese), english
 
 
+@pytest.mark.parametrize(
+    ("english", "chinese"),
+    [
+        ("precision", "精确率"),
+        ("learned metric", "学到的度量"),
+        ("learned space", "学到的空间"),
+        ("impostor", "入侵样本"),
+    ],
+)
+def test_a_term_has_one_chinese_word(english, chinese):
+    entries = [each for each in CATALOG if english in each.msgid.lower().replace("{impostors}", "")]
+    assert entries and [each.msgid for each in entries if chinese not in (each.msgstr or each.msgstr_plural[0])] == []
+
+
 def test_the_compiled_catalog_is_up_to_date():
     assert SOURCE.with_suffix(".mo").read_bytes() == CATALOG.to_binary(), "./run translations compiles it"
 

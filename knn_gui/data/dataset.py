@@ -37,6 +37,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def __bool__(self) -> bool:
+        """That of a blank sheet is a dataset too."""
+        return True
+
     @property
     def label_name(self) -> str:
         return self.table.columns[self.roles.label].name

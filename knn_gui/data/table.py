@@ -181,6 +181,10 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].cells)
 
+    def __bool__(self) -> bool:
+        """A blank sheet is a table too."""
+        return True
+
     @property
     def as_read(self) -> "Table":
         return self.original or self

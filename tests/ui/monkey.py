@@ -286,7 +286,7 @@ class Monkey:
         app.wait_until(lambda: not app.session.document.history.lane.busy, 5, insist=False)
         while not app.session.document.is_settled:  # Encoding every digit as a photo takes minutes.
             app.session.document.history.lane.stop()
-        if app.window.presenting:
+        if app.window.display.presenting:
             app.actions.present.trigger()
             app.settle()
         app.actions.reset_layout.trigger()
@@ -299,6 +299,7 @@ class Monkey:
             # With no cache, and from the table as it was read, with its edits applied anew.
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
             fresh = build_dataset(table, state.dataset.roles, state.dataset.second)
+            fresh.check_settled()
             metrics = state.test_metrics if state.settings.learned else None
             tested = hold_out(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")

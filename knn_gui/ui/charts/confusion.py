@@ -55,8 +55,11 @@ class ConfusionChart(Figure):
         marker = scaled(13)
         widest = max(width_of(painter, name) for name in names)
         left = min(widest, 0.25 * area.width()) + 6 + line + marker
-        upright = widest > (area.width() - left) / count and widest > line
-        top = (min(widest, 0.25 * area.height()) if upright else line) + 2 + line + marker
+        room = (area.width() - left) / count
+        halves = [name.rsplit(maxsplit=1) for name in names]
+        in_two = widest > room >= max(width_of(painter, half) for each in halves for half in each)
+        upright = widest > max(room, line) and not in_two
+        top = (min(widest, 0.25 * area.height()) if upright else line * (1 + in_two)) + 2 + line + marker
         self._box = area.adjusted(left, top, 0, -2)
         self._box.setWidth(min(self._box.width(), count * scaled(130)))
         self._box.setHeight(min(self._box.height(), count * scaled(100)))
@@ -73,6 +76,10 @@ class ConfusionChart(Figure):
             above = QRectF(cell.left(), area.top() + line, cell.width(), top - line - marker - 2)
             if upright and at % (1 + int(scaled(10) / cell.width())) == 0:
                 write_upright(painter, above, name, LEFT)
+            elif in_two:
+                for number, half in enumerate(halves[at][::-1], 1):
+                    place = QRectF(above.left(), above.bottom() - number * line, above.width(), line)
+                    write(painter, place, half, theme().ink, CENTER)
             elif not upright and at % (1 + int((widest - 2) / cell.width())) == 0:
                 write(painter, above.adjusted(-line, 0, line, 0), name, theme().ink, CENTER)
         self._draw_cells(painter, score)

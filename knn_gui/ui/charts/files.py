@@ -52,6 +52,10 @@ def as_gif(frames: Sequence[tuple[QImage, int]], work: Work) -> bytes:
     for done, (image, _) in enumerate(frames):
         work.progress(done / len(frames))
         pictures.append(picture(image).quantize(palette=palette, dither=Image.Dither.NONE))
+        # Pillow matches colors only roughly, which would tint the paper.
+        colors, paper = pictures[-1].getpalette() or [], 3 * int(np.asarray(pictures[-1])[0, 0])
+        colors[paper : paper + 3] = ends[0, 0].tolist()
+        pictures[-1].putpalette(colors)
     buffer, durations = io.BytesIO(), [milliseconds for _, milliseconds in frames]
     pictures[0].save(buffer, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0)
     return buffer.getvalue()
@@ -84,7 +88,7 @@ def as_file(drawing: Drawable, page: Page, suffix: str) -> bytes:
 
 def _draw_page(painter: QPainter, drawing: Drawable, page: Page) -> None:
     painter.fillRect(QRect(QPoint(), page.size), QColor(theme().paper))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.scale(page.scale, page.scale)
     area = QRectF(QPointF(), QSizeF(page.size) / page.scale).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
     if page.title:

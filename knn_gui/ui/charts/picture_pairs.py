@@ -12,7 +12,7 @@ from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.common.thumbnails import draw_thumbnail, image_of, thumbnail
 from knn_gui.ui.common.words import row_name
 
-SIDE, GAP = 60, 6
+SIDE, GAP, NAME_WIDTH = 60, 6, 66
 
 
 def picture_pairs_height(differences: Differences) -> int:
@@ -22,7 +22,9 @@ def picture_pairs_height(differences: Differences) -> int:
 
 def draw_picture_pairs(painter: QPainter, area: QRectF, differences: Differences, own_image: QImage | None) -> None:
     """A line for the row beside each of its nearest neighbors, or else one for the mean pictures of two groups."""
-    dataset, side, step = differences.dataset, scaled(SIDE), scaled(SIDE + GAP)
+    room = area.width() - (scaled(NAME_WIDTH) if len(differences.marked) else 0)
+    dataset, step = differences.dataset, min(scaled(SIDE + GAP), room / 3)
+    side = step - scaled(GAP)
     rows = differences.marked.tolist() or [None]
     for number, (pixels, row) in enumerate(zip(differences.pixels, rows, strict=False)):
         if row is not None:

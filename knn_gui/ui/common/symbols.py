@@ -52,7 +52,7 @@ def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: 
     painter.save()
     if Style.FADED in style:
         # Thinned on a dark ground, a color turns to mud. There a marker shrinks instead.
-        opacity, share = (0.9, 0.58) if theme().dark else (0.5, 0.85)
+        opacity, share = (0.9, 0.66) if theme().dark else (0.5, 0.85)
         painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
         size *= 0.85 if Style.HOLLOW in style else share
     if Style.HOLLOW in style:

@@ -6,7 +6,17 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFrame, QLabel, QProgressBar, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFrame,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from knn_gui.language import tr
 from knn_gui.ui.common.icons import icon
@@ -183,6 +193,7 @@ class Segments(QFrame):
             each.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
         layout = row(*self.buttons.values(), margin=2)
         layout.setSpacing(4 if tabs else 0)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         styled(self, "" if tabs else "segments").setLayout(layout)
 
     def show_value(self, key: object) -> None:

@@ -59,7 +59,7 @@ class DataPanel(Panel):
         self._form.insertRow(3, "", self._straighten)
         words = column(row(self._title, self._badge, grow=self._title), self._counts)
         words.setSpacing(0)
-        self.setLayout(column(words, self._form))
+        self.setLayout(column(words, self._form, None))
 
     def refresh(self) -> None:
         document = self.session.document

@@ -25,7 +25,8 @@ from knn_gui.ui.scatter.display import Mode
 from knn_gui.ui.scatter.points import Points
 
 EDGE = 1.45  # of the picture, in radii of the margin
-MARKER, PICTURE, MOST_PICTURES = 9, 30, 14
+MARKER, PICTURE, MOST_PICTURES = 9, 30, 8
+CROWD = 40  # Past so many rows, their markers are smaller.
 KEY_LINES = 3
 
 
@@ -96,9 +97,9 @@ class CloseUp(Figure):
             impostors += " " + tr("({count:,} drawn)", count=drawn)
         # The two metrics have different units, and only this ratio compares them.
         edge, times = distance_text(margin.shell_radius), margin.shell_radius / (margin.target_radius or math.nan)
-        shell = tr("The margin ends at {distance}", distance=edge)
+        shell = tr("Margin to {distance}", distance=edge)
         if times < 1000:
-            shell = tr("The margin ends at {distance}, {times:.1f} times as far", distance=edge, times=times)
+            shell = tr("Margin to {distance}: {times:.1f} × as far", distance=edge, times=times)
         return [targets, shell, impostors]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -193,12 +194,13 @@ class CloseUp(Figure):
     def _draw_row(self, painter: QPainter, dataset: Dataset, lesson: RowLesson, margin: Margin, at: int) -> None:
         row, place = int(lesson.rows[at]), QPointF(*self.places[at])
         label, image = int(dataset.labels[row]), thumbnail(dataset, row) if at < MOST_PICTURES else None
+        size = scaled(MARKER) * (1 if len(lesson.rows) <= CROWD or lesson.is_target[at] else 0.65)
         if image:
             draw_thumbnail(painter, square_at(place, scaled(PICTURE)), image, label)
         else:
-            draw_symbol(painter, place, label, scaled(MARKER))
+            draw_symbol(painter, place, label, size)
         if lesson.is_target[at] or margin.is_impostor[at]:
-            _draw_role(painter, place, bool(lesson.is_target[at]), scaled(PICTURE / 1.3 if image else MARKER))
+            _draw_role(painter, place, bool(lesson.is_target[at]), scaled(PICTURE / 1.3) if image else size)
 
     def _draw_center(self, painter: QPainter, dataset: Dataset, row: int) -> None:
         if image := thumbnail(dataset, row):

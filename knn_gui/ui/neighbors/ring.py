@@ -1,5 +1,6 @@
 """The selected row's neighbors, inside a ring that holds exactly those that vote."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,7 +92,9 @@ class Ring(Figure):
             least = 1.1 * side + scaled(6)  # A copy of the row stands beside it rather than under it.
             ring = max(around.ring * per_unit, least + scaled(7))
             radii = np.where(votes, radii.clip(least, ring - RING_CLEARANCE), radii.clip(min=ring + RING_CLEARANCE))
-            pictured = min(MOST_PICTURES, around.voting + NEXT_PICTURES) * dataset.has_pictures
+            spare = (2 * math.pi * ring / (1.25 * side) - around.voting) / SMALLER  # places around the ring
+            following = min(NEXT_PICTURES, max(0, int(0.8 * spare)))
+            pictured = min(MOST_PICTURES, around.voting + following) * dataset.has_pictures
             sizes = np.where(
                 np.arange(len(radii)) < pictured, np.where(votes, 1.25, 1.25 * SMALLER) * side, scaled(MARKER + 2)
             )

@@ -100,7 +100,8 @@ class ComparePage(Panel):
             {False: tr("By cost per row") if settings.has_costs else tr("By error"), True: tr("By balanced error")}
         )
         self._measure.show_value(comparer.balanced)
-        self._results.setVisible(ranking is not None)
+        for part in (self._results, self._measure):
+            part.setVisible(ranking is not None)
         self._invitation.setVisible(ranking is None)
         tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
         outdated = ranking is None and not busy and self.session.document.project.comparison

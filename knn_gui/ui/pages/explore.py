@@ -78,6 +78,9 @@ class ExplorePage(Panel):
             self._modes.setParent(self)
             self._modes.hide()
             top = column(controls)
+        elif scaled(100) > 100:  # In larger type one line cannot hold them all.
+            controls = row(self._modes, *axes, None)
+            top = column(controls, row(self._classes, *drawing, grow=self._classes))
         else:
             controls = row(self._modes, *axes, None, *drawing)
             top = column(controls, self._classes)

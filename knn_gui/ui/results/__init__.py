@@ -7,6 +7,7 @@ from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.costs import CostsSection, SurenessSection
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.group import GroupSection
@@ -37,7 +38,17 @@ class _Sections(Panel):
         self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies)
         self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
-        sections = self._point, self._row, self._group, self._costs, self._sureness, self._learned, self._worth
+        self._brief = BriefVote(session)
+        sections = (
+            self._point,
+            self._row,
+            self._brief,
+            self._group,
+            self._costs,
+            self._sureness,
+            self._learned,
+            self._worth,
+        )
         layout = column(ScoreCard(session, remedies, display), self._finder, *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
@@ -49,17 +60,19 @@ class _Sections(Panel):
         selection, page, after = self.session.selection, self._display.page, self.session.after.view
         has_one = selection.subject is not None or selection.point is not None
         is_asking = self.session.document.dataset.open_question is not None
-        self._finder.setVisible(not self.session.document.dataset.needs_more_points)
+        in_lesson = self._display.lesson is not None
+        self._finder.setVisible(not (in_lesson or self.session.document.dataset.needs_more_points))
         self._point.setVisible(selection.point is not None)
-        self._row.setVisible(selection.subject is not None and not is_asking)
+        self._row.setVisible(selection.subject is not None and not (is_asking or in_lesson))
+        self._brief.setVisible(selection.subject is not None and in_lesson)
         self._group.setVisible(selection.rows is not None and not has_one)
         self._costs.setVisible(page in ("evaluate", "compare"))
         self._sureness.setVisible(page == "evaluate")
-        self._learned.setVisible(page == "learn" and bool(after and after.settings.linear))
-        is_idle = not has_one and selection.rows is None and self._display.lesson is None
+        self._learned.setVisible(page == "learn" and not in_lesson and bool(after and after.settings.linear))
+        is_idle = not has_one and selection.rows is None and not in_lesson
         self._worth.setVisible(is_idle and page in ("explore", "table") and not is_asking)
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 
 
 def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:
-    return scrolling(_Sections(session, actions, display, remedies, welcome))
+    return scrolling(_Sections(session, actions, display, remedies, welcome), whole_fields=True)

@@ -8,6 +8,7 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.charts.bars import Bars
 from knn_gui.ui.charts.strips import StripChart, groups_html
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, row
@@ -16,7 +17,6 @@ from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, button, card, described, heading, label
 from knn_gui.ui.common.words import row_count, row_name, shortened
-from knn_gui.ui.results.bars import Bars
 from knn_gui.ui.results.row_list import Gallery
 
 MOST_PICTURES, MOST_CLASSES = 20, 6

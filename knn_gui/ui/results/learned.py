@@ -5,11 +5,11 @@ import numpy as np
 from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.charts.bars import Bars
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import theme
 from knn_gui.ui.common.widgets import card, label, section, show_text
 from knn_gui.ui.common.words import percent
-from knn_gui.ui.results.bars import Bars
 
 MOST_LISTED = 6
 

@@ -45,7 +45,7 @@ class NewPointSection(Panel):
         self._search.setPlaceholderText(tr("Find a feature"))
         self._search.textChanged.connect(self.mark_dirty)
         self._fields = column()
-        self._list = scrolling(holding(self._fields))
+        self._list = scrolling(holding(self._fields), whole_fields=True)
         self._hint = label(muted=True, name="point_hint")
         self._copy = link("", selection.copy_source_row, object_name="copy_row")
         remove = link(tr("Remove"), selection.remove_point, object_name="remove_point")
@@ -116,9 +116,7 @@ class NewPointSection(Panel):
             heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
         # A change of a row shows little more than what was changed, which leaves its new class in sight.
         shown = min(SHOWN_CONTROLS, int(is_changed.sum()) + 1) if is_changed.any() else SHOWN_CONTROLS
-        if len(heights) > shown + 1:  # Half of the next one shows that there are more.
-            heights = [*heights[:shown], heights[shown] // 2]
-        self._list.setFixedHeight(sum(heights))
+        self._list.setFixedHeight(sum(heights[:shown] if len(heights) > shown + 1 else heights))
 
     def _control(self, at: int, feature: Feature) -> QWidget:
         selection = self.session.selection

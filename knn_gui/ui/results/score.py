@@ -10,6 +10,7 @@ from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.axes import Bar
+from knn_gui.ui.charts.bars import Bars
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
@@ -18,7 +19,6 @@ from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link, progress_bar, show_text, styled
 from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
-from knn_gui.ui.results.bars import Bars
 from knn_gui.ui.scatter.display import Display
 
 

@@ -129,7 +129,7 @@ class VoteBlock(QWidget):
         show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
         dataset = explanation.case.dataset
         self._tally.show_vote(dataset, explanation)
-        gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 16)
+        gets = class_at_end(dataset, explanation.predicted, 3)
         show_text(self._answer, tr("So it gets {gets}", gets=gets) if self._is_brief else "")
         self._list_neighbors(explanation)
         show_text(
@@ -163,6 +163,12 @@ class VoteBlock(QWidget):
     def _visit(self, row: str) -> None:
         if self._explanation:
             self._session.selection.pick(self._explanation.case.dataset, int(row))
+
+
+def class_at_end(dataset: Dataset, label: int, room: int) -> str:
+    """A name of more letters than that takes a new line. Left to wrap by itself, it would part from its symbol."""
+    name = dataset.classes[label]
+    return ("<br>" if len(name) > room else "") + class_html(label, name, 14)
 
 
 def _details(explanation: Explanation) -> list[str]:

@@ -23,6 +23,8 @@ def toolbar_content(actions: Actions, tabs: Segments) -> QWidget:
     export = tool_button(tr("Export"), "export", tr("Export"), object_name="export_menu")
     export.setMenu(actions.export_menu)
     export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    export.setEnabled(actions.export_menu.menuAction().isEnabled())
+    actions.export_menu.menuAction().enabledChanged.connect(export.setEnabled)
     left = row(
         _file_or_folder(actions.open, actions.open_folder, "folder-open", tr("Open"), "open"),
         action_tool(actions.samples, "squares-four", tr("Samples"), "samples"),

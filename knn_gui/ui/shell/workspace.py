@@ -166,7 +166,7 @@ class Workspace(QObject):
     def _results_dock(self, preferences: Preferences) -> None:
         parts = self._session, self.actions, self._display, self.remedies
         if self._display.presenting:
-            pane: QWidget = scrolling(PresenterPane(*parts))
+            pane: QWidget = scrolling(PresenterPane(*parts), whole_fields=True)
         else:
             pane = results_pane(*parts, Welcome(preferences, self._session, self.tour, self.opening))
         dock = self._dock("results", tr("Results"), holding(column(pane, self.tour, grow=pane)))

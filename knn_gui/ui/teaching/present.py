@@ -1,35 +1,25 @@
 """Present: one strip of controls over the page, and one pane with the score and the vote beside it."""
 
-from html import escape
-
-from PySide6.QtWidgets import QLabel
-
-from knn_gui.data.values.categories import NONE
-from knn_gui.language import tr, tr_count
+from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.session.results.inspector import Inspection
 from knn_gui.ui.commands.actions import PAGES, Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.thumbnails import show_thumbnail
-from knn_gui.ui.common.widgets import ActionButton, action_tool, card, label, show_text
-from knn_gui.ui.common.words import row_title, tooltip
+from knn_gui.ui.common.widgets import ActionButton, action_tool, label
+from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.docks.features import FeaturesButton
 from knn_gui.ui.docks.settings import ModelControls
 from knn_gui.ui.docks.training import TrainButtons
+from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.new_point import NewPointSection, new_point_words
 from knn_gui.ui.results.score import ScoreCard
-from knn_gui.ui.results.votes import VoteBlock
 from knn_gui.ui.scatter.canvas import has_opengl
 from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode
 from knn_gui.ui.teaching.lessons import LESSONS
-
-MOST_SHOWN = 3  # neighbors
 
 
 class PresenterStrip(Panel):
@@ -45,7 +35,7 @@ class PresenterStrip(Panel):
         self._scaling = holding(row(label(tr("Scaling"), wrap=False), model.scaling))
         for choice in (self._view, model.metric, model.scaling):
             widest = max(choice.fontMetrics().horizontalAdvance(choice.itemText(at)) for at in range(choice.count()))
-            choice.setFixedWidth(widest + scaled(31))
+            choice.setFixedWidth(widest + scaled(36))
         for number in (model.k, model.p):
             number.spin.setFixedWidth(scaled(38))
             number.slider.setMinimumWidth(scaled(36))
@@ -76,50 +66,33 @@ class PresenterStrip(Panel):
 
 class PresenterPane(Panel):
     def __init__(self, session: Session, actions: Actions, display: Display, remedies: Remedies) -> None:
-        signals = session.inspector.changed, session.selection.changed, session.document.changed, display.changed
+        signals = session.selection.changed, session.document.changed, display.changed
         super().__init__(session, *signals, even_hidden=True)
         self._display = display
-        self._shown: Inspection | None = None
         self._features = FeaturesButton(session)
         self._from = holding(row(label(tr("From"), wrap=False), self._features, grow=self._features))
         self._finder, self._point = Finder(session, actions), NewPointSection(session)
-        self._about, self._picture = label(rich=True, name="presented_row"), QLabel()
-        self._vote = VoteBlock(session, "vote", MOST_SHOWN, brief=True)
-        self._card = card(row(self._picture, self._about, grow=self._about), self._vote)
+        self._vote = BriefVote(session)
         self._hint = label(tr("Click a point to see its neighbors vote."), muted=True)
         self._new = ActionButton(actions.new_point, tr("New point"), "try_point")
-        parts = self._from, self._finder, self._point, self._card, self._hint, self._new
+        parts = self._from, self._finder, self._point, self._vote, self._hint, self._new
         layout = column(ScoreCard(session, remedies, display), *parts, None)
         layout.setContentsMargins(14, 12, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)
         for part in parts:
             part.hide()
+        session.selection.changed.connect(self._finder.hide)  # It is there only from Ctrl+F until a row is found.
 
     def refresh(self) -> None:
         dataset, selection = self.session.document.dataset, self.session.selection
-        inspection, number = self.session.inspector.inspection, self._display.lesson
+        number = self._display.lesson
         has_choice = len(dataset.table.columns) > 3 and not any(feature.content for feature in dataset.features)
         self._from.setVisible(has_choice and (number is None or LESSONS[number].control == "from"))
         self._features.show_features(dataset)
         self._point.setVisible(selection.point is not None)
-        self._card.setVisible(inspection is not None)
+        self._vote.setVisible(selection.subject is not None)
         is_free = number is None and selection.point is None and dataset.open_question is None
         self._hint.setVisible(is_free and selection.row is None)
         self._new.setVisible(is_free)
         self._new.setText(new_point_words(dataset))
-        if inspection and inspection is not self._shown:
-            self._finder.hide()
-            self._show(inspection)
-        self._shown = inspection
-
-    def _show(self, inspection: Inspection) -> None:
-        dataset, explanation = inspection.dataset, inspection.explanation
-        row, actual = explanation.row, explanation.actual
-        name = "" if row is None else tr("This point") if dataset.table.drawn else escape(row_title(dataset, row, 20))
-        if name and actual != NONE:
-            name = tr("{row} is {actual}", row=name, actual=class_html(actual, dataset.classes[actual], 16))
-        show_text(self._about, name)
-        show_thumbnail(self._picture, dataset, row)
-        title = tr_count("The nearest one votes", "The {count:,} nearest vote", len(explanation.neighbors))
-        self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE)

@@ -8,11 +8,12 @@ from sklearn.decomposition import PCA
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Case
 from knn_gui.learning.inspection.explanation import explain
-from knn_gui.learning.inspection.margin import row_lesson
+from knn_gui.learning.inspection.margin import euclidean_start, row_lesson, targets_of
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Distance
 from knn_gui.learning.predictors import build_rule
 from knn_gui.learning.settings import Settings
+from knn_gui.learning.view.borders import borders_of
 from knn_gui.learning.view.lesson import metric_lesson
 from knn_gui.learning.view.placing import place_in
 from knn_gui.learning.view.projection import AxisKind
@@ -115,20 +116,46 @@ def test_the_lessons_show_true_distances_and_counts():
     before, after = (
         Case(dataset, each.predictor(), each.settings, 83) for each in (experiment.euclidean(), experiment)
     )
-    lesson, wrong = row_lesson(before, after, metric), []
+    lesson, wrong = row_lesson(before, after, targets_of(before, 3, metric), 0.3), []
     # Before learning, the unit is Euclidean distance's own, as in the results pane.
-    for side, strength, unit in ((lesson.before, 0, 1 / metric.even_scale()), (lesson.after, 1, 2)):
-        mapped, shown = unit * points @ metric.mapping(strength).T, side.surroundings.rows
+    for side, mapped, margin in ((lesson.before, points, 0.3), (lesson.after, 2 * points @ metric.mapping().T, 2)):
         distances = np.linalg.norm(mapped - mapped[83], axis=1)
-        shell = np.hypot(distances[metric.targets[83]].max(), unit)
-        assert set(shown[side.is_target]) == set(metric.targets[83])
-        np.testing.assert_allclose(side.surroundings.distances, distances[shown])
-        assert side.shell_radius == pytest.approx(shell)
-        assert sorted(side.impostors) == np.flatnonzero((distances < shell) & (labels != labels[83])).tolist()
-        assert shown[side.is_impostor].tolist() == side.impostors.tolist()
+        shell = np.hypot(distances[metric.targets[83]].max(), margin)
+        impostors = np.flatnonzero((distances < shell) & (labels != labels[83]))
+        assert set(lesson.rows[lesson.is_target]) == set(metric.targets[83])
+        np.testing.assert_allclose(side.distances, distances[lesson.rows])
+        assert side.shell_radius == pytest.approx(shell) and side.impostors == len(impostors)
+        assert sorted(lesson.rows[side.is_impostor]) == impostors.tolist()
         wrong.append(
             sum(
                 (labels[brute_neighbors(mapped, np.delete(rows, at), mapped[at], 3)] != labels[at]).sum() for at in rows
             )
         )
     assert metric_lesson(dataset, search, metric, settings, True).wrong_neighbors == tuple(wrong)
+
+
+@pytest.mark.parametrize("push", [0.3, 1, 5])
+def test_the_margin_before_training_is_the_one_at_which_lmnn_costs_least(push):
+    dataset = sample("iris")
+    search = Experiment(dataset).predictor().search.among(np.arange(150) % 5 > 1)
+    squares = ((search.points[:, None] - search.points) ** 2).sum(axis=2)
+    same = search.labels[:, None] == search.labels
+    pulled = np.sort(np.where(same & ~np.eye(90, dtype=bool), squares, np.inf), axis=1)[:, :3]
+
+    def cost(margin):
+        hinges = 1 + (pulled[:, :, None] - squares[:, None]) / margin**2
+        return pulled.sum() / margin**2 + push * (hinges.clip(min=0) * ~same[:, None]).sum()
+
+    start = euclidean_start(search, 3, push)
+    assert cost(start.margin) <= min(map(cost, np.geomspace(0.02, 2, 300))) + 1e-9
+
+
+def test_the_borders_follow_a_circle_and_a_slope_and_part_three_classes():
+    across, up = np.meshgrid(np.arange(60), np.arange(50))
+    disc = borders_of((np.hypot(across - 30, up - 25) < 15.3).astype(int))
+    assert np.hypot(*(disc - (30, 25)).reshape(-1, 2).T) == pytest.approx(15.3, abs=0.6)
+    assert np.linalg.norm(disc[:, 0] - disc[:, 1], axis=1).sum() == pytest.approx(2 * np.pi * 15.3, rel=0.02)
+    three = borders_of(np.where(across < 20, 0, np.where(up < 10, 1, 2))).reshape(-1, 2)
+    assert np.minimum(abs(three[:, 0] - 19.5), abs(three[:, 1] - 9.5)).max() < 0.5
+    assert three.min(axis=0)[1] <= -0.5 and three.max(axis=0).tolist() >= [59.5, 49.5]
+    assert len(borders_of(np.zeros((4, 4), int))) == 0

@@ -65,7 +65,7 @@ def test_points_are_added_dragged_painted_and_erased_on_the_map(app):
     def values():
         return np.array([feature.values[rows] for feature in app.state.dataset.features])
 
-    here, there = view.area().topLeft().toTuple() + np.array([[60, 40], [160, 50]])
+    here, there = view.area().bottomLeft().toTuple() + np.array([[60, -40], [160, -50]])
     app.click("tool_add")
     app.click_at(view, here)
     assert len(app.state.dataset) == rows + 1 and view.project(values()[None])[0] == pytest.approx(here, abs=2)

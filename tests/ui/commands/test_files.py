@@ -159,8 +159,12 @@ def test_the_notebook_reproduces_the_score_from_another_folder(own, tmp_path):
     cells = json.loads((moved / "score.ipynb").read_text("utf-8"))["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     assert str(tmp_path) not in code
-    run = subprocess.run([sys.executable, "-c", code], cwd=moved, capture_output=True, text=True, check=True)
-    assert f"{own.score.errors} of 40" in run.stdout
+    drawn = "print([len(dots.get_offsets()) for dots in plt.gca().collections[-3:]], plt.gca().get_xlabel())"
+    for k in (5, 19):
+        own.type("k", k)
+        changed = code.replace("\nk = 5\n", f"\nk = {k}\n") + "\n" + drawn
+        run = subprocess.run([sys.executable, "-c", changed], cwd=moved, capture_output=True, text=True, check=True)
+        assert f"{own.score.errors} of 40" in run.stdout and f", {own.score.errors}] " in run.stdout
 
 
 @pytest.mark.parametrize(("kind", "magic"), [("PNG", b"\x89PNG"), ("SVG", b"<?xml"), ("PDF", b"%PDF")])
@@ -175,7 +179,7 @@ def test_a_plot_saves_at_a_chosen_size_with_its_settings(app, tmp_path, kind, ma
     app.confirm(path)
     assert path.read_bytes().startswith(magic)
     if kind == "PNG":
-        assert QImage(str(path)).width() == 1800
+        assert QImage(str(path)).width() == 900
     if kind == "SVG":
         assert "k\xa0=\xa03" in path.read_text("utf-8") and "click" not in path.read_text("utf-8").lower()
 

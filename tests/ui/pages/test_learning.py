@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from knn_gui.ui.charts.axes import Axes
+from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.symbols import class_color
-from knn_gui.ui.scatter.display import Mode
-from knn_gui.ui.teaching.lessons import LESSONS
 from tests.tables import as_csv, blobs, min_max
 from tests.ui.driver import in_color
 
@@ -58,11 +58,15 @@ def test_the_margin_scales_distances_and_needs_no_training(sheets):
     assert sheets.text("training_status") == "Train to apply LMNN."
 
 
+def halves(app):
+    return [app.find(f"close_up_{side}") for side in ("before", "after")]
+
+
 def test_the_close_up_shows_the_impostors_that_brute_force_finds(sheets):
     row, dataset = 7, sheets.state.dataset
     sheets.show("learn")
     sheets.select(row)
-    assert [canvas.mode for canvas in sheets.workspace.page("learn").canvases] == [Mode.CLOSE_UP] * 2
+    sheets.click("learn_close_up")
     splits = sheets.state.splits()
     fold = next(number for number, split in enumerate(splits) if row in split.test)
     points = min_max(np.column_stack([feature.values for feature in dataset.features]), splits[fold].fitted)
@@ -71,12 +75,79 @@ def test_the_close_up_shows_the_impostors_that_brute_force_finds(sheets):
     plain = ((scaled - scaled[row]) ** 2).sum(axis=1)
     targets = np.flatnonzero(same)[np.argsort(plain[same])[1:4]]
     learned = (((points - points[row]) @ sheets.state.test_metrics[fold].mapping().T) ** 2).sum(axis=1)
-    lesson = sheets.session.after.view.lesson
-    assert set(lesson.after.impostors) == set(np.flatnonzero(~same & (learned < learned[targets].max() + 1)))
-    assert len(lesson.before.impostors) > len(lesson.after.impostors)
+    lesson, (before, after) = sheets.session.after.view.lesson, halves(sheets)
+    impostors = set(np.flatnonzero(~same & (learned < learned[targets].max() + 1)))
+    assert set(lesson.rows[lesson.after.is_impostor]) == impostors and lesson.before.impostors > len(impostors)
+    for half, squares in ((before, plain), (after, learned)):
+        assert half.key()[0] == f"3 targets, within {np.sqrt(squares[targets].max()):#.3g}"
+    # The results pane lists the same distances, in the same units.
+    listed = float(sheets.neighbors()[1][2])
+    assert listed == pytest.approx(lesson.after.distances[lesson.after.votes].min(), rel=2e-3)
     QTest.keyClick(sheets.find("step"), Qt.Key.Key_Home)
     sheets.settle()
     assert sheets.text("after_title").startswith("At step 0") and sheets.score.errors == 0
+    assert before.key()[:2] == after.key()[:2]
+
+
+def test_each_target_and_impostor_is_in_both_halves_and_in_the_same_direction(sheets):
+    sheets.show("learn")
+    sheets.click("learn_close_up")
+    before, after = halves(sheets)
+    lesson = before.lesson
+    followed = lesson.is_target | lesson.before.is_impostor
+    steps = [(half.places - half.center.toTuple())[followed] @ (1, 1j) / half.shell for half in (before, after)]
+    assert lesson.before.is_impostor.sum() == lesson.before.impostors > 3
+    assert np.angle(steps[0] / steps[1]) == pytest.approx(0, abs=0.06)
+    is_target = lesson.is_target[followed]
+    assert (abs(steps[0]) < 1).all() and (abs(steps[1][~is_target]) >= 1).all()
+    assert abs(steps[1][is_target]).max() < abs(steps[0][is_target]).max()
+    sheets.click_at(after, after.places[lesson.before.is_impostor][0])
+    assert sheets.session.selection.row == lesson.rows[lesson.before.is_impostor][0]
+
+
+def test_before_training_learn_shows_the_task_and_training_leaves_before_as_it_was(app):
+    app.open_sample("sheets")
+    assert app.text("after_title") == "What Train will do" and "impostors" in app.text("invitation")
+    task = app.find("close_up_after").key()
+    assert int(task[2].split()[0]) > 3
+    app.click("train")
+    app.click("learn_close_up")
+    assert app.find("close_up_before").key() == task and app.text("after_title") == "After: LMNN"
+
+
+def test_each_page_has_one_train_button_and_at_most_one_live_play_slider(app):
+    def shown(kind):
+        return [each for each in app.window.findChildren(kind) if each.isVisible()]
+
+    for expected in (0, 1):
+        for page in ("explore", "learn"):
+            app.show(page)
+            assert [each.isEnabled() for each in shown(PlayButton)] == [True] * expected
+            assert sum(each.text().startswith("Train") for each in shown(QPushButton)) == 1
+        app.click("train")
+
+
+def test_curves_stay_inside_their_charts(sheets, monkeypatch):
+    drawn, make = [], Axes.__init__
+
+    def noting(axes, painter, area, across, up, lines=()):
+        make(axes, painter, area, across, up, lines)
+        drawn.extend((axes.box.adjusted(-0.5, -0.5, 0.5, 0.5), axes.places(line.xs, line.ys)) for line in lines)
+
+    monkeypatch.setattr(Axes, "__init__", noting)
+    sheets.show("learn")
+    sheets.click("learn_charts")
+    sheets.show("evaluate")
+    assert len(drawn) >= 10
+    assert all(box.contains(*place) for box, places in drawn for place in places.tolist())
+
+
+def test_compare_says_what_it_then_tries(start, write):
+    app = start(write(as_csv(*blobs(30, 2, classes=2, spread=2))))
+    app.show("compare")
+    plan, ks = app.text("compare_plan"), app.state.plan().ks
+    assert f"k {', '.join(map(str, ks))} Metric" in plan
+    assert all(word in plan for word in ("Manhattan", "Quartiles", "LMNN", "NCA", "Forest", "5 folds"))
 
 
 def test_pinned_settings_stay_on_the_left(app):
@@ -103,42 +174,14 @@ def test_l_m_and_the_learned_space_agree(sheets, tmp_path):
 
 def test_every_plot_in_sight_copies_at_twice_its_size(sheets):
     menu, copied = sheets.actions.copy_image_menu, {}
-    for page in ("explore", "learn", "evaluate"):
-        sheets.show(page)
+    for page in ("explore", "learn", "charts", "evaluate"):
+        sheets.click("learn_charts") if page == "charts" else sheets.show(page)
         menu.aboutToShow.emit()
         for action in menu.actions():
             action.trigger()
             copied[action.text()] = QApplication.clipboard().image()
     assert len(copied) >= 10 and copied["3D view"].width() == 2 * sheets.volume.width()
     assert all(in_color(copied["3D view"], class_color(label)).sum() > 400 for label in range(3))
-
-
-def test_what_the_tour_says_is_so_and_its_ring_is_around_the_control(start):
-    app = start(welcomed="no")
-
-    def go_on(button):
-        app.click(button)
-        ring, control = app.workspace.tour.ring, LESSONS[app.window.display.lesson].control
-        center = app.find(control).mapTo(app.window, app.find(control).rect().center())
-        app.wait_until(lambda: ring.isVisible() and ring.geometry().contains(center), 5)
-        return app.score.errors
-
-    too_small = go_on("take_tour")
-    app.type("k", 15)
-    assert app.score.errors < too_small and app.scatter.mode is Mode.MAP
-    too_large = go_on("next_lesson")
-    app.type("k", 9)
-    assert app.score.errors < too_large
-    unscaled = go_on("next_lesson")
-    app.choose("scaling", "Min-max")
-    assert app.score.errors < unscaled / 2
-    go_on("next_lesson")
-    assert "octahedron" in app.text("lesson") and app.session.viewer.view.in_volume.ball
-    untrained = go_on("next_lesson")
-    app.click("train")
-    assert app.score.errors < untrained / 2
-    go_on("next_lesson")
-    assert app.state.dataset.has_pictures and not app.find("next_lesson").isEnabled()
 
 
 def test_compare_recommends_and_one_click_applies_a_row_and_a_project_keeps_it(start, write, tmp_path):

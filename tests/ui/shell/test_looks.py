@@ -1,32 +1,31 @@
 """Themes, languages, the layout and the keyboard."""
 
 import re
-from itertools import combinations
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
+    QDialog,
     QHeaderView,
     QLabel,
     QMenu,
-    QPushButton,
-    QScrollArea,
     QSlider,
+    QToolTip,
     QWidget,
 )
 
 from knn_gui.ui.commands.actions import PAGES
 from knn_gui.ui.scatter.display import Mode
+from knn_gui.ui.teaching.lessons import LESSONS
 from tests.tables import as_csv, blobs
+from tests.ui.clipping import clipping, visible
 from tests.ui.driver import SIZE, pixels
-
-
-def visible(app, *kinds):
-    return [widget for kind in kinds for widget in app.window.findChildren(kind) if widget.isVisible()]
 
 
 def every_page(app):
@@ -37,24 +36,6 @@ def every_page(app):
     app.click("show_neighbors")
     yield "neighbors"
     app.click("show_3d")
-
-
-def clipped_or_overlapping(app):
-    """The texts that have too little room, or that lie on one another."""
-    faults, places = [], []
-    for label in visible(app, QLabel):
-        too_low = label.wordWrap() and label.heightForWidth(label.width()) > label.height() + 1
-        too_narrow = not label.wordWrap() and label.sizeHint().width() > label.width() + 1
-        faults += [label.text()] * (bool(label.text()) and (too_low or too_narrow))
-    for button in visible(app, QPushButton):
-        faults += [button.text()] * (button.fontMetrics().horizontalAdvance(button.text()) > button.width())
-    for widget in visible(app, QLabel, QAbstractButton, QComboBox, QAbstractSpinBox):
-        seen = widget.visibleRegion().boundingRect()
-        if not seen.isEmpty() and (text := widget.accessibleName() or widget.text()):
-            places.append((text, QRect(widget.mapTo(app.window, QPoint()) + seen.topLeft(), seen.size())))
-    faults += [(one, other) for (one, here), (other, there) in combinations(places, 2) if here.intersects(there)]
-    wide = [area for area in visible(app, QScrollArea) if area.widget().width() > area.viewport().width()]
-    return faults + [area.parent().objectName() for area in wide]
 
 
 def test_the_3d_view_has_45_percent_of_a_small_window(app):
@@ -94,8 +75,8 @@ def test_in_chinese_no_english_word_is_left_on_screen(start, write):
     app.select(3)
     texts = [action.text() for menu in app.window.findChildren(QMenu) for action in menu.actions()]
     for _ in every_page(app):
-        texts += [widget.text() for widget in visible(app, QLabel, QAbstractButton)]
-        texts += [widget.toolTip() + widget.accessibleName() for widget in visible(app, QWidget)]
+        texts += [widget.text() for widget in visible(app.window, QLabel, QAbstractButton)]
+        texts += [widget.toolTip() + widget.accessibleName() for widget in visible(app.window, QWidget)]
     words = set(re.findall("[A-Za-z]{3,}", re.sub(r"<[^>]*>|&\w+;", "", " ".join(texts))))
     assert words <= {"LMNN", "NCA", "ROC", "UTF", "English", "knn", "gui", "Python", "Shift", "Ctrl", "Alt"}
 
@@ -109,8 +90,74 @@ def test_no_text_is_clipped_or_overlapped_on_any_page_in_either_theme(start, wri
     for row in (None, 3):
         app.select(row)
         for page in every_page(app):
-            assert app.window.size().toTuple() == SIZE and clipped_or_overlapping(app) == [], page
+            assert app.window.size().toTuple() == SIZE and clipping(app.window, app.state.dataset) == [], page
         app.trigger(app.actions.themes.actions()[2])
+
+
+@pytest.mark.parametrize(("language", "text"), [("en", "large"), ("zh_CN", "large"), ("zh_CN", "normal")])
+def test_nothing_is_clipped_in_the_samples_the_lessons_or_the_dialogs(start, language, text):
+    app = start(language=language, text=text, theme="dark")
+
+    def check(top=app.window):
+        assert app.window.size().toTuple() == SIZE and clipping(top, app.state.dataset) == []
+
+    for name in ("blank", "moons", "penguins"):
+        app.open_sample(name)
+        check()
+        if name != "blank":
+            app.click("train")
+            app.press("F8")
+            for _ in every_page(app):
+                check()
+    app.show("learn")
+    for mode in ("close_up", "charts"):
+        app.click(f"learn_{mode}")
+        check()
+    actions = app.actions
+    for action in (
+        actions.samples,
+        actions.reread,
+        actions.edits,
+        actions.classes,
+        actions.export,
+        actions.save_animation,
+    ):
+        app.trigger(action)
+        [dialog] = filter(QDialog.isVisible, app.window.findChildren(QDialog))
+        check(dialog)
+        assert dialog.width() <= SIZE[0] and dialog.height() <= SIZE[1]
+        dialog.reject()
+    for is_presenting in (False, True):
+        for number in range(len(LESSONS)):
+            app.trigger(app.actions.tour_menu.actions()[number])
+            check()
+        if not is_presenting:
+            app.press("F11")
+            app.window.resize(*SIZE)
+
+
+def test_the_check_for_clipping_finds_what_it_is_for(app):
+    train, title = app.find("train"), app.find("data_title")
+    title.setText("A lo…ame")
+    title.setToolTip("")
+    cover = QWidget(app.window)
+    cover.setGeometry(QRect(train.mapTo(app.window, QPoint()), train.size()))
+    cover.show()
+    app.find("k").move(-9, 0)
+    found = {fault[:2] for fault in clipping(app.window, app.state.dataset)}
+    assert found >= {("covered", "train"), ("cut off", "k"), ("shortened with no tooltip", "A lo…ame")}
+
+
+def test_a_name_that_a_chart_or_a_box_shortens_is_whole_in_its_tooltip(start, write):
+    name = "a very long name " * 3
+    app = start(write(as_csv(*blobs(45, 2), [f"{name}{at}" for at in range(3)]).replace("class", name + "x")))
+    app.show("evaluate")
+    chart, box = app.find("confusion"), app.find("label")
+    place, text = chart.cut_texts[0]
+    for widget, at, whole in ((chart, place.center().toPoint(), text), (box, QPoint(5, 5), name + "x")):
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
+        assert name in whole and whole in QToolTip.text()
+    QToolTip.hideText()
 
 
 @pytest.mark.parametrize("looks", [{}, {"language": "zh_CN"}, {"text": "large"}])
@@ -121,14 +168,14 @@ def test_many_classes_and_long_names_fit_a_small_screen(start, write, looks):
     app.click("train")
     app.select(3)
     for page in every_page(app):
-        assert app.window.size().toTuple() == SIZE and clipped_or_overlapping(app) == [], page
+        assert app.window.size().toTuple() == SIZE and clipping(app.window, app.state.dataset) == [], page
 
 
 def test_every_control_has_a_name_and_no_shortcut_is_used_twice(app):
     app.click("train")
     app.click("more_settings")
     for _ in every_page(app):
-        for control in visible(app, QAbstractButton, QAbstractSpinBox, QComboBox, QSlider, QAbstractItemView):
+        for control in visible(app.window, QAbstractButton, QAbstractSpinBox, QComboBox, QSlider, QAbstractItemView):
             if control.focusPolicy() & Qt.FocusPolicy.TabFocus and not isinstance(control, QHeaderView):
                 assert control.accessibleName(), control
     actions = {action for menu in app.window.findChildren(QMenu) for action in menu.actions()}
@@ -144,16 +191,6 @@ def test_the_keyboard_alone_changes_k_trains_and_explains_an_error(app):
     assert actual != given
 
 
-def test_presenting_leaves_the_page_and_a_strip_that_works(app):
-    app.press("F11")
-    assert not any(dock.isVisible() for dock in app.workspace.docks.values())
-    app.type("presented_k", 9)
-    app.click("presented_train")
-    assert (app.score.settings.k, app.score.settings.metric) == (9, "lmnn")
-    app.click("end_presenting")
-    assert app.find("k").value() == 9
-
-
 def test_the_layout_is_remembered_and_can_be_reset(start):
     first = start()
     first.workspace.docks["results"].close()
@@ -162,11 +199,3 @@ def test_the_layout_is_remembered_and_can_be_reset(start):
     assert second.workspace.docks["results"].isHidden()
     second.trigger(second.actions.reset_layout)
     assert second.workspace.docks["results"].isVisible()
-
-
-def test_every_lesson_can_be_done_while_presenting(app):
-    app.trigger(app.actions.present)
-    for number in range(len(app.actions.tour_menu.actions())):
-        app.trigger(app.actions.tour_menu.actions()[number])
-        app.wait_until(app.workspace.tour.ring.isVisible, 10)
-        assert sum(dock.isVisible() for dock in app.workspace.docks.values()) == (number in (2, 3, 5))

@@ -252,7 +252,7 @@ def region_image(regions: Regions) -> QImage:
     colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
     paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
     clarity = (2 * regions.shares - 1).clip(0, 1)
-    tint = (FAINTEST + (CLEAREST - FAINTEST) * clarity).astype(np.float32)
+    tint = ((FAINTEST + (CLEAREST - FAINTEST) * clarity) * (0.7 if theme().dark else 1)).astype(np.float32)
     pixels = paper + (colors - paper).take(classes % DISTINCT_LOOKS, axis=0) * tint[..., None]
     padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
     across = padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]

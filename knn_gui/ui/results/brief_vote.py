@@ -1,0 +1,41 @@
+"""The selected row's vote and no more, for a lesson or a hall."""
+
+from html import escape
+
+from PySide6.QtWidgets import QLabel
+
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr, tr_count
+from knn_gui.session import Session
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.thumbnails import show_thumbnail
+from knn_gui.ui.common.widgets import card, label, show_text
+from knn_gui.ui.common.words import row_title
+from knn_gui.ui.results.votes import VoteBlock, class_at_end
+
+MOST_SHOWN = 3  # neighbors
+
+
+class BriefVote(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.inspector.changed)
+        self._about, self._picture = label(rich=True, name="brief_row"), QLabel()
+        self._vote = VoteBlock(session, "brief", MOST_SHOWN, brief=True)
+        self._card = card(row(self._picture, self._about, grow=self._about), self._vote)
+        self.setLayout(column(self._card))
+
+    def refresh(self) -> None:
+        inspection = self.session.inspector.inspection
+        self._card.setVisible(inspection is not None)
+        if inspection is None:
+            return
+        dataset, explanation = inspection.dataset, inspection.explanation
+        at, actual = explanation.row, explanation.actual
+        name = "" if at is None else tr("This point") if dataset.table.drawn else escape(row_title(dataset, at, 20))
+        if name and actual != NONE:
+            name = tr("{row} is {actual}", row=name, actual=class_at_end(dataset, actual, 9))
+        show_text(self._about, name)
+        show_thumbnail(self._picture, dataset, at)
+        title = tr_count("The nearest one votes", "The {count:,} nearest vote", len(explanation.neighbors))
+        self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE)
