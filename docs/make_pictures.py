@@ -12,10 +12,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from knn_gui.reading.samples import sample_path
 from knn_gui.ui.charts.steps import CostChart
 from knn_gui.ui.shell.launch import prepare
-from tests.ui.driver import Driver, pixels
+from tests.ui.driver import Driver, answering, pixels
 
 IMAGES = Path(__file__).with_name("images")
-ANIMATION_STEPS = 20
+ROW_NEAR_THE_LINE = 113
 ORDERS = """Bestellungen 2026
 
 Nr.;Gewicht;Preis;Rabatt;Lieferung;Klasse
@@ -65,31 +65,32 @@ def costs(app: Driver) -> None:
 
 
 def tour(app: Driver) -> None:
+    app.press("F11")
+    app.window.resize(1366, 768)  # No window manager does it here.
     app.trigger(app.actions.tour_menu.actions()[0])
+    app.select(ROW_NEAR_THE_LINE)
     save(app.window, "tour")
 
 
 def margin(app: Driver) -> None:
     app.click("train")
     app.show("learn")
-    app.select(73)
-    save(app.window, "margin")
+    app.click("learn_charts")
     save(app.window.findChild(CostChart), "proof")
+    app.open_sample("sheets")
+    app.click("train")
+    app.click("learn_close_up")
+    save(app.window, "margin")
 
 
 def sheets(app: Driver) -> None:
-    app.open(sample_path("sheets"))
+    app.open_sample("sheets")
     app.click("train")
-    frames = []
-    for step in range(ANIMATION_STEPS + 1):
-        app.session.document.change_settings(strength=round((step / ANIMATION_STEPS) ** 2, 2))
-        app.settle()
-        frames.append(grab(app.window).resize((1024, 553), Image.Resampling.LANCZOS))
-    # One palette for all frames lets each store only what changed.
-    palette = frames[ANIMATION_STEPS // 2].quantize(255, kmeans=3)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [1500, *[130] * (ANIMATION_STEPS - 1), 2500]
-    first.save(IMAGES / "sheets.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    app.trigger(app.actions.save_animation)
+    app.find("picture_caption").clear()
+    with answering(IMAGES / "sheets.gif"):
+        app.click("confirm", wait=False)
+        app.wait_until(lambda: "Saved" in app.message)
 
 
 def reading(app: Driver) -> None:

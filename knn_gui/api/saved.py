@@ -86,7 +86,7 @@ class SavedModel:
         return folds
 
     def plane(self) -> tuple[Floats, list[str]]:
-        """Every row's place on the window's Map, shape (rows, 2), and the names of the two axes."""
+        """Every row's place as on the window's Map, shape (rows, 2), and the names of the two axes."""
         self._project = project = self._project.trained()
         dataset, axes = project.dataset, AxisChoice.suited_to(project.dataset)
         if project.settings.learned and len(dataset.features) > 2:

@@ -91,7 +91,7 @@ def _shortened(top, dataset):
         if re.search(r"\w…\w", widget.text()) and not widget.toolTip():
             yield "shortened with no tooltip", widget.text()
     for figure in visible(top, Figure):
-        figure.repaint()
+        figure.grab()
     texts = [text for figure in visible(top, Figure) for _, text in figure.cut_texts]
     texts += [choice.currentText() for choice in visible(top, Choice) if choice.is_cut]
     for text in texts:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from knn_gui.language import later, tr
 from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
+from knn_gui.learning.metrics import METRICS
 from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
@@ -136,7 +137,8 @@ class ScoreCard(Panel):
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
         lines = list(zip(baselines(results), colors, strict=False))
         if is_presented:  # Only what it is being held against.
-            lines = lines[:2] if results.baseline and results.fair_loss is None else []
+            own = (tr(METRICS[score.settings.metric].title), score.cost), colors[0]
+            lines = [own, lines[1]] if results.baseline and results.fair_loss is None else []
         self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
         sentence = score_sentence(results)
         if old := self.session.scorer.before_reload:

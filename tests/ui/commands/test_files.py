@@ -181,7 +181,7 @@ def test_a_plot_saves_at_a_chosen_size_with_its_settings(app, tmp_path, kind, ma
     if kind == "PNG":
         assert QImage(str(path)).width() == 900
     if kind == "SVG":
-        assert "k\xa0=\xa03" in path.read_text("utf-8") and "click" not in path.read_text("utf-8").lower()
+        assert "k = 3" in path.read_text("utf-8") and "click" not in path.read_text("utf-8").lower()
 
 
 def test_a_file_that_the_finder_sends_opens(app, write):

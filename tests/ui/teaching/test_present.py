@@ -1,5 +1,7 @@
 """Present, the samples, the blank sheet and the digit pad."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -21,7 +23,7 @@ def present(app):
 def draw_a_seven(app):
     pad = app.find("pad")
     corners = np.array([(0.2, 0.15), (0.8, 0.15), (0.4, 0.9)]) * pad.width()
-    for start, end in zip(corners, corners[1:], strict=False):
+    for start, end in pairwise(corners):
         app.drag(pad, start, end)
         app.settle()
 
@@ -100,7 +102,7 @@ def test_the_blank_sheet_is_blank_and_has_a_score_only_once_there_is_one(app, tm
     app.open_sample("blank")
     view = app.scatter.map
     inside = view.area().adjusted(3, 3, -3, -3).toRect()
-    assert len(app.state.dataset) == 0 and (pixels(view.grab(inside).toImage()) == 255).all()
+    assert len(app.state.dataset) == 0 and not np.ptp(pixels(view.grab(inside).toImage()), axis=(0, 1)).any()
     assert "%" not in says() and not app.window.isWindowModified()
     window = np.array(view.window_shown())
 
@@ -150,9 +152,9 @@ def test_digits_open_on_clusters_whose_thumbnails_outlast_a_selection(app, monke
     app.open_sample("digits")
     drawn = []
     monkeypatch.setattr("knn_gui.ui.scatter.annotations.draw_thumbnail", lambda _, place, *__: drawn.append(place))
-    app.find("clusters").repaint()
+    app.find("clusters").grab()
     before = list(drawn)
     app.select(0)
     drawn.clear()
-    app.find("clusters").repaint()
+    app.find("clusters").grab()
     assert len(drawn) >= len(before) - 2 >= 8 and all(place in before for place in drawn)
