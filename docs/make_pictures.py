@@ -15,7 +15,7 @@ from knn_gui.ui.shell.launch import prepare
 from tests.ui.driver import Driver, answering, pixels
 
 IMAGES = Path(__file__).with_name("images")
-ROW_NEAR_THE_LINE = 113
+ROW_NEAR_THE_LINE = 140
 ORDERS = """Bestellungen 2026
 
 Nr.;Gewicht;Preis;Rabatt;Lieferung;Klasse

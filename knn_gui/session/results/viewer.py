@@ -44,6 +44,7 @@ class Request:
     learned_axes: bool  # whether the learned space stands in for them
     subject: Subject | None
     step: int | None
+    with_lesson: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +109,7 @@ class Viewer(QObject):
         self._document, self._selection, self._predictors = document, selection, predictors
         self._request: Request | None = None
         self._dataset: Dataset | None = None
-        self._watchers: set[object] = set()
+        self._watchers: dict[object, bool] = {}  # and whether each wants the lesson
         trainer.started.connect(self._watch_training)
         document.opened.connect(self._forget)
         for signal in (document.changed, trainer.changed, selection.changed):
@@ -125,8 +126,11 @@ class Viewer(QObject):
         project = self._document.project
         return project.baseline() or project.essentials()
 
-    def watch(self, watcher: object, watching: bool) -> None:
-        (self._watchers.add if watching else self._watchers.discard)(watcher)
+    def watch(self, watcher: object, watching: bool, with_lesson: bool = False) -> None:
+        if watching:
+            self._watchers[watcher] = with_lesson
+        else:
+            self._watchers.pop(watcher, None)
         self._follow()
 
     def choose_axes(self, axes: AxisChoice) -> None:
@@ -175,7 +179,8 @@ class Viewer(QObject):
         if last is None or experiment.metric is not last.experiment.metric:
             self.step = None
         learned_axes = self.learned_axes and experiment.metric is not None
-        request = Request(experiment, self.axes, learned_axes, self._selection.subject, self.step)
+        with_lesson = any(self._watchers.values()) and experiment.settings.learner.has_targets
+        request = Request(experiment, self.axes, learned_axes, self._selection.subject, self.step, with_lesson)
         if request != last:
             self._request = request
             # A drag or a training sends requests faster than they can be met, and some must get through.
@@ -195,7 +200,7 @@ class Viewer(QObject):
         scene = self._scene(request, chosen, work)
         view = self._with_subject(request, chosen, scene, work)
         view = view or View(request, chosen, scene, Slice(scene, typical_values(experiment.dataset)))
-        if self.side is Side.AFTER and experiment.settings.learner.has_targets:
+        if request.with_lesson:
             with suppress(Refusal):  # The score says why.
                 view = replace(view, lesson=self._lesson(request, chosen, work))
         self.anticipate(view, job)

@@ -82,7 +82,7 @@ class RowCommands(QObject):
             (project and project.dataset.second, (actions.drop_second,)),
             (project and project.dataset.has_pictures, (actions.thumbnails,)),
             (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
-            (is_linear and not is_training, (actions.save_animation,)),
+            (is_linear and not session.trainer.lane.busy, (actions.save_animation,)),
             (session.selection.walk.behind, (actions.back,)),
             (session.selection.walk.ahead, (actions.forward,)),
             (session.inspector.inspection, (actions.copy_neighbors,)),

@@ -20,7 +20,7 @@ from knn_gui.ui.dialogs.base import Dialog
 from knn_gui.work import Work
 
 SLIDE, SMALL_SLIDE = QSize(1600, 900), QSize(960, 540)
-LARGEST, LARGEST_ANIMATION = 6000, 1920  # Every frame is held until the file is written.
+LARGEST, LARGEST_ANIMATION = 4000, 1920  # Every frame is held until the file is written.
 Frames = list[tuple[QImage, int]]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QShowEvent
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
@@ -24,7 +24,7 @@ from knn_gui.ui.scatter.annotations import PICK_PIXELS, row_html
 from knn_gui.ui.scatter.display import Mode
 from knn_gui.ui.scatter.points import Points
 
-EDGE = 1.45  # of the picture, in radii of the margin
+EDGE, EDGE_ALONE = 1.45, 1.12  # of the picture, in radii of the margin; alone, it needs no room to push rows out to
 MARKER, PICTURE, MOST_PICTURES = 9, 30, 8
 CROWD = 40  # Past so many rows, their markers are smaller.
 KEY_LINES = 3
@@ -107,24 +107,24 @@ class CloseUp(Figure):
         view, lesson, margin = self._view, self.lesson, self.margin
         if view is None or lesson is None or margin is None:
             self.places = np.empty((0, 2))
-            write_lines(
-                painter, area.adjusted(10, 10, -10, 0), tr("This row has no classmates to pull in."), theme().muted
-            )
+            text = tr("This row has no classmates to pull in.") if view and view.request.with_lesson else ""
+            write_lines(painter, area.adjusted(10, 10, -10, 0), text, theme().muted)
             return
         key_area = QRectF(area.left() + 10, area.bottom() - scaled(17) * KEY_LINES - 6, area.width() - 20, scaled(17))
         room = max(30.0, min(area.width(), key_area.top() - area.top()) / 2 - scaled(14))
-        self.center, self.shell = QPointF(area.center().x(), (area.top() + key_area.top()) / 2), room / EDGE
+        edge = EDGE if self._is_before or lesson.after else EDGE_ALONE
+        self.center, self.shell = QPointF(area.center().x(), (area.top() + key_area.top()) / 2), room / edge
 
         radii, target_radius = self._radii_now(lesson, margin)
         self._draw_margin(painter, self.center, self.shell, target_radius * self.shell)
         has_pictures = view.dataset.has_pictures
         ways = self._ways(lesson, scaled(PICTURE if has_pictures else MARKER + 5))
-        steps = ways * radii.clip(max=EDGE) * self.shell
+        steps = ways * radii.clip(max=edge) * self.shell
         self.places = np.column_stack([steps.real, -steps.imag]) + self.center.toTuple()
         # A row that merely votes under the other metric has no part in this half.
         is_drawn = lesson.is_target | margin.votes | lesson.before.is_impostor | (lesson.after or margin).is_impostor
         self.places[~is_drawn] = np.nan
-        is_far = is_drawn & (radii > EDGE)
+        is_far = is_drawn & (radii > edge)
         stroke(painter, see_through(theme().ink, 0.7 if margin.votes.sum() <= 15 else 0.25), 1.1)
         painter.drawLines([QLineF(self.center, QPointF(*place)) for place in self.places[margin.votes]])
         for at in np.flatnonzero(is_far).tolist():
@@ -141,6 +141,13 @@ class CloseUp(Figure):
         if lesson.is_target[place] or margin.is_impostor[place]:
             lines.insert(0, tr("A target") if lesson.is_target[place] else tr("An impostor"))
         return f"{row_html(view.dataset, row, int(view.dataset.labels[row]))}<p><b>{'<br>'.join(lines)}</b></p>"
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._viewer.watch(id(self), True, with_lesson=True)
+        self.follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._viewer.watch(id(self), False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_on_row = self._place_at(event.position()) is not None

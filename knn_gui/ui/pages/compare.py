@@ -2,6 +2,7 @@
 
 from html import escape
 
+import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from knn_gui.data.dataset import Dataset
@@ -9,7 +10,7 @@ from knn_gui.export.description import settings_words
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
-from knn_gui.learning.scoring.compare.trials import FOLDS, KS, families
+from knn_gui.learning.scoring.compare.trials import FOLDS, families, possible_ks
 from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
 from knn_gui.messages import Code
 from knn_gui.session import Session
@@ -178,7 +179,7 @@ class ComparePage(Panel):
 
 def _plan_html(dataset: Dataset) -> str:
     untrained, learned = families(dataset, Settings())
-    ks = [k for k in KS if k <= len(dataset.labelled) * (FOLDS - 2) // FOLDS]
+    ks = possible_ks(np.array([list(map(len, np.array_split(dataset.labelled, FOLDS)))]))
     lines = {
         "k": map(str, ks),
         tr("Metric"): (each.short_title() for each in untrained),

@@ -78,9 +78,8 @@ class ScoreCard(Panel):
         is_unscored = dataset.open_question is not None or (results is None and scorer.refusal is not None)
         self._figures.setVisible(not is_unscored)
         show_text(self._note, "" if dataset.needs_encoder else self._standing_in())
-        styled(self._noted, "card" if is_unscored and dataset.table.drawn else "note").setVisible(
-            bool(self._note.text())
-        )
+        styled(self._noted, "card" if is_unscored and dataset.table.drawn else "note")
+        self._noted.setVisible(bool(self._note.text()))
         if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
@@ -95,9 +94,8 @@ class ScoreCard(Panel):
         self._results = results
         selection = self.session.selection
         is_group = selection.rows is not None and selection.row is None
-        is_brief = (
-            self._display.shows_neighbors or is_group or self._display.presenting or self._display.lesson is not None
-        )
+        is_taught = self._display.presenting or self._display.lesson is not None
+        is_brief = self._display.shows_neighbors or is_group or is_taught
         # Beside the Neighbors view, above a group of rows or in a lesson, the selection needs the room.
         # What puts the score in doubt stays.
         for holder, content in zip(self._small_print, (self._sentence.text(), self._done.texts), strict=True):

@@ -140,10 +140,8 @@ class Canvas(QWidget, Drawable):
             return []
         classes = [(label, view.dataset.classes[label]) for label in view.dataset.classes_in_use]
         classes = [(label, name) for label, name in classes if name not in self.points.display.hidden]
-        has_silent_rows = view.kept_from_voting is not None and self._mode_for_file() not in (
-            Mode.NEIGHBORS,
-            Mode.CLOSE_UP,
-        )
+        shows_all_rows = self._mode_for_file() not in (Mode.NEIGHBORS, Mode.CLOSE_UP)
+        has_silent_rows = shows_all_rows and view.kept_from_voting is not None
         return [*classes, (NONE, tr("hollow: no vote in this test"))] if has_silent_rows else classes
 
     def _mode_for_file(self) -> Mode:

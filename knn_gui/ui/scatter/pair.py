@@ -105,8 +105,7 @@ class Pair(QWidget, Drawable):
 
     def frames(self) -> Generator[int | None, None, None]:
         viewer, canvas, metric = self._session.after, self.after.canvas, self._session.document.project.metric
-        assert metric is not None and metric.linear is not None
-        last = len(metric.linear.history) - 1
+        last = len(metric.linear.history) - 1 if metric and metric.linear else 0
         # The early steps change the most.
         steps = np.unique(np.r_[0, np.geomspace(1, max(1, last), MOST_STEPS).round().clip(max=last)].astype(int))
         try:

@@ -158,9 +158,8 @@ class Workspace(QObject):
         upper.setContentsMargins(14, 0, 14, 0)
         training = TrainingControls(session, actions)
         training.setContentsMargins(14, 0, 14, 8)
-        area = scrolling(
-            holding(upper), whole_fields=True
-        )  # Train stays in sight however far the settings are scrolled.
+        # Train stays in sight however far the settings are scrolled.
+        area = scrolling(holding(upper), whole_fields=True)
         self._dock("parameters", tr("Parameters"), holding(column(area, training, None)), settings.more)
 
     def _results_dock(self, preferences: Preferences) -> None:

@@ -116,7 +116,7 @@ LESSONS = (
         "from",
         _shape("circles", useless=8),
         _unscaled(7),
-        row=4,
+        row=68,
     ),
     Lesson(
         later("Targets, impostors and the margin"),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Table
 from knn_gui.language import tr
+from knn_gui.learning.scoring.score import Score
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
 from knn_gui.session.jobs.lanes import Job
@@ -115,22 +116,21 @@ class Tour(Panel):
         self._place.setText(tr("Lesson {number} of {count}", number=number + 1, count=len(LESSONS)))
         self._title.setText(tr(lesson.title))
         self._text.setText(tr(lesson.text))
-        outcome = self._outcome(lesson)
-        styled(self._task, "done" if is_done else "task").setText(f"✓ {outcome}" if is_done else tr(lesson.task))
+        results = self.session.scorer.current
+        if not is_done:
+            styled(self._task, "task").setText(tr(lesson.task))
+            if results and self._display.first_error is None:
+                self._display.first_error = results.score.errors / results.score.count
+        elif results:
+            styled(self._task, "done").setText(f"✓ {self._outcome(lesson, results.score)}")
         self._back.setEnabled(number > 0)
         styled(self._next, "primary" if is_done else "again").setText(tr("Finish") if is_last else tr("Next"))
 
-    def _outcome(self, lesson: Lesson) -> str:
-        """What the task did to the score, as it was measured."""
-        results, display = self.session.scorer.results, self._display
-        if results is None or lesson.outcome:
+    def _outcome(self, lesson: Lesson, score: Score) -> str:
+        """What the task did to the score, as it was measured, unless the lesson is about something else."""
+        if lesson.outcome or (first := self._display.first_error) is None:
             return tr(lesson.outcome or lesson.task)
-        if display.first_error is None and not lesson.is_done(self.session):
-            display.first_error = results.score.errors / results.score.count
-        if display.first_error is None:
-            return tr(lesson.task)
-        now = percent(results.score.errors / results.score.count)
-        return tr("Wrong: {before} before, {now} now.", before=percent(display.first_error), now=now)
+        return tr("Wrong: {before} before, {now} now.", before=percent(first), now=percent(score.errors / score.count))
 
     def _step(self, by: int) -> None:
         number = (self._display.lesson or 0) + by

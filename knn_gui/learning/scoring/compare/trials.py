@@ -93,7 +93,7 @@ class Plan:
         stakes = np.ones(count) if self.costs is None else self.costs[self.labels]
         # What missing each row adds to each measure.
         self.weights = {Measure.ERROR: np.ones(count), Measure.BALANCED: rarity, Measure.COST: stakes}
-        self.ks = [k for k in KS if k <= count - np.sort(self.sizes)[:, -2:].sum(axis=1).max()]
+        self.ks = possible_ks(self.sizes)
         self.dropped = 0  # settings that were given up after the first five folds
 
     def trials(self, work: Work = UNWATCHED) -> Iterator[list[Trial]]:
@@ -189,6 +189,11 @@ class Plan:
             steps = train_rows(self.dataset, rows, key.changed(passes=passes), work, effort)
             by_pass[key] = {step.linear.last.pass_number if step.linear else 1: step for step in steps}
         return [by_pass[key][min(each.passes, len(by_pass[key]))] for each, key in zip(wanted, keys, strict=True)]
+
+
+def possible_ks(sizes: Ints) -> list[int]:
+    """`sizes` are the folds', shape (repeats, FOLDS). An inner model lacks two of them."""
+    return [k for k in KS if k <= np.sort(sizes)[:, :-2].sum(axis=1).min()]
 
 
 def standard_error(loss: float, weights: Floats, rows: int) -> float:
