@@ -125,6 +125,7 @@ class Experiment:
     # Results
 
     def splits(self, work: Work = UNWATCHED) -> list[Split]:
+        self.dataset.check_settled()
         return make_splits(self.dataset, self.validation, work, self.settings.learned)
 
     def tester(self, split: Split, number: int, work: Work = UNWATCHED) -> Predictor:

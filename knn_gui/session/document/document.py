@@ -16,7 +16,7 @@ from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Table
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.learning.costs import suited
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Message, Refusal
 from knn_gui.project import revising
 from knn_gui.project.bookmark import Bookmark
@@ -24,7 +24,7 @@ from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.reading.shapes import Shape
 from knn_gui.session.document.history import Change, History, State, Step
-from knn_gui.session.document.origin import Opened, Origin, new_project
+from knn_gui.session.document.origin import LEAVE_ONE_OUT, Opened, Origin, new_project
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
 from knn_gui.work import UNWATCHED, Work
 
@@ -161,12 +161,18 @@ class Document(QObject):
     def open(self, origin: Origin) -> None:
         self._load(origin.open, origin)
 
-    def open_as(self, origin: Origin, read: Callable[[Job], tuple[Table, Roles]], settings: Settings) -> None:
-        """Open a table with roles and settings that the caller has chosen."""
+    def open_as(
+        self,
+        origin: Origin,
+        read: Callable[[Job], tuple[Table, Roles]],
+        settings: Settings,
+        validation: Validation = LEAVE_ONE_OUT,
+    ) -> None:
+        """Open a table with roles, settings and a test that the caller has chosen."""
 
         def opened(job: Job) -> Opened:
             project = new_project(*read(job), settings, origin.source_file(), job.work)
-            return Opened(project, unsaved=not origin.is_sample)
+            return Opened(replace(project, validation=validation), unsaved=not origin.is_sample)
 
         self._load(opened, origin)
 

@@ -21,6 +21,8 @@ from knn_gui.reading.shapes import SHAPES, Shape
 from knn_gui.session.jobs.lanes import Job
 from knn_gui.work import Work
 
+LEAVE_ONE_OUT = Validation("loo")  # The first test, so that any other row can be the selected row's neighbor.
+
 
 @dataclass(frozen=True, eq=False)
 class Opened:
@@ -100,8 +102,8 @@ class Origin:
 
 
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
-    """By leave-one-out, so that any other row can be the selected row's neighbor. Even a tiny table gets a score."""
+    """Even a tiny table gets a score."""
     dataset = build_with_subject(table, roles, None, work)
     if not table.drawn:
         settings = replace(settings, k=max(1, min(settings.k, len(dataset.labelled) - 1)))
-    return Project(dataset, suited(settings, dataset), Validation("loo"), source=source)
+    return Project(dataset, suited(settings, dataset), LEAVE_ONE_OUT, source=source)

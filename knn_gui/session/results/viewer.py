@@ -60,6 +60,7 @@ class View:
     in_plane: Place | None = None
     is_tested: bool = False  # whether those are by the model that tested the row
     kept_from_voting: Ints | None = None  # the rows that train, but not that model; None if there are none
+    differs_from_region: bool = False  # whether the model in view gives the row's place another class than its vote
     lesson: RowLesson | None = None  # about the selected row, or else an example
 
     @property
@@ -249,7 +250,9 @@ class Viewer(QObject):
         in_volume, in_plane = (place_in(scene, each, explanation) for each in (scene.volume, scene.plane))
         silent = dataset.labelled[~case.may_vote()[dataset.labelled] & (dataset.labelled != row_behind(subject))]
         section, kept_from_voting = Slice(scene, case.values), silent if len(silent) else None
-        return View(request, drawn, scene, section, explanation, in_volume, in_plane, voting.is_test, kept_from_voting)
+        view = View(request, drawn, scene, section, explanation, in_volume, in_plane, voting.is_test, kept_from_voting)
+        in_region = drawn.predictor.answer(case.values[None], work=work).predicted[0]
+        return replace(view, differs_from_region=bool(in_region != explanation.predicted))
 
     def _lesson(self, request: Request, drawn: ChosenPredictor, work: Work) -> RowLesson | None:
         experiment, predictors = request.experiment, self._predictors

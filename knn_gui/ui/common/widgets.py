@@ -22,7 +22,7 @@ from knn_gui.language import tr
 from knn_gui.ui.common.icons import icon
 from knn_gui.ui.common.layouts import Part, column, row
 from knn_gui.ui.common.theme import Size, font, scaled, see_through, theme
-from knn_gui.ui.common.words import tooltip
+from knn_gui.ui.common.words import tooltip, whole_names
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -46,11 +46,24 @@ def styled(widget: Widget, role: str) -> Widget:
     return widget
 
 
+class _Label(QLabel):
+    """Unless it has a tooltip of its own, that gives in full the names that its text shortens."""
+
+    _names = ""
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        if (names := whole_names(text)) != self._names and self.toolTip() == self._names:
+            self._names = names
+            self.setToolTip(names)
+
+
 def label(
     text: str = "", *, muted: bool = False, rich: bool = False, wrap: bool = True, strong: bool = False, name: str = ""
 ) -> QLabel:
     """Plain text unless `rich`, in which case the caller escapes the user's words. Muted text is small."""
-    made = QLabel(text)
+    made = _Label()
+    made.setText(text)
     made.setObjectName(name)
     made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
@@ -118,7 +131,7 @@ class More(QPushButton):
         self._rare.setVisible(shown)
 
 
-class LinkText(QLabel):
+class LinkText(_Label):
     """A small sentence with links in it. It hides itself when there are none."""
 
     def __init__(self, object_name: str, clicked: Callable[[str], object]) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import math
 import re
+from collections import deque
 from contextlib import suppress
 from html import escape
 
@@ -50,6 +51,7 @@ KIND_TITLES = {
     Kind.TEXT: later("Free text"),
     Kind.PICTURE: later("Picture"),
 }
+_shortened_last: deque[tuple[str, str]] = deque(maxlen=40)  # each beside its whole text
 
 
 def percent(share: float, places: int = 1) -> str:
@@ -70,7 +72,19 @@ def at_most(share: float) -> str:
 def shortened(text: str, most: int) -> str:
     """Cut in the middle, since long names often differ only at the end."""
     line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most // 2]}…{line[-(most - most // 2 - 1) :]}"
+    if len(line) <= most:
+        return line
+    short = f"{line[: most // 2]}…{line[-(most - most // 2 - 1) :]}"
+    _shortened_last.append((short, line))
+    return short
+
+
+def whole_names(text: str) -> str:
+    """A tooltip with the names that have just been shortened for this plain or rich text."""
+    if "…" not in text:
+        return ""
+    names = [whole for short, whole in _shortened_last if short in text or escape(short) in text]
+    return tooltip("\n".join(dict.fromkeys(names)))
 
 
 def tooltip(text: str) -> str:

@@ -102,7 +102,7 @@ class GalleryDialog(Dialog):
 
         size = QSize(scaled(120), scaled(90))
         self.lay_out(
-            heading(tr("Real data")),
+            heading(tr("Tables")),
             gallery(SAMPLES, 5, size, choose),
             heading(tr("Draw your own")),
             gallery(SHAPES, 5, size, choose),

@@ -1,5 +1,6 @@
 """The Train button, which turns into Stop, and how the training stands."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout
 
 from knn_gui.language import tr
@@ -20,6 +21,8 @@ class TrainButtons(Panel):
         self._train = styled(ActionButton(actions.train, tr("Train"), "train"), "primary")
         self._stack.addWidget(self._train)
         self._stack.addWidget(ActionButton(actions.stop, tr("Stop"), "stop"))
+        for each in self.findChildren(ActionButton):  # A click leaves the keys where they are, since the button goes.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         actions.stop.enabledChanged.connect(self._turn)
         self._turn()

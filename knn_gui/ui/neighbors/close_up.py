@@ -27,7 +27,7 @@ from knn_gui.ui.scatter.points import Points
 EDGE, EDGE_ALONE = 1.45, 1.12  # of the picture, in radii of the margin; alone, it needs no room to push rows out to
 MARKER, PICTURE, MOST_PICTURES = 9, 30, 8
 CROWD = 40  # Past so many rows, their markers are smaller.
-KEY_LINES = 3
+KEY_LINES = 4
 
 
 class _Radii(NamedTuple):
@@ -82,13 +82,14 @@ class CloseUp(Figure):
     def key(self) -> list[str]:
         """What was measured, in this metric's unit."""
         lesson, margin = self.lesson, self.margin
-        if lesson is None or margin is None:
+        if self._view is None or lesson is None or margin is None:
             return []
         targets = tr_count(
-            "{count:,} target, {distance} away",
-            "{count:,} targets, within {distance}",
+            "{count:,} target, {distance} away ({metric})",
+            "{count:,} targets, within {distance} ({metric})",
             int(lesson.is_target.sum()),
             distance=distance_text(margin.target_radius),
+            metric=tr("Euclidean") if margin is lesson.before else self._view.settings.short_title(),
         )
         impostors = tr_count("{count:,} impostor", "{count:,} impostors", margin.impostors)
         if margin is not lesson.before:
@@ -100,7 +101,7 @@ class CloseUp(Figure):
         shell = tr("Margin to {distance}", distance=edge)
         if times < 1000:
             shell = tr("Margin to {distance}: {times:.1f} × as far", distance=edge, times=times)
-        return [targets, shell, impostors]
+        return [targets, shell, impostors, tr("Lines to the rows that vote")]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         area = area if self.for_file else area.marginsRemoved(self.insets)
@@ -222,6 +223,9 @@ class CloseUp(Figure):
             at = QPointF(place.left() + size, place.center().y())
             if number == 1:
                 self._draw_margin(painter, at, size, size / 3)
+            elif number == 3:
+                stroke(painter, see_through(theme().ink, 0.7), 1.1)
+                painter.drawLine(at - QPointF(size, 0), at + QPointF(size, 0))
             else:
                 draw_symbol(painter, at, NONE if number else label, size)
                 _draw_role(painter, at, number == 0, size)

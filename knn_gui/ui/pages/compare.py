@@ -101,9 +101,9 @@ class ComparePage(Panel):
             {False: tr("By cost per row") if settings.has_costs else tr("By error"), True: tr("By balanced error")}
         )
         self._measure.show_value(comparer.balanced)
+        self._invitation.setVisible(ranking is None)  # first, or for a moment both would enlarge the window
         for part in (self._results, self._measure):
             part.setVisible(ranking is not None)
-        self._invitation.setVisible(ranking is None)
         tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
         outdated = ranking is None and not busy and self.session.document.project.comparison
         status = f"{tried} {time_left(comparer.lane)}"
@@ -161,7 +161,7 @@ class ComparePage(Panel):
             entry = ranking.entries[line]
             ink = None if entry.like_best else theme().muted
             texts = ranking_line(ranking, entry)
-            tip = f"{ranking_titles(ranking)[-1]}: {texts[-1]}"
+            tip = f"{settings_words(entry.settings)}\n{ranking_titles(ranking)[-1]}: {texts[-1]}"
             return Cell(texts[at], ink=ink, tip=tip, bold=entry == ranking.recommended, left=3 <= at <= 5)
 
         top = [Cell(title, left=3 <= at <= 5) for at, title in enumerate(ranking_titles(ranking)[:-1])]

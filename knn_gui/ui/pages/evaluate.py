@@ -20,7 +20,7 @@ from knn_gui.ui.common.widgets import LinkText, Segments, Veil, link, progress_b
 from knn_gui.ui.common.words import shortened, time_left
 
 MOST_PAIRS = 5
-MANY_CLASSES = 12  # Past it, the confusion matrix takes the whole left side.
+MANY_CLASSES = 12  # Past it, or sooner in large type, the confusion matrix takes the whole left side.
 # Each quarter's row and column in the grid, and how many of each it spans.
 EVEN_PLACES = (0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)
 WIDE_PLACES = (0, 0, 3, 1), (0, 1, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1)
@@ -74,7 +74,7 @@ class EvaluatePage(Panel):
             return
         if results is not self._results:
             self._results = results
-            self._arrange(len(results.dataset.classes_in_use) > MANY_CLASSES)
+            self._arrange(scaled(len(results.dataset.classes_in_use) * 10) > MANY_CLASSES * 10)
             self._confusion.show_score(results.score)
             self._classes.show_score(results.score)
             classes = results.dataset.classes

@@ -72,7 +72,8 @@ class ExplorePage(Panel):
         axes, drawing = (self._axis_kind, *self._features), (self._brush, self._tools, self._reset)
         # The presenter's strip chooses the view, which leaves room for the legend on the one line.
         if display.presenting:
-            controls = row(self._classes, *axes, *drawing)
+            undo = action_tool(actions.undo, "arrow-counter-clockwise", object_name="undo")
+            controls = row(self._classes, *axes, *drawing, undo)
             controls.setStretchFactor(self._classes, 20)
             controls.setAlignment(self._classes, Qt.AlignmentFlag.AlignVCenter)
             self._modes.setParent(self)

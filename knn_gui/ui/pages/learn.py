@@ -105,7 +105,7 @@ class LearnPage(Panel):
             self._legend.show_classes(view.dataset, has_silent_rows)
             self._caption.setToolTip(tooltip(model_caption(view, mode)))
             show_caption(
-                self._caption, view, mode, f"{about_row(view)}." if mode is Mode.CLOSE_UP and view.lesson else ""
+                self._caption, view, mode, f"{about_row(view)} ·" if mode is Mode.CLOSE_UP and view.lesson else ""
             )
 
     def _toggle_pin(self) -> None:

@@ -35,10 +35,10 @@ class _Sections(Panel):
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._group = GroupSection(session, actions)
         self._costs, self._sureness = CostsSection(session), SurenessSection(session)
-        self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies)
+        self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies, display)
         self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
-        self._brief = BriefVote(session)
+        self._brief = BriefVote(session, display)
         sections = (
             self._point,
             self._row,

@@ -6,30 +6,42 @@ from PySide6.QtWidgets import QLabel
 
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr, tr_count
+from knn_gui.learning.metrics import METRICS
 from knn_gui.session import Session
+from knn_gui.session.results.inspector import Inspection
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.thumbnails import show_thumbnail
-from knn_gui.ui.common.widgets import card, label, show_text
+from knn_gui.ui.common.widgets import Veil, card, label, show_text
 from knn_gui.ui.common.words import row_title
 from knn_gui.ui.results.votes import VoteBlock, class_at_end
+from knn_gui.ui.scatter.display import Display
 
 MOST_SHOWN = 3  # neighbors
 
 
 class BriefVote(Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, session.inspector.changed)
+    def __init__(self, session: Session, display: Display) -> None:
+        super().__init__(session, session.inspector.changed, session.after.changed, display.changed)
+        self._display = display
+        self._shown: Inspection | None = None
+        self._baseline = label(muted=True, rich=True, name="brief_baseline")
         self._about, self._picture = label(rich=True, name="brief_row"), QLabel()
         self._vote = VoteBlock(session, "brief", MOST_SHOWN, brief=True)
-        self._card = card(row(self._picture, self._about, grow=self._about), self._vote)
+        self._card = card(row(self._picture, self._about, grow=self._about), self._vote, self._baseline)
+        self._veil = Veil(self._card)
         self.setLayout(column(self._card))
 
     def refresh(self) -> None:
         inspection = self.session.inspector.inspection
         self._card.setVisible(inspection is not None)
-        if inspection is None:
-            return
+        self._veil.set_stale(self._display.page == "learn" and self.session.after.step is not None)
+        if inspection and inspection is not self._shown:
+            self._show(inspection)
+        self._shown = inspection
+
+    def _show(self, inspection: Inspection) -> None:
         dataset, explanation = inspection.dataset, inspection.explanation
         at, actual = explanation.row, explanation.actual
         name = "" if at is None else tr("This point") if dataset.table.drawn else escape(row_title(dataset, at, 20))
@@ -38,4 +50,11 @@ class BriefVote(Panel):
         show_text(self._about, name)
         show_thumbnail(self._picture, dataset, at)
         title = tr_count("The nearest one votes", "The {count:,} nearest vote", len(explanation.neighbors))
+        text = ""
+        if baseline := inspection.baseline:
+            title = f"{title} ({tr(METRICS[explanation.settings.metric].title)})"
+            other = tr("Pinned") if inspection.is_pinned else tr("Euclidean")
+            gets = class_html(baseline.predicted, dataset.classes[baseline.predicted], 14)
+            text = tr("{metric} gives {gets}", metric=other, gets=gets)
+        show_text(self._baseline, text)
         self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE)

@@ -18,7 +18,7 @@ from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import card, described, label, link, section, show_text, styled
-from knn_gui.ui.common.words import menu_text, numbered_row, row_title, shortened, tooltip
+from knn_gui.ui.common.words import menu_text, numbered_row, row_title, shortened, tooltip, whole_names
 from knn_gui.ui.results.pad import Pad
 from knn_gui.ui.results.value_field import ValueField
 
@@ -79,6 +79,7 @@ class NewPointSection(Panel):
                 )
             )
             self._copy.setAccessibleName(self._copy.text())
+            self._copy.setToolTip(whole_names(self._copy.text()))
         for at, control in self._controls.items():
             value, feature = selection.point[at], dataset.features[at]
             if isinstance(control, Choice):

@@ -19,7 +19,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.thumbnails import show_thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
-from knn_gui.ui.common.words import menu_text, number_beside_name, percent, row_title
+from knn_gui.ui.common.words import menu_text, number_beside_name, percent, row_title, whole_names
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.row_list import RowList
 from knn_gui.ui.results.votes import VoteBlock, subject_text
@@ -87,6 +87,7 @@ class RowSection(Panel):
         self._review.setVisible(selection.is_reviewing)
         if suggestion != NONE:
             self._accept.setText(tr("Make it {name} (A)", name=menu_text(dataset.classes[suggestion], 18)))
+            self._accept.setToolTip(whole_names(self._accept.text()))
         self._more.show_links(
             {} if self._display.shows_neighbors else {"see": tr("See how it differs from its neighbors")}
         )

@@ -38,6 +38,7 @@ class ScoreCard(Panel):
         )
         self._display = display
         self._results: Results | None = None
+        self._lesson: int | None = None  # that those are shown for
         self._score: QLabel = label(rich=True, name="score")
         self._bars = Bars(tr("The score beside its baselines"), "baselines")
         self._sentence = label(muted=True, name="score_sentence")
@@ -66,6 +67,10 @@ class ScoreCard(Panel):
         )
         self._asking.hide()
 
+    @property
+    def _is_taught(self) -> bool:
+        return self._display.presenting or self._display.lesson is not None
+
     def refresh(self) -> None:
         scorer, results = self.session.scorer, self.session.scorer.results
         self._veil.set_stale(scorer.stale)
@@ -87,15 +92,14 @@ class ScoreCard(Panel):
                 show_text(text, "")
             self._done.show_notices(())
             self._caveats.show_notices(())
-        elif results is not self._results:
+        elif results is not self._results or self._lesson != self._display.lesson:
             self._show(results)
         elif results.dataset.focus != self.session.document.dataset.focus:  # Its line must not outlast it.
             self._show_notices()
-        self._results = results
+        self._results, self._lesson = results, self._display.lesson
         selection = self.session.selection
         is_group = selection.rows is not None and selection.row is None
-        is_taught = self._display.presenting or self._display.lesson is not None
-        is_brief = self._display.shows_neighbors or is_group or is_taught
+        is_brief = self._display.shows_neighbors or is_group or self._is_taught
         # Beside the Neighbors view, above a group of rows or in a lesson, the selection needs the room.
         # What puts the score in doubt stays.
         for holder, content in zip(self._small_print, (self._sentence.text(), self._done.texts), strict=True):
@@ -122,11 +126,11 @@ class ScoreCard(Panel):
         count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
         if results.fair_loss is not None:
             count = fair_count(results)
-        is_presented = self._display.presenting
-        if is_presented and results.fair_loss is None and results.project.validation.kind == "loo":
+        is_taught = self._is_taught
+        if is_taught and results.fair_loss is None and results.project.validation.kind == "loo":
             count = tr("{count}, each left out in turn", count=count)
-        gap = "<br>" if by_cost or is_presented else "&nbsp;&nbsp; "
-        count = count if is_presented else f"<nobr>{count}</nobr>"
+        gap = "<br>" if by_cost or is_taught else "&nbsp;&nbsp; "
+        count = count if is_taught else f"<nobr>{count}</nobr>"
         self._score.setText(
             f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}{count}</span>"
         )
@@ -134,7 +138,7 @@ class ScoreCard(Panel):
         self._score.setToolTip(tooltip(test))
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
         lines = list(zip(baselines(results), colors, strict=False))
-        if is_presented:  # Only what it is being held against.
+        if is_taught:  # Only what it is being held against.
             own = (tr(METRICS[score.settings.metric].title), score.cost), colors[0]
             lines = [own, lines[1]] if results.baseline and results.fair_loss is None else []
         self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
@@ -148,7 +152,7 @@ class ScoreCard(Panel):
         stepping = later("Step through: {links}")
         if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
             links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
-        self._groups.show_links({} if is_presented else links, between=" · ", sentence=stepping)
+        self._groups.show_links({} if is_taught else links, between=" · ", sentence=stepping)
         self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
         guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
@@ -156,7 +160,7 @@ class ScoreCard(Panel):
         self._show_notices()
 
     def _show_notices(self) -> None:
-        notices = all_notices(self.session)
+        notices = all_notices(self.session) if self._display.lesson is None else []  # A lesson says what is amiss.
         self._done.show_notices(notice for notice in notices if notice.code in QUIET_LINES)
         self._caveats.show_notices(notice for notice in notices if notice.code in CAVEATS)
 

@@ -14,25 +14,29 @@ from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import LinkText, card, label, section
+from knn_gui.ui.common.widgets import LinkText, card, label, section, show_text
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.results.new_point import new_point_words
+from knn_gui.ui.scatter.display import Display, Mode
+from knn_gui.ui.scatter.flat.drawing import BRUSHES
 
 
 class WorthSection(Panel):
-    def __init__(self, session: Session, actions: Actions, remedies: Remedies) -> None:
-        super().__init__(session, session.scorer.changed)
+    def __init__(self, session: Session, actions: Actions, remedies: Remedies, display: Display) -> None:
+        super().__init__(session, session.scorer.changed, display.changed)
+        self._display = display
         self._worst = LinkText("worst_class", self._show_worst)
         self._doubtful = LinkText("doubtful_rows", lambda _: actions.review_doubtful.trigger())
         self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.review_unlabelled.trigger())
         self._copies = LinkText("copy_rows", lambda _: remedies.list_rows(Filter.COPIES))
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
         self._meaning = LinkText("try_meaning", self._use_meaning)
-        hint = label(tr("Click a point or a row to see which neighbors gave it its class."), muted=True)
+        self._hint = label(muted=True)
         self._lines = self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try
-        self.setLayout(section(tr("Worth a look"), card(hint, *self._lines)))
+        self.setLayout(section(tr("Worth a look"), card(self._hint, *self._lines)))
 
     def refresh(self) -> None:
+        show_text(self._hint, selecting_hint(self._display))
         if (results := self.session.scorer.results) is None:
             for line in self._lines:
                 line.hide()
@@ -70,3 +74,13 @@ class WorthSection(Panel):
         if results := self.session.scorer.current:
             score = results.score
             self.session.selection.select_rows(score.rows[score.wrong & (score.actual == int(label))], Group.WRONG)
+
+
+def selecting_hint(display: Display) -> str:
+    """Nothing where there is no row to click."""
+    if (display.page, display.mode) == ("explore", Mode.MAP) and display.tool in BRUSHES:
+        return tr("Take the arrow tool, and click a point to see which neighbors gave it its class.")
+    has_rows = display.page in ("explore", "table") or (
+        display.page == "learn" and display.learn_mode is not Mode.CHARTS
+    )
+    return tr("Click a point or a row to see which neighbors gave it its class.") if has_rows else ""

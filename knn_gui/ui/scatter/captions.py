@@ -13,7 +13,7 @@ from knn_gui.ui.common.words import percent
 from knn_gui.ui.scatter.display import Mode
 
 
-def picture_caption(view: View, mode: Mode) -> str:
+def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
     if view.dataset.needs_more_points:
         return tr("Click or drag to draw. The class to draw is chosen beside the tools.")
     if mode is Mode.CLUSTERS:
@@ -24,16 +24,18 @@ def picture_caption(view: View, mode: Mode) -> str:
         return tr("Distances from the center are true. Directions are only rough.")
     flat, explanation = mode is Mode.MAP, view.explanation
     projection = view.scene.plane if flat else view.scene.volume
+    own_vote = tr("The colors count its own vote, but its test does not.")
     if way_back(view.scene.search, projection) is not None:
-        if (place := view.in_plane if flat else view.in_volume) and place.ball:
-            return (
-                tr("The dashed outline reaches to the last neighbor.")
-                if flat
-                else tr("The outline reaches to the last neighbor.")
-            )
+        place = view.in_plane if flat else view.in_volume
+        if flat and place and place.ball:
+            return tr("The dashed outline reaches to the last neighbor, and has the color that wins their vote.")
+        if place and place.ball:
+            return tr("The outline reaches to the last neighbor.")
+        if flat and view.differs_from_region:
+            return own_vote
         if flat:
-            return tr("The line parts the classes. The stronger the color, the clearer the vote.")
-        return tr("Nothing is hidden: these axes hold all that the metric measures.")
+            return tr("Each place has the color of the class that it would get, stronger where the vote is clearer.")
+        return tr("Nothing is hidden: these axes hold all that the metric measures.") if reassuring else ""
     if projection.share > 0.995:
         parts = [tr("Near on screen need not be near by this metric.")]
     else:
@@ -41,6 +43,8 @@ def picture_caption(view: View, mode: Mode) -> str:
         parts = [tr("This shows {share} of how rows differ, so near on screen may be far.", share=share)]
     if flat and not view.section.exists:
         parts.append(tr("These axes have no regions."))
+    elif flat and view.differs_from_region:
+        parts.append(own_vote)
     elif flat and explanation is None:
         parts.append(tr("Colors: a slice through a typical row."))
     elif flat and explanation:
@@ -60,9 +64,11 @@ def model_caption(view: View, mode: Mode) -> str:
 
 
 def show_caption(caption: QLabel, view: View, mode: Mode, before: str = "") -> None:
-    """It keeps the height that it has with nothing selected, so that a click never resizes the picture."""
-    plain = replace(view, explanation=None, in_volume=None, in_plane=None)
-    longest, shown = (f"{before} {picture_caption(each, mode)}".strip() for each in (plain, view))
+    """It has the height of its longest wording, so that a click never resizes the picture."""
+    plain = replace(view, explanation=None, in_volume=None, in_plane=None, differs_from_region=False)
+    selected = replace(plain, differs_from_region=True)
+    texts = [f"{before} {picture_caption(each, mode)}".strip() for each in (view, plain, selected)]
     room = QRect(0, 0, caption.width(), 10_000)
-    caption.setMinimumHeight(caption.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, longest).height())
-    caption.setText(shown)
+    heights = (caption.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() for text in texts)
+    caption.setMinimumHeight(max(heights))
+    caption.setText(texts[0])

@@ -54,6 +54,7 @@ class Pair(QWidget, Drawable):
         super().__init__()
         described(self, tr("Before and after"), "", "before_and_after")
         self._session, self.saves = session, False
+        self._is_between_steps = False  # in a recording
         self.before, self.after = (Half(session, viewer, display) for viewer in (session.before, session.after))
         self._plan = label(name="invitation")
         self._plan.setContentsMargins(10, 4, 10, 8)
@@ -90,7 +91,7 @@ class Pair(QWidget, Drawable):
 
     def caption(self) -> str:
         view = self._session.after.view
-        return picture_caption(view, self.after.canvas.mode) if view else ""
+        return picture_caption(view, self.after.canvas.mode, reassuring=False) if view else ""
 
     def settings_shown(self) -> Settings | None:
         return self.after.canvas.settings_shown()
@@ -110,24 +111,30 @@ class Pair(QWidget, Drawable):
         steps = np.unique(np.r_[0, np.geomspace(1, max(1, last), MOST_STEPS).round().clip(max=last)].astype(int))
         try:
             for step in steps.tolist():
+                self._is_between_steps = True
                 viewer.scrub(None if step == last else step)
                 while viewer.lane.busy:
                     yield None
-                self._show_titles(self._session.document.project.pinned)
+                self.after.title.setText(tr("Learning…"))  # A step's figures hold only once the rows have arrived.
+                self.after.score.setText(" ")
                 for frame in range(1, BETWEEN_STEPS if step and canvas.points.gliding else 0):
                     canvas.points.hold(frame / BETWEEN_STEPS)
                     yield MOVING_MS
                 canvas.points.hold(None)
                 while not all(each.map.is_refined for each in self.canvases):
                     yield None
+                self._is_between_steps = False
+                self._show_titles(self._session.document.project.pinned)
                 yield LAST_MS if step == last else STEP_MS if step else FIRST_MS
         finally:
+            self._is_between_steps = False
             canvas.points.hold(None)
             viewer.scrub(None)
+            self._show_titles(self._session.document.project.pinned)
 
     def _show_titles(self, pinned: Settings | None) -> None:
         before, after, results = self._session.before.view, self._session.after.view, self._session.scorer.current
-        if not (before and after):
+        if not (before and after) or self._is_between_steps:
             return
         scores = [each for each in (results.score, results.baseline) if each] if results else []
         for half, view in ((self.before, before), (self.after, after)):

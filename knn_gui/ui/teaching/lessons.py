@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from knn_gui.language import later
-from knn_gui.learning.settings import Settings
+from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.shapes import Shape
 from knn_gui.session import Session
-from knn_gui.session.document.origin import Origin
+from knn_gui.session.document.origin import LEAVE_ONE_OUT, Origin
 from knn_gui.ui.scatter.display import Mode
 
 
@@ -25,6 +25,7 @@ class Lesson:
     page: str = "explore"
     mode: Mode = Mode.MAP
     row: int | None = None
+    validation: Validation = LEAVE_ONE_OUT
     outcome: str = ""  # what to say once it is done, in the place of the change in the score
 
 
@@ -44,8 +45,8 @@ LESSONS = (
     Lesson(
         later("The nearest points vote"),
         later(
-            "Each point is a row of a table, and its color is its class. To guess a point's class, its k nearest"
-            " neighbors vote; here k is 7."
+            "Each point is a row of a table, and its color shows its class: the kind of thing that it is. To guess a"
+            " point's class, its k nearest neighbors vote, and here k is 7."
         ),
         later("Click a point near the line."),
         lambda session: session.selection.row is not None,
@@ -57,8 +58,8 @@ LESSONS = (
     Lesson(
         later("k too small"),
         later(
-            "With k = 1 a single neighbor decides, so every stray point claims an island. The score counts the points"
-            " whose class is guessed wrong."
+            "With k = 1 a single neighbor decides, so every stray point claims an island. The figure above says how"
+            " many points get the wrong class from the others."
         ),
         later("Raise k to 15."),
         lambda session: session.document.settings.k >= 9,
@@ -81,22 +82,22 @@ LESSONS = (
     Lesson(
         later("p and the shape of “near”"),
         later(
-            "At p = 2, distance is the straight line, so the nearest points lie in the dashed circle. At p = 1 it is"
-            " the way across plus the way up, and other points are nearest."
+            "At p = 2, distance is measured in a straight line, so the nearest points lie in the dashed circle. At"
+            " p = 1 you may only go sideways and up or down, as on city streets."
         ),
         later("Set p to 1."),
         lambda session: session.document.settings.order < 1.3,
         "p",
         _shape("moons"),
-        _unscaled(31),
-        row=20,
-        outcome=later("The circle is now a diamond. A large p makes a square."),
+        _unscaled(21),
+        row=145,
+        outcome=later("The circle is now a diamond. It holds other points, so the vote has changed."),
     ),
     Lesson(
         later("Scaling"),
         later(
-            "In these wines, proline runs past 1000 and flavanoids only to 5, so proline alone decides what is near:"
-            " hence the stripes. Scaling gives both the same range."
+            "Of these two measurements of wine, proline runs past 1000 and flavanoids only to 5, so proline alone"
+            " decides what is near: hence the stripes. Min-max scaling makes both run from 0 to 1."
         ),
         later("Set Scaling to Min-max."),
         lambda session: session.document.settings.scaling != "none",
@@ -108,8 +109,8 @@ LESSONS = (
     Lesson(
         later("Useless features"),
         later(
-            "Distance is measured on x and y, so the lines lead to points close by. But every column that is used"
-            " counts, even the 8 of random numbers that this table also has."
+            "The columns that distance is measured on are the features: here x and y. This table also has 8 columns"
+            " of random numbers, which would count just as much."
         ),
         later("Open From, and click Tick all."),
         lambda session: len(session.document.dataset.features) > 2,
@@ -121,8 +122,8 @@ LESSONS = (
     Lesson(
         later("Targets, impostors and the margin"),
         later(
-            "A point's targets (ringed) are its nearest classmates, and points of other classes within the shaded"
-            " margin are impostors (boxed). LMNN learns a distance that pushes them out."
+            "The center's targets (ringed) are its nearest classmates, and other classes inside the dashed margin are"
+            " impostors (boxed). LMNN, or large margin nearest neighbor, learns a distance that pushes them out."
         ),
         later("Press Train LMNN."),
         _is_trained,
@@ -135,14 +136,16 @@ LESSONS = (
     Lesson(
         later("Did it help on unseen rows?"),
         later(
-            "A distance could merely suit the rows that it learned from. So the score hides some rows from LMNN, tests"
-            " on those, and repeats until every row has had its turn."
+            "A distance might suit only the rows that it was learned from. So the test hides a fifth of them (hollow)"
+            " from LMNN and guesses their classes, until each has had its turn."
         ),
-        later("Press Train LMNN, and compare the two scores."),
+        later("Press Train LMNN, and compare Before with After."),
         _is_trained,
         "train",
         _shape("stripes"),
         _unscaled(5),
         page="learn",
+        row=10,
+        validation=Validation("folds"),
     ),
 )

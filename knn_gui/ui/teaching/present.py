@@ -1,5 +1,7 @@
 """Present: one strip of controls over the page, and one pane with the score and the vote beside it."""
 
+from PySide6.QtCore import Qt
+
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.ui.commands.actions import PAGES, Actions
@@ -8,7 +10,7 @@ from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, action_tool, label
+from knn_gui.ui.common.widgets import ActionButton, action_tool, button, label, show_text
 from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.docks.features import FeaturesButton
 from knn_gui.ui.docks.settings import ModelControls
@@ -17,6 +19,7 @@ from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.new_point import NewPointSection, new_point_words
 from knn_gui.ui.results.score import ScoreCard
+from knn_gui.ui.results.worth import selecting_hint
 from knn_gui.ui.scatter.canvas import has_opengl
 from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode
 from knn_gui.ui.teaching.lessons import LESSONS
@@ -43,6 +46,7 @@ class PresenterStrip(Panel):
         k, p = (label(name, wrap=False) for name in "kp")
         leave = action_tool(actions.present, "corners-in", object_name="end_presenting")
         leave.setToolTip(tooltip(tr("Leave Present (Esc).")))
+        leave.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Or a stray space bar would end the lecture.
         settings = k, model.k, model.metric, p, model.p, self._scaling, TrainButtons(session, actions)
         layout = row(self._samples, self._view, None, *settings, leave, margin=4)
         layout.setSpacing(10)
@@ -72,10 +76,13 @@ class PresenterPane(Panel):
         self._features = FeaturesButton(session)
         self._from = holding(row(label(tr("From"), wrap=False), self._features, grow=self._features))
         self._finder, self._point = Finder(session, actions), NewPointSection(session)
-        self._vote = BriefVote(session)
-        self._hint = label(tr("Click a point to see its neighbors vote."), muted=True)
+        self._vote = BriefVote(session, display)
+        self._hint = label(muted=True, name="present_hint")
         self._new = ActionButton(actions.new_point, tr("New point"), "try_point")
-        parts = self._from, self._finder, self._point, self._vote, self._hint, self._new
+        self._tour = button(tr("Take the tour"), actions.tour_menu.actions()[0].trigger, object_name="take_tour")
+        for each in (self._new, self._tour):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        parts = self._from, self._finder, self._point, self._vote, self._hint, self._new, self._tour
         layout = column(ScoreCard(session, remedies, display), *parts, None)
         layout.setContentsMargins(14, 12, 14, 8)
         layout.setSpacing(10)
@@ -93,6 +100,7 @@ class PresenterPane(Panel):
         self._point.setVisible(selection.point is not None)
         self._vote.setVisible(selection.subject is not None)
         is_free = number is None and selection.point is None and dataset.open_question is None
-        self._hint.setVisible(is_free and selection.row is None)
-        self._new.setVisible(is_free)
+        show_text(self._hint, selecting_hint(self._display) if is_free and selection.row is None else "")
+        self._new.setVisible(is_free and not dataset.table.drawn)  # There a double click on the Map places one.
+        self._tour.setVisible(is_free and selection.row is None)
         self._new.setText(new_point_words(dataset))

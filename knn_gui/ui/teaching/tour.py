@@ -100,7 +100,7 @@ class Tour(Panel):
 
         def start() -> None:
             self._awaited = origin, number
-            document.open_as(origin, read, lesson.settings)
+            document.open_as(origin, read, lesson.settings, lesson.validation)
 
         self._saving.guarded(start)
 
@@ -130,7 +130,9 @@ class Tour(Panel):
         """What the task did to the score, as it was measured, unless the lesson is about something else."""
         if lesson.outcome or (first := self._display.first_error) is None:
             return tr(lesson.outcome or lesson.task)
-        return tr("Wrong: {before} before, {now} now.", before=percent(first), now=percent(score.errors / score.count))
+        return tr(
+            "The error went from {before} to {now}.", before=percent(first), now=percent(score.errors / score.count)
+        )
 
     def _step(self, by: int) -> None:
         number = (self._display.lesson or 0) + by

@@ -79,7 +79,7 @@ def test_the_close_up_shows_the_impostors_that_brute_force_finds(sheets):
     impostors = set(np.flatnonzero(~same & (learned < learned[targets].max() + 1)))
     assert set(lesson.rows[lesson.after.is_impostor]) == impostors and lesson.before.impostors > len(impostors)
     for half, squares in ((before, plain), (after, learned)):
-        assert half.key()[0] == f"3 targets, within {np.sqrt(squares[targets].max()):#.3g}"
+        assert half.key()[0].startswith(f"3 targets, within {np.sqrt(squares[targets].max()):#.3g} (")
     # The results pane lists the same distances, in the same units.
     listed = float(sheets.neighbors()[1][2])
     assert listed == pytest.approx(lesson.after.distances[lesson.after.votes].min(), rel=2e-3)

@@ -107,7 +107,7 @@ def test_another_file_in_mid_training_gets_nothing_of_it(start, slow_table):
     app.click("train", wait=False)
     app.wait_until(lambda: app.session.trainer.metric is not None)
     app.open(sample_path("iris"), Answer.Discard)
-    assert app.text("score").endswith("of 150") and app.text("training_status") == "Train to apply LMNN."
+    assert app.text("score").endswith("of 150") and app.session.trainer.metric is None
 
 
 def test_closing_in_mid_training_ends_every_job(start, slow_table):

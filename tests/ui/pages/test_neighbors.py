@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from knn_gui.learning.experiment import Experiment
-from knn_gui.ui.charts.files import as_image
+from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import SHARED, as_csv, blobs, needs_shared, patients
 from tests.ui.driver import count_color, pixels, point
@@ -106,7 +106,8 @@ def test_the_ring_holds_exactly_the_voters_at_their_true_distances(app, metric):
     assert_ring_is_true(app)
     assert (
         count_color(
-            as_image(app.scatter, app.scatter.size(), ""), class_color(int(app.state.dataset.labels[nearest[2]]))
+            as_image(app.scatter, Page(app.scatter.size() * 2, zoom=2)),
+            class_color(int(app.state.dataset.labels[nearest[2]])),
         )
         > 100
     )
@@ -215,10 +216,11 @@ def test_the_close_up_shows_the_model_that_gave_the_vote(start):
     app.click("train")
     app.show("learn")
     app.select(66)
+    app.click("learn_close_up")
     for side, listed in (("before", "baseline_neighbors"), ("after", "vote_neighbors")):
-        drawn = app.find(f"close_up_{side}").drawn
-        nearest = np.argsort(np.hypot(*(drawn.places - drawn.center.toTuple()).T), kind="stable")[:3]
-        assert set(drawn.surroundings.rows[nearest]) == set(app.find(listed).rows)
+        half = app.find(f"close_up_{side}")
+        nearest = np.argsort(np.hypot(*(half.places - half.center.toTuple()).T), kind="stable")[:3]
+        assert set(half.lesson.rows[nearest]) == set(app.find(listed).rows)
 
 
 @needs_shared

@@ -82,3 +82,15 @@ def test_a_dimmed_marker_keeps_its_color_in_the_dark(qapp):
     centers = [(marker(label, Style.FADED, DARK.paper)[20, 20], class_color(label).getRgb()[:3]) for label in range(6)]
     set_theme(LIGHT, 1)
     assert all(np.abs(dimmed - full).max() < 30 for dimmed, full in centers)
+
+
+def test_the_outline_has_the_color_that_the_row_gets_even_on_an_island_of_its_own(moons):
+    moons.type("k", 1)
+    moons.press("F8")
+    view, shown = moons.scatter.map, moons.session.viewer.view
+    assert shown.differs_from_region
+    moons.press("Ctrl+J")
+    center, outline = view.project(shown.in_plane.at[None])[0], view.project(shown.in_plane.ball.vertices)
+    x, y = ((center + 0.6 * (outline - center)).round().astype(int)).T
+    red, _, blue = np.median(pixels(view.grab().toImage())[y, x], axis=0)
+    assert (red > blue) == (shown.explanation.predicted == 1)

@@ -43,6 +43,7 @@ def test_a_lesson_on_k_p_scaling_lmnn_and_digits_never_leaves_present(app):
     view = app.scatter.map
     app.click("tool_add")
     app.click_at(view, view.area().center().toTuple())
+    assert "arrow tool" in app.text("present_hint") and app.find("undo").isEnabled()
     app.click("tool_select")
     app.click_at(view, view.to_screen(np.array([150]))[0])
     assert app.text("brief_title") == "The 9 nearest vote" and app.session.selection.row == 150
@@ -50,6 +51,9 @@ def test_a_lesson_on_k_p_scaling_lmnn_and_digits_never_leaves_present(app):
     app.open_sample("sheets", Answer.Discard)
     app.click("train")
     assert app.text("after_title") == "After: LMNN" and "0 of 240" in app.text("score")
+    QTest.keyClick(app.window.focusWidget() or app.window, Qt.Key.Key_Space)
+    app.select(3)
+    assert app.text("brief_title").endswith("(LMNN)") and app.text("brief_baseline").startswith("Euclidean gives")
     app.choose("view", "3D")
     assert app.volume.isVisible()
 

@@ -32,11 +32,11 @@ def set_p(app):
         )
         return radii.min() / radii.max()
 
-    neighbors = set(app.session.inspector.inspection.explanation.neighbors)
+    answer = app.text("brief_answer")
     assert roundness() == pytest.approx(1, abs=0.01)
     app.type("p", 1)
     assert roundness() == pytest.approx(0.5**0.5, abs=0.01)
-    assert set(app.session.inspector.inspection.explanation.neighbors) != neighbors
+    assert app.text("brief_answer") != answer
 
 
 def lower_k(app):
@@ -55,9 +55,16 @@ def tick_all(app):
 
 
 def train_in_the_close_up(app):
-    assert [line.split()[-1].isalpha() for line in app.find("close_up_before").key()] == [False, True, True]
+    targets, margin, impostors, _ = app.find("close_up_before").key()
+    assert (targets[:9], margin[:6], impostors) == ("3 targets", "Margin", "9 impostors")
     app.click("train")
     assert app.find("close_up_after").key()[2].startswith("0 impostors")
+
+
+def train_for_unseen_rows(app):
+    assert len(app.session.before.view.kept_from_voting) == 150 // 5 - 1  # "A fifth of them" are hollow.
+    app.click("train")
+    assert "wrong when tested" in app.text("before_score") and "0 of 150" in app.text("after_score")
 
 
 # What to do, and by how many points in a hundred it must move the error.
@@ -69,18 +76,18 @@ TASKS = (
     (lambda app: app.choose("scaling", "Min-max"), -15),
     (tick_all, 35),
     (train_in_the_close_up, -45),
-    (lambda app: app.click("train"), -25),
+    (train_for_unseen_rows, -25),
 )
 
 
 @pytest.mark.parametrize("presenting", [False, True])
 def test_each_lesson_can_be_done_and_plainly_changes_the_picture_or_the_score(start, presenting):
     app = start(welcomed="no")
-    app.click("take_tour")
     if presenting:
         app.press("F11")
         app.window.resize(*SIZE)
         app.settle()
+    app.click("take_tour")
     for lesson, (do, change) in zip(LESSONS, TASKS, strict=True):
         assert len(re.findall(r"\.(?: |$)", app.text("lesson"))) == 2 and app.text("lesson_task") == lesson.task
         if lesson.control:
@@ -96,7 +103,7 @@ def test_each_lesson_can_be_done_and_plainly_changes_the_picture_or_the_score(st
         assert app.text("lesson_task").startswith("✓") and clipping(app.window, app.state.dataset) == []
         if change:
             assert 100 * (now - before) / change >= 1
-            assert app.text("lesson_task") == f"✓ Wrong: {before:.1%} before, {now:.1%} now."
+            assert app.text("lesson_task") == f"✓ The error went from {before:.1%} to {now:.1%}."
         app.click("next_lesson")
     assert app.window.display.lesson is None and app.window.display.presenting == presenting
 

@@ -19,6 +19,7 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import Projection
 from knn_gui.learning.view.regions import Regions, Window
+from knn_gui.session.results.viewer import Side
 from knn_gui.ui.charts.axes import write_upright
 from knn_gui.ui.charts.figure import ARROWS, CENTER, RIGHT, stroke, width_of, write
 from knn_gui.ui.common.symbols import DISTINCT_LOOKS, class_color
@@ -114,9 +115,10 @@ class Map(FlatView):
         painter.save()
         painter.setClipRect(self.area())
         self._draw_regions(painter)
-        if view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
+        if view.explanation and view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
             stroke(painter, theme().ink, scaled(14) / 10, dashed=True)
-            painter.setBrush(see_through(theme().paper, 0.45))
+            # The regions count the row's own vote, and so may have another color here than its test gave.
+            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0.11), 0.82))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
@@ -171,7 +173,8 @@ class Map(FlatView):
     def _has_axes(self) -> bool:
         """The numbers of a drawing mean nothing to a hall."""
         view = self.points.view
-        return not (self.points.display.presenting and view and view.dataset.table.drawn and view.scene.plane.features)
+        is_presented = self.points.display.presenting and self.points.viewer.side is Side.EXPLORE
+        return not (is_presented and view and view.dataset.table.drawn and view.scene.plane.features)
 
     def _draw_axes(self, painter: QPainter) -> None:
         assert self.points.view is not None
