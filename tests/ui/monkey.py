@@ -261,7 +261,7 @@ class Monkey:
 
     def _draw(self):
         if not self._dialogs():
-            self.app.workspace.opening.open_sample(self.random.choice(["moons", "stripes", "blank"]))
+            self.app.workspace.opening.open_sample(self.random.choice(["moons", "stripes", "blank", "blank"]))
 
     def _open(self):
         if not self._dialogs():

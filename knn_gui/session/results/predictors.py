@@ -59,6 +59,8 @@ class Predictors:
     def for_row(self, experiment: Experiment, row: int | None, work: Work) -> ChosenPredictor:
         """On a worker thread. The one that tested the row, and so gave the answer that the score counts."""
         dataset, validation, metrics = experiment.dataset, experiment.validation.essentials(), experiment.test_metrics
+        if dataset.needs_more_points:
+            dataset.check_settled()
         splits = []
         if row is not None:
             with suppress(Refusal):  # The score says why.

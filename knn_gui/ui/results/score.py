@@ -128,7 +128,7 @@ class ScoreCard(Panel):
             count = fair_count(results)
         is_taught = self._is_taught
         if is_taught and results.fair_loss is None and results.project.validation.kind == "loo":
-            count = tr("{count}, each left out in turn", count=count)
+            count = tr("{count} · each left out once", count=count)
         gap = "<br>" if by_cost or is_taught else "&nbsp;&nbsp; "
         count = count if is_taught else f"<nobr>{count}</nobr>"
         self._score.setText(

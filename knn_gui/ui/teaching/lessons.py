@@ -145,7 +145,7 @@ LESSONS = (
         _shape("stripes"),
         _unscaled(5),
         page="learn",
-        row=10,
+        row=14,
         validation=Validation("folds"),
     ),
 )

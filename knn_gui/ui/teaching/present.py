@@ -50,8 +50,8 @@ class PresenterStrip(Panel):
         settings = k, model.k, model.metric, p, model.p, self._scaling, TrainButtons(session, actions)
         layout = row(self._samples, self._view, None, *settings, leave, margin=4)
         layout.setSpacing(10)
-        layout.setStretchFactor(model.k, 30)
-        layout.setStretchFactor(model.p, 22)
+        for number in (model.k, model.p):
+            layout.setStretchFactor(number, 20)
         self.setLayout(layout)
 
     def refresh(self) -> None:

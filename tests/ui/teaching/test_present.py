@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from knn_gui.data.edits.edit import Action
 from knn_gui.ui.scatter.display import Mode
 from tests.ui.driver import Answer, pixels
 
@@ -132,6 +133,16 @@ def test_the_blank_sheet_is_blank_and_has_a_score_only_once_there_is_one(app, tm
         assert len(app.state.dataset) == rows and not app.caveats()
     app.click_at(view, (300, 300))
     assert len(app.state.dataset) > 1  # It is ready to spray.
+
+
+def test_a_drawing_can_be_erased_to_nothing_and_the_command_line_then_says_so(app, tmp_path, refusal):
+    app.open_sample("moons")
+    app.select(3)
+    app.session.editor.mark(Action.LEAVE_OUT, range(150))
+    app.settle()
+    assert app.text("score_note").startswith("Draw points") and not app.message
+    app.trigger(app.actions.save_as, tmp_path / "empty.knn")
+    assert "Draw points" in refusal("evaluate", tmp_path / "empty.knn")
 
 
 def test_the_pad_keeps_what_is_drawn_over_an_old_digit_and_clear_takes_the_verdict_away(start):

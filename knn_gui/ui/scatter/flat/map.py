@@ -118,7 +118,7 @@ class Map(FlatView):
         if view.explanation and view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
             stroke(painter, theme().ink, scaled(14) / 10, dashed=True)
             # The regions count the row's own vote, and so may have another color here than its test gave.
-            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0.11), 0.82))
+            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0.13), 0.88))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
