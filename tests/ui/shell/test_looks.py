@@ -159,7 +159,7 @@ def test_a_name_that_a_chart_or_a_box_shortens_is_whole_in_its_tooltip(start, wr
         assert name in whole and whole in QToolTip.text()
     QToolTip.hideText()
     app.select(0)
-    assert "…" in app.text("why") and f"{name}0" in app.find("why").toolTip()
+    assert "…" in app.text("why") and f"{name}{app.state.dataset.labels[0]}" in app.find("why").toolTip()
 
 
 @pytest.mark.parametrize("looks", [{}, {"language": "zh_CN"}, {"text": "large"}])
