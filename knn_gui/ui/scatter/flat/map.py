@@ -228,7 +228,7 @@ class Map(FlatView):
         place = QRectF(top_left, bottom_right)
         painter.drawImage(place, self._regions[1])
         from_shares = QTransform.fromTranslate(place.left(), place.bottom()).scale(place.width(), -place.height())
-        stroke(painter, see_through(theme().ink, 0.75), scaled(12) / 10)
+        stroke(painter, see_through(theme().ink, 0.9), scaled(10) / 10)  # Qt draws a line of one pixel far faster.
         painter.drawPath(from_shares.map(self._regions[2]))
         painter.setOpacity(1.0)
 
