@@ -19,7 +19,7 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
     if mode is Mode.CLUSTERS:
         return tr("Near rows stay near. The sizes of clusters, and the gaps between them, mean little.")
     if mode is Mode.CLOSE_UP:
-        return tr("Distances are true, in each metric's own unit.")
+        return tr("Distances from the center are true, in each metric's unit. Directions are rough.")
     if mode is Mode.NEIGHBORS:
         return tr("Distances from the center are true. Directions are only rough.")
     flat, explanation = mode is Mode.MAP, view.explanation
