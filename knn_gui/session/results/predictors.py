@@ -59,7 +59,7 @@ class Predictors:
     def for_row(self, experiment: Experiment, row: int | None, work: Work) -> ChosenPredictor:
         """On a worker thread. The one that tested the row, and so gave the answer that the score counts."""
         dataset, validation, metrics = experiment.dataset, experiment.validation.essentials(), experiment.test_metrics
-        if dataset.needs_more_points:
+        if dataset.needs_more_points:  # Too few rows to build on. With any other open question, `case` refuses later.
             dataset.check_settled()
         splits = []
         if row is not None:
