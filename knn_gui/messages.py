@@ -28,6 +28,11 @@ class Code(Enum):
     CHANGED_ON_DISK = "Not saved: another window or program has changed {file} meanwhile."
     OTHERS_WORKBOOK = "{file} may hold other work: another program saved it last. Choose another name, or --overwrite."
     OTHERS_PROJECT = "{file} may hold other work: train did not save it last. Choose another name, or --overwrite."
+    NO_EXPORT_COLUMN = "There is no column {column} to write. The file has {columns}. The answer has {answers}."
+    TWO_EXPORT_COLUMNS = "{column} is a column of the file and one of the answer. Write {number}, or else {other}."
+    EXPORT_NAMES = "Each column that is written needs a name of its own, but {column} is there twice."
+    EXPORT_LACKS = "The project's export has the column {column}, which {file} lacks."
+    COLUMNS_NEED_OUTPUT = "--columns shapes the file that -o writes. Add -o FILE."
     EXPORT_TYPE = "{file} must end in .csv or .xlsx."
     EMPTY = "The file is empty: it has no data rows."
     BINARY = (
@@ -247,7 +252,14 @@ class Code(Enum):
     MEASURED_CLASS = "The class column {column} looks like a measurement: it has {count:,} numbers."
     ZERO_VECTORS = "Rows that are zero in every scaled feature are at cosine distance 1 from everything: {rows}."
     UNEVEN_FIRST_ROWS = "The first rows do not represent these classes fairly: {names}. Is the table sorted?"
-    FAR_ROWS = "These rows are far from all training rows, so their class is a guess: {rows}."
+    FAR_ROWS = "These rows are unlike any training row, so their class is only a guess: {rows}."
+    PROMISE_TOO_HIGH = (
+        "Allowing for luck, these rows cannot support a promise of {share}, so none is answered."
+        " The best that they can keep is {best}."
+    )
+    NO_PROMISE = "These rows are too few or too mixed to support any promise, so none is answered."
+    NOT_ADDED = "The rows were not added: {column} is written another way in {file}, and would be misread."
+    PROMISE_MISSED = "The promise of {share} was missed in this test: {right} of the answers were right."
     LOPSIDED = "The classes differ a lot in size. Balanced error weighs them alike, and may suit better."
     GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer."
     RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps."

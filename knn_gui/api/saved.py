@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.building import new_features
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, model_files
 from knn_gui.data.values.categories import NONE
+from knn_gui.learning.encoders.encoder import Contents
+from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
+from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import AxisChoice, build_scene
 from knn_gui.messages import Code, Refusal
@@ -53,7 +56,7 @@ class SavedModel:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._predictor: Predictor | None = None  # until the first rows come
+        self._cache = Keeping()  # what the first rows need, for the later ones
         dataset = project.dataset
         self.classes_: Names = np.array(dataset.classes, object)
         self.label = dataset.label_name
@@ -67,6 +70,13 @@ class SavedModel:
     def predict_proba(self, rows: Rows) -> Floats:
         """Each class's share of the vote, in the order of `classes_`. A tie's winner gets a hair more."""
         return self._answers(rows).untied_shares()
+
+    def sure(self, rows: Rows) -> Bools:
+        """False where `predict` is only a best guess: the row is far, or not sure enough for the project's promise."""
+        features, predictor, project, cache = self._features(rows), self._predictor(), self._project, self._cache
+        answers = replace(predictor, far_test=project.far_test(cache=cache)).predict(*features, depth=WIDE)
+        cut = cache.get(("cut",), lambda: project.promised(cache=cache).cut) if project.promise else None
+        return replace(answers, cut=cut).sure
 
     def kneighbors(self, rows: Rows) -> tuple[Floats, Ints]:
         """The distances, and the positions from 0 of the training table's rows."""
@@ -106,6 +116,8 @@ class SavedModel:
         return {
             "tested": score.count,
             "errors": score.errors,
+            "answered": score.answered_count,
+            "answered_errors": score.answered_errors,
             "cost": score.cost,
             "confusion": score.confusion,
             "rows": score.rows,
@@ -113,6 +125,17 @@ class SavedModel:
         }
 
     def _answers(self, rows: Rows) -> Answers:
+        features = self._features(rows)
+        return self._predictor().predict(*features)
+
+    def _predictor(self) -> Predictor:
+        def build() -> Predictor:
+            self._project = self._project.trained()
+            return self._project.predictor(cache=self._cache)
+
+        return self._cache.get(("predictor",), build)
+
+    def _features(self, rows: Rows) -> tuple[Floats, Contents]:
         dataset = self._project.dataset
         first = dataset.table
         if isinstance(rows, str | PathLike):
@@ -127,12 +150,8 @@ class SavedModel:
             if refusal.message.code in (Code.MODEL_ABSENT, Code.MODEL_DAMAGED):
                 raise Refusal(Code.MODEL_NOT_LOADED(**refusal.message.values)) from None
             raise
-        if self._predictor is None:
-            self._project = self._project.trained()
-            self._predictor = self._project.predictor()
-        values = np.column_stack([feature.values for feature in features])
-        return self._predictor.predict(values, [feature.content for feature in features])
+        return np.column_stack([feature.values for feature in features]), [feature.content for feature in features]
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle leaves the predictor out, and it is built again when it is needed."""
-        return vars(self) | {"_predictor": None}
+        return vars(self) | {"_cache": Keeping()}

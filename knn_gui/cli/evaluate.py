@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, add_test, idle_flags
-from knn_gui.cli.outputs import add_export, check_sheet_output, export
+from knn_gui.cli.outputs import add_export, check_sheet_output, chosen_columns, export
 from knn_gui.cli.reports import (
     Report,
     counted,
@@ -19,8 +19,11 @@ from knn_gui.cli.reports import (
     warn_if_slow,
     with_notices,
 )
+from knn_gui.export.columns import Offer
+from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.importance import feature_importance
+from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import Work
 
@@ -39,11 +42,16 @@ def run(arguments: Namespace, work: Work) -> Report:
     experiment = open_input(arguments, work.between(0, 0.1))
     check_sheet_output(arguments, experiment)
     dataset, settings, validation = experiment.dataset, experiment.settings, experiment.validation
-    notices = idle_flags(arguments, settings)
+    notices, cache, is_promised = idle_flags(arguments, settings), Keeping(), experiment.promise is not None
+    tested = dataset.second_labelled if validation.kind == "file" else dataset.labelled
+    if len(tested):  # Refuse before the long work, rather than after it.
+        chosen_columns(arguments, Offer(dataset, tested, is_promised))
     if experiment.awaits_training:
         notices += warn_if_slow(experiment)
     experiment = experiment.trained_for_test(work.between(0.1, 0.9))
-    score = experiment.score(work.between(0.9 if settings.learned else 0.1, 1))
+    score = experiment.score(
+        work.between(0.9 if settings.learned else 0.1, 1), cache, with_far=bool(arguments.json or arguments.output)
+    )
     report = overview(experiment, [*experiment.notices(score, work.aside()), *notices]) | {
         "test": validation.title(),
         "tested": score.count,
@@ -55,8 +63,11 @@ def run(arguments: Namespace, work: Work) -> Report:
         "largest_class_errors": score.held_out.largest_class_errors,
         "confusion": score.confusion.tolist(),
     }
+    if score.promise:
+        report |= {"answered": score.answered_count, "answered_errors": score.answered_errors}
+        report |= {"promise": score.promise.share, "answered_confusion": score.answered_confusion.tolist()}
     if settings.learned:
-        report["euclidean_errors"] = experiment.euclidean().score(work.aside()).errors
+        report["euclidean_errors"] = experiment.essentials().euclidean().score(work.aside()).errors
     if score.costs is not None:
         constant, cost = score.constant_answer
         report |= {
@@ -71,10 +82,11 @@ def run(arguments: Namespace, work: Work) -> Report:
         report["importance_margin"] = {names[at]: float(importance.margin[at]) for at in order}
     parts = [(score.rows, score.answers)]
     if validation.kind == "file" and len(uncounted := np.setdiff1d(dataset.second_labelled, score.rows)):
-        parts.append((uncounted, experiment.predict(uncounted, work.aside())))
+        parts.append((uncounted, experiment.predict(uncounted, work.aside(), cache)))
     if arguments.output:
-        answered = np.sort(np.concatenate([rows for rows, _ in parts]))
-        report["output"] = export(arguments, experiment, RowAnswers.of(dataset, *parts), answered, work)
+        offer = Offer(dataset, np.sort(np.concatenate([rows for rows, _ in parts])), is_promised)
+        answers, columns = RowAnswers.of(dataset, *parts), chosen_columns(arguments, offer)
+        report["output"] = export(arguments, experiment, answers, offer, columns, work)
     curves = [class_curve(score, label) for label in range(len(dataset.classes))]
     report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
     report["sureness"] = [asdict(band) for band in sureness(score)]
@@ -107,12 +119,18 @@ def describe(report: Report) -> str:
             f"{report['cost']:.3f} cost per row. By majority vote: {report['majority_cost']:.3f}."
             f" Always {report['constant_answer']}: {report['constant_cost']:.3f}."
         ]
+    if "promise" in report:
+        lines += ["", *_promise_lines(report)]
     if len(classes := report["only"] or report["classes"]) <= WIDEST_CONFUSION:
         places = [report["classes"].index(name) for name in classes]
-        confusion = np.array(report["confusion"])[np.ix_(places, places)].tolist()
+        counts = np.array(report.get("answered_confusion", report["confusion"]))
+        confusion, titles = counts[np.ix_(places, places)], list(classes)
+        if "promise" in report:
+            confusion = np.column_stack([confusion, (np.array(report["confusion"]) - counts).sum(axis=1)[places]])
+            titles.append("not sure")
         areas = ["-" if area is None else f"{area:.3f}" for area in map(report["auc"].get, classes)]
-        rows = [[name, *counts, area] for name, counts, area in zip(classes, confusion, areas, strict=True)]
-        lines += ["", *table_lines([["actual \\ predicted", *classes, "ROC area"], *rows])]
+        rows = [[name, *counts, area] for name, counts, area in zip(classes, confusion.tolist(), areas, strict=True)]
+        lines += ["", *table_lines([["actual \\ predicted", *titles, "ROC area"], *rows])]
     if "importance" in report:
         title, form = ("added cost", ".3f") if "majority_cost" in report else ("added error", ".1%")
         margins = report["importance_margin"]
@@ -121,3 +139,14 @@ def describe(report: Report) -> str:
     if "output" in report:
         lines.append(f"Saved {report['output']}.")
     return with_notices(lines, report)
+
+
+def _promise_lines(report: Report) -> list[str]:
+    answered, errors, tested = report["answered"], report["answered_errors"], report["tested"]
+    promised = f"With a promise of {promise_words(report['promise'])}: {answered} of {tested} answered"
+    if not answered:
+        return [f"{promised}."]
+    return [
+        f"{promised} ({answered / tested:.1%}), and {errors} of those wrong ({errors / answered:.1%}).",
+        "The promise is for new rows like the training rows.",
+    ]

@@ -31,6 +31,8 @@ HINTS: dict[Code, str] = {
     Code.RARE_CLASS: "Use --cost.",
     Code.PERHAPS_COPIES: "Use --copies-together to stop that.",
     Code.PERHAPS_SUBJECTS: "Use --group.",
+    Code.PROMISE_TOO_HIGH: "Use --sure {offer:g}.",
+    Code.EXPORT_LACKS: "Give --columns, or --columns all.",
     Code.TOO_MANY_VALUES: "Use --ignore.",
     Code.SLOW_TRAINING: "Use --sample {sample}.",
 }

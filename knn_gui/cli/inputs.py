@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.cli.data_flags import add_reading, add_roles, focus_of_flags, reading_of, roles_of
-from knn_gui.cli.model_flags import OWN_SECOND_FILE, settings_of, validation_of
+from knn_gui.cli.model_flags import OWN_SECOND_FILE, promise_of, settings_of, validation_of
 from knn_gui.data.building import never
 from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, Pretrained, download_if, models_in, use_folder
 from knn_gui.data.table import Reading
+from knn_gui.learning.scoring.promise import check_promise
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Refusal
@@ -39,6 +40,7 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
     saved = _saved_project(arguments, loaded, work) if is_project(arguments.file) else None
     settings = settings_of(arguments, saved.settings if saved else Settings())
     validation = validation_of(arguments, saved.validation if saved else Validation())
+    check_promise(promise := promise_of(arguments, saved.promise if saved else None))
     table = saved.dataset.table if saved else read_table(arguments.file, reading_of(arguments), work)
     roles = roles_of(arguments, table, saved.dataset.roles if saved else None)
     second = saved.dataset.second if saved else None
@@ -51,7 +53,7 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
     project = replace(saved or Project(dataset), dataset=dataset)
     if arguments.only:
         project = with_roles(project, replace(dataset.roles, only=focus_of_flags(arguments, dataset)), dataset, work)
-    return replace(with_photo_model(project, work), settings=settings, validation=validation)
+    return replace(with_photo_model(project, work), settings=settings, validation=validation, promise=promise)
 
 
 def _saved_project(arguments: Namespace, loaded: Project | None, work: Work) -> Project:

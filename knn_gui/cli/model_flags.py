@@ -9,7 +9,7 @@ from knn_gui.learning.metrics import LEARNERS, METRICS, all_options
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings, Validation, flag_name
 from knn_gui.messages import Code, Message, Refusal
 
-ALL = sys.maxsize  # stands for "all" until the flags are applied, since None means "not given"
+ALL = sys.maxsize  # stands for "all" or "none" until the flags are applied, since None means "not given"
 OWN_SECOND_FILE = Path()
 _COMMON = ("k", "metric", "p", "weights", "scaling", "strength", "dims", "sample")
 
@@ -22,6 +22,7 @@ def add_model(parser: ArgumentParser) -> None:
     add("--weights", type=str.lower, choices=ALL_WEIGHTS, help="(default: uniform)")
     add("--scaling", type=str.lower, choices=SCALINGS, help="(default: minmax)")
     add_costs(parser)
+    add_promise(parser)
     add = parser.add_argument_group("learned metrics").add_argument
     for name, option in all_options().items():
         owners = ", ".join(learner.name for learner in LEARNERS.values() if option in learner.options)
@@ -35,6 +36,11 @@ def add_model(parser: ArgumentParser) -> None:
 def add_costs(parser: ArgumentParser) -> None:
     purpose = "what missing a row of a class costs (default: 1); or balanced, by rarity; or none"
     parser.add_argument("--cost", metavar="CLASS=N", action="append", help=purpose)
+
+
+def add_promise(parser: ArgumentParser) -> None:
+    purpose = "answer only where at least this share will be right, such as 0.95; or none"
+    parser.add_argument("--sure", type=share, metavar="SHARE", help=purpose)
 
 
 def add_test(parser: ArgumentParser) -> None:
@@ -57,6 +63,17 @@ def add_dealing(parser: ArgumentParser) -> None:
 
 def count(text: str) -> int:
     return ALL if text.lower() == "all" else int(text)
+
+
+def share(text: str) -> float:
+    if text.lower() == "none":
+        return ALL
+    return round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
+
+
+def promise_of(arguments: Namespace, saved: float | None) -> float | None:
+    given = getattr(arguments, "sure", None)
+    return saved if given is None else None if given == ALL else float(given)
 
 
 def settings_of(arguments: Namespace, settings: Settings) -> Settings:

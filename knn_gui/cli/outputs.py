@@ -1,10 +1,11 @@
 """What -o writes. It replaces only a file that the same command could have written, unless --overwrite is given."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from knn_gui.arrays import Ints
+from knn_gui.export.columns import ExportColumn, Offer, check_titles
 from knn_gui.export.description import model_facts
 from knn_gui.export.results import answer_sheet
 from knn_gui.export.sheets import is_own_workbook, write_sheet
@@ -62,9 +63,35 @@ def _is_same_training(file: ProjectFile, new: Project) -> bool:
 def add_export(parser: ArgumentParser) -> None:
     add_output(parser, "OUT", "write the rows to a .csv or .xlsx file")
     parser.add_argument("--shares", action="store_true", help="with a column for each class's share of the vote")
+    purpose = "only these columns, in this order; NAME=NEW renames one, as in id,predicted=Survived; or all"
+    parser.add_argument("--columns", metavar="COL,COL", help=purpose)
 
 
-def export(arguments: Namespace, project: Project, answers: RowAnswers, rows: Ints | None, work: Work) -> str:
+def chosen_columns(arguments: Namespace, offer: Offer, remembered: Sequence[ExportColumn] = ()) -> list[ExportColumn]:
+    words = arguments.columns
+    if arguments.output is None:
+        if words is not None:
+            raise Refusal(Code.COLUMNS_NEED_OUTPUT())
+        return []
+    if words == "all" or (words is None and not remembered):
+        return offer.usual(arguments.shares)
+    if words is None and (lacking := offer.lacking(remembered)):
+        raise Refusal(Code.EXPORT_LACKS(column=lacking[0][1], file=offer.table.name))
+    columns = offer.fitted(remembered) if words is None else offer.named(words)
+    if arguments.shares:
+        columns += [column for column in offer.shares() if column[0] not in dict(columns)]
+    check_titles(columns)
+    return columns
+
+
+def export(
+    arguments: Namespace,
+    project: Project,
+    answers: RowAnswers,
+    offer: Offer,
+    columns: Sequence[ExportColumn],
+    work: Work,
+) -> str:
     check_sheet_output(arguments, project)
-    write_sheet(arguments.output, answer_sheet(answers, rows, arguments.shares, model_facts(project)), work=work)
+    write_sheet(arguments.output, answer_sheet(answers, offer, columns, model_facts(project)), work=work)
     return str(arguments.output)

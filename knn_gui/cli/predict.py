@@ -9,17 +9,20 @@ from knn_gui.arrays import Ints
 from knn_gui.cli.data_flags import add_reading, reading_of
 from knn_gui.cli.hints import with_hint
 from knn_gui.cli.inputs import add_model_source, use_model_source
-from knn_gui.cli.outputs import add_export, check_sheet_output, export
+from knn_gui.cli.model_flags import add_promise, promise_of
+from knn_gui.cli.outputs import add_export, check_sheet_output, chosen_columns, export
 from knn_gui.cli.reports import Report, prediction_rows, table_lines, warn_if_slow, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Kind
-from knn_gui.learning.caveats.score import answer_notices
+from knn_gui.export.columns import Offer
+from knn_gui.learning.caveats.score import answer_notices, promise_notices
+from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.inspection.case import Case
 from knn_gui.learning.inspection.flip import find_flip
 from knn_gui.learning.scoring.gaps import gap_notices
+from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.scoring.row_answers import RowAnswers
-from knn_gui.learning.settings import Validation
 from knn_gui.messages import Code
 from knn_gui.project.archive import load_project
 from knn_gui.project.contents import Project
@@ -33,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="the rows to classify")
     add_reading(parser)
     add_model_source(parser)
+    add_promise(parser)
     add_export(parser)
     parser.add_argument(
         "--explain", action="store_true", help="also find the least change that gives each row another class"
@@ -53,24 +57,29 @@ def run(arguments: Namespace, work: Work) -> Report:
         if notice.code in (Code.IN_FILE, Code.BY_POSITION, Code.OTHER_UNITS, Code.FOCUSED)
     ]
     # The project's own second file has made way, so its test can only be on the table.
-    validation = Validation() if saved.validation.kind == "file" else saved.validation
-    project = replace(saved, dataset=dataset, validation=validation)
-    if settings.learned and not project.finished_metric:
+    project = replace(saved, dataset=dataset, validation=saved.validation.on_table(), hand_answers=())
+    project, rows, cache = replace(project, promise=promise_of(arguments, saved.promise)), dataset.new_rows, Keeping()
+    offer = Offer(dataset, rows, project.promise is not None)
+    columns = chosen_columns(arguments, offer, saved.handover.columns)
+    if not project.can_predict:
         notices += [Code.TRAINED_FIRST(learner=settings.learner.title), *warn_if_slow(project)]
-    project, rows = project.trained(work.between(0.2, 0.5)), dataset.new_rows
-    answers = project.predict(rows, work.between(0.5, 0.55 if arguments.explain else 0.8))
+    project = project.trained(work.between(0.2, 0.5))
+    answers = project.predict(rows, work.between(0.5, 0.55 if arguments.explain else 0.8), cache)
+    if project.promise:
+        notices += promise_notices(project.promised(work.aside(), cache))
     notices += [*gap_notices(project, work.aside()), *answer_notices(dataset, rows, answers)]
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
+    if project.promise:
+        report |= {"promise": project.promise, "answered": int(answers.sure.sum())}
     if arguments.output:
-        report["output"] = export(
-            arguments,
+        described, writing = (
             replace(project, validation=saved.validation),
-            RowAnswers.of(dataset, (rows, answers)),
-            None,
-            work.between(0.55, 0.6) if arguments.explain else work.between(0.8, 1),
+            (0.55, 0.6) if arguments.explain else (0.8, 1),
         )
+        by_row = RowAnswers.of(dataset, (rows, answers))
+        report["output"] = export(arguments, described, by_row, offer, columns, work.between(*writing))
     if arguments.json or arguments.explain or not arguments.output:
-        report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit, far=answers.far)
+        report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit)
     if arguments.explain:
         for prediction, flip in zip(report["predictions"], _flips(project, rows, work.between(0.6, 1)), strict=True):
             prediction |= flip
@@ -95,21 +104,33 @@ def _flips(project: Project, rows: Ints, work: Work) -> Iterator[Report]:
 
 def describe(report: Report) -> str:
     saved = [f"Rows classified: {report['classified']}. Saved {report['output']}."] if "output" in report else []
+    if "promise" in report:
+        sure = f"{report['answered']} of {report['classified']}"
+        saved.insert(
+            0, f"With a promise of {promise_words(report['promise'])}: {sure} answered, and the rest not sure."
+        )
     predictions = report.get("predictions", [])
     is_explained = any("flip" in row for row in predictions)
-    if saved and not is_explained:
+    if "output" in report and not is_explained:
         return with_notices(saved, report)
-    rows = [
-        [row["row"], row["predicted"], f"{row['vote_share']:.0%}", " ".join(filter(row.get, ("tie", "far")))]
-        for row in predictions
-    ]
-    lines = table_lines([["row", "predicted", "vote", ""], *rows])
+    lines = table_lines([["row", "predicted", "vote", ""], *map(_answer_words, predictions)])
     if is_explained:
         width = max(map(len, lines))
         flips = ["what would change the answer", *map(_flip_words, predictions)]
         lines = [f"{line.ljust(width)}  {flip}" for line, flip in zip(lines, flips, strict=True)]
         lines.append("The changes describe the model, not causes.")
     return with_notices([*lines, *saved], report)
+
+
+def _answer_words(prediction: Report) -> list[object]:
+    """The vote on a far row is no sign of confidence, and is left out."""
+    flags = {
+        "not sure": not prediction.get("sure", True),
+        "tie": prediction["tie"],
+        "unlike any known row": prediction["far"],
+    }
+    vote = "-" if prediction["far"] else f"{prediction['vote_share']:.0%}"
+    return [prediction["row"], prediction["predicted"], vote, ", ".join(filter(flags.get, flags))]
 
 
 def _flip_words(prediction: Report) -> str:

@@ -32,7 +32,7 @@ def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
         "classes": dataset.classes,
         "only": [dataset.classes[label] for label in dataset.focus],
         "reading": {name: value for name, value in vars(dataset.table.reading).items() if value is not None},
-        "model": experiment.settings.flags(),
+        "model": experiment.flags(),
     }
 
 
@@ -46,6 +46,8 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
         "vote_share": answers.share,
         "shares": answers.shares(),
         "tie": answers.tied,
+        "far": answers.far,
+        **({} if answers.cut is None else {"sure": answers.sure}),
         "columns_used": dataset.known_counts(rows),
         **more,
     }

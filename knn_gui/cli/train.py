@@ -7,6 +7,7 @@ from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, idle_flags
 from knn_gui.cli.outputs import add_output, replaceable_project
 from knn_gui.cli.reports import Report, overview, overview_lines, warn_if_slow, with_notices
+from knn_gui.learning.caveats.score import promise_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.learners.metric import LinearMap
@@ -38,9 +39,11 @@ def run(arguments: Namespace, work: Work) -> Report:
     if arguments.output and not arguments.overwrite:  # Refuse before the training, rather than after it.
         over = own.digest if own else replaceable_project(arguments.output, project, work.aside())
     notices = idle_flags(arguments, project.settings)
-    if project.settings.learned and not project.finished_metric:
+    if not project.can_predict:
         notices += warn_if_slow(project)
     project = project.trained(work.between(0.1, 1))
+    if project.promise:
+        notices += promise_notices(project.promised(work.aside()))
     report = overview(project, [*project.notices(None, work.aside()), *notices])
     if project.metric and project.metric.linear:
         report[project.settings.metric] = _linear_details(project, project.metric.linear)

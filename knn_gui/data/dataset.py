@@ -209,6 +209,10 @@ class Dataset:
         cell = column.cells[row - is_second * len(self.table)].strip()
         return PureWindowsPath(cell).name if column.pictures else cell
 
+    def class_name(self, row: int) -> str:
+        """Empty for a row that has none."""
+        return "" if (label := self.labels[row]) == NONE else self.classes[label]
+
     def cell(self, row: int, column: int) -> str:
         """As written, in whichever file holds the row."""
         if self.second is None or not self.is_second(row):

@@ -21,6 +21,12 @@ def guess_name(table: Table, label: int | None, features: Collection[int]) -> in
     return next((at for at in candidates if _tells_rows_apart(table.columns[at])), None)
 
 
+def id_column(table: Table, taken: Collection[int | None]) -> Column | None:
+    """The first that is called an id, and that the model has not `taken`. A row's name may be another."""
+    free = (column for at, column in enumerate(table.columns) if at not in taken)
+    return next((column for column in free if ID_NAME.fullmatch(column.name) and _tells_rows_apart(column)), None)
+
+
 def _rank(table: Table, at: int, is_feature: bool) -> int:
     """The higher, the better a name. 0 for a column that is none."""
     column = table.columns[at]

@@ -56,3 +56,7 @@ class Roles:
 
     def with_kind(self, column: int, kind: Kind) -> "Roles":
         return replace(self, kinds=(*self.kinds[:column], kind, *self.kinds[column + 1 :]))
+
+    def cell_for(self, name: str) -> str:
+        """A merged class is written as one of its members, so that it outlasts the merging."""
+        return next((member for member, merged in self.merges if merged == name), name)

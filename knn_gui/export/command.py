@@ -10,16 +10,16 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import guess_roles, using
 from knn_gui.data.matching import match_columns
 from knn_gui.data.table import Table
-from knn_gui.learning.settings import Settings, Validation
+from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.settings import Validation
 
 
-def evaluate_command(
-    dataset: Dataset, settings: Settings, validation: Validation, project: Path | None, with_folders: bool = True
-) -> str | None:
+def evaluate_command(experiment: Experiment, project: Path | None, with_folders: bool = True) -> str | None:
     """On the original file if flags can say all that was done to it, else on the project. None if neither will do.
 
     A command for other people's eyes names its files without their folders.
     """
+    dataset, validation = experiment.dataset, experiment.validation
 
     def named(path: Path | None) -> str:
         assert path is not None
@@ -31,11 +31,11 @@ def evaluate_command(
         test = _test_flags(validation)
         if validation.kind == "file" and dataset.second:
             test.insert(1, named(dataset.second.table.path))
-        words = [named(dataset.table.path), *_data_flags(dataset), *settings.flags(), *test]
+        words = [named(dataset.table.path), *_data_flags(dataset), *experiment.flags(), *test]
     elif project:
         # Whatever a flag leaves unsaid would come from the project, whose own settings may differ.
         test = _test_flags(validation)
-        words = [named(project), *settings.flags(complete=True), *test]
+        words = [named(project), *experiment.flags(complete=True), *test]
     else:
         return None
     return command_line(["knn-gui", "evaluate", *words])

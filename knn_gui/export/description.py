@@ -3,6 +3,7 @@
 from knn_gui import __version__
 from knn_gui.language import tr
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings
 
 
@@ -38,7 +39,8 @@ def model_facts(experiment: Experiment) -> list[tuple[str, str]]:
         *([(tr("Only these classes"), focus)] if focus else []),
         (tr("From"), features if len(features) < 2000 else features[:2000] + "…"),
         (tr("Model"), settings_words(settings)),
-        (tr("Flags"), " ".join(settings.flags())),
+        *([(tr("Promised right"), promise_words(experiment.promise))] if experiment.promise else []),
+        (tr("Flags"), " ".join(experiment.flags())),
         (tr("Test by"), experiment.validation.title()),
         (tr("Made with"), f"knn-gui {__version__}"),
     ]

@@ -1,13 +1,15 @@
 """Results as sheets: the user's rows with their answers, a learned matrix, and the table in its space."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
-from knn_gui.data.table import Kind
+from knn_gui.data.table import Kind, Table
 from knn_gui.data.values.categories import NONE
-from knn_gui.export.sheets import Cell, Sheet, original_rows
+from knn_gui.export.columns import OF_FILE, SHARE_OF, ExportColumn, Offer
+from knn_gui.export.sheets import Cell, Sheet, original_cell, original_cells
 from knn_gui.language import tr
 from knn_gui.learning.encoders.encoder import Encoder
 from knn_gui.learning.experiment import Experiment
@@ -18,62 +20,68 @@ from knn_gui.work import Work
 
 
 def answer_sheet(
-    answers: RowAnswers, rows: Ints | None = None, shares: bool = False, about: Sequence[tuple[str, str]] = ()
+    answers: RowAnswers, offer: Offer, columns: Sequence[ExportColumn], about: Sequence[tuple[str, str]] = ()
 ) -> Sheet:
-    """The user's columns, then the answer. By default, every row of the last file; else `rows`, in that order."""
-    dataset = answers.dataset
-    if rows is None:
-        rows = np.arange(len(dataset) - len(dataset.inputs[-1]), len(dataset))
-    table = dataset.inputs[-1] if len(rows) and dataset.is_second(int(rows.min())) else dataset.table
-    added = [tr("predicted"), tr("vote share"), tr("neighbor rows"), tr("tie"), tr("far from training data")]
-    known = dataset.known_counts(rows)
-    has_gaps = bool((known < len(dataset.features)).any())
-    has_names = dataset.name_columns[0] is not None
-    if shares:
-        added += [tr("share for {name}", name=dataset.classes[label]) for label in dataset.classes_in_use]
-    if has_gaps:
-        added.append(tr("columns used"))
-    if has_names:
-        added.append(tr("neighbor names"))
-    while set(added) & set(table.names):
-        added = [f"{name} (k-NN)" for name in added]
-    flag = {True: tr("yes"), False: tr("no")}
-    offset = 0 if table is dataset.table else len(dataset.table)
+    """Of the offer's rows, in their order."""
+    lines = answer_lines(answers, offer.table, offer.rows, [source for source, _ in columns])
+    return Sheet([title for _, title in columns], lines, len(offer.rows), offer.table.reading.decimal or ".", about)
 
-    def own_cells() -> Iterator[Sequence[Cell]]:
-        if np.array_equal(rows, offset + np.arange(len(table))):
-            return original_rows(table)
-        every = list(original_rows(table))
-        columns = range(len(table.columns))
+
+def answer_lines(answers: RowAnswers, table: Table, rows: Ints, sources: Sequence[str]) -> Iterator[tuple[Cell, ...]]:
+    """`table` is the input whose columns the sources name."""
+    dataset, of_answer = answers.dataset, _answer_cells(answers)
+    offset, places = (
+        0 if table is dataset.table else len(dataset.table),
+        {name: at for at, name in enumerate(table.names)},
+    )
+    is_whole, numbers = np.array_equal(rows, offset + np.arange(len(table))), rows.tolist()
+
+    def cells_of(source: str) -> Iterator[Cell]:
+        if source == "row":
+            return map(int, dataset.numbers(rows))
+        if not source.startswith(OF_FILE):
+            return ("" if answers.predicted[row] == NONE else of_answer[source](row) for row in numbers)
+        at = places[source.removeprefix(OF_FILE)]
+        if is_whole:
+            return original_cells(table.columns[at])
         return (
-            every[row - offset] if row - offset < len(table) else [dataset.cell(row, at) for at in columns]
-            for row in rows.tolist()
+            original_cell(table.columns[at], row - offset) if row - offset < len(table) else dataset.cell(row, at)
+            for row in numbers
         )
 
-    def lines() -> Iterator[list[Cell]]:
-        for row, cells, used in zip(rows.tolist(), own_cells(), known.tolist(), strict=True):
-            if (vote := answers.vote_of(row)) is None:
-                yield [*cells, *[""] * len(added)]
-                continue
-            voters, class_shares = vote
-            # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
-            neighbors = " | ".join(map(str, (voters + 1).tolist()))
-            answer: list[Cell] = [
-                dataset.classes[answers.predicted[row]],
-                round(float(answers.share[row]), 4),
-                neighbors,
-            ]
-            flags = [flag[bool(answers.tied[row])], flag[bool(answers.far[row])]]
-            yield [
-                *cells,
-                *answer,
-                *flags,
-                *(class_shares[dataset.classes_in_use].round(4).tolist() if shares else ()),
-                *([used] if has_gaps else ()),
-                *([" | ".join(map(dataset.name, voters.tolist()))] if has_names else ()),
-            ]
+    return zip(*map(cells_of, sources), strict=True)
 
-    return Sheet([*table.names, *added], lines(), len(rows), table.reading.decimal or ".", about)
+
+def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
+    """By source, each for a row that has an answer. A person's answer stands in the place of the model's."""
+    dataset, by_hand = answers.dataset, answers.by_hand
+    flag, person, model = {True: tr("yes"), False: tr("no")}, tr("person"), tr("model")
+
+    @lru_cache(1)
+    def vote(row: int) -> tuple[Ints, Floats]:
+        found = answers.vote_of(row)
+        assert found is not None
+        return found
+
+    @cache
+    def known_counts() -> Ints:
+        return dataset.known_counts(np.arange(len(dataset)))
+
+    def share_of(label: int) -> Callable[[int], Cell]:
+        return lambda row: round(float(vote(row)[1][label]), 4)
+
+    return {
+        "predicted": lambda row: by_hand.get(row) or dataset.classes[answers.predicted[row]],
+        "sure": lambda row: flag[not answers.unsure[row]],
+        "answered_by": lambda row: person if row in by_hand else "" if answers.unsure[row] else model,
+        "vote_share": lambda row: "" if row in by_hand else round(float(answers.share[row]), 4),
+        # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
+        "neighbors": lambda row: " | ".join(map(str, (vote(row)[0] + 1).tolist())),
+        "tie": lambda row: flag[bool(answers.tied[row])],
+        "far": lambda row: flag[bool(answers.far[row])],
+        "columns_used": lambda row: int(known_counts()[row]),
+        "neighbor_names": lambda row: " | ".join(map(dataset.name, vote(row)[0].tolist())),
+    } | {SHARE_OF + name: share_of(label) for label, name in enumerate(dataset.classes)}
 
 
 def neighbor_lines(explanation: Explanation) -> list[list[str]]:

@@ -41,21 +41,25 @@ class Sheet:
     about: Sequence[tuple[str, str]] = ()  # facts for a second sheet of a workbook
 
 
-def original_rows(table: Table) -> Iterator[tuple[Cell, ...]]:
-    return zip(*map(_original_cells, table.columns), strict=True)
-
-
-def _original_cells(column: Column) -> Iterator[Cell]:
+def original_cells(column: Column) -> Iterator[Cell]:
     if column.kind is not Kind.NUMBER:
         return iter(column.cells)
+    return map(_amount, column.cells, column.numbers.values)
+
+
+def original_cell(column: Column, row: int) -> Cell:
+    return _amount(column.cells[row], column.numbers.values[row]) if column.kind is Kind.NUMBER else column.cells[row]
+
+
+def _amount(cell: str, value: float) -> Cell:
     # As a number, 007, 12% or a 20-digit account would not show as it was written.
-    pairs = zip(column.cells, column.numbers.values, strict=True)
-    return (Amount(cell, value) if _BARE_NUMBER.fullmatch(cell) and isfinite(value) else cell for cell, value in pairs)
+    return Amount(cell, value) if _BARE_NUMBER.fullmatch(cell) and isfinite(value) else cell
 
 
 def cleaned_sheet(table: Table) -> Sheet:
     """With its edits, and without the rows that are left out. Every other cell is as it was written."""
-    rows = (cells for row, cells in enumerate(original_rows(table)) if row not in table.left_out)
+    every = zip(*map(original_cells, table.columns), strict=True)
+    rows = (cells for row, cells in enumerate(every) if row not in table.left_out)
     return Sheet(table.names, rows, len(table) - len(table.left_out), table.reading.decimal or ".")
 
 
@@ -98,6 +102,12 @@ def as_pasted(rows: Iterable[Iterable[str]]) -> str:
     return text.getvalue()
 
 
+def cell_words(cell: Cell, decimal: str) -> str:
+    if isinstance(cell, Amount):
+        return cell.text
+    return cell if isinstance(cell, str) else repr(float(cell)).removesuffix(".0").replace(".", decimal)
+
+
 def _defused(cell: str) -> str:
     formula = cell.startswith(("\t", "\r")) or cell.lstrip("'").lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
@@ -107,11 +117,7 @@ def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> None
     decimal = sheet.decimal
 
     def as_text(cell: Cell) -> str:
-        if isinstance(cell, Amount):
-            return cell.text
-        if not isinstance(cell, str):
-            return repr(float(cell)).removesuffix(".0").replace(".", decimal)
-        return _defused(cell)
+        return _defused(cell) if isinstance(cell, str) else cell_words(cell, decimal)
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:

@@ -6,12 +6,12 @@ The command line, the window and the Python interface are all thin over this.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from knn_gui import limits
-from knn_gui.arrays import Ints
+from knn_gui.arrays import Bools, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.caveats.copies import copy_notices, overlap_notices
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
@@ -20,12 +20,15 @@ from knn_gui.learning.caveats.score import score_notices
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.far import TRIED_VOTERS, FarTest
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
-from knn_gui.learning.model.search import check_k
-from knn_gui.learning.predictors import build_predictor, build_rule, build_search
+from knn_gui.learning.model.search import Search, check_k
+from knn_gui.learning.model.sureness import WIDE
+from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.scoring.promise import Promise, check_promise
 from knn_gui.learning.scoring.score import Score, hold_out
-from knn_gui.learning.scoring.splits import Split, make_splits
+from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Key, Store
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices
@@ -43,6 +46,19 @@ class Cache:
         return make()
 
 
+class Keeping(Cache):
+    """Keeps everything, for one run of a command, or one loaded model."""
+
+    def __init__(self) -> None:
+        self._values: dict[object, Any] = {}
+
+    def get(self, key: tuple[object, ...], make: Callable[[], Value], numbers: int = 0) -> Value:
+        if key not in self._values:
+            self._values[key] = make()
+        value: Value = self._values[key]
+        return value
+
+
 NO_CACHE = Cache()
 
 
@@ -54,11 +70,27 @@ class Experiment:
     store: Store = field(default_factory=Store)
     picks: tuple[Pick, ...] = ()
     live: LearnedMetric | None = None  # stands in for the stored metric of all rows, as while that is being learned
+    promise: float | None = None  # the least share of its answers that is to be right; it leaves the other rows open
+
+    def __post_init__(self) -> None:
+        check_promise(self.promise)
 
     def essentials(self) -> "Experiment":
-        """Only what its predictors depend on, so that two are equal if they give the same answers."""
-        store = self.store.only(self.key(), self.key(for_test=True)) if self.settings.learned else Store()
+        """Only what its predictors depend on, so that two are equal if they give the same best guesses."""
+        keys = self.key(), self.key(for_test=True), self.for_promise().key(for_test=True)
+        store = self.store.only(*keys) if self.settings.learned else Store()
         return Experiment(self.dataset, self.settings, self.validation, store, live=self.live)
+
+    def flags(self, complete: bool = False) -> list[str]:
+        """Those of the settings, and of the promise."""
+        promise = [] if self.promise is None and not complete else ["--sure", str(self.promise or "none")]
+        return [*self.settings.flags(complete), *promise]
+
+    def for_promise(self) -> Self:
+        """The one whose tested rows choose the promise's cut. A second file is there to check it, and has no say."""
+        if self.promise is None or self.validation.kind != "file":
+            return self
+        return replace(self, validation=self.validation.on_table())
 
     # What has been learned
 
@@ -89,7 +121,13 @@ class Experiment:
 
     @property
     def awaits_training(self) -> bool:
-        return self.settings.learned and self.test_metrics is None
+        return self.settings.learned and not (self.test_metrics and self.for_promise().test_metrics)
+
+    @property
+    def can_predict(self) -> bool:
+        if not self.settings.learned:
+            return True
+        return bool(self.finished_metric and (self.promise is None or self.for_promise().test_metrics))
 
     def keeping(self, key: Key, metrics: tuple[LearnedMetric, ...]) -> Self:
         return replace(self, store=self.store.adding(key, metrics))
@@ -107,14 +145,21 @@ class Experiment:
     def trained(self, work: Work = UNWATCHED) -> Self:
         """Ready to classify new rows."""
         self.check(len(self.dataset.labelled))
-        if not self.settings.learned or self.finished_metric:
-            return self
-        return self.keeping(self.key(), (finish(self.train_steps(work)),))
+        experiment, share = self, 1.0 if self.promise is None else 0.3
+        if self.settings.learned and not self.finished_metric:
+            experiment = self.keeping(self.key(), (finish(self.train_steps(work.between(0, share))),))
+        if self.promise is None:
+            return experiment
+        return replace(experiment, store=experiment.for_promise().trained_for_test(work.between(share, 1)).store)
 
     def trained_for_test(self, work: Work = UNWATCHED) -> Self:
         """Ready to be scored."""
         self.check(min(split.voters for split in self.splits(work)))
-        return self.keeping(self.key(for_test=True), tuple(self.train_splits(work))) if self.awaits_training else self
+        if not self.awaits_training:
+            return self
+        if self.validation.kind == "file":
+            return self.trained(work)
+        return self.keeping(self.key(for_test=True), tuple(self.train_splits(work)))
 
     def check(self, voters: int) -> None:
         """Refuse before a training, rather than after it."""
@@ -139,37 +184,92 @@ class Experiment:
         return replace(self, settings=self.settings.euclidean())
 
     def as_far_as_trained(self, for_test: bool = False) -> Self:
-        """Itself, or Euclidean while it lacks the metric of all rows, or those that the test needs."""
-        metrics = self.test_metrics if for_test else self.finished_metric
-        return self.euclidean() if self.settings.learned and not metrics else self
+        """Itself, or Euclidean while it lacks a metric that new rows need, or else that the test does."""
+        return self.euclidean() if (self.awaits_training if for_test else not self.can_predict) else self
 
-    def score(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Score:
-        """`depth` neighbors are found if there are that many, so that k can go so far with no new search."""
+    def score(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1, with_far: bool = False) -> Score:
+        """`depth` neighbors are found if there are that many, so that k can go so far with no new search.
+
+        Its answers say which rows are far only `with_far`, or under a promise.
+        """
+        if self.promise is None:
+            return self._best_guesses(work, cache, depth, with_far)
+        score = self._best_guesses(work, cache, max(depth, WIDE), True)
+        if self.validation.kind == "file":
+            promise = self.promised(work.aside(), cache, depth)
+            return replace(score, answers=replace(score.answers, cut=promise.cut), promise=promise)
+        cut, fair_cuts = score.lineup.cuts_for(self.promise)
+        promise = Promise(self.promise, cut, score.lineup)
+        return replace(score, answers=replace(score.answers, cut=fair_cuts), promise=promise)
+
+    def promised(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Promise:
+        promise = self.for_promise().score(work, cache, depth).promise
+        assert promise is not None
+        return promise
+
+    def search(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
+        """Among all rows that have a class."""
+        dataset, settings, metric = self.dataset, self.settings.for_search(), self.metric
+        return cache.get(
+            ("search", dataset, settings, metric),
+            lambda: build_search(dataset, dataset.labelled, settings, metric, work),
+            2 * len(dataset) * dataset.width,
+        )
+
+    def predictor(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Predictor:
+        self.dataset.check_settled()
+        return Predictor(self.search(work, cache), build_rule(self.dataset, self.settings))
+
+    def far_test(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> FarTest:
+        """It depends on the dataset alone."""
+        dataset = self.dataset
+
+        def fit() -> FarTest:
+            search = Experiment(dataset).search(work, cache)
+            return FarTest.fit(search, dataset.values, row_groups(dataset, None, work), work.aside())
+
+        return cache.get(("far test", dataset), fit, 2 * len(dataset) * dataset.width)
+
+    def predict(self, rows: Ints, work: Work = UNWATCHED, cache: Cache | None = None, depth: int = 1) -> Answers:
+        """For rows of the dataset that do not train. `depth` is as for the score, whose search a promise needs."""
+        cache = cache or Keeping()
+        around = 1 if self.promise is None and depth < WIDE else WIDE
+
+        def best_guesses() -> Answers:
+            predictor = replace(self.predictor(work, cache), far_test=self.far_test(work, cache))
+            return predictor.predict(self.dataset.values(rows), work=work, depth=around)
+
+        key = "new rows", self.essentials(), rows.tobytes(), around
+        answers = cache.get(key, best_guesses, len(rows) * max(around, self.settings.k))
+        return answers if self.promise is None else replace(answers, cut=self.promised(work.aside(), cache, depth).cut)
+
+    def untrained_rows(self) -> Ints:
+        """Those of either file that are in use and do not train."""
+        return np.setdiff1d(np.flatnonzero(self.dataset.in_use), self.dataset.labelled, assume_unique=True)
+
+    def _best_guesses(self, work: Work, cache: Cache, depth: int, with_far: bool) -> Score:
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
         dataset.check_settled()
         if self.awaits_training:
             raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
         validation = self.validation.essentials()
-        key = dataset, settings.for_search(), validation, metrics, depth
+        key = dataset, settings.for_search(), validation, metrics
         held_out = cache.get(
-            key, lambda: hold_out(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
+            (*key, depth), lambda: hold_out(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
         )
         check_k(settings.k, held_out.depth, 1)
-        return held_out.score(settings)
+        score = held_out.score(settings)
+        if not with_far:
+            return score
 
-    def predictor(self, work: Work = UNWATCHED) -> Predictor:
-        """Of all rows that have a class."""
-        self.dataset.check_settled()
-        return build_predictor(self.dataset, self.dataset.labelled, self.settings, self.metric, work)
+        def far() -> Bools:
+            own = None if validation.kind == "file" else score.rows
+            values, voters = dataset.values(score.rows), score.answers.neighbors
+            return self.far_test(work, cache).are_far(values, voters, own, work=work.aside())
 
-    def predict(self, rows: Ints, work: Work = UNWATCHED) -> Answers:
-        """For rows of the dataset that do not train."""
-        return self.predictor(work).predict(self.dataset.values(rows), work=work)
-
-    def untrained_rows(self) -> Ints:
-        """Those of either file that are in use and do not train."""
-        return np.setdiff1d(np.flatnonzero(self.dataset.in_use), self.dataset.labelled, assume_unique=True)
+        far_key = "far rows", *key, min(settings.k, TRIED_VOTERS)
+        return replace(score, answers=replace(score.answers, far=cache.get(far_key, far)))
 
     # What to beware of
 

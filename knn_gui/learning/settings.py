@@ -211,6 +211,10 @@ class Validation:
             return Validation(copies_together=self.copies_together)
         return None if self.kind == "file" else self.essentials()
 
+    def on_table(self) -> "Validation":
+        """Itself or, in the place of a second file, leave-one-out."""
+        return Validation("loo", copies_together=self.copies_together) if self.kind == "file" else self
+
     def essentials(self) -> "Validation":
         """Without the fields that this kind of test ignores."""
         needed = {"folds": ("folds", "seed"), "holdout": ("share", "seed"), "first": ("share",)}.get(self.kind, ())

@@ -17,13 +17,28 @@ from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.media.vectors import remember
 from knn_gui.files import read_bytes, replacing
+from knn_gui.learning.scoring.promise import HIGHEST, LOWEST
 from knn_gui.messages import Code, Refusal
 from knn_gui.project import automatic
 from knn_gui.project.bookmark import BOOKMARK
 from knn_gui.project.choices import PICK, ROLES, SETTINGS, VALIDATION
 from knn_gui.project.comparisons import COMPARISON
-from knn_gui.project.contents import Encoded, Project
-from knn_gui.project.forms import FLAG, TEXT, WHOLE, Arrays, Json, array, list_of, maybe, one_of, pair, record, require
+from knn_gui.project.contents import Encoded, HandAnswer, Handover, Project
+from knn_gui.project.forms import (
+    FLAG,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    Arrays,
+    Json,
+    array,
+    list_of,
+    maybe,
+    one_of,
+    pair,
+    record,
+    require,
+)
 from knn_gui.project.metrics import read_store, write_store
 from knn_gui.project.migrations import VERSION, migrated
 from knn_gui.project.sources import SourceFile, digest_of
@@ -65,7 +80,10 @@ _PARTS = record(
         "protocol": VALIDATION,
         "picks": list_of(PICK),
         "comparison": maybe(COMPARISON),
+        "promise": maybe(NUMBER),
+        "hand_answers": list_of(record(HandAnswer, {"row": WHOLE, "column": TEXT, "name": TEXT})),
         "notes": TEXT,
+        "handover": record(Handover, {"title": TEXT, "cost_unit": TEXT, "columns": list_of(pair(TEXT, TEXT))}),
         "pinned": maybe(SETTINGS),
         "bookmark": maybe(BOOKMARK),
         "conflicts": list_of(pair(WHOLE, WHOLE)),
@@ -180,6 +198,8 @@ def _read(manifest: Json, path: Path, arrays: Arrays, work: Work) -> Project:
     require(roles.picture_encoder in (None, *PICTURE_ENCODERS) and roles.text_encoder in TEXT_ENCODERS)
     parts = _PARTS.read(manifest, arrays)
     require(all(0 <= row < len(table.as_read) and 0 <= at < len(table.columns) for row, at in parts["conflicts"]))
+    require(all(second and 0 <= answer.row < len(second.table) for answer in parts["hand_answers"]))
+    require(parts["promise"] is None or LOWEST <= parts["promise"] <= HIGHEST)
     for encoded in _VECTORS.read(manifest["vectors"], arrays):
         require(encoded.vectors.shape == (len(encoded.digests), MODELS[encoded.encoder].dimensions))
         remember(encoded.encoder, encoded.digests, encoded.vectors)

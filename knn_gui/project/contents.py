@@ -1,7 +1,10 @@
 """What a project holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.edits.reloading import Place
@@ -46,10 +49,29 @@ class Encoded:
     vectors: Floats
 
 
+class HandAnswer(NamedTuple):
+    """The class that a person gave to a row of the second file."""
+
+    row: int  # in that file
+    column: str  # that was being predicted, by its name as read
+    name: str
+
+
+@dataclass(frozen=True)
+class Handover:
+    """How the user wants the results to look when they are handed to someone else."""
+
+    title: str = ""  # of the report
+    cost_unit: str = ""  # such as EUR
+    columns: tuple[tuple[str, str], ...] = ()  # of exported rows, as in `export/columns.py`; empty for the usual ones
+
+
 @dataclass(frozen=True)
 class Project(Experiment):
     comparison: Comparison | None = None
     notes: str = ""  # the user's, for the report
+    handover: Handover = field(default_factory=Handover)
+    hand_answers: tuple[HandAnswer, ...] = ()
     pinned: Settings | None = None  # to hold the present ones against, in the place of Euclidean distance
     bookmark: Bookmark | None = None  # as the project was opened; the window takes a new one whenever it saves
     source: SourceFile | None = None  # of the table
@@ -64,14 +86,31 @@ class Project(Experiment):
         )
 
     @property
+    def by_hand(self) -> dict[int, str]:
+        """The classes that a person gave for the present column, by the dataset's rows."""
+        dataset, merged = self.dataset, dict(self.dataset.roles.merges)
+        column = dataset.table.as_read.names[dataset.roles.label]
+        answers = (each for each in self.hand_answers if each.column == column)
+        return {len(dataset.table) + each.row: merged.get(each.name, each.name) for each in answers}
+
+    @property
+    def open_rows(self) -> Ints:
+        """Those of the second file that a person may answer: all that are not there to be tested."""
+        rows = np.arange(len(self.dataset.table), len(self.dataset))
+        return np.setdiff1d(rows, self.dataset.second_labelled) if self.validation.kind == "file" else rows
+
+    @property
     def ranking(self) -> Ranking | None:
         """Compare's, if it is about the present rows and costs."""
         return self.comparison.ranking if self.comparison and self.comparison.subject == self.subject else None
 
     @property
     def fair_loss(self) -> float | None:
-        """Compare's estimate of the cost per row, if the settings are its pick and the test is on the same rows."""
-        if self.comparison is None or self.ranking is None or self.validation.kind == "file":
+        """Compare's estimate of the cost per row, if the settings are its pick and the test is on the same rows.
+
+        It is about answering every row, and so says nothing of a promise.
+        """
+        if self.comparison is None or self.ranking is None or self.validation.kind == "file" or self.promise:
             return None
         flags = self.settings.in_unit_of(Settings()).flags()
         rankings = list(filter(None, (self.comparison.ranking, self.comparison.balanced)))

@@ -6,14 +6,14 @@ from pathlib import PureWindowsPath
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.edits.edit import Action
+from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.missing import class_marks
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.cells import END, Cells
 from knn_gui.learning.costs import suited
 from knn_gui.learning.store import Store
 from knn_gui.messages import Message
-from knn_gui.project.contents import Project
+from knn_gui.project.contents import Handover, Project
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -53,6 +53,8 @@ def handed_on(project: Project, work: Work = UNWATCHED, name: int | None = None)
         validation,
         Store(entries),
         project.picks,
+        promise=project.promise,
+        handover=Handover(columns=project.handover.columns),
         source=source and replace(source, private=True),
         second_source=second_source and replace(second_source, private=True),
         conflicts=tuple((row, at) for row, at in project.conflicts if at in kept),
@@ -102,7 +104,22 @@ def _keeping(
         filter(None, (edit if edit.action is Action.RENAME else edit.moved(rows, columns) for edit in table.edits))
     )
     original = cut_down(table.as_read)
-    return replace(cut_down(table), original=original, edits=edits) if edits else original
+    if not edits:
+        return original
+    present = cut_down(table)
+    return replace(present, original=original, edits=tuple(_with_cells_of(present, edit) for edit in edits))
+
+
+def _with_cells_of(table: Table, edit: Edit) -> Edit:
+    """An added picture's path gives way like the others."""
+    if not edit.pictures:
+        return edit
+    columns = [table.columns[at] for at in edit.columns]
+    lines = (
+        tuple(column.cells[row] if column.pictures else cell for column, cell in zip(columns, line, strict=True))
+        for row, line in zip(edit.rows, edit.cells, strict=True)
+    )
+    return replace(edit, cells=tuple(lines))
 
 
 def _without_paths(column: Column, keep_names: bool) -> Column:

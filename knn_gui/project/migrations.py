@@ -67,6 +67,7 @@ _VALUES_IN_2 = {
 
 def _from_2(manifest: Json) -> None:
     manifest |= {"made_by": None, "stands_in_for": None, "conflicts": [], "pinned": None, "bookmark": None}
+    manifest |= {"promise": None, "hand_answers": [], "handover": {"title": "", "cost_unit": "", "columns": []}}
     for holder in _inputs(manifest):
         table = holder["table"]
         table["notices"] = [_notice_from_2(notice["code"], notice["values"]) for notice in table["notices"]]
@@ -75,6 +76,8 @@ def _from_2(manifest: Json) -> None:
             if column["pictures"]:
                 column["pictures"]["levels"] = None
         table["drawn"] = False
+        for edit in table["edits"]:
+            edit["pictures"] = []
         for meaning in filter(None, table["meanings"]):
             if meaning["numbers"]:
                 meaning["numbers"]["bound_rows"] = []

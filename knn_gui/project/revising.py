@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.adopting import adopting, check_adopted
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.reloading import CarryOver, Place, differing_from_file, has_same_cells, written_cells
@@ -19,7 +20,7 @@ from knn_gui.data.table import Table
 from knn_gui.learning.costs import suited
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.messages import Code, Refusal
-from knn_gui.project.contents import Project
+from knn_gui.project.contents import HandAnswer, Project
 from knn_gui.project.sources import SourceFile
 from knn_gui.work import Work
 
@@ -109,10 +110,31 @@ def with_second(project: Project, second: SecondFile | None, as_test: bool, show
         second = CarryOver(shown.table.as_read, shown.roles, dataset.table, work).second(second)
     if as_test or validation.kind == "file":
         validation = replace(validation, kind="file" if as_test else "loo")
-    project = replace(
-        project, validation=validation, second_source=SourceFile.of(second.table.path) if second else None
-    )
+    source = SourceFile.of(second.table.path) if second else None
+    project = replace(project, validation=validation, second_source=source, hand_answers=())
     return _with_dataset(project, build_dataset(dataset.table, dataset.roles, second, work, dataset.excuses))
+
+
+def with_hand_answers(project: Project, rows: Collection[int], name: str, shown: Dataset) -> Project:
+    """For rows of the second file. An empty name takes their answers back."""
+    second = project.dataset.second
+    if not (second and shown.second and has_same_cells(second.table, shown.second.table)):
+        return project
+    column, own_rows = shown.table.as_read.names[shown.roles.label], {row - len(shown.table) for row in rows}
+    kept = [each for each in project.hand_answers if each.column != column or each.row not in own_rows]
+    given = [HandAnswer(row, column, shown.roles.cell_for(name)) for row in sorted(own_rows) if name]
+    return replace(project, hand_answers=(*kept, *given))
+
+
+def with_answers_adopted(project: Project, work: Work) -> Project:
+    """The rows that a person has answered train from now on."""
+    old = project.dataset
+    edits, added = adopting(old, project.by_hand)
+    if not edits:
+        return project
+    project = _with_edits(project, (*old.table.edits, *edits), project.conflicts, work)
+    check_adopted(old, project.dataset, added)
+    return project
 
 
 def with_missing_mark(project: Project, mark: str, work: Work) -> Project:

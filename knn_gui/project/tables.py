@@ -95,9 +95,20 @@ _ACTION = one_of(
         "rename": Action.RENAME,
     }
 )
+_FILE = Form(
+    lambda file, arrays: arrays.add(np.frombuffer(file, np.uint8)) if file else None,
+    lambda name, arrays: b"" if name is None else _BYTES.read(name, arrays).tobytes(),
+)
 _EDITS = list_of(
     record(
-        Edit, {"action": _ACTION, "rows": list_of(WHOLE), "columns": list_of(WHOLE), "cells": list_of(list_of(TEXT))}
+        Edit,
+        {
+            "action": _ACTION,
+            "rows": list_of(WHOLE),
+            "columns": list_of(WHOLE),
+            "cells": list_of(list_of(TEXT)),
+            "pictures": list_of(list_of(_FILE)),
+        },
     )
 )
 _NUMBERS = record(

@@ -43,7 +43,9 @@ class Session(QObject):
         self.viewer, self.before, self.after = (
             Viewer(lanes, document, trainer, selection, predictors, side) for side in Side
         )
-        self.mappers = {viewer: Mapper(viewer) for viewer in (self.viewer, self.before, self.after)}
+        self.mappers = {
+            viewer: Mapper(viewer, scorer, predictors.cache) for viewer in (self.viewer, self.before, self.after)
+        }
         self.comparer = Comparer(lanes, document, trainer)
         self.analyses = Analyses(lanes, document, scorer, predictors, selection, self.after)
         self.bookmarks = Bookmarks(document, selection, self.viewer, self.what_if)
@@ -59,6 +61,13 @@ class Session(QObject):
         document = self.document
         is_running = self.trainer.lane.busy or self.comparer.lane.busy
         return document.is_open and (document.modified or (is_running and not document.is_sample))
+
+    def promise(self, share: float | None) -> None:
+        """A learner that was tested on a second file has no folds yet, from which a promise takes its cut."""
+        was_trained = not self.document.project.awaits_training
+        self.document.change_promise(share)
+        if was_trained and self.document.project.awaits_training:
+            self.trainer.start()
 
     def try_again(self) -> None:
         """What was refused for want of a pretrained model, now that it can be had."""

@@ -8,7 +8,6 @@ from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.reloading import Place
-from knn_gui.data.roles import Roles
 from knn_gui.data.table import NOTHING_SAVED, Kind
 from knn_gui.data.values.categories import NONE
 from knn_gui.data.values.cells import Cells
@@ -17,6 +16,8 @@ from knn_gui.project import revising
 from knn_gui.session.document.document import Document
 from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.selection import Group, Selection
+
+DIGIT_KEYS, MOST_RIVALS = 9, 4
 
 
 class Editor:
@@ -46,8 +47,15 @@ class Editor:
         )
 
     def relabel(self, rows: Sequence[int], name: str, gesture: Hashable = None, shown: Dataset | None = None) -> None:
-        roles = (shown or self._document.dataset).roles
-        self.apply(Edit.fill(rows, roles.label, _cell_for(name, roles)), gesture, shown)
+        """A second file is never edited. The class given to a row of it is kept beside it, as a person's answer."""
+        dataset = shown or self._document.dataset
+        own = [row for row in rows if not dataset.is_second(row)]
+        self.apply(Edit.fill(own, dataset.roles.label, dataset.roles.cell_for(name)), gesture, shown)
+        if new := [row for row in rows if dataset.is_second(row)]:
+            self._document.change_answers(lambda project, _: revising.with_hand_answers(project, new, name, dataset))
+
+    def adopt_answers(self) -> None:
+        self._document.change_rows(revising.with_answers_adopted)
 
     def write(self, row: int, at: int, text: str, shown: Dataset | None = None) -> None:
         """A slip of the finger in a column of numbers is refused, since it would pass for a missing value."""
@@ -69,7 +77,7 @@ class Editor:
     def add_points(self, points: Sequence[Floats], name: str, gesture: Hashable = None) -> None:
         dataset = self._document.dataset
         columns = [*(feature.column for feature in dataset.features), dataset.roles.label]
-        lines = [[*self._cells(point), _cell_for(name, dataset.roles)] for point in points]
+        lines = [[*self._cells(point), dataset.roles.cell_for(name)] for point in points]
         self.apply(Edit.add(len(dataset.table), columns, lines), gesture)
 
     @property
@@ -78,20 +86,47 @@ class Editor:
         selection, results = self._selection, self._scorer.results
         if not selection.is_reviewing or selection.row is None or results is None:
             return NONE
+        if selection.row >= len(results.dataset):
+            return NONE
         if selection.group is Group.DOUBTFUL:
             return selection.suggestions.get(selection.row, NONE)
         return int(results.answers.predicted[selection.row])
 
+    @property
+    def choices(self) -> list[str]:
+        """The classes that the digit keys give to the row under review. A few keep their keys from row to row."""
+        selection, results = self._selection, self._scorer.results
+        if not selection.is_reviewing or selection.row is None or results is None:
+            return []
+        labels = results.dataset.classes_in_use
+        if len(labels) > DIGIT_KEYS:
+            suggestion = self.suggestion
+            labels = [label for label in results.answers.classes_around(selection.row) if label != suggestion][
+                :MOST_RIVALS
+            ]
+        return [results.dataset.classes[label] for label in labels]
+
     def review(self, action: Action) -> None:
-        """WRITE accepts the suggestion. Then on to the next row; after the last, the review ends."""
-        selection, suggestion = self._selection, self.suggestion
-        if not selection.is_reviewing or selection.row is None or selection.rows is None:
+        """WRITE accepts the suggestion. Then on to the next row."""
+        selection, suggestion, results = self._selection, self.suggestion, self._scorer.results
+        if not selection.is_reviewing or selection.row is None:
             return
-        if action is Action.WRITE and suggestion != NONE:
-            self.relabel([selection.row], self._document.dataset.classes[suggestion])
+        if action is Action.WRITE and results and suggestion != NONE:
+            self.relabel([selection.row], results.dataset.classes[suggestion])
         elif action is Action.LEAVE_OUT or (action is Action.KEEP and selection.group is Group.DOUBTFUL):
-            self.mark(action, [selection.row])
-        if selection.row == selection.rows[-1]:
+            self.mark(action, selection.acted_on)
+        self._go_on()
+
+    def give_class(self, name: str) -> None:
+        """To the selection. A review then goes on."""
+        self.relabel(self._selection.to_classify, name)
+        if name and self._selection.is_reviewing:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        """After the last row, the review ends."""
+        selection = self._selection
+        if selection.rows is None or selection.row == selection.rows[-1]:
             selection.select_row(None)
         else:
             selection.step(True)
@@ -104,8 +139,3 @@ class Editor:
             text = f"{round(value / step) * step:.12g}"
             cells.append(text.replace(".", dataset.table.columns[feature.column].decimal))
         return tuple(cells)
-
-
-def _cell_for(name: str, roles: Roles) -> str:
-    """A merged class is written as one of its members, so that it outlasts the merging."""
-    return next((member for member, merged in roles.merges if merged == name), name)

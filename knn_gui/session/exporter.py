@@ -1,18 +1,18 @@
 """Writes rows, learned matrices, images, reports and notebooks to files, each in its turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.arrays import Ints
+from knn_gui.export.columns import ExportColumn, Offer
 from knn_gui.export.description import model_facts
 from knn_gui.export.notebook import notebook
 from knn_gui.export.results import answer_sheet
 from knn_gui.export.sheets import Sheet, cleaned_sheet, write_sheet
 from knn_gui.files import check_not_input, replacing
-from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.experiment import Experiment, Keeping
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.project.archive import SUFFIX, save_project
 from knn_gui.project.handing_on import handed_on
@@ -30,15 +30,16 @@ class Exporter(QObject):
         self.lane = Lane(lanes)
         self._document = document
 
-    def rows(self, path: Path, rows: Ints | None, shares: bool) -> None:
+    def rows(self, path: Path, offer: Offer, columns: Sequence[ExportColumn]) -> None:
         """With their answers. The settings must be trained."""
         project = self._document.project
 
         def sheet(work: Work) -> Sheet:
-            score, untrained = project.score(work), project.untrained_rows()
-            new = [(untrained, project.predict(untrained, work))] if len(untrained) else []
-            answers = RowAnswers.of(project.dataset, *new, (score.rows, score.answers))
-            return answer_sheet(answers, rows, shares, model_facts(project))
+            cache, untrained = Keeping(), project.untrained_rows()
+            score = project.score(work, cache, with_far=True)
+            new = [(untrained, project.predict(untrained, work, cache))] if len(untrained) else []
+            answers = RowAnswers.of(project.dataset, *new, (score.rows, score.answers), by_hand=project.by_hand)
+            return answer_sheet(answers, offer, columns, model_facts(project))
 
         self._sheet(path, sheet)
 

@@ -37,10 +37,25 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
                     if row < length and row not in vacant:
                         written.setdefault(column, {})[row] = cell
     columns = tuple(
-        _changed(column, names[at], written.get(at, {}), length) for at, column in enumerate(original.columns)
+        _with_added_pictures(_changed(column, names[at], written.get(at, {}), length), at, edits)
+        for at, column in enumerate(original.columns)
     )
     return replace(
         original, columns=columns, original=original, edits=tuple(edits), left_out=frozenset(left_out | vacant)
+    )
+
+
+def _with_added_pictures(column: Column, at: int, edits: Sequence[Edit]) -> Column:
+    files = {
+        row: line[edit.columns.index(at)]
+        for edit in edits
+        if edit.pictures and at in edit.columns
+        for row, line in zip(edit.rows, edit.pictures, strict=True)
+    }
+    if not files or (pictures := column.pictures) is None:
+        return column
+    return replace(
+        column, pictures=pictures.extended([files.get(row, b"") for row in range(len(pictures), max(files) + 1)])
     )
 
 

@@ -22,6 +22,7 @@ class Edit:
     rows: tuple[int, ...] = ()
     columns: tuple[int, ...] = ()
     cells: tuple[tuple[str, ...], ...] = ()  # for each row, one per column. To rename, one line of names.
+    pictures: tuple[tuple[bytes, ...], ...] = ()  # of added rows, if they have any: an image file or nothing per cell
 
     @staticmethod
     def fill(rows: Iterable[int], column: int, cell: str) -> "Edit":
@@ -65,4 +66,5 @@ class Edit:
             tuple(rows[self.rows[at]] for at in kept_rows),
             tuple(columns[self.columns[at]] for at in kept_columns),
             tuple(tuple(line[at] for at in kept_columns) for line in lines),
+            tuple(tuple(self.pictures[row][at] for at in kept_columns) for row in kept_rows) if self.pictures else (),
         )

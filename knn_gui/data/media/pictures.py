@@ -45,9 +45,38 @@ class Pictures:
     def pixels(self, row: int) -> Pixels:
         if self.ends is None:
             return np.asarray(self.content[row])
+        return _decoded(self.stored(row))
+
+    def file(self, row: int) -> bytes:
+        """As a small image file, which is empty where the row has no picture."""
+        if not self.has(row):
+            return b""
+        if self.ends is not None:
+            return self.stored(row)
         from PIL import Image
 
-        return np.atleast_3d(np.asarray(Image.open(io.BytesIO(self.stored(row)), formats=("PNG", "JPEG"))))
+        pixels, file = self.content[row], io.BytesIO()
+        Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).save(file, "PNG")
+        return file.getvalue()
+
+    def extended(self, files: Sequence[bytes]) -> "Pictures":
+        """With a row more for each. A stack takes them at its own size."""
+        if self.ends is not None:
+            more = Pictures.of_files(files)
+            assert more.ends is not None
+            return Pictures(
+                np.r_[self.content, more.content], np.r_[self.ends, len(self.content) + more.ends], self.levels
+            )
+        _, height, width, channels = self.content.shape
+        blank = np.zeros((height, width, channels), np.uint8)
+        stack = [resized(_decoded(file), width, height, channels) if file else blank for file in files]
+        return Pictures(np.concatenate([self.content, stack]), None, self.levels)
+
+
+def _decoded(file: bytes) -> Pixels:
+    from PIL import Image
+
+    return np.atleast_3d(np.asarray(Image.open(io.BytesIO(file), formats=("PNG", "JPEG"))))
 
 
 def is_picture_name(name: str) -> bool:

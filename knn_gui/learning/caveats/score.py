@@ -10,12 +10,16 @@ from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.data.missing import class_marks
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
+from knn_gui.learning.scoring.promise import Promise, promise_words
 from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code, Message
 
 RARE_SHARE, MOSTLY_MISSED = 0.35, 0.5
+_ABOUT_PROMISE = Code.PROMISE_TOO_HIGH, Code.NO_PROMISE, Code.PROMISE_MISSED
 # These hold for a drawing too. The other notices find fault with data, which there is as its maker wants it.
-ABOUT_CHOICES = frozenset({Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES, Code.FOCUSED})
+ABOUT_CHOICES = frozenset(
+    {Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES, Code.FOCUSED, *_ABOUT_PROMISE}
+)
 # What the product cannot put right by itself.
 CAVEATS = frozenset(
     {
@@ -24,6 +28,7 @@ CAVEATS = frozenset(
         *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED, Code.LEFT_OUT_ROWS),
         *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
         *(Code.OTHER_UNITS, Code.NOT_ENGLISH, Code.LOOKALIKE_CLASSES),
+        *_ABOUT_PROMISE,
     }
 )
 OVERRULED = frozenset({Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN, Code.BY_PIXELS, Code.MARKS_KEPT})
@@ -36,13 +41,31 @@ QUIET_LINES = OVERRULED | {
 
 
 def score_notices(score: Score) -> list[Message]:
-    return [*score.held_out.notices, *_rare_class(score), *_edit_notices(score)]
+    about_promise = [*promise_notices(score.promise), *_missed_promise(score)] if score.promise else []
+    return [*about_promise, *score.held_out.notices, *_rare_class(score), *_edit_notices(score)]
+
+
+def promise_notices(promise: Promise) -> list[Message]:
+    if promise.is_made:
+        return []
+    if (best := promise.lineup.best_promise()) is None:
+        return [Code.NO_PROMISE()]
+    return [Code.PROMISE_TOO_HIGH(share=promise_words(promise.share), best=promise_words(best), offer=best)]
 
 
 def answer_notices(dataset: Dataset, rows: Ints, answers: Answers) -> list[Message]:
     """About new rows."""
     far = about_rows(dataset, Code.FAR_ROWS, rows[answers.far])
     return far + about_rows(dataset, Code.ZERO_VECTORS, rows[answers.directionless])
+
+
+def _missed_promise(score: Score) -> list[Message]:
+    assert score.promise is not None
+    right = 1 - score.answered_errors / max(1, score.answered_count)
+    if right >= score.promise.share:
+        return []
+    # Rounded down, so that it never reads as the promise itself.
+    return [Code.PROMISE_MISSED(share=promise_words(score.promise.share), right=f"{int(1000 * right) / 1000:.1%}")]
 
 
 def _rare_class(score: Score) -> list[Message]:

@@ -1,5 +1,7 @@
 """How a text or a picture becomes coordinates. Whatever is fitted is fitted on the training rows alone."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 MOST_EXACT = 6_000_000  # rows × dimensions; past it, only the leading directions are kept
 PIXEL_DIRECTIONS, WORD_DIRECTIONS = 164, 300
 FITTED_PICTURES = 5000
+NEW_WORD = 2  # its weight against the rarest known word. At 1, "what is the" makes a stranger look familiar.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +85,27 @@ class WordEncoder:
         lengths = np.linalg.norm(points, axis=1)
         points[lengths == 0, -1] = 1.0
         return np.asarray(points / np.where(lengths > 0, lengths, 1.0)[:, None])
+
+    def kept_lengths(self, values: Floats, are_training: bool) -> Floats:
+        """How much of each text's length of 1 the coordinates hold, once its new words count too.
+
+        A word is new if no training row has it, other than the text's own.
+        """
+        weights, places = self.vectorizer.idf_, self.vectorizer.vocabulary_
+        rarest, kept = weights.max(), np.ones(len(values))
+        known = np.flatnonzero(~np.isnan(values))
+        texts = [self.content.words(item) for item in values[known].astype(np.intp).tolist()]
+        for row, words in zip(known, texts, strict=True):
+            held = whole = 0.0
+            for word, count in Counter(words).items():
+                weight = weights[places[word]] if word in places else 0.0
+                is_new = weight == 0 or (are_training and weight == rarest)
+                held += ((1 + math.log(count)) * weight) ** 2
+                whole += ((1 + math.log(count)) * (NEW_WORD * rarest if is_new else weight)) ** 2
+            kept[row] = math.sqrt(held / (whole or 1.0))
+        if self.basis is not None and texts:
+            kept[known] *= np.linalg.norm(self.vectorizer.transform(texts) @ self.basis, axis=1)
+        return kept
 
     def names(self) -> list[str] | None:
         return [*self.vectorizer.get_feature_names_out(), "∅"] if self.basis is None else None

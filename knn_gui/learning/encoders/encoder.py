@@ -14,6 +14,7 @@ from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 MOST_FILLED = 0.25  # the share of a query's numbers that may take the median
+Contents = Sequence[Content | None]  # for each feature, the texts or pictures that some values number
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Encoder:
         """Shape (rows, coordinates): those of the numbers and categories that each row lacks."""
         return np.asarray(np.isnan(values)[:, self.feature] & ~self.is_expanded)
 
-    def for_contents(self, contents: Sequence[Content | None]) -> "Encoder":
+    def for_contents(self, contents: Contents) -> "Encoder":
         """For values that number other texts or pictures: each feature's own, or none to keep the training rows'."""
         expanded = []
         for place, expand in self.expanded:

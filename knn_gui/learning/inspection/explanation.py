@@ -7,8 +7,9 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.values.categories import NONE
-from knn_gui.learning.inspection.case import Case
+from knn_gui.learning.inspection.case import Case, row_behind
 from knn_gui.learning.model.distances import on_sphere
+from knn_gui.learning.model.far import FarTest
 from knn_gui.learning.model.index.coded import as_flags
 from knn_gui.learning.model.rule import Neighbors
 from knn_gui.learning.model.search import Search, check_k
@@ -26,6 +27,7 @@ class Explanation:
     share: float
     tied: bool
     far: bool
+    sureness: float
     nearest: Neighbors  # of one query: the k neighbors, and then the next nearest
     vote_shares: Floats  # of the k
     feature_shares: Floats  # of the distance, averaged over the neighbors
@@ -64,31 +66,35 @@ class Explanation:
         return int(self.nearest.rows[0, count]) if is_level else None
 
 
-def explain(case: Case, work: Work = UNWATCHED) -> Explanation:
+def explain(case: Case, work: Work = UNWATCHED, far_test: FarTest | None = None) -> Explanation:
+    """Without the `far_test`, no row is taken to be far."""
     dataset, search, rule, row = case.dataset, case.search, case.predictor.rule, case.row
     check_k(rule.k, case.voters, 1)
     point, found = case.point, case.nearest(rule.k + AROUND, work)
     answers = rule.decide(found)
     votes = rule.weighting(answers.neighbors.distances)[0]
-    is_new = row is None or dataset.is_second(row) or dataset.labels[row] == NONE
+    if far_test:
+        behind = row_behind(case.subject)
+        own = np.array([behind]) if behind in dataset.labelled else None
+        answers = replace(answers, far=far_test.are_far(case.values[None], answers.neighbors, own, work=work))
     nearest = np.where(np.isnan(point), 0.0, search.points_of(answers.neighbors.rows[0, votes > 0]))
     shares = _coordinate_shares(search, np.nan_to_num(point), nearest)
     shares = search.encoder.per_feature(shares) * ~np.isnan(case.values)  # It can differ only in what it has.
     shares /= shares.sum() or 1.0
-    no_known_word = bool(search.encoder.lack_known_words(point)[0])
     return Explanation(
         case=case,
         actual=NONE if row is None else int(dataset.labels[row]),
         predicted=int(answers.predicted[0]),
         share=float(answers.share[0]),
         tied=bool(answers.tied[0]),
-        far=no_known_word or bool(is_new and search.are_far(case.values[None], point, found, work)[0]),
+        far=bool(answers.far[0]),
+        sureness=float(answers.sureness[0]),
         nearest=found,
         vote_shares=votes / votes.sum(),
         feature_shares=shares,
         class_shares=answers.shares()[0],
         majority=int(replace(rule, costs=None).decide(found).predicted[0]),
-        no_known_word=no_known_word,
+        no_known_word=bool(search.encoder.lack_known_words(point)[0]),
     )
 
 

@@ -1,10 +1,11 @@
 """A fitted k-NN model: values in, answers out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from knn_gui import limits
 from knn_gui.arrays import Floats, Ints
-from knn_gui.data.media.content import Content
+from knn_gui.learning.encoders.encoder import Contents
+from knn_gui.learning.model.far import FarTest
 from knn_gui.learning.model.rule import Answers, Rule
 from knn_gui.learning.model.search import Search
 from knn_gui.work import UNWATCHED, Work
@@ -16,21 +17,26 @@ class Predictor:
 
     search: Search
     rule: Rule
+    far_test: FarTest | None = None  # Without it, `predict` takes no row to be far.
 
     def answer(
         self, values: Floats, own: Ints | None = None, groups: Ints | None = None, work: Work = UNWATCHED
     ) -> Answers:
-        """For rows that are tested, or places on a map. `own` and `groups` are those of `Search.neighbors`."""
+        """For rows that are tested, or altered. `own` and `groups` are those of `Search.neighbors`."""
         points = self.search.encoder.queries(values, work)
         return self.rule.decide(self.search.neighbors(points, self.rule.k, own, groups, work))
 
-    def predict(self, values: Floats, contents: Sequence[Content | None] = (), work: Work = UNWATCHED) -> Answers:
+    def predict(self, values: Floats, contents: Contents = (), work: Work = UNWATCHED, depth: int = 1) -> Answers:
         """For new rows, of which it also tells whether they are like any that it knows.
 
         `contents` holds each feature's texts or pictures, if the values number others than the training table's.
+        `depth` neighbors are found if there are that many.
         """
         search = self.search
         points = search.encoder.for_contents(contents).queries(values, work)
-        answers = self.rule.decide(search.neighbors(points, self.rule.k, work=work))
-        far = search.are_far(values, points, answers.neighbors, work)
-        return replace(answers, far=far, directionless=search.without_direction(points))
+        depth = max(self.rule.k, min(depth, len(search.rows), limits.CELLS // max(1, len(points))))
+        answers = self.rule.decide(search.neighbors(points, depth, work=work))
+        if self.far_test:
+            far = self.far_test.are_far(values, answers.neighbors, None, contents, work.aside())
+            answers = replace(answers, far=far)
+        return replace(answers, directionless=search.without_direction(points))

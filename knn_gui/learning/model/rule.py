@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.learning.model.sureness import WIDE, sureness_of
 
 EQUAL_STAKES = 1e-11  # Stakes that differ by less than this share are tied.
 CLOSE_RACE = 0.999
@@ -69,7 +71,8 @@ class Rule:
             queries = np.arange(len(shares))
             predicted[block], tied[block] = _winners(shares[queries, labels] * self.cost_of(labels), labels)
             share[block] = shares[queries, predicted[block]]
-        return Answers(self, voters, predicted, share, tied, np.zeros(count, bool), np.zeros(count, bool))
+        unflagged = np.zeros(count, bool)
+        return Answers(self, voters, neighbors.nearest(WIDE), predicted, share, tied, unflagged, unflagged)
 
     def decide_every_k(self, neighbors: Neighbors) -> Ints:
         """The predicted classes for k = 1, 2 and so on, shape (depth, queries), by adding one vote at a time."""
@@ -99,15 +102,26 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """Each array has one entry per query. Only a `Predictor` can tell the last two, which are otherwise False."""
+    """Each array has one entry per query. A rule leaves `far` and `directionless` False, and sets no `cut`."""
 
     rule: Rule
     neighbors: Neighbors  # the k that voted
+    around: Neighbors  # those that its sureness rests on, as far as the search found them
     predicted: Ints
     share: Floats  # of the vote, for that class
     tied: Bools
     far: Bools  # from all training rows
     directionless: Bools  # zero in every coordinate, under cosine
+    cut: Floats | float | None = None  # under a promise, the least sureness that is answered
+
+    @cached_property
+    def sureness(self) -> Floats:
+        """A far row has none, whatever its neighbors say."""
+        return np.where(self.far, -np.inf, sureness_of(self.around.labels, self.around.distances, self.predicted))
+
+    @cached_property
+    def sure(self) -> Bools:
+        return ~self.far if self.cut is None else self.sureness >= self.cut
 
     def shares(self, queries: slice | Ints = slice(None)) -> Floats:
         return self.rule.shares(self.neighbors[queries])

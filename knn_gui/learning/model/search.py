@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from knn_gui import limits
-from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
+from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.learning.encoders.encoder import Encoder
 from knn_gui.learning.model.index.coded import CodedIndex
 from knn_gui.learning.model.index.exact import Index, Nearest
@@ -16,7 +16,6 @@ from knn_gui.learning.model.rule import Neighbors
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
-FAR_FACTOR = 2
 FILLING_ROWS = 10
 SMALL_GROUP = 64
 
@@ -73,8 +72,7 @@ class Search:
     labels: Ints
     points: Floats
     index: Index | Space
-    _far_distance: list[float] = field(default_factory=list, init=False)  # once it has been asked for
-    _euclidean: list["Search"] = field(default_factory=list, init=False)  # likewise
+    _euclidean: list["Search"] = field(default_factory=list, init=False)  # once it has been asked for
 
     @property
     def space(self) -> Space | None:
@@ -133,29 +131,9 @@ class Search:
             return len(self.rows)
         return int(np.count_nonzero(self.rows != row if groups is None else groups[self.rows] != groups[row]))
 
-    def are_far(self, values: Floats, points: Floats, found: Neighbors, work: Work = UNWATCHED) -> Bools:
-        """With no known word, or over twice the distance within which 95% of the training rows have a different one."""
-        far = found.distances[:, 0] > self._usual_reach(work)
-        # Whatever stands in for a gap adds to the distance, but does not make a row strange.
-        suspects = np.flatnonzero(far)
-        blanks = self.encoder.blanks(values[suspects])
-        if (again := blanks.any(axis=1) & ~blanks.all(axis=1)).any():
-            judge = self if self.distance.can_leave_gaps_out else self._as_euclidean(work)
-            nearest = judge.neighbors(np.where(blanks, np.nan, points[suspects])[again], 1, work=work.aside())
-            far[suspects[again]] = nearest.distances[:, 0] > judge._usual_reach(work)
-        return far | self.encoder.lack_known_words(points)
-
     def without_direction(self, points: Floats) -> Bools:
         """Which points are zero, where only the angle counts."""
         return np.asarray(~points.any(axis=1)) if self.distance.angular else np.zeros(len(points), bool)
-
-    def _usual_reach(self, work: Work) -> float:
-        if not self._far_distance:
-            distinct = self.among(first_copy(self.points) == np.arange(len(self.points)), work)
-            sample = np.arange(0, len(distinct.rows), 1 + len(distinct.rows) // 500)
-            gaps = distinct.index.search(distinct.points[sample], 1, sample, work.aside()).distances
-            self._far_distance.append(FAR_FACTOR * float(np.quantile(gaps, 0.95)))
-        return self._far_distance[0]
 
     def _as_euclidean(self, work: Work) -> "Search":
         if not self._euclidean:

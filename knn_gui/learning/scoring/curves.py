@@ -1,10 +1,12 @@
 """What the shares of the vote say beyond the decisions: ROC and precision-recall, and how sure is sure."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.learning.scoring.promise import HIGHEST, LOWEST
 from knn_gui.learning.scoring.score import Score
 
 SURENESS = (0.9, 0.7, 0.0)  # the least share of the vote in each band
@@ -49,6 +51,22 @@ class Curve:
         return float(f"{(1 - threshold) / threshold:.3g}")
 
 
+@dataclass(frozen=True, eq=False)
+class Trade:
+    """Right answers against the share of the tested rows that is answered, the surest first."""
+
+    answered: Floats
+    right: Floats
+    offered: Floats  # ascending shares of the rows that a promise can be made on
+    promises: Floats  # the most that can be promised for each
+    best: float | None  # that can be kept at all
+
+    def promise_for(self, answered: float) -> float:
+        """In tenths of a percent: the highest that answers about that share of the rows."""
+        share = float(np.interp(answered, self.offered, self.promises)) if len(self.offered) else 0.0
+        return min(self.best or HIGHEST, max(LOWEST, math.floor(1000 * share) / 1000))
+
+
 @dataclass(frozen=True)
 class Band:
     least: float
@@ -67,6 +85,11 @@ def class_curve(score: Score, label: int) -> Curve | None:
     ends = np.flatnonzero(np.r_[np.diff(shares[order]) != 0, True])
     caught = np.cumsum(members[order])[ends]
     return Curve(label, np.r_[np.inf, shares[order][ends]], np.r_[0, caught], np.r_[0, ends + 1 - caught])
+
+
+def trade_of(score: Score) -> Trade:
+    choosing = score.promise.lineup if score.promise else score.lineup
+    return Trade(*score.lineup.right_shares(), *choosing.offers, choosing.best_promise())
 
 
 def sureness(score: Score) -> list[Band]:

@@ -9,10 +9,12 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.rule import Answers, Neighbors, Rule
 from knn_gui.learning.model.search import check_k
 from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.scoring.promise import Lineup, Promise
 from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message
@@ -59,18 +61,20 @@ class HeldOut:
 
     def score(self, settings: Settings) -> "Score":
         answers = build_rule(self.dataset, settings).decide(self.neighbors)
-        actual, count = self.dataset.labels[self.rows], len(self.dataset.classes)
-        confusion = np.bincount(actual * count + answers.predicted, minlength=count**2).reshape(count, count)
-        return Score(self, settings, actual, answers, confusion)
+        actual = self.dataset.labels[self.rows]
+        return Score(self, settings, actual, answers, _confusion(actual, answers.predicted, len(self.dataset.classes)))
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
+    """Its errors, costs and `confusion` count every row's best guess. Under a promise only some are `answered`."""
+
     held_out: HeldOut
     settings: Settings
     actual: Ints
     answers: Answers
     confusion: Ints  # a row per actual class
+    promise: Promise | None = None
 
     @property
     def dataset(self) -> Dataset:
@@ -97,6 +101,36 @@ class Score:
         return np.asarray(self.actual != self.answers.predicted)
 
     @property
+    def answered(self) -> Bools:
+        return self.answers.sure if self.promise else np.ones(self.count, bool)
+
+    @property
+    def wrongly_answered(self) -> Bools:
+        return self.wrong & self.answered
+
+    @cached_property
+    def answered_confusion(self) -> Ints:
+        if self.promise is None:
+            return self.confusion
+        return _confusion(self.actual[self.answered], self.answers.predicted[self.answered], len(self.confusion))
+
+    @property
+    def answered_count(self) -> int:
+        return int(self.answered_confusion.sum())
+
+    @property
+    def answered_errors(self) -> int:
+        return self.answered_count - int(self.answered_confusion.trace())
+
+    @property
+    def unanswered_by_class(self) -> Ints:
+        return np.asarray((self.confusion - self.answered_confusion).sum(axis=1))
+
+    @cached_property
+    def lineup(self) -> Lineup:
+        return Lineup.of(self.answers.sureness, ~self.wrong, self.held_out.groups)
+
+    @property
     def rarest_class(self) -> int:
         """Of those that were tested."""
         sizes = self.confusion.sum(axis=1)
@@ -109,17 +143,18 @@ class Score:
     @property
     def precision(self) -> Floats:
         """NaN for a class that was never predicted."""
-        return _shares(self.confusion.diagonal(), self.confusion.sum(axis=0))
+        return _shares(self.answered_confusion.diagonal(), self.answered_confusion.sum(axis=0))
 
     @property
     def recall(self) -> Floats:
         """NaN for a class that was never tested."""
-        return _shares(self.confusion.diagonal(), self.confusion.sum(axis=1))
+        return _shares(self.answered_confusion.diagonal(), self.confusion.sum(axis=1))
 
     @property
     def f1(self) -> Floats:
         """The harmonic mean of precision and recall. NaN for a class that was neither tested nor predicted."""
-        return _shares(2 * self.confusion.diagonal(), self.confusion.sum(axis=0) + self.confusion.sum(axis=1))
+        counts = self.answered_confusion
+        return _shares(2 * counts.diagonal(), counts.sum(axis=0) + self.confusion.sum(axis=1))
 
     @property
     def losses(self) -> Floats:
@@ -157,13 +192,15 @@ class Score:
 
     def confused_pairs(self, most: int) -> list[tuple[int, int, int]]:
         """Two classes, and how many rows of either got the other. The most confused first."""
-        both_ways = np.triu(self.confusion + self.confusion.T, 1)
+        both_ways = np.triu(self.answered_confusion + self.answered_confusion.T, 1)
         ones, others = np.nonzero(both_ways)
         order = np.argsort(-both_ways[ones, others], kind="stable")[:most]
         return [(int(ones[at]), int(others[at]), int(both_ways[ones[at], others[at]])) for at in order]
 
     def rows_in_cell(self, actual: int, predicted: int) -> Ints:
-        return np.asarray(self.rows[(self.actual == actual) & (self.answers.predicted == predicted)])
+        """A `predicted` of NONE is the column of the rows that are not answered."""
+        given = np.where(self.answered, self.answers.predicted, NONE)
+        return np.asarray(self.rows[(self.actual == actual) & (given == predicted)])
 
 
 def hold_out(
@@ -217,6 +254,10 @@ def wilson_interval(share: float, count: float) -> tuple[float, float]:
     center = (errors + Z_95**2 / 2) / (count + Z_95**2)
     half = Z_95 * math.sqrt(max(0.0, errors * (count - errors)) / count + Z_95**2 / 4) / (count + Z_95**2)
     return max(0.0, center - half), min(1.0, center + half)
+
+
+def _confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
+    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
 def _cost_by_k(rule: Rule, neighbors: Neighbors, actual: Ints) -> Floats:

@@ -1,12 +1,14 @@
 """The Map's background: the class of every place on a flat slice through the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.view.borders import borders_of
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import Scene
@@ -29,6 +31,14 @@ class Regions:
     classes: Ints  # shape (up, across)
     shares: Floats  # of the vote, for those classes
     borders: Floats  # between the classes, in the Map's units: shape (segments, 2 ends, 2)
+    sureness: Floats | None = None  # of each place, if that was asked for
+
+    def sure_from(self, cut: float) -> "Regions":
+        """With NONE for the class of each place that is less sure."""
+        if self.sureness is None:
+            return self
+        classes = np.where(self.sureness >= cut, self.classes, NONE)
+        return replace(self, classes=classes, borders=_borders(classes, self.window))
 
 
 def typical_values(dataset: Dataset) -> Floats:
@@ -86,16 +96,24 @@ class Slice:
 def classify_window(
     predictor: Predictor, section: Slice, window: Window, across: int, up: int, work: Work = UNWATCHED
 ) -> Regions:
-    encoder = predictor.search.encoder
+    """With sureness, if the predictor has a far test."""
+    encoder, is_graded = predictor.search.encoder, predictor.far_test is not None
     up = up if section.dimensions == 2 else 1
     xs = window.left + (np.arange(across) + 0.5) / across * window.width
     ys = window.bottom + (np.arange(up) + 0.5) / up * window.height
     places = np.column_stack([np.tile(xs, up), np.repeat(ys, across)])
-    classes, shares = np.empty(len(places), np.int16), np.empty(len(places))
-    for block in blocks(len(places), 1_000_000 // max(encoder.feature_count, len(encoder), predictor.rule.k)):
-        answers = predictor.answer(section.values_at(places[block]), work=work.aside())
+    classes, shares, sureness = np.empty(len(places), np.int16), np.empty(len(places)), np.empty(len(places))
+    depth = max(predictor.rule.k, WIDE if is_graded else 1)
+    for block in blocks(len(places), 1_000_000 // max(encoder.feature_count, len(encoder), depth)):
+        answers = predictor.predict(section.values_at(places[block]), work=work.aside(), depth=depth)
         classes[block], shares[block] = answers.predicted, answers.share
+        if is_graded:
+            sureness[block] = answers.sureness
     grid = classes.reshape(up, across)
-    cell = np.array([window.width / across, window.height / up])
-    borders = (borders_of(grid) + 0.5) * cell + (window.left, window.bottom)
-    return Regions(window, grid, shares.reshape(up, across), borders)
+    graded = sureness.reshape(up, across) if is_graded else None
+    return Regions(window, grid, shares.reshape(up, across), _borders(grid, window), graded)
+
+
+def _borders(classes: Ints, window: Window) -> Floats:
+    cell = np.array([window.width, window.height]) / classes.shape[::-1]
+    return np.asarray((borders_of(classes) + 0.5) * cell + (window.left, window.bottom))

@@ -12,8 +12,6 @@ from knn_gui.learning.scoring.copies import find_copies
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import UNWATCHED, Work
 
-UNSURE = 0.7
-
 
 def reviewed_rows(dataset: Dataset) -> set[int]:
     """Those that the user has kept, relabelled or left out."""

@@ -29,6 +29,7 @@ from knn_gui.session.jobs.lanes import Job, Lane, Lanes
 from knn_gui.work import UNWATCHED, Work
 
 ONE_GESTURE_SECONDS = 1.0
+ATTACHED = "store", "comparison", "notes", "handover", "pinned"  # the parts of a project that undo leaves alone
 Revision = Callable[[Project, Work], Project]
 
 
@@ -131,7 +132,8 @@ class Document(QObject):
         if now.comparison is not kept.comparison or now.notes != kept.notes:
             return True
         if self._file:
-            parts = ("dataset", "settings", "validation", "store", "conflicts", "pinned")
+            parts: tuple[str, ...] = ("dataset", "settings", "validation", "store", "conflicts", "pinned")
+            parts += ("promise", "hand_answers", "handover")
             return any(getattr(now, part) != getattr(kept, part) for part in parts)
         if now.dataset.table.edits or now.dataset.second:
             return True
@@ -193,6 +195,9 @@ class Document(QObject):
             lambda project, _: replace(project, validation=replace(project.validation, **changes)), tuple(changes)
         )
 
+    def change_promise(self, share: float | None) -> None:
+        self._choose(lambda project, _: replace(project, promise=share), "promise")
+
     def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
         shown = self.dataset
         if (
@@ -237,6 +242,10 @@ class Document(QObject):
         """For the `Editor`."""
         self._add(Step(_of_project(revise), gesture=gesture, by_hand=True))
 
+    def change_answers(self, revise: Revision) -> None:
+        """For the `Editor` too. A person's answers make no new dataset, and so show at once."""
+        self._add(Step(_of_project(revise), slow=False, by_hand=True))
+
     def declare_missing(self, mark: str) -> None:
         self._add(Step(_of_project(lambda project, work: revising.with_missing_mark(project, mark, work))))
 
@@ -259,8 +268,8 @@ class Document(QObject):
             self._add(replace(step, gesture=None, result=None, is_done=False))
 
     def attach(self, **results: Any) -> None:
-        """Learned metrics, Compare's results, notes or the pinned settings. Undo leaves these alone."""
-        if "notes" in results or "pinned" in results:  # Of these, only they are the user's own change.
+        """Any of the ATTACHED parts."""
+        if results.keys() & {"notes", "handover", "pinned"}:  # Of these, only they are the user's own change.
             self.revision += 1
         self._project = replace(self.project, **results)
         self.changed.emit()
@@ -312,7 +321,7 @@ class Document(QObject):
         except Refusal as refusal:
             self.refuse(refusal.message)
             return
-        if (new.settings, new.validation) != (old.settings, old.validation):
+        if (new.settings, new.validation, new.promise) != (old.settings, old.validation, old.promise):
             self._add(Step(_of_project(revise), slow=False, gesture=self._gesture(names)))
 
     def _gesture(self, name: Hashable) -> object:
@@ -334,10 +343,8 @@ class Document(QObject):
 
     def _follow(self) -> None:
         assert self.history.present is not None
-        now = self.project
-        self._project = replace(
-            self.history.present.project, store=now.store, comparison=now.comparison, notes=now.notes, pinned=now.pinned
-        )
+        attached = {part: getattr(self.project, part) for part in ATTACHED}
+        self._project = replace(self.history.present.project, **attached)
         self.changed.emit()
         self._act_if_settled()
 

@@ -13,7 +13,7 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.differences import CHOSEN, Differences, contrast_of
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.model.search import Search
-from knn_gui.learning.scoring.curves import Curve, class_curve
+from knn_gui.learning.scoring.curves import Curve, Trade, class_curve, trade_of
 from knn_gui.learning.scoring.importance import Importance, feature_importance
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.view.clusters import Clusters, lay_out
@@ -34,6 +34,7 @@ MOST_FOUND = 6
 @dataclass(frozen=True, eq=False)
 class Curves:
     curve: Curve | None
+    trade: Trade
     training_cost_by_k: Floats | None = None
 
 
@@ -67,7 +68,7 @@ class Analyses:
         self.sought = ""  # the text that a row is to be found by
         self._document, self._scorer, self._predictors = document, scorer, predictors
         self._selection, self._after = selection, after
-        self.curves = OnDemand(lanes, self._for_curves, _curves, scorer.changed)
+        self.curves = OnDemand(lanes, self._for_curves, self._curves, scorer.changed)
         self.importance = OnDemand(lanes, self._for_importance, _importance, scorer.changed)
         self.lesson = OnDemand(lanes, self._for_lesson, _lesson, after.changed)
         self.clusters = OnDemand(lanes, self._for_clusters, self._clusters, document.changed)
@@ -107,6 +108,16 @@ class Analyses:
         labels = {results.dataset.classes[label]: label for label in results.dataset.classes_in_use}
         return results, labels.get(self.curve_class or "", results.score.rarest_class)
 
+    def _curves(self, wanted: tuple[Results, int], job: Job, show: Callable[[Curves], None]) -> Curves:
+        results, label = wanted
+        score, metrics = results.score, results.project.test_metrics
+        curves = Curves(class_curve(score, label), trade_of(score))
+        if score.count > 3000:
+            show(curves)
+        key = "training curve", score.held_out, replace(score.settings, k=1)
+        by_k = self._predictors.cache.get(key, lambda: score.training_cost_by_k(metrics, job.work))
+        return replace(curves, training_cost_by_k=by_k)
+
     def _for_importance(self) -> Experiment | None:
         results = self._scorer.current
         return results.experiment if results and len(results.dataset.features) > 1 else None
@@ -143,14 +154,6 @@ class Analyses:
 
 def _importance(experiment: Experiment, job: Job, _show: Callable[[Importance], None]) -> Importance:
     return feature_importance(experiment, job.work)
-
-
-def _curves(wanted: tuple[Results, int], job: Job, show: Callable[[Curves], None]) -> Curves:
-    results, label = wanted
-    curves = Curves(class_curve(results.score, label))
-    if results.score.count > 3000:
-        show(curves)
-    return replace(curves, training_cost_by_k=results.score.training_cost_by_k(results.project.test_metrics, job.work))
 
 
 def _lesson(wanted: MetricInView, job: Job, show: Callable[[MetricLesson], None]) -> MetricLesson:

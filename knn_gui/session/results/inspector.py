@@ -91,13 +91,14 @@ class Inspector(QObject):
         experiment, predictors, work = request.experiment, self._predictors, job.work
         dataset, row = experiment.dataset, row_behind(subject)
         chosen = predictors.for_row(experiment, row, work)
-        explanation, baseline = explain(chosen.case(dataset, subject), work), None
+        case, far_test = chosen.case(dataset, subject), experiment.far_test(work, predictors.cache)
+        explanation, baseline = explain(case, work, far_test), None
         if request.baseline:
             with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
                 other = predictors.for_row(request.baseline, row, work)
                 # Until a learner is trained, Euclidean distance stands in for it on either side.
                 if other.settings == request.baseline.settings != chosen.settings:
-                    baseline = explain(other.case(dataset, subject), work)
+                    baseline = explain(other.case(dataset, subject), work, far_test)
         inspection = Inspection(
             dataset,
             chosen,

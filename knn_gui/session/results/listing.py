@@ -11,7 +11,7 @@ from knn_gui.data.table import Column
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later
 from knn_gui.learning.inspection.reliance import Reliance
-from knn_gui.learning.view.rows import UNSURE, copy_rows, rows_holding, sort_keys
+from knn_gui.learning.view.rows import copy_rows, rows_holding, sort_keys
 from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.work import Work
@@ -24,7 +24,7 @@ class Filter(Enum):
     WRONG = later("Wrong")
     FIXED = later("Fixed")
     BROKEN = later("Broken")
-    UNSURE = later("Unsure")
+    UNSURE = later("Not sure")
     DOUBTFUL = later("Doubtful")
     NEW = later("New rows")
     MISSING = later("Missing cells")
@@ -65,7 +65,7 @@ def _has_cells(dataset: Dataset, at: int, in_second: bool) -> bool:
 
 
 def list_rows(results: Results, query: Query, work: Work) -> Ints:
-    dataset, winners = results.dataset, results.answers.predicted
+    dataset, winners = results.dataset, np.where(results.answers.declined, NONE, results.answers.predicted)
     rows = _filtered(results, query, work)
     rows = rows[dataset.in_focus[rows]]
     for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
@@ -85,7 +85,7 @@ def _filtered(results: Results, query: Query, work: Work) -> Ints:
     if query.filter.name in Group.__members__:
         return rows_of(Group[query.filter.name], results)
     if query.filter is Filter.UNSURE:
-        return np.flatnonzero((answers.share < UNSURE) & (answers.predicted != NONE))
+        return np.flatnonzero(answers.unsure)
     if query.filter is Filter.NEW:  # The file that was just classified comes first.
         return np.append(everyone[len(dataset.table) :], np.flatnonzero(dataset.labels[: len(dataset.table)] == NONE))
     if query.filter is Filter.MISSING:
@@ -105,5 +105,6 @@ def _keys(results: Results, column: int) -> Floats:
     if column in (VOTES_FOR, MISLEADS):
         reliance = results.reliance or Reliance.of(answers)
         return (reliance.votes_for if column == VOTES_FOR else reliance.misleads).astype(float)
-    remarks = 4.0 * answers.wrong + 2 * answers.far + answers.tied
-    return np.asarray((dataset.labels, answers.predicted, answers.share, -remarks)[column - ACTUAL], float)
+    remarks = 8.0 * answers.wrong + 4 * answers.far + 2 * answers.declined + answers.tied
+    shares = np.where(answers.far, 0, answers.share)  # The vote on a far row is not shown.
+    return np.asarray((dataset.labels, answers.predicted, shares, -remarks)[column - ACTUAL], float)

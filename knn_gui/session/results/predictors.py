@@ -105,11 +105,15 @@ class Predictors:
         if settings.learned and metric is None:
             settings = settings.euclidean()
 
+        rule, is_test = build_rule(dataset, settings), len(split.test) > 0
+        if fold is None and step is None:
+            search = Experiment(dataset, settings, live=metric).search(work, self.cache)
+            return ChosenPredictor(Predictor(search, rule), settings, metric, split, fold, is_test)
+
         def build() -> tuple[Search, LearnedMetric | None]:
             shown = metric.linear.up_to(step) if metric and metric.linear and step is not None else metric
             return build_search(dataset, split.train, settings, shown, work, split.fitted), shown
 
         key = dataset, None if fold is None else (experiment.validation, fold), settings.for_search(), metric, step
         search, shown = self.cache.get(key, build, 2 * len(dataset) * dataset.width)
-        predictor = Predictor(search, build_rule(dataset, settings))
-        return ChosenPredictor(predictor, settings, shown, split, fold, is_test=len(split.test) > 0)
+        return ChosenPredictor(Predictor(search, rule), settings, shown, split, fold, is_test)

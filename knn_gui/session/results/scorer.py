@@ -6,11 +6,14 @@ from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
 
-from knn_gui.arrays import Floats
+from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.adopting import adopting
 from knn_gui.data.guessing import label_rivals
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.caveats.score import ABOUT_CHOICES, answer_notices
 from knn_gui.learning.experiment import Cache, Experiment
+from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of
 from knn_gui.learning.scoring.gain import Gain
@@ -43,6 +46,8 @@ class Results:
     notices: tuple[Message, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     rivals: tuple[int, ...] = ()  # other columns that could be the one to predict
+    to_adopt: int = 0  # of the rows that a person has answered, how many do not train with that class yet
+    is_whole: bool = False
 
     @property
     def dataset(self) -> Dataset:
@@ -62,6 +67,25 @@ class Results:
     def awaits_training(self) -> bool:
         """Whether the Euclidean score stands in for the learner's."""
         return self.project.settings.learned and not self.score.settings.learned
+
+    @property
+    def left_to_person(self) -> Ints:
+        """The second file's rows that are not sure, and have no answer of a person's yet."""
+        rows = self.project.open_rows
+        return rows[self.answers.unsure[rows]]
+
+    def declines(self, explanation: Explanation) -> bool:
+        """Whether the promise leaves that row or point without an answer."""
+        promise, row = self.score.promise, explanation.row
+        if (
+            promise is None
+            or explanation.case.dataset is not self.dataset
+            or explanation.settings != self.score.settings
+        ):
+            return False
+        if row is not None and self.answers.predicted[row] != NONE:
+            return bool(self.answers.declined[row])
+        return explanation.sureness < promise.cut
 
 
 class Scorer(QObject):
@@ -100,6 +124,8 @@ class Scorer(QObject):
             if waits
             else (
                 project.essentials(),
+                project.promise,
+                project.hand_answers,
                 project.picks,
                 project.comparison,
                 project.conflicts,
@@ -113,7 +139,9 @@ class Scorer(QObject):
         if waits:
             self.lane.stop()
         else:
-            self.lane.start(lambda job: self._score(project, job), self._accept)
+            last = self.results
+            is_recount = last is not None and last.is_whole and last.project.essentials() == project.essentials()
+            self.lane.start(lambda job: self._score(project, is_recount, job), self._accept)
         self.changed.emit()
 
     def _accept(self, results: Results) -> None:
@@ -136,16 +164,21 @@ class Scorer(QObject):
         if not is_expected:
             self._lanes.refused.emit(message)
 
-    def _score(self, project: Project, job: Job) -> Results:
-        """On a worker thread."""
+    def _score(self, project: Project, is_recount: bool, job: Job) -> Results:
+        """On a worker thread. A recount finds its searches in the cache, and so has no early result to show."""
         dataset, cache, work = project.dataset, self._cache, job.work
         depths = DEPTHS[2:] if len(dataset) <= 2000 else DEPTHS
-        depth = next((depth for depth in depths if depth >= project.settings.k), 1)
-        score = project.as_far_as_trained(for_test=True).score(work, cache, depth)
-        results = Results(project, score, RowAnswers.of(dataset, (score.rows, score.answers)), score.cost_by_k())
-        if len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000:
-            job.post(self._accept, results)
-        work = work.aside()
+        depth = next((depth for depth in depths if depth >= project.settings.k), project.settings.k)
+
+        def tested(with_far: bool) -> Results:
+            score = project.as_far_as_trained(for_test=True).score(work, cache, depth, with_far)
+            answers = RowAnswers.of(dataset, (score.rows, score.answers), by_hand=project.by_hand)
+            return Results(project, score, answers, score.cost_by_k())
+
+        if not is_recount and (len(dataset) * len(dataset.features) > QUICK_CELLS or len(dataset) > 5000):
+            job.post(self._accept, tested(with_far=False))
+        results = tested(with_far=True)
+        score, work = results.score, work.aside()
         if (other := replace(project, settings=score.settings).baseline()) and not other.awaits_training:
             with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
                 baseline = other.score(work, cache, depth)
@@ -155,9 +188,10 @@ class Scorer(QObject):
         notices, answers = project.notices(score, work, cache), results.answers
         if len(rows := project.untrained_rows()):
             predicting = project.as_far_as_trained()
-            new = predicting.predict(rows, work)
-            notices += answer_notices(dataset, rows, new) + gap_notices(predicting, work)
-            answers = RowAnswers.of(dataset, (rows, new), *answers.parts)
+            new = predicting.predict(rows, work, cache, depth)
+            notices += answer_notices(dataset, rows, new)
+            notices += cache.get(("gaps", predicting.essentials()), lambda: gap_notices(predicting, work))
+            answers = RowAnswers.of(dataset, (rows, new), *answers.parts, by_hand=answers.by_hand)
         if score.costs is not None:
             _ = score.majority_cost  # here, rather than on the main thread
         if dataset.table.drawn:
@@ -170,4 +204,6 @@ class Scorer(QObject):
             notices=tuple({str(notice): notice for notice in notices}.values()),
             doubts=tuple(doubt for doubt in doubts if doubt.row not in reviewed and not dataset.is_second(doubt.row)),
             rivals=tuple(label_rivals(dataset.table, dataset.roles)),
+            to_adopt=sum(len(edit.rows) for edit in adopting(dataset, answers.by_hand)[0]),
+            is_whole=True,
         )

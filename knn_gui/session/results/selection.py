@@ -34,6 +34,11 @@ class Group(Enum):
     BROKEN = later("broken")
     DOUBTFUL = later("doubtful")
     UNLABELLED = later("unlabelled")
+    DECLINED = later("not sure")  # tested rows, under a promise
+    LEFT_TO_PERSON = later("left to you")  # new rows
+
+
+REVIEWED = Group.DOUBTFUL, Group.UNLABELLED, Group.LEFT_TO_PERSON  # Each of their rows awaits a decision.
 
 
 def rows_of(group: Group, results: Results) -> Ints:
@@ -42,7 +47,11 @@ def rows_of(group: Group, results: Results) -> Ints:
     if group is Group.UNLABELLED:
         return unlabelled_rows(results.answers)
     if group is Group.WRONG:
-        return np.asarray(results.score.rows[results.score.wrong])
+        return np.asarray(results.score.rows[results.score.wrongly_answered])
+    if group is Group.DECLINED:
+        return np.asarray(results.score.rows[~results.score.answered])
+    if group is Group.LEFT_TO_PERSON:
+        return results.left_to_person
     if results.gain is None:
         return np.empty(0, np.intp)
     return results.gain.fixed if group is Group.FIXED else results.gain.broken
@@ -82,7 +91,7 @@ class Selection(QObject):
 
     @property
     def is_reviewing(self) -> bool:
-        return self.rows is not None and self.row is not None and self.group in (Group.DOUBTFUL, Group.UNLABELLED)
+        return self.rows is not None and self.row is not None and self.group in REVIEWED
 
     @property
     def all_rows(self) -> list[int]:
@@ -95,6 +104,13 @@ class Selection(QObject):
         """The rows that an edit would change: the one in view, or else all that are selected."""
         rows = self.all_rows if self.row is None else [self.row]
         return [row for row in rows if not self._document.dataset.is_second(row)]
+
+    @property
+    def to_classify(self) -> list[int]:
+        """Those, and the second file's rows that a person may answer."""
+        rows = np.array(self.all_rows if self.row is None else [self.row], np.intp)
+        is_open = np.isin(rows, self._document.project.open_rows)
+        return list(rows[is_open | (rows < len(self._document.dataset.table))].tolist())
 
     def select_row(self, row: int | None) -> None:
         self.walk.note(self.subject, row)
@@ -252,7 +268,7 @@ class Selection(QObject):
 
     def _drop_outdated(self) -> None:
         # Such a group comes from one score, and means nothing beside the next.
-        is_of_score = self.group not in (Group.CHOSEN, Group.DOUBTFUL, Group.UNLABELLED)
+        is_of_score = self.group not in (Group.CHOSEN, *REVIEWED)
         if self.rows is not None and self._scorer.stale and is_of_score:
             self.rows = None
             self.changed.emit()

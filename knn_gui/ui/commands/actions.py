@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from knn_gui.language import LANGUAGES, later, tr
+from knn_gui.session.editor import DIGIT_KEYS
 from knn_gui.ui.common.theme import THEME_TITLES
 
 Keys = QKeySequence.StandardKey
@@ -59,20 +60,24 @@ class Actions(QObject):
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
     def _export(self, menu: QMenu) -> None:
+        """By what is handed over: rows, something to read or look at, or the model."""
         self.export_menu = menu
         self.export = _add(menu, tr("Rows with their predictions…"), "Ctrl+E")
         self.export_cleaned = _add(menu, tr("The cleaned table…"))
-        self.report = _add(menu, tr("A report…"))
-        self.save_image_menu = menu.addMenu(tr("A picture of"))
-        self.save_animation = _add(menu, tr("The learning, as an animation…"))
-        self.notebook = _add(menu, tr("A Python notebook…"))
-        self.learned_menu = menu.addMenu(tr("The learned metric"))
-        self.export_l = _add(self.learned_menu, tr("The map L…"))
-        self.export_m = _add(self.learned_menu, tr("The matrix M…"))
-        self.export_table = _add(self.learned_menu, tr("The table in the learned space…"))
         menu.addSeparator()
-        self.copy_command = _add(menu, tr("Copy as command"))
-        self.copy_image_menu = menu.addMenu(tr("Copy a picture of"))
+        self.report = _add(menu, tr("A report…"))
+        self.save_image_menu = pictures = menu.addMenu(tr("A picture"))
+        self.after_plots = pictures.addSeparator()  # The plots in view are listed above it.
+        self.save_animation = _add(pictures, tr("The learning, as an animation…"))
+        self.copy_image_menu = pictures.addMenu(tr("Copy a picture of"))
+        menu.addSeparator()
+        model = menu.addMenu(tr("The model"))
+        self.notebook = _add(model, tr("A Python notebook…"))
+        self.copy_command = _add(model, tr("Copy as command"))
+        model.addSection(tr("The learned metric"))
+        self.export_l = _add(model, tr("The map L…"))
+        self.export_m = _add(model, tr("The matrix M…"))
+        self.export_table = _add(model, tr("The table in the learned space…"))
 
     def _edit(self, menu: QMenu) -> None:
         self.undo = _add(menu, tr("Undo"), Keys.Undo)
@@ -92,7 +97,13 @@ class Actions(QObject):
         review = menu.addMenu(tr("Review"))
         self.review_doubtful = _add(review, tr("Review doubtful rows"), "Ctrl+D")
         self.review_unlabelled = _add(review, tr("Label rows that have no class"), "Ctrl+U")
+        self.review_unsure = _add(review, tr("Answer the new rows that are not sure"), "Ctrl+Shift+U")
+        tip = tr("They vote from then on, and the other new rows are classified again.")
+        self.adopt = _add(review, tr("Add your answers to the training rows"), None, tip)
+        review.addSeparator()
         self.accept = _add(review, tr("Accept the suggestion"), "A")
+        self.choices = [_add(review, "", str(key)) for key in range(1, DIGIT_KEYS + 1)]
+        self.other_class = _add(review, tr("Another class…"), "C")
         self.keep = _add(review, tr("Keep as it is"), "K")
         self.discard = _add(review, tr("Leave out, and go on"), "L")
         menu.addSeparator()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from knn_gui.arrays import Ints
+from knn_gui.export.columns import ExportColumn, Offer
 from knn_gui.export.command import evaluate_command
 from knn_gui.export.description import settings_words
 from knn_gui.export.results import matrix_sheet, transformed_sheet
@@ -25,13 +26,15 @@ from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.rebuilding import present
-from knn_gui.ui.commands.report import ReportContents, report_html
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.picture import PictureDialog
-from knn_gui.ui.dialogs.saving import ReportDialog, RowsDialog, ask_where_to_save, may_replace
+from knn_gui.ui.dialogs.rows import RowsDialog
+from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
+from knn_gui.ui.report.dialog import ReportDialog
+from knn_gui.ui.report.page import Findings, Report
 from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.pair import Pair
 from knn_gui.ui.shell.preferences import Preferences
@@ -57,16 +60,13 @@ class Exporting(QObject):
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
             actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
             actions.export_table: partial(self._learned, "learned", transformed_sheet),
-            actions.report: lambda: ReportDialog(
-                window, session.document.project.notes, self._keep_notes, self._report
-            ).open(),
+            actions.report: self._report,
             actions.notebook: self._notebook,
             actions.copy_command: partial(self._when_settled, Exporting._copy_command),
         }
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
         actions.save_image_menu.aboutToShow.connect(self._list_plots)
-        actions.copy_image_menu.aboutToShow.connect(self._list_plots)
         session.exporter.written.connect(self._note_written)
 
     def offer_pictures_of(self, page: QWidget) -> None:
@@ -91,7 +91,7 @@ class Exporting(QObject):
     def _rows(self) -> None:
         project, listing = self._session.document.project, self._session.analyses.listing
         dataset = project.dataset
-        if project.awaits_training or (project.settings.learned and not project.finished_metric):
+        if project.awaits_training or not project.can_predict:
             text = str(Code.NOT_TRAINED(learner=project.settings.short_title()))
             self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
             return
@@ -108,11 +108,17 @@ class Exporting(QObject):
             if listed.dataset is dataset and query != Query():
                 sets["listed"] = tr("As sorted and filtered on Table"), listing.result
 
-        def save(which: str, shares: bool) -> None:
-            if self._session.document.dataset is dataset and (path := self._ask(tr("Export rows"), "predictions")):
-                self._session.exporter.rows(path, sets[which][1], shares)
+        def save(offer: Offer, columns: list[ExportColumn]) -> bool:
+            path = self._ask(tr("Export rows"), "predictions")
+            if path and self._session.document.dataset is dataset:
+                self._session.exporter.rows(path, offer, columns)
+            return path is not None
 
-        RowsDialog(self._window, {key: f"{title} ({len(rows):,})" for key, (title, rows) in sets.items()}, save).open()
+        offers = {
+            Offer(dataset, rows, project.promise is not None, bool(project.by_hand)): f"{title} ({len(rows):,})"
+            for title, rows in sets.values()
+        }
+        RowsDialog(self._window, self._session, offers, save).open()
 
     def _cleaned(self) -> None:
         if path := self._ask(tr("Save the cleaned table"), "cleaned"):
@@ -136,7 +142,7 @@ class Exporting(QObject):
         document = self._session.document
         project = document.project.as_far_as_trained(for_test=True)
         saved = document.matching_project
-        return evaluate_command(project.dataset, project.settings, project.validation, saved, with_folders)
+        return evaluate_command(project, saved, with_folders)
 
     def _copy_command(self) -> None:
         if command := self._command():
@@ -148,34 +154,29 @@ class Exporting(QObject):
             text = tr("A command needs a file to read. Save the project, then copy the command.")
             self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))
 
-    def _keep_notes(self, notes: str) -> None:
-        self._session.document.attach(notes=notes)
-
     def _report(self) -> None:
-        session = self._session
-        results = self._results()
-        if not (results and (path := self._ask(tr("Save a report"), "report", {".html": "HTML"}))):
+        if (results := self._results()) is None:
             return
-        command, known = self._command(with_folders=False), session.analyses.importance
+        command = self._command(with_folders=False)
 
-        def write(contents: ReportContents) -> None:
-            html = report_html(session, contents, present(self._window, Exporting)._scatter, command)
-            session.exporter.content(path, lambda _: html.encode(errors="replace"))
+        def compose(findings: Findings) -> Report:
+            return Report(self._session, findings, present(self._window, Exporting)._scatter, command)
 
-        importance = None if known.stale else known.result
-        session.exporter.lane.enqueue(lambda job: ReportContents.of(results, importance, job.work), write)
+        def ask_path(suffix: str) -> Path | None:
+            return self._ask(tr("Save a report"), "report", {suffix: suffix[1:].upper()})
+
+        ReportDialog(self._window, self._session, results, compose, ask_path).open()
 
     def _list_plots(self) -> None:
-        for menu, act in (
-            (self._actions.save_image_menu, self.save_image),
-            (self._actions.copy_image_menu, self._copy_image),
-        ):
-            menu.clear()
-            plots = list(filter(QWidget.isVisible, _plots(self._window)))
-            for plot in plots:
-                menu.addAction(plot.accessibleName(), partial(act, plot))
-            if not plots:
-                menu.addAction(tr("(none)")).setEnabled(False)
+        saving, copying, end = self._actions.save_image_menu, self._actions.copy_image_menu, self._actions.after_plots
+        for action in saving.actions()[: saving.actions().index(end)]:
+            saving.removeAction(action)
+            action.deleteLater()
+        copying.clear()
+        for plot in filter(QWidget.isVisible, _plots(self._window)):
+            saving.insertAction(end, saving.addAction(plot.accessibleName(), partial(self.save_image, plot)))
+            copying.addAction(plot.accessibleName(), partial(self._copy_image, plot))
+        copying.setEnabled(not copying.isEmpty())
 
     def _offer_image(self) -> None:
         plot, menu = self.sender(), QMenu(self._window)

@@ -29,6 +29,7 @@ from knn_gui.ui.common.words import menu_text, shortened
 from knn_gui.ui.dialogs.columns import ColumnsDialog
 from knn_gui.ui.dialogs.gallery import GalleryDialog
 from knn_gui.ui.dialogs.matching import MatchingDialog
+from knn_gui.ui.dialogs.saving import agrees
 from knn_gui.ui.results.pad import like_album
 from knn_gui.ui.shell.preferences import Preferences
 
@@ -68,7 +69,7 @@ class Opening(QObject):
             ),
             actions.classify: lambda: self._ask(tr("Classify a file"), False, self._classify_file),
             actions.classify_folder: lambda: self._ask(tr("Classify a folder"), True, self._classify_file),
-            actions.drop_second: lambda: self._document.change_second(None),
+            actions.drop_second: self._drop_second,
             actions.model_folder: lambda: self._ask(tr("Choose the model's folder"), True, self._use_model_folder),
         }
         for action, act in carried_out.items():
@@ -212,10 +213,27 @@ class Opening(QObject):
 
     def _classify_file(self, path: Path) -> None:
         """A folder leaves nothing to choose, and so needs no dialog."""
+        if not self._may_drop_answers():
+            return
         if (origin := Origin.of(path)).is_folder:
             self._document.read_second(origin)
         else:
             self._classify(origin)
+
+    def _drop_second(self) -> None:
+        if self._may_drop_answers():
+            self._document.change_second(None)
+
+    def _may_drop_answers(self) -> bool:
+        """A person's answers go with their file. Asks, unless all of them are training rows by now."""
+        second, results = self._document.dataset.second, self._session.scorer.current
+        if not (second and self._document.project.by_hand) or (results and not results.to_adopt):
+            return True
+        question = tr(
+            "Your answers on {file} are not among the training rows, and will go with that file. Go on?",
+            file=shortened(second.table.name, 40),
+        )
+        return agrees(self._window, tr("Close the second file"), question)
 
     def _classify(self, origin: Origin) -> None:
         self._session.preview.begin(origin, first=self._document.dataset.table)

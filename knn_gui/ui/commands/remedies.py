@@ -47,6 +47,11 @@ class Remedies(QObject):
                 return tr("Stop counting them"), lambda: document.change_validation(copies_together=None)
             case Code.PERHAPS_COPIES | Code.TESTED_ON_TRAINING:
                 return tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)
+            case Code.PROMISE_TOO_HIGH:
+                best = float(str(values["offer"]))
+                return tr("Promise {share}", share=values["best"]), lambda: document.change_promise(best)
+            case Code.NO_PROMISE:
+                return tr("Answer every row"), lambda: document.change_promise(None)
             case Code.FOCUSED:
                 return tr("All classes"), actions.all_classes.trigger
             case Code.GROUPED:

@@ -1,14 +1,16 @@
 """Carries out the actions that select and edit rows, and keeps every action enabled only while it can act."""
 
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QInputDialog, QPushButton, QWidget
 
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.results import neighbor_lines
 from knn_gui.export.sheets import as_pasted
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.view.rows import copy_rows
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
@@ -19,6 +21,12 @@ from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.words import menu_text
 from knn_gui.ui.dialogs.classes import ClassesDialog
 from knn_gui.ui.dialogs.edits import EditsDialog
+
+NOTHING_TO_REVIEW = {
+    Group.DOUBTFUL: later("No row's class looks doubtful."),
+    Group.UNLABELLED: later("Every row has a class."),
+    Group.LEFT_TO_PERSON: later("No new row is left for you to answer."),
+}
 
 
 class RowCommands(QObject):
@@ -42,6 +50,10 @@ class RowCommands(QObject):
             actions.drop_copies: self._drop_copies,
             actions.review_doubtful: partial(self._review, Group.DOUBTFUL),
             actions.review_unlabelled: partial(self._review, Group.UNLABELLED),
+            actions.review_unsure: partial(self._review, Group.LEFT_TO_PERSON),
+            actions.adopt: editor.adopt_answers,
+            actions.other_class: self._offer_classes,
+            **{action: partial(self._choose, at) for at, action in enumerate(actions.choices)},
             actions.accept: partial(editor.review, Action.WRITE),
             actions.keep: partial(editor.review, Action.KEEP),
             actions.discard: partial(editor.review, Action.LEAVE_OUT),
@@ -58,7 +70,7 @@ class RowCommands(QObject):
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if document.is_open else None)
         actions.relabel_menu.aboutToShow.connect(self._list_classes)
-        for part in (document, selection, session.inspector, session.trainer, session.comparer):
+        for part in (document, selection, session.scorer, session.inspector, session.trainer, session.comparer):
             part.changed.connect(self._enable)
         document.touched.connect(self._enable)
         self._enable()
@@ -81,7 +93,7 @@ class RowCommands(QObject):
             (project and project.source, (actions.reload,)),
             (project and project.dataset.second, (actions.drop_second,)),
             (project and project.dataset.has_pictures, (actions.thumbnails,)),
-            (is_linear, (actions.learned_menu.menuAction(), *actions.learned_menu.actions(), actions.replay)),
+            (is_linear, (actions.export_l, actions.export_m, actions.export_table, actions.replay)),
             (is_linear and not session.trainer.lane.busy, (actions.save_animation,)),
             (session.selection.walk.behind, (actions.back,)),
             (session.selection.walk.ahead, (actions.forward,)),
@@ -89,10 +101,13 @@ class RowCommands(QObject):
             (project and project.dataset.focus, (actions.all_classes,)),
             (project and len(project.dataset.classes) > 2, (actions.pick_classes,)),
             (project and project.pinned != project.settings, (actions.pin,)),
-            (rows, (actions.relabel_menu.menuAction(),)),
+            (project and session.selection.to_classify, (actions.relabel_menu.menuAction(),)),
             (not left_out.issuperset(rows), (actions.leave_out,)),
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
-            (session.selection.is_reviewing, (actions.accept, actions.keep, actions.discard)),
+            (session.selection.is_reviewing, (actions.accept, actions.keep, actions.other_class)),
+            (session.selection.is_reviewing and rows, (actions.discard,)),
+            (project and project.dataset.second, (actions.review_unsure,)),
+            (session.scorer.current and session.scorer.current.to_adopt, (actions.adopt,)),
             (has_answers and not is_training, (actions.train,)),
             (is_training, (actions.stop,)),
             (has_answers and not session.comparer.lane.busy, (actions.compare,)),
@@ -102,29 +117,38 @@ class RowCommands(QObject):
             for action in governed:
                 action.setEnabled(bool(condition))
         actions.conflicts.setVisible(bool(project and project.conflicts))
+        for action, name in zip_longest(actions.choices, session.editor.choices):
+            action.setVisible(name is not None)
+            action.setText(menu_text(name or ""))
 
     def _list_classes(self) -> None:
         menu, session = self._actions.relabel_menu, self._session
         menu.clear()
         for label, name in enumerate(session.document.dataset.classes if session.document.is_open else ()):
-            menu.addAction(class_icon(label), menu_text(name), partial(self._relabel, name))
+            menu.addAction(class_icon(label), menu_text(name), partial(session.editor.give_class, name))
         menu.addSeparator()
         menu.addAction(tr("New class…"), self._relabel_anew)
-        menu.addAction(tr("No class"), partial(self._relabel, ""))
+        menu.addAction(tr("No class"), partial(session.editor.give_class, ""))
 
-    def _relabel(self, name: str) -> None:
-        self._session.editor.relabel(self._session.selection.acted_on, name)
+    def _offer_classes(self) -> None:
+        buttons = [each for each in self._window.findChildren(QPushButton, "other_class") if each.isVisible()]
+        below = buttons[0].mapToGlobal(buttons[0].rect().bottomLeft()) if buttons else QCursor.pos()
+        self._actions.relabel_menu.popup(below)
+
+    def _choose(self, at: int) -> None:
+        if at < len(names := self._session.editor.choices):
+            self._session.editor.give_class(names[at])
 
     def _relabel_anew(self) -> None:
         if name := QInputDialog.getText(self._window, tr("New class"), tr("Name"))[0].strip():
-            self._relabel(name)
+            self._session.editor.give_class(name)
 
     def _review(self, group: Group) -> None:
         self._session.selection.select_group(group)
         if self._session.selection.rows is None:
-            self._banner.tell(
-                tr("No row's class looks doubtful.") if group is Group.DOUBTFUL else tr("Every row has a class.")
-            )
+            self._banner.tell(tr(NOTHING_TO_REVIEW[group]))
+        else:
+            self._window.setFocus()  # out of any field, which would take the review's keys for typing
 
     def _copy_neighbors(self) -> None:
         if inspection := self._session.inspector.inspection:

@@ -76,6 +76,20 @@ def score_sentence(results: Results) -> str:
     return " ".join(parts)
 
 
+def promise_sentence(score: Score) -> str:
+    if score.costs is None:
+        everything = tr("Answering every row: {share} wrong.", share=percent(score.cost))
+    else:
+        everything = tr("Answering every row costs {cost} per row.", cost=loss_words(score.cost, True))
+    if not score.answered_count:
+        return everything
+    parts = [tr("The promise is for new rows like the training rows."), everything]
+    if score.costs is not None:
+        cost = loss_words(float(score.losses[score.answered].mean()), True)
+        parts.insert(0, tr("They cost {cost} per row.", cost=cost))
+    return " ".join(parts)
+
+
 def cost_sentences(score: Score) -> list[str]:
     """What the costs are, and what they buy, for the few costliest classes."""
     if score.costs is None:
@@ -135,8 +149,3 @@ def duel_line(duel: Duel) -> str:
     measure = tr("cost per row") if duel.by_cost else tr("wrong")
     words = later("{with_it} {measure} with it, and {without} with no learning.")
     return f"{duel.headline()} {tr(words, with_it=with_it, without=without, measure=measure)}"
-
-
-def band_titles() -> list[str]:
-    """Of the bands of sureness."""
-    return [tr("90% or more"), tr("70% to 90%"), tr("Under 70%")]

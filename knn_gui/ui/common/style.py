@@ -75,7 +75,8 @@ def _style_sheet() -> str:
     QLabel[role=muted] {{ color: {t.muted} }}
     QLabel[role=task] {{ color: {t.accent} }}
     QLabel[role=done] {{ color: {t.good} }}
-    QLabel[role=good], QLabel[role=bad] {{ border-radius: {s(7)}px; padding: 1px {s(8)}px }}
+    QLabel[role=good], QLabel[role=bad], QLabel[role=doubt] {{ border-radius: {s(7)}px; padding: 1px {s(8)}px }}
+    QLabel[role=doubt] {{ background: {t.note} }}
     QLabel[role=good] {{ color: {t.good}; background: {blend(t.good, 0.13).name()} }}
     QLabel[role=bad] {{ color: {t.bad}; background: {blend(t.bad, 0.13).name()} }}
 

@@ -1,17 +1,14 @@
-"""The questions before a file is written: what goes into it, and where."""
+"""The questions before a file is written: where, and whether over another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from knn_gui.language import tr
 from knn_gui.project.archive import SUFFIX
 from knn_gui.session.document.document import Document
-from knn_gui.ui.common.fields import Choice, form
-from knn_gui.ui.common.widgets import check_box, described, label
 from knn_gui.ui.common.words import tooltip
-from knn_gui.ui.dialogs.base import Dialog
 from knn_gui.ui.shell.preferences import Preferences
 
 
@@ -38,28 +35,9 @@ def ask_where_to_save(
 
 def may_replace(window: QWidget, title: str, path: Path, question: str) -> bool:
     """Asks only if the file exists."""
-    if not path.exists():
-        return True
+    return not path.exists() or agrees(window, title, question)
+
+
+def agrees(window: QWidget, title: str, question: str) -> bool:
     buttons = QMessageBox.StandardButton
     return QMessageBox.question(window, title, tooltip(question), buttons.Yes | buttons.No, buttons.No) == buttons.Yes
-
-
-class RowsDialog(Dialog):
-    def __init__(self, parent: QWidget, sets: Mapping[str, str], save: Callable[[str, bool], object]) -> None:
-        super().__init__(parent, tr("Export rows"), tr("Export…"))
-        which = Choice(tr("Rows"), "", sets, "exported_rows")
-        shares = check_box(tr("Add each class's share of the vote"), lambda _: None, object_name="with_shares")
-        self.accepted.connect(lambda: save(which.value, shares.isChecked()))
-        self.lay_out(form(which), shares, size=(440, 130))
-
-
-class ReportDialog(Dialog):
-    def __init__(self, parent: QWidget, notes: str, keep: Callable[[str], object], save: Callable[[], object]) -> None:
-        """The notes are kept however it is closed: Cancel is about the report."""
-        super().__init__(parent, tr("Save a report"), tr("Save…"))
-        text = described(QPlainTextEdit(notes), tr("Your notes"), "", "report_notes")
-        text.setTabChangesFocus(True)
-        text.textChanged.connect(lambda: keep(text.toPlainText()))
-        self.accepted.connect(save)
-        hint = label(tr("Your notes follow the report's conclusion, and are kept in the project."), muted=True)
-        self.lay_out(label(tr("Your notes"), strong=True), text, hint, grow=text, size=(460, 280))

@@ -76,7 +76,7 @@ class NeighborsView(Panel, Drawable):
             self._why_empty.setText(str(session.inspector.refusal or invitation))
             results, is_stepping = session.scorer.results, session.selection.rows is not None
             self._wrong.setText(tr("Start with a selected one") if is_stepping else tr("Start with a wrong one"))
-            self._wrong.setVisible(is_stepping or bool(results and results.score.errors))
+            self._wrong.setVisible(is_stepping or bool(results and results.score.answered_errors))
             self._shown = None
             return
         case = inspection.explanation.case

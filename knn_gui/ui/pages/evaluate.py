@@ -1,9 +1,11 @@
 """Evaluate: how good is it, and where does it fail?"""
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
@@ -12,6 +14,7 @@ from knn_gui.session.results.selection import Group
 from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.importance import ImportanceChart
+from knn_gui.ui.charts.sureness import SurenessChart
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
@@ -20,6 +23,7 @@ from knn_gui.ui.common.widgets import LinkText, Segments, Veil, link, progress_b
 from knn_gui.ui.common.words import shortened, time_left
 
 MOST_PAIRS = 5
+SURENESS, ROC, PRECISION = range(3)
 MANY_CLASSES = 12  # Past it, or sooner in large type, the confusion matrix takes the whole left side.
 # Each quarter's row and column in the grid, and how many of each it spans.
 EVEN_PLACES = (0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)
@@ -45,8 +49,24 @@ class EvaluatePage(Panel):
         self._k.clicked.connect(lambda k: session.document.change_settings(Picked.K, k=k))
         self._class = Choice(tr("Class"), tr("The class to catch, against all the others."), object_name="curve_class")
         self._class.chosen.connect(analyses.choose_curve)
-        kinds = _segments({False: ("ROC", "show_roc"), True: (tr("Precision"), "show_precision")})
-        kinds.chosen.connect(self._choose_curve_kind)
+        self._sureness, self._curves = SurenessChart(), QStackedWidget()
+        self._sureness.promised.connect(session.promise)
+        for chart in (self._sureness, self._trade):
+            self._curves.addWidget(chart)
+        self._chosen_kind: int | None = None  # Until the user chooses, it is the one that sets what is in force.
+        self._kinds = _segments(
+            {
+                SURENESS: (tr("Sureness"), "show_sureness"),
+                ROC: ("ROC", "show_roc"),
+                PRECISION: (tr("Precision"), "show_precision"),
+            }
+        )
+        self._kinds.chosen.connect(self._choose_curve_kind)
+        self._kinds.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        for signal in (self._sureness.promised, self._trade.traded):
+            signal.connect(self._hold_curve_kind)
+        kinds = row(self._kinds, self._class, grow=self._class)
+        kinds.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self._bar = progress_bar(tr("Progress"))
         self._stop = link(tr("Stop"), analyses.importance.stop, object_name="stop_importance")
         self._again = link(tr("Work it out"), analyses.importance.restart, object_name="restart_importance")
@@ -55,7 +75,7 @@ class EvaluatePage(Panel):
         footer.setFixedHeight(scaled(20))
         self._quarters: list[QWidget] = [
             holding(column(self._stack, self._pairs, row(views, None), grow=self._stack)),
-            holding(column(self._trade, row(kinds, self._class, grow=self._class), grow=self._trade)),
+            holding(column(self._curves, kinds, grow=self._curves)),
             self._k,
             holding(column(self._importance, footer, grow=self._importance)),
         ]
@@ -74,7 +94,11 @@ class EvaluatePage(Panel):
             return
         if results is not self._results:
             self._results = results
-            self._arrange(scaled(len(results.dataset.classes_in_use) * 10) > MANY_CLASSES * 10)
+            is_wide = scaled(len(results.dataset.classes_in_use) * 10) > MANY_CLASSES * 10
+            self._arrange(is_wide)
+            # With one feature, that chart has nothing to show.
+            self._quarters[-1].setVisible(not is_wide or len(results.dataset.features) > 1)
+            self._grid.setRowStretch(2, 0 if self._quarters[-1].isHidden() or not is_wide else 9)
             self._confusion.show_score(results.score)
             self._classes.show_score(results.score)
             classes = results.dataset.classes
@@ -84,8 +108,10 @@ class EvaluatePage(Panel):
                 for one, other, count in results.score.confused_pairs(MOST_PAIRS)
             }
             self._pairs.show_links(pairs, between=" · ", sentence=later("Most confused: {links}"))
+        self._show_curve_kind(results)
         if curves.input and curves.result:
             about, label = curves.input
+            self._sureness.show_trade(about.score, curves.result.trade)
             self._trade.show_curve(about.score, curves.result.curve)
             self._class.show_value(about.dataset.classes[label])
             self._k.show_results(about, curves.result.training_cost_by_k)
@@ -112,18 +138,31 @@ class EvaluatePage(Panel):
             for quarter, place in zip(self._quarters, places, strict=True):
                 self._grid.removeWidget(quarter)
                 self._grid.addWidget(quarter, *place)
-            for at, stretch in enumerate((13, 10, 9) if wide else (13, 10, 0)):
+            for at, stretch in enumerate((13, 10)):
                 self._grid.setRowStretch(at, stretch)
             for at, stretch in enumerate((5, 3) if wide else (1, 1)):
                 self._grid.setColumnStretch(at, stretch)
 
-    def _choose_curve_kind(self, as_precision: bool) -> None:
-        self._trade.as_precision = as_precision
+    def _choose_curve_kind(self, kind: int) -> None:
+        self._chosen_kind = kind
+        self.mark_dirty()
+
+    def _hold_curve_kind(self) -> None:
+        """A chart must not give way to another while it is being dragged."""
+        self._chosen_kind = next(kind for kind, button in self._kinds.buttons.items() if button.isChecked())
+
+    def _show_curve_kind(self, results: Results) -> None:
+        usual = ROC if results.score.costs is not None and not results.score.promise else SURENESS
+        kind = usual if self._chosen_kind is None else self._chosen_kind
+        self._kinds.show_value(kind)
+        self._curves.setCurrentWidget(self._sureness if kind == SURENESS else self._trade)
+        self._class.setVisible(kind != SURENESS)
+        self._trade.as_precision = kind == PRECISION
         self._trade.update()
 
     def _select_cell(self, actual: int, predicted: int) -> None:
         if self._results and self._results is self.session.scorer.current:
-            pair = None if actual == predicted else (actual, predicted)
+            pair = None if predicted in (actual, NONE) else (actual, predicted)
             self.session.selection.select_rows(self._results.score.rows_in_cell(actual, predicted), Group.CELL, pair)
 
     def _select_pair(self, labels: str) -> None:

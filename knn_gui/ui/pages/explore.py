@@ -22,7 +22,7 @@ from knn_gui.ui.common.widgets import Segments, action_tool, label, link, progre
 from knn_gui.ui.common.words import time_left, tooltip
 from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.canvas import Canvas
-from knn_gui.ui.scatter.captions import model_caption, show_caption
+from knn_gui.ui.scatter.captions import blanks_caption, model_caption, show_caption
 from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode, Tool
 from knn_gui.ui.scatter.flat.drawing import BRUSHES
 from knn_gui.ui.scatter.focus import ClassBar
@@ -33,7 +33,14 @@ NEW_CLASS = object()
 class ExplorePage(Panel):
     def __init__(self, session: Session, actions: Actions, display: Display) -> None:
         clusters = session.analyses.clusters
-        super().__init__(session, session.viewer.changed, display.changed, clusters.changed, clusters.lane.changed)
+        super().__init__(
+            session,
+            session.viewer.changed,
+            session.scorer.changed,
+            display.changed,
+            clusters.changed,
+            clusters.lane.changed,
+        )
         self._display, self._zoom_wanted = display, False
         titles = {mode: tr(title) for mode, title in EXPLORE_MODES.items()}
         self._modes = Segments(
@@ -127,7 +134,8 @@ class ExplorePage(Panel):
         self._show_axes(view, mode)
         self._show_tools(view, mode)
         is_sample = on_clusters and clusters.result and clusters.result.sampled
-        show_caption(self._caption, view, mode, tr("A sample of the rows.") if is_sample else "")
+        blanks = blanks_caption(self.session.mappers[self.session.viewer], mode)
+        show_caption(self._caption, view, mode, f"{tr('A sample of the rows.') if is_sample else ''} {blanks}")
         if on_clusters and clusters.lane.busy:
             self._caption.setText(f"{tr('Laying out the rows…')} {time_left(clusters.lane)}")
         self._caption.setToolTip(tooltip(model_caption(view, mode)))

@@ -127,7 +127,7 @@ class TablePage(Panel):
 
     def _fill(self, results: Results, query: Query, rows: Ints) -> None:
         dataset, own = results.dataset, own_columns(results.dataset)
-        written = written_cells(dataset.table.edits)
+        written = written_cells(dataset.table.edits) | {(row, dataset.roles.label) for row in results.answers.by_hand}
 
         def cell(line: int, at: int) -> Cell:
             row = int(rows[line])
@@ -159,9 +159,14 @@ class TablePage(Panel):
             self._grid.redraw(cell)
         else:
             self._grid.fill(top, len(rows), cell)
+        are_all_new = len(rows) > 0 and dataset.is_second(int(rows.min()))  # Such rows vote for none.
+        for at in (VOTES_FOR, MISLEADS):
+            self._grid.setColumnHidden(at, are_all_new)
+        if results.answers.by_hand:
+            self._grid.setColumnWidth(ACTUAL, max(map(self._grid.columnWidth, (ACTUAL, PREDICTED))))
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
-        winners = results.answers.predicted[rows]
+        winners = np.where(results.answers.declined, NONE, results.answers.predicted)[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
         links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}
@@ -234,6 +239,8 @@ class TablePage(Panel):
 
 
 def _hint(shown: Filter, results: Results | None) -> str:
+    if shown is Filter.UNSURE and not (results and results.score.promise):
+        return tr("With no promise, these are the rows that are unlike any that it knows.")
     if shown not in (Filter.FIXED, Filter.BROKEN):
         return tr("Double-click a cell to edit it. Right-click a row or a column's name for more.")
     if results is None or results.baseline is None:
@@ -263,11 +270,14 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
         small = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode) if image else None
         icon = QIcon(QPixmap.fromImage(small)) if small else None
         return Cell(row_number(dataset, row), icon)
-    if at in (ACTUAL, PREDICTED):
-        label = int(dataset.labels[row]) if at == ACTUAL else winner
-        made = class_cell(dataset, label)
-        made = replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
-        return replace(made, editable=made.text if at == ACTUAL and not dataset.is_second(row) else None)
+    if at == ACTUAL and (name := answers.by_hand.get(row)):
+        made = _class_cell(dataset, dataset.classes.index(name)) if name in dataset.classes else Cell(name, left=True)
+        return replace(made, editable=name)
+    if at == ACTUAL:
+        made = _class_cell(dataset, int(dataset.labels[row]))
+        return replace(made, editable=None if _is_tested_on_file(results, row) else made.text)
+    if at == PREDICTED:
+        return replace(_class_cell(dataset, winner), ink=theme().muted if answers.declined[row] else None)
     if at in (VOTES_FOR, MISLEADS):
         if results.reliance is None or dataset.is_second(row) or dataset.labels[row] == NONE or not dataset.in_use[row]:
             return Cell()
@@ -277,16 +287,33 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
         remark = tr("not tested") if dataset.in_use[row] else tr("left out")
         return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)
     if at == VOTE:
-        return Cell(percent(answers.share[row], 0))
-    flags = ((answers.wrong, tr("wrong")), (answers.tied, tr("tie")), (answers.far, tr("far")))
-    words = [word for flag, word in flags if flag[row]]
-    ink, known = theme().bad if words else theme().muted, int(dataset.known_counts(np.array([row]))[0])
-    is_testable = results.project.validation.kind == "file" and dataset.is_second(row) and dataset.labels[row] != NONE
-    if is_testable and row not in results.score.rows:
+        return Cell("–" if answers.far[row] else percent(answers.share[row], 0))
+    is_open = row not in answers.by_hand
+    flags = {
+        tr("wrong"): answers.wrong[row],
+        tr("answered by you"): not is_open,
+        tr("not sure"): answers.declined[row] and is_open,
+        tr("unlike any known row"): answers.far[row] and is_open,
+        tr("tie"): answers.tied[row] and is_open,
+    }
+    words = [word for word, applies in flags.items() if applies]
+    ink = theme().bad if answers.wrong[row] else None if answers.unsure[row] else theme().muted
+    known = int(dataset.known_counts(np.array([row]))[0])
+    if _is_tested_on_file(results, row) and row not in results.score.rows:
         words.append(tr("a training row"))
     if known < len(dataset.features):
         words.append(tr("{known:,} of {features:,} columns", known=known, features=len(dataset.features)))
     return Cell(", ".join(words), ink=ink, left=True)
+
+
+def _class_cell(dataset: Dataset, label: int) -> Cell:
+    made = class_cell(dataset, label)
+    return replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
+
+
+def _is_tested_on_file(results: Results, row: int) -> bool:
+    dataset = results.dataset
+    return results.project.validation.kind == "file" and dataset.is_second(row) and dataset.labels[row] != NONE
 
 
 def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:

@@ -3,18 +3,21 @@
 from PySide6.QtWidgets import QWidget
 
 from knn_gui.session import Session
+from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.results.brief_vote import BriefVote
-from knn_gui.ui.results.costs import CostsSection, SurenessSection
+from knn_gui.ui.results.costs import CostsSection
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.group import GroupSection
 from knn_gui.ui.results.learned import LearnedSection
 from knn_gui.ui.results.new_point import NewPointSection
 from knn_gui.ui.results.row import RowSection
 from knn_gui.ui.results.score import ScoreCard
+from knn_gui.ui.results.sure.new_rows import NewRowsSection
+from knn_gui.ui.results.sure.promise import PromiseControl
 from knn_gui.ui.results.worth import WorthSection
 from knn_gui.ui.scatter.display import Display
 
@@ -34,7 +37,8 @@ class _Sections(Panel):
         self._display = display
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._group = GroupSection(session, actions)
-        self._costs, self._sureness = CostsSection(session), SurenessSection(session)
+        self._costs, self._promise = CostsSection(session), PromiseControl(session)
+        self._new_rows = NewRowsSection(session, actions)
         self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies, display)
         self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
@@ -45,15 +49,16 @@ class _Sections(Panel):
             self._brief,
             self._group,
             self._costs,
-            self._sureness,
             self._learned,
             self._worth,
         )
-        layout = column(ScoreCard(session, remedies, display), self._finder, *sections, self._welcome, None)
+        above = self._promise, self._new_rows
+        self._score = ScoreCard(session, remedies, display)
+        layout = column(self._score, *above, self._finder, *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)
-        for each in sections:
+        for each in (*above, *sections):
             each.hide()
 
     def refresh(self) -> None:
@@ -61,16 +66,21 @@ class _Sections(Panel):
         has_one = selection.subject is not None or selection.point is not None
         is_asking = self.session.document.dataset.open_question is not None
         in_lesson = self._display.lesson is not None
+        # A person who answers new rows needs the room for their neighbors, and has no use for the test.
+        is_answering = selection.is_reviewing and selection.group is Group.LEFT_TO_PERSON
+        self._score.setVisible(not is_answering)
         self._finder.setVisible(not (in_lesson or self.session.document.dataset.needs_more_points))
         self._point.setVisible(selection.point is not None)
         self._row.setVisible(selection.subject is not None and not (is_asking or in_lesson))
         self._brief.setVisible(selection.subject is not None and in_lesson)
         self._group.setVisible(selection.rows is not None and not has_one)
         self._costs.setVisible(page in ("evaluate", "compare"))
-        self._sureness.setVisible(page == "evaluate")
         self._learned.setVisible(page == "learn" and not in_lesson and bool(after and after.settings.linear))
         is_idle = not has_one and selection.rows is None and not in_lesson
-        self._worth.setVisible(is_idle and page in ("explore", "table") and not is_asking)
+        is_browsing = is_idle and page in ("explore", "table") and not is_asking
+        self._worth.setVisible(is_browsing)
+        self._promise.setVisible(is_browsing or (page == "evaluate" and not in_lesson))
+        self._new_rows.setVisible(is_browsing and len(self.session.document.project.open_rows) > 0)
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 
 

@@ -23,9 +23,11 @@ MOST_SHOWN = 3  # neighbors
 
 class BriefVote(Panel):
     def __init__(self, session: Session, display: Display) -> None:
-        super().__init__(session, session.inspector.changed, session.after.changed, display.changed)
+        super().__init__(
+            session, session.inspector.changed, session.after.changed, session.scorer.changed, display.changed
+        )
         self._display = display
-        self._shown: Inspection | None = None
+        self._shown: tuple[Inspection | None, bool] = None, False
         self._baseline = label(muted=True, rich=True, name="brief_baseline")
         self._about, self._picture = label(rich=True, name="brief_row"), QLabel()
         self._vote = VoteBlock(session, "brief", MOST_SHOWN, brief=True)
@@ -37,11 +39,13 @@ class BriefVote(Panel):
         inspection = self.session.inspector.inspection
         self._card.setVisible(inspection is not None)
         self._veil.set_stale(self._display.page == "learn" and self.session.after.step is not None)
-        if inspection and inspection is not self._shown:
-            self._show(inspection)
-        self._shown = inspection
+        results = self.session.scorer.results
+        is_declined = bool(inspection and results and results.declines(inspection.explanation))
+        if inspection and (inspection, is_declined) != self._shown:
+            self._show(inspection, is_declined)
+        self._shown = inspection, is_declined
 
-    def _show(self, inspection: Inspection) -> None:
+    def _show(self, inspection: Inspection, is_declined: bool) -> None:
         dataset, explanation = inspection.dataset, inspection.explanation
         at, actual = explanation.row, explanation.actual
         name = "" if at is None else tr("This point") if dataset.table.drawn else escape(row_title(dataset, at, 20))
@@ -57,4 +61,4 @@ class BriefVote(Panel):
             gets = class_html(baseline.predicted, dataset.classes[baseline.predicted], 14)
             text = tr("{metric} gives {gets}", metric=other, gets=gets)
         show_text(self._baseline, text)
-        self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE)
+        self._vote.show_vote(explanation, title, inspection.chosen.is_test and actual != NONE, is_declined)

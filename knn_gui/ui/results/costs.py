@@ -1,19 +1,15 @@
-"""What a mistake costs, and how often a sure vote was right."""
-
-from html import escape
+"""What a mistake costs."""
 
 from knn_gui.language import tr
 from knn_gui.learning.costs import class_costs
-from knn_gui.learning.scoring.curves import Band, sureness
 from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number
 from knn_gui.ui.common.layouts import clear, column, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.sentences import band_titles
 from knn_gui.ui.common.symbols import class_html
-from knn_gui.ui.common.theme import Size, font, scaled, theme
+from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import card, check_box, label, link, section, show_text
-from knn_gui.ui.common.words import percent, row_count, shortened
+from knn_gui.ui.common.words import percent, shortened
 
 MOST_LISTED = 4
 
@@ -84,24 +80,3 @@ class CostsSection(Panel):
         document.change_settings(
             costs=tuple(pair for pair in costs.items() if pair[1] != 1 or document.settings.balanced)
         )
-
-
-class SurenessSection(Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, session.scorer.changed)
-        self._table = label(rich=True, name="sureness")
-        self._table.setFont(font(Size.SMALL))
-        self._table.setToolTip(tr("By the predicted class's share of the vote. Check the unsure rows by eye."))
-        self.setLayout(section(tr("When the vote is sure"), card(self._table)))
-
-    def refresh(self) -> None:
-        if results := self.session.scorer.results:
-            lines = [_band_html(name, band) for name, band in zip(band_titles(), sureness(results.score), strict=True)]
-            self._table.setText(f"<table width='100%' cellpadding=1>{''.join(lines)}</table>")
-
-
-def _band_html(name: str, band: Band) -> str:
-    rows = row_count(band.rows)
-    right = tr("{share} right", share=escape(percent(band.right / band.rows, 0))) if band.rows else "–"
-    count = f"<td align=right style='color:{theme().muted}'>{rows}</td>"
-    return f"<tr><td>{name}</td>{count}<td align=right><b>{right}</b></td></tr>"

@@ -61,7 +61,8 @@ class EditButtons(Panel):
         selection, left_out = self.session.selection, self.session.document.dataset.table.left_out
         rows = selection.acted_on
         is_out = bool(rows) and left_out.issuperset(rows)
-        self._relabel.setVisible(bool(rows))
+        is_answering = selection.is_reviewing and not rows  # The review has a button of its own for that.
+        self._relabel.setVisible(bool(selection.to_classify) and not is_answering)
         self._leave_out.setVisible(bool(rows) and not is_out and not selection.is_reviewing)
         self._bring_back.setVisible(is_out)
 

@@ -18,11 +18,12 @@ from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.thumbnails import show_thumbnail
-from knn_gui.ui.common.widgets import ActionButton, LinkText, card, label, rule, show_text, styled
-from knn_gui.ui.common.words import menu_text, number_beside_name, percent, row_title, whole_names
+from knn_gui.ui.common.widgets import LinkText, card, label, rule, show_text, styled
+from knn_gui.ui.common.words import number_beside_name, percent, row_title, shortened
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.row_list import RowList
-from knn_gui.ui.results.votes import VoteBlock, subject_text
+from knn_gui.ui.results.sure.review import ReviewButtons
+from knn_gui.ui.results.votes import VoteBlock, class_at_end, subject_text
 from knn_gui.ui.results.without_vote import WithoutVote
 from knn_gui.ui.scatter.display import Display
 
@@ -35,7 +36,7 @@ class RowSection(Panel):
             session, session.inspector.changed, session.selection.changed, session.scorer.changed, display.changed
         )
         self._display = display
-        self._shown: Inspection | None = None
+        self._shown: tuple[Inspection, bool] | None = None
         self._title, self._number = (
             label(strong=True, name="row_title"),
             label(muted=True, wrap=False, name="row_number"),
@@ -45,19 +46,14 @@ class RowSection(Panel):
         self._gaps, self._text = label(muted=True, name="why_gaps"), label(name="row_text")
         self._vote, self._baseline = (
             VoteBlock(session, "vote", MOST_LISTED),
-            VoteBlock(session, "baseline", MOST_IN_BASELINE),
+            VoteBlock(session, "baseline", MOST_IN_BASELINE, warns=False),
         )
         self._silent = WithoutVote(session)
         self._without = holding(column(rule(), self._baseline))
         self._relying = LinkText("relying", lambda name: session.selection.select_relying(Group[name]))
-        self._accept = styled(ActionButton(actions.accept, tr("Accept the suggestion"), "accept"), "primary")
-        self._accept.setMinimumWidth(1)
-        keep, discard = (
-            ActionButton(actions.keep, tr("Keep (K)"), "keep"),
-            ActionButton(actions.discard, tr("Leave out (L)"), "discard"),
-        )
-        self._review = holding(column(self._accept, row(keep, discard)))
-        words = column(self._why, self._source)
+        self._review = ReviewButtons(session, actions)
+        self._by_hand = styled(label(strong=True, name="by_hand"), "task")
+        words = column(self._by_hand, self._why, self._source)
         top = column(row(self._title, self._number, grow=self._title), row(self._picture, words, grow=words))
         for layout in (words, top):
             layout.setSpacing(2)
@@ -81,13 +77,10 @@ class RowSection(Panel):
 
     def refresh(self) -> None:
         inspection, selection = self.session.inspector.inspection, self.session.selection
-        dataset, suggestion = self.session.document.dataset, self.session.editor.suggestion
+        dataset, results = self.session.document.dataset, self.session.scorer.results
         self._stepper.setVisible(selection.rows is not None)
         self._list_relying_rows()
         self._review.setVisible(selection.is_reviewing)
-        if suggestion != NONE:
-            self._accept.setText(tr("Make it {name} (A)", name=menu_text(dataset.classes[suggestion], 18)))
-            self._accept.setToolTip(whole_names(self._accept.text()))
         self._more.show_links(
             {} if self._display.shows_neighbors else {"see": tr("See how it differs from its neighbors")}
         )
@@ -96,10 +89,15 @@ class RowSection(Panel):
             self._why.setText(escape(str(self.session.inspector.refusal or "…")))
             for part in (self._picture, self._source, self._gaps, self._text, self._vote, self._silent, self._without):
                 part.hide()
-        elif inspection is not self._shown:
-            self._show(inspection)
+            self._shown = None
+        else:
+            is_declined = bool(results and results.declines(inspection.explanation))
+            if (inspection, is_declined) != self._shown:
+                self._show(inspection, is_declined)
+            self._shown = inspection, is_declined
+        name = None if selection.row is None else self.session.document.project.by_hand.get(selection.row)
+        show_text(self._by_hand, tr("You answered: {name}", name=shortened(name, 40)) if name else "")
         self._show_relying(inspection)
-        self._shown = inspection
 
     def _list_relying_rows(self) -> None:
         """A page of them at a time: the one that holds the row in view."""
@@ -114,27 +112,32 @@ class RowSection(Panel):
         self._title.setText(tr("Its class") if row is None else row_title(dataset, row))
         show_text(self._number, "" if row is None else number_beside_name(dataset, row))
 
-    def _show(self, inspection: Inspection) -> None:
+    def _show(self, inspection: Inspection, is_declined: bool) -> None:
         dataset, explanation, baseline = inspection.dataset, inspection.explanation, inspection.baseline
         self._show_title(dataset, explanation.row)
         gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 22)
         if explanation.actual == NONE:
-            self._why.setText(tr("Gets {gets}", gets=gets))
+            is_guess = is_declined or explanation.far
+            guess = class_at_end(dataset, explanation.predicted, 14, 26)
+            self._why.setText(tr("Best guess: {gets}", gets=guess) if is_guess else tr("Gets {gets}", gets=gets))
         else:
             actual = class_html(explanation.actual, dataset.classes[explanation.actual], 22)
             # Left to wrap by itself, the line would break between a symbol and its name.
             is_long = sum(len(dataset.classes[each]) for each in (explanation.actual, explanation.predicted)) > (
                 8 if dataset.has_pictures else 16
             )
-            self._why.setText(
-                tr("Is {actual},{gap}gets {gets}", actual=actual, gets=gets, gap="<br>" if is_long else " ")
+            words = (
+                later("Is {actual},{gap}best guess {gets}") if is_declined else later("Is {actual},{gap}gets {gets}")
             )
+            self._why.setText(tr(words, actual=actual, gets=gets, gap="<br>" if is_long or is_declined else " "))
         show_text(self._source, _source(inspection))
         show_text(self._gaps, _gaps(inspection))
         show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
         show_thumbnail(self._picture, dataset, explanation.row)
         title, is_test = explanation.settings.short_title(), inspection.chosen.is_test and explanation.actual != NONE
-        self._vote.show_vote(explanation, tr("With {learner}", learner=title) if baseline else title, is_test)
+        self._vote.show_vote(
+            explanation, tr("With {learner}", learner=title) if baseline else title, is_test, is_declined
+        )
         self._vote.show()
         self._silent.show_inspection(inspection)
         self._without.setVisible(baseline is not None)

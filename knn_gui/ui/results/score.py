@@ -15,10 +15,10 @@ from knn_gui.ui.charts.bars import Bars
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, score_sentence
+from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, promise_sentence, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link, progress_bar, show_text, styled
-from knn_gui.ui.common.words import error_count, loss_words, shortened, time_left, tooltip
+from knn_gui.ui.common.words import error_count, loss_words, percent, shortened, time_left, tooltip
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
 from knn_gui.ui.scatter.display import Display
 
@@ -41,6 +41,7 @@ class ScoreCard(Panel):
         self._lesson: int | None = None  # that those are shown for
         self._score: QLabel = label(rich=True, name="score")
         self._bars = Bars(tr("The score beside its baselines"), "baselines")
+        self._right = label(rich=True, name="score_right")
         self._sentence = label(muted=True, name="score_sentence")
         self._groups = LinkText("score_rows", lambda name: session.selection.select_group(Group[name]))
         self._pinned = LinkText("score_pinned", lambda _: session.document.attach(pinned=None))
@@ -57,7 +58,7 @@ class ScoreCard(Panel):
         once = label(tr("It is downloaded once, unless you have it. No picture leaves this computer."), muted=True)
         self._asking = card(self._ask, once, styled(photos, "primary"), row(pixels, None))
         self._small_print = holding(column(self._sentence)), holding(column(self._done))
-        self._figures = card(self._score, self._bars, self._small_print[0], self._groups, self._pinned)
+        self._figures = card(self._score, self._right, self._bars, self._small_print[0], self._groups, self._pinned)
         self._veil = Veil(self._figures)
         self._noted = card(self._note, role="note", margin=8)
         self.setLayout(
@@ -88,7 +89,7 @@ class ScoreCard(Panel):
         if results is None:
             self._score.setText("" if scorer.refusal else tr("Scoring…"))
             self._bars.show_bars(())
-            for text in (self._sentence, self._groups, self._pinned, self._question):
+            for text in (self._right, self._sentence, self._groups, self._pinned, self._question):
                 show_text(text, "")
             self._done.show_notices(())
             self._caveats.show_notices(())
@@ -119,45 +120,62 @@ class ScoreCard(Panel):
         return tr("Euclidean result. Train to apply {learner}.", learner=learner)
 
     def _show(self, results: Results) -> None:
-        score, by_cost = results.score, results.score.costs is not None
-        loss = escape(loss_words(headline_loss(results), by_cost))
-        figure = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{loss}</span>"
-        small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
+        score = results.score
+        (self._show_answered if score.promise else self._show_loss)(results)
+        test = results.project.validation.title() if results.fair_loss is None else tr("Compare's nested folds")
+        self._score.setToolTip(tooltip(test))
+        sentence = promise_sentence(score) if score.promise else score_sentence(results)
+        if old := self.session.scorer.before_reload:
+            loss = loss_words(old.cost, old.costs is not None)
+            sentence += " " + tr("Before the reload: {loss} ({count}).", loss=loss, count=error_count(old))
+        show_text(self._sentence, sentence)
+        groups = (Group.DECLINED, Group.WRONG) if score.promise else (Group.WRONG, Group.FIXED, Group.BROKEN)
+        sizes = {group: len(rows_of(group, results)) for group in groups}
+        links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
+        stepping = later("Step through: {links}")
+        if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
+            links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
+        self._groups.show_links({} if self._is_taught else links, between=" · ", sentence=stepping)
+        self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
+        rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
+        guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
+        self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
+        self._show_notices()
+
+    def _show_loss(self, results: Results) -> None:
+        score, by_cost, is_taught = results.score, results.score.costs is not None, self._is_taught
         count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
         if results.fair_loss is not None:
             count = fair_count(results)
-        is_taught = self._is_taught
         if is_taught and results.fair_loss is None and results.project.validation.kind == "loo":
             count = tr("{count} · each left out once", count=count)
-        gap = "<br>" if by_cost or is_taught else "&nbsp;&nbsp; "
-        count = count if is_taught else f"<nobr>{count}</nobr>"
-        self._score.setText(
-            f"{figure}&nbsp; {tr('cost per row') if by_cost else tr('wrong')}{gap}{small}{count}</span>"
-        )
-        test = results.project.validation.title() if results.fair_loss is None else tr("Compare's nested folds")
-        self._score.setToolTip(tooltip(test))
+        measure = tr("cost per row") if by_cost else tr("wrong")
+        self._show_figure(loss_words(headline_loss(results), by_cost), measure, count, below=by_cost)
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
         lines = list(zip(baselines(results), colors, strict=False))
         if is_taught:  # Only what it is being held against.
             own = (tr(METRICS[score.settings.metric].title), score.cost), colors[0]
             lines = [own, lines[1]] if results.baseline and results.fair_loss is None else []
         self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
-        sentence = score_sentence(results)
-        if old := self.session.scorer.before_reload:
-            loss = loss_words(old.cost, old.costs is not None)
-            sentence += " " + tr("Before the reload: {loss} ({count}).", loss=loss, count=error_count(old))
-        show_text(self._sentence, sentence)
-        sizes = {group: len(rows_of(group, results)) for group in (Group.WRONG, Group.FIXED, Group.BROKEN)}
-        links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
-        stepping = later("Step through: {links}")
-        if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
-            links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
-        self._groups.show_links({} if is_taught else links, between=" · ", sentence=stepping)
-        self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
-        rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
-        guess = tr("Predicting {column}.", column=shortened(results.dataset.label_name, 24))
-        self._question.show_links(rivals, guess, tr(" or "), later("Did you mean {links}?"))
-        self._show_notices()
+        self._right.hide()
+
+    def _show_answered(self, results: Results) -> None:
+        score = results.score
+        answered, errors = score.answered_count, score.answered_errors
+        count = tr("{errors} of {count}", errors=answered, count=score.count)
+        self._show_figure(percent(answered / score.count, 0), tr("answered"), count)
+        self._bars.show_bars(())
+        right = f"<b>{escape(percent(1 - errors / answered))}</b>" if answered else ""
+        show_text(
+            self._right, right and tr("{share} of those are right ({count:,}\xa0wrong).", share=right, count=errors)
+        )
+
+    def _show_figure(self, figure: str, measure: str, count: str, below: bool = False) -> None:
+        large = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{escape(figure)}</span>"
+        small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
+        gap = "<br>" if below or self._is_taught else "&nbsp;&nbsp; "
+        count = count if self._is_taught else f"<nobr>{count}</nobr>"
+        self._score.setText(f"{large}&nbsp; {measure}{gap}{small}{count}</span>")
 
     def _show_notices(self) -> None:
         notices = all_notices(self.session) if self._display.lesson is None else []  # A lesson says what is amiss.

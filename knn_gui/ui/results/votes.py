@@ -35,11 +35,12 @@ class Count(NamedTuple):
     name: str
     share: float
     votes: int | None  # None where they are weighted
+    is_far: bool  # A share of the vote on such a row would pass for confidence.
 
     @property
     def figure(self) -> str:
         if self.votes is None:
-            return percent(self.share, 0)
+            return "" if self.is_far else percent(self.share, 0)
         return tr_count("{count:,} vote", "{count:,} votes", self.votes)
 
 
@@ -55,11 +56,12 @@ class Tally(Figure):
         shares, settings = explanation.class_shares, explanation.settings
 
         def count(label: int, name: str, share: float) -> Count:
-            return Count(label, name, share, round(share * settings.k) if settings.weights == "uniform" else None)
+            votes = round(share * settings.k) if settings.weights == "uniform" else None
+            return Count(label, name, share, votes, explanation.far)
 
         order = sorted(np.flatnonzero(shares).tolist(), key=lambda at: (-shares[at], at != explanation.predicted))
         self.counts = [count(at, dataset.classes[at], float(shares[at])) for at in order]
-        lines = [f"{each.name}: {each.figure}" for each in self.counts]
+        lines = [f"{each.name}: {each.figure}".removesuffix(": ") for each in self.counts]
         self.setAccessibleDescription(", ".join(lines))
         self.setToolTip(tooltip("\n".join(lines[:20])))
         if len(order) > MOST_COUNTED:
@@ -96,12 +98,17 @@ class Tally(Figure):
 class VoteBlock(QWidget):
     """All that it says is about its own list."""
 
-    def __init__(self, session: Session, name: str, most_shown: int, brief: bool = False) -> None:
-        """A `brief` one, for a hall, ends its count with the answer and leaves the small print out."""
+    def __init__(self, session: Session, name: str, most_shown: int, brief: bool = False, warns: bool = True) -> None:
+        """A `brief` one, for a hall, ends its count with the answer and leaves the small print out.
+
+        One that stands below another leaves it to that one to say that the row is far.
+        """
         super().__init__()
         self._session, self._most_shown, self._is_brief = session, most_shown, brief
         self._explanation: Explanation | None = None
-        self._is_unfolded = False
+        self._is_unfolded, self._warns = False, warns
+        self._far = styled(label(tr("Unlike any row that it knows"), strong=True, name=f"{name}_far"), "doubt")
+        self._far.setToolTip(tooltip(tr("19 in 20 training rows have a nearer neighbor. The vote is only a guess.")))
         self._title, self._mark = (
             label(strong=True, name=f"{name}_title"),
             styled(label(wrap=False, name=f"{name}_verdict"), "good"),
@@ -119,18 +126,24 @@ class VoteBlock(QWidget):
         line = side_by_side(marked, self._mark, grow=marked)
         line.setAlignment(self._mark, Qt.AlignmentFlag.AlignVCenter)
         head = (self._title, self._tally, line) if brief else (line, self._tally, self._answer)
-        self.setLayout(column(*head, self._list, self._texts, self._fold, self._details))
+        self.setLayout(column(self._far, *head, self._list, self._texts, self._fold, self._details))
 
-    def show_vote(self, explanation: Explanation, title: str, is_test: bool) -> None:
+    def show_vote(self, explanation: Explanation, title: str, is_test: bool, is_declined: bool = False) -> None:
         self._explanation = explanation
         self._title.setText(title)
         is_right = explanation.actual == explanation.predicted
         mark = tr("right") if is_right else tr("wrong")
-        show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
+        if is_declined:
+            show_text(styled(self._mark, "doubt"), tr("not sure"))
+        else:
+            show_text(styled(self._mark, "good" if is_right else "bad"), mark if is_test else "")
+        self._far.setVisible(explanation.far and self._warns)
         dataset = explanation.case.dataset
         self._tally.show_vote(dataset, explanation)
         gets = class_at_end(dataset, explanation.predicted, 3)
-        show_text(self._answer, tr("So it gets {gets}", gets=gets) if self._is_brief else "")
+        is_guess = is_declined or (explanation.far and not is_test)
+        words = later("Best guess: {gets}") if is_guess else later("So it gets {gets}")
+        show_text(self._answer, tr(words, gets=gets) if self._is_brief else "")
         self._list_neighbors(explanation)
         show_text(
             self._details, " ".join(_details(explanation) + ([] if self._is_brief else _main_features(explanation)))
@@ -165,10 +178,10 @@ class VoteBlock(QWidget):
             self._session.selection.pick(self._explanation.case.dataset, int(row))
 
 
-def class_at_end(dataset: Dataset, label: int, room: int) -> str:
+def class_at_end(dataset: Dataset, label: int, room: int, most: int = 14) -> str:
     """A name of more letters than that takes a new line. Left to wrap by itself, it would part from its symbol."""
     name = dataset.classes[label]
-    return ("<br>" if len(name) > room else "") + class_html(label, name, 14)
+    return ("<br>" if len(name) > room else "") + class_html(label, name, most)
 
 
 def _details(explanation: Explanation) -> list[str]:
@@ -182,8 +195,6 @@ def _details(explanation: Explanation) -> list[str]:
         parts.append(tr("With votes by distance, only the rows at distance 0 vote."))
     if explanation.no_known_word:
         parts.append(tr("No training row has any of its words, so this is a guess."))
-    elif explanation.far:
-        parts.append(tr("It is far from all training rows, so this is a guess."))
     return parts
 
 

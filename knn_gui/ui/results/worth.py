@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from knn_gui.data.media.content import Texts
 from knn_gui.data.media.english import Language, language_of
 from knn_gui.language import tr
@@ -41,8 +39,8 @@ class WorthSection(Panel):
             for line in self._lines:
                 line.hide()
             return
-        dataset, confusion = results.dataset, results.score.confusion
-        worst = int(np.nan_to_num(1 - results.score.recall).argmax())
+        dataset, confusion = results.dataset, results.score.answered_confusion
+        worst = int(((confusion.sum(axis=1) - confusion.diagonal()) / confusion.sum(axis=1).clip(min=1)).argmax())
         missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
         name = shortened(dataset.classes[worst], 24)
         text = tr("{name} is missed most: {missed:,} of {count:,}.", name=name, missed=missed, count=count)
@@ -73,7 +71,9 @@ class WorthSection(Panel):
     def _show_worst(self, label: str) -> None:
         if results := self.session.scorer.current:
             score = results.score
-            self.session.selection.select_rows(score.rows[score.wrong & (score.actual == int(label))], Group.WRONG)
+            self.session.selection.select_rows(
+                score.rows[score.wrongly_answered & (score.actual == int(label))], Group.WRONG
+            )
 
 
 def selecting_hint(display: Display) -> str:

@@ -19,7 +19,7 @@ from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.common.layouts import holding
 from knn_gui.ui.neighbors.close_up import CloseUp
 from knn_gui.ui.neighbors.view import NeighborsView
-from knn_gui.ui.scatter.captions import model_caption, picture_caption
+from knn_gui.ui.scatter.captions import blanks_caption, model_caption, picture_caption
 from knn_gui.ui.scatter.display import Display, Mode
 from knn_gui.ui.scatter.flat.clusters import ClustersView
 from knn_gui.ui.scatter.flat.map import Map
@@ -130,7 +130,8 @@ class Canvas(QWidget, Drawable):
 
     def caption(self) -> str:
         view, mode = self.points.view, self._mode_for_file()
-        return f"{model_caption(view, mode)} {picture_caption(view, mode)}" if view else ""
+        blanks = blanks_caption(self.points.session.mappers[self.points.viewer], mode)
+        return f"{model_caption(view, mode)} {picture_caption(view, mode)} {blanks}".rstrip() if view else ""
 
     def settings_shown(self) -> Settings | None:
         return self.points.view.settings if self.points.view else None

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 from knn_gui.export.description import metric_words
 from knn_gui.language import tr
 from knn_gui.learning.view.scene import way_back
+from knn_gui.session.results.mapper import Mapper
 from knn_gui.session.results.viewer import View
 from knn_gui.ui.common.words import percent
 from knn_gui.ui.scatter.display import Mode
@@ -50,6 +51,10 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
     elif flat and explanation:
         parts.append(tr("Colors: a slice through this row."))
     return " ".join(parts)
+
+
+def blanks_caption(mapper: Mapper, mode: Mode) -> str:
+    return tr("Blank places are not sure.") if mode is Mode.MAP and mapper.has_blanks else ""
 
 
 def model_caption(view: View, mode: Mode) -> str:

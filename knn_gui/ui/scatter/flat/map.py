@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import Projection
 from knn_gui.learning.view.regions import Regions, Window
@@ -118,7 +119,9 @@ class Map(FlatView):
         if view.explanation and view.in_plane and (ball := view.in_plane.ball) and not self.points.gliding:
             stroke(painter, theme().ink, scaled(14) / 10, dashed=True)
             # The regions count the row's own vote, and so may have another color here than its test gave.
-            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0.13), 0.88))
+            results = self.points.session.scorer.results
+            is_blank = self._mapper.has_blanks and results and results.declines(view.explanation)
+            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0 if is_blank else 0.13), 0.88))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
@@ -251,12 +254,13 @@ def _border_path(regions: Regions) -> QPainterPath:
 def region_image(regions: Regions) -> QImage:
     """The clearer the vote, the stronger the tint. A slight blur turns the grid's steps into smooth boundaries."""
     classes = regions.classes
-    looks = range(min(DISTINCT_LOOKS, int(classes.max()) + 1))
+    looks = range(min(DISTINCT_LOOKS, int(classes.max(initial=0)) + 1))
     colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
     paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
     clarity = (2 * regions.shares - 1).clip(0, 1)
     tint = ((FAINTEST + (CLEAREST - FAINTEST) * clarity) * (0.7 if theme().dark else 1)).astype(np.float32)
-    pixels = paper + (colors - paper).take(classes % DISTINCT_LOOKS, axis=0) * tint[..., None]
+    tint[classes == NONE] = 0
+    pixels = paper + (colors - paper).take(classes.clip(min=0) % DISTINCT_LOOKS, axis=0) * tint[..., None]
     padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
     across = padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
     smooth = ((across[:-2] + 2 * across[1:-1] + across[2:]) / 16 + 0.5)[::-1].astype(np.uint8)

@@ -1,0 +1,1 @@
+"""The report, for a reader who was not there."""

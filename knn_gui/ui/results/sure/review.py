@@ -1,0 +1,36 @@
+"""The decisions on a row under review, each with its key."""
+
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr
+from knn_gui.session import Session
+from knn_gui.session.results.selection import Group
+from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import ActionButton, LinkText, styled
+from knn_gui.ui.common.words import menu_text, shortened, whole_names
+
+
+class ReviewButtons(Panel):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, session.selection.changed, session.scorer.changed)
+        self._accept = styled(ActionButton(actions.accept, tr("Accept the suggestion"), "accept"), "primary")
+        self._accept.setMinimumWidth(1)
+        self._choices = LinkText("class_keys", lambda at: actions.choices[int(at)].trigger())
+        self._other = ActionButton(actions.other_class, tr("Another class (C)"), "other_class")
+        self._keep = ActionButton(actions.keep, tr("Keep (K)"), "keep")
+        self._discard = ActionButton(actions.discard, tr("Leave out (L)"), "discard")
+        self.setLayout(column(self._accept, self._choices, row(self._other, self._keep, self._discard)))
+
+    def refresh(self) -> None:
+        editor, results = self.session.editor, self.session.scorer.results
+        if results and (suggestion := editor.suggestion) != NONE:
+            self._accept.setText(tr("Make it {name} (A)", name=menu_text(results.dataset.classes[suggestion], 22)))
+            self._accept.setToolTip(whole_names(self._accept.text()))
+        choices = {str(at): f"({at + 1}) {shortened(name, 34)}" for at, name in enumerate(editor.choices)}
+        self._choices.show_links(choices, between=" &nbsp; ")
+        is_new = self.session.selection.group is Group.LEFT_TO_PERSON  # Such a row has no class to keep, and no vote.
+        self._keep.setText(tr("Skip (K)") if is_new else tr("Keep (K)"))
+        self._keep.setAccessibleName(self._keep.text())
+        self._discard.setVisible(not is_new)
+        self._other.setVisible(is_new)
