@@ -25,9 +25,9 @@ ANSWER_TITLES = {
     "neighbors": later("neighbor rows"),
     "tie": later("tie"),
     "far": later("far from training data"),
+    "row": later("row"),
     "columns_used": later("columns used"),
     "neighbor_names": later("neighbor names"),
-    "row": later("row"),
 }
 
 

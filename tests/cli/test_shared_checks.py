@@ -1,5 +1,6 @@
 """Small inputs whose right results were worked out without this program."""
 
+import re
 import runpy
 from contextlib import chdir
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ from tests.tables import SHARED, needs_shared
 
 
 @needs_shared
-@pytest.mark.parametrize("kind", ["reading", "files", "scores", "defaults"])
+@pytest.mark.parametrize("kind", ["reading", "files", "scores", "defaults", "answers"])
 def test_the_shared_checks(kind, capsys):
     def in_this_process(*words, cwd="."):
         with chdir(cwd):
@@ -21,6 +22,8 @@ def test_the_shared_checks(kind, capsys):
     checks = runpy.run_path(str(SHARED.parent / "check.py"))
     checks["check_file"].__globals__["knn_gui"] = in_this_process
     entries = checks["entries_of"](kind)
+    if kind == "answers":  # Its other cases are about numbers, and about tables with no classes.
+        entries = {name: entry for name, entry in entries.items() if re.search("far|sure|promise|flip|columns", name)}
     for name, entry in entries.items():
         checks["CHECKS"][kind](name, entry, SHARED)
     assert len(entries) > 5

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knn_gui.export.sheets import Sheet, as_pasted, original_rows, write_sheet
+from knn_gui.export.sheets import Sheet, as_pasted, cleaned_sheet, write_sheet
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.reader import read_table
 from tests.tables import table_of
@@ -25,7 +25,7 @@ def test_csv_opens_in_excel_with_no_formula(tmp_path):
 
 def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     table = table_of("code,size,class\n007,1.50,=1+1\n010,2,https://example.org\n")
-    write_sheet(tmp_path / "out.xlsx", Sheet(table.names, original_rows(table), 2))
+    write_sheet(tmp_path / "out.xlsx", cleaned_sheet(table))
     cells = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows(min_row=2))
     assert [(cell.value, cell.data_type) for cell in cells[0]] == [("007", "s"), (1.5, "n"), ("=1+1", "s")]
     assert cells[1][2].hyperlink is None

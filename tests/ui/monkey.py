@@ -4,6 +4,7 @@ import random
 import re
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, qInstallMessageHandler
@@ -63,6 +64,7 @@ class Monkey:
             self._escape: 4,
             self._dialog: 4,
             self._paste: 1,
+            self._answer: 5,
             self._history: 4,
             self._draw: 0.7,
             self._open: 3,
@@ -253,6 +255,20 @@ class Monkey:
         QApplication.clipboard().setText(self.random.choice([as_pasted(lines), as_pasted(lines[1:]), "one word"]))
         self.app.actions.paste.trigger()
 
+    def _answer(self):
+        """The promise, and the rows that it leaves to a person."""
+        if self._dialogs() or not self.app.session.document.is_open:
+            return
+        session, actions = self.app.session, self.app.actions
+        if session.selection.is_reviewing:
+            self.random.choice([actions.accept, actions.keep, *actions.choices[:3]]).trigger()
+        elif not self.app.state.dataset.second:
+            self._paste()
+        elif self.random.random() < 0.4:
+            session.promise(self.random.choice([None, 0.6, 0.9, 0.99]))
+        else:
+            self.random.choice([actions.review_unsure, actions.adopt]).trigger()
+
     def _history(self):
         if not self._dialogs():
             actions = self.app.actions
@@ -303,6 +319,9 @@ class Monkey:
             metrics = state.test_metrics if state.settings.learned else None
             tested = hold_out(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
+            if state.promise:
+                score = replace(state, dataset=fresh).score()
+                expected = f"{score.answered_count} of {score.count}"
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
@@ -14,6 +15,9 @@ from knn_gui.ui.common.symbols import Style, blank_image, draw_symbol, png_bytes
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.words import shortened
 from knn_gui.work import Work
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MARGIN = 12
 PAGE = 800, 450  # A larger picture is this page enlarged, so that its words stay legible on a slide.
@@ -39,19 +43,23 @@ def as_image(drawing: Drawable, page: Page) -> QImage:
     return image
 
 
+def as_picture(image: QImage) -> "Image.Image":
+    """One from `as_image`, for Pillow."""
+    from PIL import Image
+
+    return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
+
+
 def as_gif(frames: Sequence[tuple[QImage, int]], work: Work) -> bytes:
     """Each frame has its milliseconds. It may run on a worker."""
     from PIL import Image
 
-    def picture(image: QImage) -> Image.Image:
-        return Image.frombytes("RGBA", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
-
     # One palette for all frames lets each store only what changed.
-    ends = np.vstack([np.asarray(picture(frames[at][0])) for at in (0, -1)])
+    ends = np.vstack([np.asarray(as_picture(frames[at][0])) for at in (0, -1)])
     palette, pictures = Image.fromarray(ends).quantize(255, Image.Quantize.MAXCOVERAGE), []
     for done, (image, _) in enumerate(frames):
         work.progress(done / len(frames))
-        pictures.append(picture(image).quantize(palette=palette, dither=Image.Dither.NONE))
+        pictures.append(as_picture(image).quantize(palette=palette, dither=Image.Dither.NONE))
         # Pillow matches colors only roughly, which would tint the paper.
         colors, paper = pictures[-1].getpalette() or [], 3 * int(np.asarray(pictures[-1])[0, 0])
         colors[paper : paper + 3] = ends[0, 0].tolist()

@@ -1,12 +1,14 @@
 """A draft of the report as a file that needs no other, or as a document for Qt to show."""
 
+import io
+from base64 import b64encode
 from html import escape
 
 from PySide6.QtCore import QBuffer, QEventLoop, QMarginsF, QSizeF, QUrl
 from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
 from knn_gui.language import current_language
-from knn_gui.ui.common.symbols import png_address
+from knn_gui.ui.charts.files import as_picture
 from knn_gui.ui.report.page import CHART_WIDTH, Draft
 
 INK, PAPER, MUTED, LINE, SHADE = "#1b1e23", "#ffffff", "#626a7d", "#dcdfe4", "#f1f2f4"
@@ -28,9 +30,16 @@ MARGIN_MM, DOTS_PER_INCH = 20, 96
 
 def as_html(draft: Draft) -> bytes:
     head = f'<meta charset="utf-8"><title>{escape(draft.title)}</title><style>{COMMON_STYLE}{BROWSER_STYLE}</style>'
-    language, body = current_language().replace("_", "-"), draft.body(png_address, CHART_WIDTH)
+    language, body = current_language().replace("_", "-"), draft.body(_png_address, CHART_WIDTH)
     page = f'<!doctype html>\n<html lang="{language}"><head>{head}</head><body>\n{body}\n</body></html>\n'
     return page.encode(errors="replace")
+
+
+def _png_address(image: QImage) -> str:
+    """By Pillow, since Qt would hold Python's lock, and so the window, while it compresses."""
+    file = io.BytesIO()
+    as_picture(image).save(file, "PNG")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
 
 
 def as_pdf(draft: Draft, letters: QFont) -> bytes:

@@ -211,23 +211,20 @@ def _score_points(results: Results) -> list[str]:
 
 
 def _doubtful(results: Results) -> list[Block]:
-    dataset = results.dataset
+    """A row's values share one cell, so that the table fits a sheet of paper."""
+    dataset, doubts = results.dataset, results.doubts[:MOST_DOUBTFUL]
     features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
-    titles = [tr("Row"), tr("Class"), tr("Its neighbors say"), *(feature.name for feature in features)]
-    lines = []
-    for row, suggested, _ in results.doubts[:MOST_DOUBTFUL]:
+    lines = [_cells("th", [tr("Row"), tr("Class"), tr("Its neighbors say"), ""])]
+    for row, suggested, _ in doubts:
         # A report is handed on, so it holds names only if the user has chosen their column.
         name = "" if dataset.roles.name_guessed else dataset.name(row)
-        cells = [
-            f"{row + 1} · {name}" if name else row + 1,
-            dataset.classes[dataset.labels[row]],
-            dataset.classes[suggested],
-        ]
-        cells += [cell_text(dataset.cell(row, feature.column))[:300] for feature in features]
-        lines.append(_cells("td", cells) + f"<td>{thumbnail_html(dataset, row, 56)}</td>")
-    table = "<table>" + "".join(f"<tr>{line}</tr>" for line in (_cells("th", titles), *lines)) + "</table>"
-    heading = _heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts)))
-    return [heading, table] if lines else []
+        cells = [f"{row + 1} · {name}" if name else row + 1, dataset.class_name(row), dataset.classes[suggested]]
+        values = " · ".join(f"{each.name}: {cell_text(dataset.cell(row, each.column))[:300]}" for each in features)
+        lines.append(f"{_cells('td', cells)}<td>{thumbnail_html(dataset, row, 56)}{escape(values)}</td>")
+    blocks: list[Block] = [_heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts)))]
+    if len(doubts) < len(results.doubts):
+        blocks.append(_line(tr("These are the {count:,} clearest.", count=len(doubts))))
+    return [*blocks, "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"]
 
 
 def _method(findings: Findings) -> list[Block]:

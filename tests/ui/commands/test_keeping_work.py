@@ -18,8 +18,9 @@ from knn_gui.project import revising
 from knn_gui.project.archive import load_project
 from knn_gui.session.document import origin
 from knn_gui.session.results.listing import FIRST_OWN
-from knn_gui.ui.commands import opening, report
+from knn_gui.ui.commands import opening
 from knn_gui.ui.commands import rows as row_commands
+from knn_gui.ui.report import page as report_page
 from tests.tables import FORMAT_2, SHARED, needs_shared
 from tests.ui.driver import Answer, answering, right_click
 
@@ -348,11 +349,11 @@ def change_looks(app):
 
 
 def test_a_report_outlasts_a_change_of_looks(app, tmp_path):
-    app.trigger(app.actions.report)
-    with held(report, "class_curve"), answering(tmp_path / "report.html"):
-        app.click("confirm", wait=False)
+    with held(report_page, "class_curve"):
+        app.actions.report.trigger()
         change_looks(app)
     app.settle()
+    app.confirm(tmp_path / "report.html")
     assert 'alt="The rows"' in (tmp_path / "report.html").read_text("utf-8")
 
 
