@@ -62,6 +62,13 @@ def blobs(rows, features, classes=3, spread=1.2, seed=0):
     return (random.normal(size=(classes, features)) * spread)[labels] + random.normal(size=(rows, features)), labels
 
 
+def corners(rows, features=3):
+    """Three classes that each overlap the others a little: about one row in eight is nearer to another's center."""
+    points, labels = blobs(rows, features, spread=0)
+    points[:, :2] += np.array([[0, 0], [3, 0], [1.5, 2.6]])[labels]
+    return points, labels
+
+
 def as_csv(points, labels, names="abcdefghijklmnopqrstuvwxyz"):
     header = ",".join([*(f"x{at}" for at in range(points.shape[1])), "class"])
     lines = (",".join([*map(repr, point), names[label]]) for point, label in zip(points.tolist(), labels, strict=True))

@@ -11,7 +11,7 @@ import knn_gui
 from knn_gui.cli import main
 from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.contents import Handover
-from tests.tables import as_csv, blobs
+from tests.tables import as_csv, corners
 
 TRAINING = "PassengerId,Name,x,Survived\n1,Ann,1,0\n2,Bo,2,0\n3,Cy,3,0\n4,Di,7,1\n5,Ed,8,1\n6,Flo,9,1\n"
 NEW = "PassengerId,Name,x\n892,Gil,8.5\n893,Hal,1.5\n"
@@ -23,14 +23,14 @@ def lines(path):
 
 @pytest.fixture
 def files(write):
-    points, labels = blobs(700, 3)
+    points, labels = corners(700)
     points[-1] = 90
     return write(as_csv(points[:500], labels[:500])), write(as_csv(points[500:], labels[500:]), "new.csv")
 
 
 @pytest.fixture
 def model(report, write, tmp_path):
-    report("train", write(TRAINING), "--label", "Survived", "-o", tmp_path / "model.knn")
+    report("train", write(TRAINING), "--label", "Survived", "--ignore", "Name", "-o", tmp_path / "model.knn")
     return tmp_path / "model.knn"
 
 

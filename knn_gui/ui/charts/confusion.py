@@ -175,7 +175,8 @@ class ClassTable(Grid):
 
     def show_score(self, score: Score) -> None:
         sizes = score.confusion.sum(axis=1)
-        shares = score.precision, score.recall, score.f1, score.unanswered_by_class / sizes.clip(min=1)
+        last = score.unanswered_by_class / sizes.clip(min=1) if score.promise else score.f1
+        shares = score.precision, score.recall, last
         labels = score.dataset.classes_in_use
 
         def cell(line: int, at: int) -> Cell:
@@ -192,6 +193,6 @@ class ClassTable(Grid):
             Cell("F1", tip=tr("The harmonic mean of precision and recall.")),
         ]
         if score.promise:
-            top.append(Cell(tr("Not sure"), tip=tr("These rows lower the recall, and not the precision.")))
+            top[-1] = Cell(tr("Not sure"), tip=tr("These rows lower the recall, and not the precision."))
         self.fill(top, len(labels), cell)
         self.horizontalHeader().setSectionResizeMode(0, self.horizontalHeader().ResizeMode.Stretch)

@@ -41,6 +41,9 @@ class ColumnPicker(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.itemDoubleClicked.connect(self.rename)
+        self.itemChanged.connect(
+            lambda item: self.setCurrentItem(item)
+        )  # so that Up and Down move the one that was just ticked
         self.itemChanged.connect(self.edited)
 
     @property

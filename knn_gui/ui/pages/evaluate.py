@@ -42,7 +42,9 @@ class EvaluatePage(Panel):
         self._stack = QStackedWidget()
         for view in (self._confusion, self._classes):
             self._stack.addWidget(view)
-        views = _segments({0: (tr("Matrix"), "show_matrix"), 1: (tr("Precision, recall, F1"), "show_classes")})
+        self._views = views = _segments(
+            {0: (tr("Matrix"), "show_matrix"), 1: (tr("Precision, recall, F1"), "show_classes")}
+        )
         views.chosen.connect(self._stack.setCurrentIndex)
         self._trade, self._k, self._importance = TradeChart(), KChart(), ImportanceChart()
         self._trade.traded.connect(self._set_cost)
@@ -101,6 +103,9 @@ class EvaluatePage(Panel):
             self._grid.setRowStretch(2, 0 if self._quarters[-1].isHidden() or not is_wide else 9)
             self._confusion.show_score(results.score)
             self._classes.show_score(results.score)
+            self._views.buttons[1].setText(
+                tr("Precision, recall") if results.score.promise else tr("Precision, recall, F1")
+            )
             classes = results.dataset.classes
             self._class.offer({classes[label]: classes[label] for label in results.dataset.classes_in_use})
             pairs = {

@@ -16,7 +16,7 @@ from knn_gui.learning.model.sureness import sureness_of
 from knn_gui.learning.scoring.promise import NEVER, Lineup
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
-from tests.tables import as_csv, blobs, codes, dataset_of, refusal_of, table_of, with_second
+from tests.tables import as_csv, blobs, codes, corners, dataset_of, refusal_of, table_of, with_second
 
 
 def slow_cut(sureness, right, share):
@@ -28,8 +28,8 @@ def slow_cut(sureness, right, share):
     return NEVER
 
 
-def with_new_rows(rows=3600, known=600, **options):
-    points, labels = blobs(rows, 3, **options)
+def with_new_rows(rows=3600, known=600):
+    points, labels = corners(rows)
     return with_second(table_of(as_csv(points[:known], labels[:known])), as_csv(points[known:], labels[known:]))
 
 
@@ -78,7 +78,7 @@ def test_how_many_faultless_rows_a_promise_takes(share, needed):
     ids=lambda settings: " ".join(settings.flags()),
 )
 def test_the_promise_holds_on_a_second_file_which_has_no_say_in_it(settings):
-    dataset = with_new_rows(spread=1.6)
+    dataset = with_new_rows()
     experiment = Experiment(dataset, settings, Validation("file"), promise=0.93).trained_for_test()
     score = experiment.score()
     assert score.errors > 0.08 * score.count
@@ -99,7 +99,7 @@ def test_on_random_labels_nothing_is_answered(seed):
 
 
 def test_the_best_promise_that_is_named_can_be_kept_and_the_next_cannot():
-    experiment = Experiment(dataset_of(as_csv(*blobs(200, 3))), Settings(k=5), promise=0.999)
+    experiment = Experiment(dataset_of(as_csv(*corners(200))), Settings(k=5), promise=0.999)
     [best] = [each.values["offer"] for each in experiment.notices(experiment.score()) if "offer" in each.values]
     assert replace(experiment, promise=best).score().answered_count > 0
     assert replace(experiment, promise=best + 0.01).score().answered_count == 0
@@ -113,7 +113,7 @@ def test_a_promise_that_a_second_file_breaks_is_said_to_be_missed():
 
 
 def test_a_row_that_is_not_sure_is_in_no_other_cell():
-    score = Experiment(dataset_of(as_csv(*blobs(400, 3))), Settings(k=5), promise=0.9).score()
+    score = Experiment(dataset_of(as_csv(*corners(400))), Settings(k=5), promise=0.9).score()
     cells = [[score.rows_in_cell(actual, given) for given in (0, 1, 2, NONE)] for actual in range(3)]
     counts = np.array([list(map(len, line)) for line in cells])
     assert np.array_equal(counts, np.column_stack([score.answered_confusion, score.unanswered_by_class]))
@@ -123,10 +123,10 @@ def test_a_row_that_is_not_sure_is_in_no_other_cell():
 
 def test_moving_the_promise_needs_no_search():
     dataset, cache = with_new_rows(700), Keeping()
-    experiment = Experiment(dataset, promise=0.9)
+    experiment = Experiment(dataset, promise=0.95)
     before = experiment.score(cache=cache).answered_count, experiment.predict(dataset.new_rows, cache=cache).sure.sum()
     with patch.object(Search, "neighbors", side_effect=AssertionError):
-        lower = replace(experiment, promise=0.8)
+        lower = replace(experiment, promise=0.9)
         assert lower.score(cache=cache).answered_count > before[0]
         assert lower.predict(dataset.new_rows, cache=cache).sure.sum() > before[1]
 

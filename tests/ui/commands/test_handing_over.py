@@ -4,17 +4,17 @@ import re
 
 import pandas
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtPdf import QPdfDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.tables import SHARED, as_csv, blobs, needs_shared
+from tests.tables import SHARED, as_csv, blobs, corners, needs_shared
 from tests.ui.clipping import clipping
 from tests.ui.driver import SIZE, Answer, answering
 
-POINTS, LABELS = blobs(440, 2, classes=3, spread=2.2)
+POINTS, LABELS = corners(440, 2)
 
 
 def classified(start, write, **looks):
@@ -182,9 +182,9 @@ def test_the_credit_report_opens_with_the_rule_its_worth_and_its_limits(start, r
     app.click("report_rows")
     app.choose("report_format", "PDF")
     app.confirm(tmp_path / "report.pdf")
-    pdf = QPdfDocument()
-    pdf.load(str(tmp_path / "report.pdf"))
-    printed = " ".join(word for page in range(pdf.pageCount()) for word in pdf.getAllText(page).text().split())
+    printed = " ".join(
+        word for page in PdfReader(tmp_path / "report.pdf").pages for word in page.extract_text().split()
+    )
     assert printed.startswith("Loans <2027>") and "700 kEUR" in printed and "radio/tv" in printed
 
 
