@@ -64,6 +64,14 @@ def costs(app: Driver) -> None:
     save(app.window, "evaluate")
 
 
+def promise(app: Driver) -> None:
+    app.open(sample_path("SAMPLE"))
+    app.type("k", 5)
+    app.click("promise_on")
+    app.show("evaluate")
+    save(app.window, "promise")
+
+
 def tour(app: Driver) -> None:
     app.press("F11")
     app.window.resize(1366, 768)  # No window manager does it here.
@@ -110,7 +118,7 @@ def chinese(app: Driver) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with prepare():
-        for scene in (wine, neighbors, costs, tour, margin, sheets, reading, chinese):
+        for scene in (wine, neighbors, costs, promise, tour, margin, sheets, reading, chinese):
             looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
             with tempfile.TemporaryDirectory() as folder:
                 app = Driver(Path(folder), **looks)
