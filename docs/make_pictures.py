@@ -65,7 +65,7 @@ def costs(app: Driver) -> None:
 
 
 def promise(app: Driver) -> None:
-    app.open(sample_path("SAMPLE"))
+    app.open(sample_path("wine"))
     app.type("k", 5)
     app.click("promise_on")
     app.show("evaluate")

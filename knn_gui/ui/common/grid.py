@@ -30,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 NO_PARENT = QModelIndex()
 MEASURED_ROWS, MEASURED_COLUMNS = 12, 40
+GAP = "\N{EM SPACE}"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class _Model(QAbstractTableModel):
         return len(self.top)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        return _ROLES[role](self.cell(index.row(), index.column())) if role in _ROLES else None
+        return self._shown(self.cell(index.row(), index.column()), index.column(), role) if role in _ROLES else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -97,7 +98,17 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         cells = self.top if orientation == Qt.Orientation.Horizontal else self.side
-        return _ROLES[role](cells[section]) if role in _ROLES and section < len(cells) else None
+        if role not in _ROLES or section >= len(cells):
+            return None
+        return self._shown(cells[section], section, role) if cells is self.top else _ROLES[role](cells[section])
+
+    def gap_after(self, column: int) -> str:
+        """Keeps a number off the words of the next column, with which it would read as one phrase."""
+        return GAP if column + 1 < len(self.top) and self.top[column + 1].left and not self.top[column].left else ""
+
+    def _shown(self, cell: Cell, column: int, role: int) -> Any:
+        value = _ROLES[role](cell)
+        return value + self.gap_after(column) if role == Role.DisplayRole else value
 
 
 class Grid(QTableView):
@@ -209,7 +220,7 @@ class Grid(QTableView):
             measure(cell.text[:60]) * (7 / 6 if cell.bold else 1) + (self.iconSize().width() + 8 if cell.icon else 0)
             for cell in cells
         )
-        return min(scaled(340), round(widest) + scaled(18))
+        return min(scaled(340), round(widest) + measure(model.gap_after(column)) + scaled(18))
 
 
 class SteadyGrid(Grid):

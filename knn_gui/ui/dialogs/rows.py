@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -41,9 +41,8 @@ class ColumnPicker(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.itemDoubleClicked.connect(self.rename)
-        self.itemChanged.connect(
-            lambda item: self.setCurrentItem(item)
-        )  # so that Up and Down move the one that was just ticked
+        # Up and Down then move the one that was just ticked.
+        self.itemChanged.connect(lambda item: self.setCurrentItem(item))
         self.itemChanged.connect(self.edited)
 
     @property
@@ -61,6 +60,7 @@ class ColumnPicker(QTreeWidget):
             for source, title in (*chosen, *others):
                 item = QTreeWidgetItem(self, [offer.titles[source], title])
                 item.setData(COLUMN, SOURCE, source)
+                item.setSizeHint(COLUMN, QSize(0, scaled(22)))
                 item.setToolTip(COLUMN, tooltip(offer.titles[source]))
                 item.setCheckState(COLUMN, Qt.CheckState.Checked if source in ticked else Qt.CheckState.Unchecked)
                 item.setFlags((item.flags() | Qt.ItemFlag.ItemIsEditable) & ~Qt.ItemFlag.ItemIsDropEnabled)
@@ -119,9 +119,9 @@ class RowsDialog(Dialog):
             None,
         )
         left = holding(column(picker, tools, grow=picker))
-        left.setFixedWidth(scaled(330))
+        left.setFixedWidth(scaled(390))
         sides = row(left, self._preview, grow=self._preview)
-        self.lay_out(form(self._which), shapes, sides, self._status, grow=sides, size=(980, 560))
+        self.lay_out(form(self._which), shapes, sides, self._status, grow=sides, size=(1060, 580))
         session.scorer.changed.connect(self._show_preview)
         self._fill()
 

@@ -288,13 +288,13 @@ def _answer_cell(results: Results, row: int, at: int) -> Cell:
         return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)
     if at == VOTE:
         return Cell("–" if answers.far[row] else percent(answers.share[row], 0))
-    is_open = row not in answers.by_hand
+    is_open, is_far = row not in answers.by_hand, answers.far[row]
     flags = {
         tr("wrong"): answers.wrong[row],
         tr("answered by you"): not is_open,
-        tr("not sure"): answers.declined[row] and is_open,
-        tr("unlike any known row"): answers.far[row] and is_open,
-        tr("tie"): answers.tied[row] and is_open,
+        tr("not sure"): is_open and not is_far and answers.declined[row],
+        tr("unlike any known row"): is_open and is_far,
+        tr("tie"): is_open and not is_far and answers.tied[row],
     }
     words = [word for word, applies in flags.items() if applies]
     ink = theme().bad if answers.wrong[row] else None if answers.unsure[row] else theme().muted
