@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from knn_gui.export.command import command_line, evaluate_command
-from knn_gui.learning.settings import Settings, Validation
+from knn_gui.learning.experiment import Experiment
 from knn_gui.project.archive import load_project
 from knn_gui.reading.samples import sample_path
 from tests.cli.test_results import without_display
@@ -27,9 +27,7 @@ def test_an_export_never_overwrites_a_projects_source(report, refusal, write, tm
 
 def test_a_command_on_a_project_overrules_its_settings(report, tmp_path):
     report("train", sample_path("wine"), "--scaling", "none", "-o", tmp_path / "wine.knn")
-    command = evaluate_command(
-        load_project(tmp_path / "wine.knn").dataset, Settings(), Validation(), tmp_path / "wine.knn"
-    )
+    command = evaluate_command(Experiment(load_project(tmp_path / "wine.knn").dataset), tmp_path / "wine.knn")
     assert report(*shlex.split(command)[1:])["errors"] == report("evaluate", sample_path("wine"))["errors"] == 6
 
 

@@ -14,6 +14,7 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.data.table import Kind
 from knn_gui.export.command import evaluate_command
+from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.score import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
@@ -114,7 +115,7 @@ def test_the_copied_command_reproduces_a_score_whatever_the_names(report, tmp_pa
     roles = guess_roles(table, table.find("sex")).with_use([1], False).with_kind(7, Kind.CATEGORY)
     dataset, settings = build_dataset(table, replace(roles, keep_case=True)), Settings(7, "minkowski", 1.5, "distance")
     validation = Validation("holdout", share=0.35, seed=4)
-    result = report(*shlex.split(evaluate_command(dataset, settings, validation, None))[1:])
+    result = report(*shlex.split(evaluate_command(Experiment(dataset, settings, validation), None))[1:])
     assert result["confusion"] == hold_out(dataset, settings, validation).score(settings).confusion.tolist()
 
 

@@ -23,7 +23,9 @@ def test_the_shared_checks(kind, capsys):
     checks["check_file"].__globals__["knn_gui"] = in_this_process
     entries = checks["entries_of"](kind)
     if kind == "answers":  # Its other cases are about numbers, and about tables with no classes.
-        entries = {name: entry for name, entry in entries.items() if re.search("far|sure|promise|flip|columns", name)}
+        entries = {
+            name: entry for name, entry in entries.items() if re.search(r"far|\bsure|promise|flip|columns", name)
+        }
     for name, entry in entries.items():
         checks["CHECKS"][kind](name, entry, SHARED)
     assert len(entries) > 5

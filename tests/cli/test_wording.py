@@ -22,6 +22,7 @@ def test_only_what_the_window_never_shows_names_a_flag():
         "NO_SOFT_VOTES",
         "NO_EFFECT",
         "WHOLE_COPY",
+        "COLUMNS_NEED_OUTPUT",
     }
 
 

@@ -1,6 +1,7 @@
 """A row with many gaps is compared on what it has."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -95,7 +96,8 @@ def test_a_row_is_neither_far_nor_different_for_what_it_lacks(metric):
     lacking = [at for at, feature in enumerate(dataset.features) if feature.is_category or "flipper" in feature.name]
     values = blanked(dataset.values(np.array([0, 0])), lacking)
     values[1, 1] = 500
-    assert experiment.predictor().predict(values).far.tolist() == [False, True]
+    predictor = replace(experiment.predictor(), far_test=experiment.far_test())
+    assert predictor.predict(values).far.tolist() == [False, True]
     shares = explain(
         Case(dataset, experiment.predictor(), experiment.settings, NewPoint(values[0].tobytes()))
     ).feature_shares

@@ -1,6 +1,7 @@
 import gc
 import math
 import weakref
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -181,8 +182,10 @@ def test_codes_give_the_neighbors_and_the_explanation_that_flags_do(metric, numb
 def test_a_predictor_outlives_its_dataset():
     points, labels = blobs(60, 3)
     dataset = dataset_of(as_csv(points, labels))
-    predictor, gone = Experiment(dataset, Settings(k=1)).predictor(), weakref.ref(dataset)
-    del dataset
+    experiment, gone = Experiment(dataset, Settings(k=1)), weakref.ref(dataset)
+    predictor = replace(experiment.predictor(), far_test=experiment.far_test())
+    del dataset, experiment
+    Experiment(sample("iris")).splits()  # The search for copies remembers the latest dataset.
     gc.collect()
     answers = predictor.predict(np.vstack([points, 100 * points[0]]))
     assert gone() is None and answers.predicted[:60].tolist() == labels.tolist()
