@@ -163,6 +163,10 @@ class Grid(QTableView):
         self._model.cell = lru_cache(4000)(cell)
         self.viewport().update()
 
+    def make_room(self, column: int, rows: Sequence[int]) -> None:
+        """For rows that may need more than the first few, by which a column is measured."""
+        self.setColumnWidth(column, max(self.columnWidth(column), self._width(column, rows)))
+
     @property
     def top(self) -> Sequence[Cell]:
         return self._model.top
@@ -212,9 +216,9 @@ class Grid(QTableView):
         if index.isValid():
             self.picked.emit(index.row(), index.column())
 
-    def _width(self, column: int) -> int:
+    def _width(self, column: int, others: Sequence[int] = ()) -> int:
         model, measure = self._model, self.fontMetrics().horizontalAdvance
-        rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1} - {-1}
+        rows = {*range(min(model.rows, MEASURED_ROWS)), model.rows - 1, *others} - {-1}
         cells = [model.top[column], *(model.cell(row, column) for row in rows)]
         widest = max(
             measure(cell.text[:60]) * (7 / 6 if cell.bold else 1) + (self.iconSize().width() + 8 if cell.icon else 0)

@@ -1,5 +1,7 @@
 """The colors and sizes of both themes, in one place. Widgets read the current ones when they are built."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -113,3 +115,14 @@ def choose_theme(choice: str) -> Theme:
 def set_theme(colors: Theme, scale: float) -> None:
     global _current, _scale
     _current, _scale = colors, scale
+
+
+@contextmanager
+def on_white_paper() -> Iterator[None]:
+    """For a chart that is made and drawn for print, whatever the window looks like."""
+    before = _current, _scale
+    set_theme(LIGHT, 1.0)
+    try:
+        yield
+    finally:
+        set_theme(*before)

@@ -44,6 +44,7 @@ from knn_gui.ui.common.widgets import ActionButton, LinkText, Veil, as_link, des
 from knn_gui.ui.common.words import cell_text, percent, row_number, shortened
 
 MOST_COUNTED = 8
+MOST_MEASURED = 5  # rows with each remark, to find the width of that column
 
 
 class TablePage(Panel):
@@ -162,11 +163,15 @@ class TablePage(Panel):
         are_all_new = len(rows) > 0 and dataset.is_second(int(rows.min()))  # Such rows vote for none.
         for at in (VOTES_FOR, MISLEADS):
             self._grid.setColumnHidden(at, are_all_new)
-        if results.answers.by_hand:
+        answers = results.answers
+        by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()[:MOST_MEASURED]
+        flagged = [np.flatnonzero(flag[rows])[:MOST_MEASURED].tolist() for flag in (answers.far, answers.declined)]
+        self._grid.make_room(REMARKS, [*by_hand, *flagged[0], *flagged[1]])
+        if answers.by_hand:
             self._grid.setColumnWidth(ACTUAL, max(map(self._grid.columnWidth, (ACTUAL, PREDICTED))))
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
-        winners = np.where(results.answers.declined, NONE, results.answers.predicted)[rows]
+        winners = np.where(answers.declined, NONE, answers.predicted)[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
         links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}

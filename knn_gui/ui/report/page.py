@@ -37,6 +37,7 @@ from knn_gui.ui.common.sentences import (
     plain_test_sentence,
     score_sentence,
 )
+from knn_gui.ui.common.theme import on_white_paper
 from knn_gui.ui.common.thumbnails import thumbnail_html
 from knn_gui.ui.common.words import cell_text, error_count, loss_words, percent, reading_words, row_count
 from knn_gui.ui.report.advice import Advice
@@ -102,8 +103,9 @@ class Report:
 
     def __init__(self, session: Session, findings: Findings, scatter: Canvas, command: str | None) -> None:
         self._results = results = findings.results
-        self._outcome = _outcome(findings)
-        self._method = [*_method(findings), *_comparison(session.comparer.ranking, results)]
+        with on_white_paper():
+            self._outcome = _outcome(findings)
+            self._method = [*_method(findings), *_comparison(session.comparer.ranking, results)]
         if not session.viewer.stale:
             with scatter.without_names():
                 self._method.append(Chart.of(scatter, tr("The rows"), 520))

@@ -1,15 +1,17 @@
 """From Classify to a finished export, and the report."""
 
+import base64
 import re
 
 import pandas
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtGui import QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from knn_gui.ui.common.theme import theme
 from tests.tables import SHARED, as_csv, blobs, corners, needs_shared
 from tests.ui.clipping import clipping
 from tests.ui.driver import SIZE, Answer, answering
@@ -203,3 +205,19 @@ def test_a_report_on_noise_advises_against_the_model(start, write, tmp_path):
     app = start(write(as_csv(*blobs(200, 3, 2, spread=0))))
     app.trigger(app.actions.report)
     assert report_of(app, tmp_path / "report.html")[0].startswith("Do not ")
+
+
+def test_a_report_from_a_dark_window_has_its_charts_on_white(start, tmp_path):
+    app = start(theme="dark")
+    app.trigger(app.actions.report)
+    app.confirm(tmp_path / "report.html")
+    first = re.search('src="data:image/png;base64,(.*?)"', (tmp_path / "report.html").read_text("utf-8"))[1]
+    assert QImage.fromData(base64.b64decode(first)).pixelColor(0, 0).name() == "#ffffff" and theme().dark
+
+
+def test_a_remark_far_down_the_table_has_room(start, write):
+    app = start(write(as_csv(POINTS[:400], LABELS[:400])))
+    app.trigger(app.actions.classify, write("x0,x1\n" + "-1,-1\n" * 20 + "90,90\n-1,-1\n", "new.csv"))
+    app.click("confirm")
+    grid, remark = app.find("rows"), app.cells("rows")[20][4]
+    assert remark == "unlike any known row" and grid.columnWidth(4) > grid.fontMetrics().horizontalAdvance(remark)
