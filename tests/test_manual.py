@@ -67,7 +67,7 @@ def test_the_defaults_and_choices_of_the_model(page):
     parser = command_parser("evaluate")
     for flags, defaults, values in table_of(section(page("command-line"), "MODEL")):
         names = [flag.lstrip("-") for flag in quoted(flags)]
-        if names != ["cost"]:
+        if names not in (["cost"], ["sure"]):
             usual = [Settings().values()[name] for name in names]
             written = ["all" if value is None else str(value).removesuffix(".0") for value in usual]
             assert written == defaults.replace("`", "").split(", ")
@@ -89,8 +89,9 @@ def keys_by_command(tmp_path_factory):
     (table := folder / "table.csv").write_text("".join(f"{name},{line}\n" for name, line in lines))
     runs = [
         ["evaluate", table, "--metric", "lmnn", "--cost", "a=2", "--importance", "-o", folder / "tested.csv"],
+        ["evaluate", table, "--sure", "0.6"],
         ["train", table, "--metric", "nca"],
-        ["train", table, "--metric", "lmnn", "--name", "id", "-o", folder / "model.knn"],
+        ["train", table, "--metric", "lmnn", "--name", "id", "--sure", "0.6", "-o", folder / "model.knn"],
         ["predict", folder / "model.knn", table, "--explain", "-o", folder / "new.csv"],
         ["compare", table],
     ]

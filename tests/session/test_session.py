@@ -4,10 +4,12 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.matching import match_columns
+from knn_gui.export.columns import Offer
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.learning.view.scene import AxisChoice
 from knn_gui.project.archive import load_project
@@ -118,8 +120,10 @@ def test_roles_for_columns_that_the_table_does_not_have_are_not_taken(opened):
 
 def test_exports_that_wait_behind_each_other_are_all_written(opened, tmp_path):
     session = opened()
+    dataset = session.document.dataset
+    offer = Offer(dataset, np.arange(len(dataset)))
     for number in range(3):
-        session.exporter.rows(tmp_path / f"{number}.csv", None, False)
+        session.exporter.rows(tmp_path / f"{number}.csv", offer, offer.usual())
         session.saver.save(tmp_path / f"{number}.knn")
     session.settle()
     assert all((tmp_path / f"{number}{suffix}").exists() for number in range(3) for suffix in (".csv", ".knn"))

@@ -52,6 +52,8 @@ def _cramped(top):
     for grid in visible(top, Grid):
         if grid.objectName() in ("ranking", "class_table") and grid.horizontalScrollBar().maximum():
             yield "too wide", grid.objectName()
+        if grid.objectName() == "class_table" and grid.columnWidth(0) < 50:
+            yield "cramped", "the names of the classes"
 
 
 def _seen(widget):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from knn_gui.arrays import Ints
 from knn_gui.data.values.categories import NONE
@@ -63,7 +63,8 @@ class ConfusionChart(Figure):
         halves = [name.rsplit(maxsplit=1) for name in names]
         in_two = widest > room >= max(width_of(painter, half) for each in halves for half in each)
         upright = widest > max(room, line) and not in_two
-        top = (min(widest, 0.25 * area.height()) if upright else line * (1 + in_two)) + 2 + line + marker
+        tallest = max([0.25 * area.height(), *widths[len(self._shown) :]])  # "Not sure" is never shortened.
+        top = (min(widest, tallest) if upright else line * (1 + in_two)) + 2 + line + marker
         self._box = area.adjusted(left, top, 0, -2)
         self._box.setWidth(min(self._box.width(), count * scaled(130)))
         self._box.setHeight(min(self._box.height(), len(self._shown) * scaled(100)))
@@ -172,6 +173,7 @@ def _counts(score: Score) -> Ints:
 class ClassTable(Grid):
     def __init__(self) -> None:
         super().__init__(tr("Each class"), "class_table")
+        self._widths = [0]  # what each column would like
 
     def show_score(self, score: Score) -> None:
         sizes = score.confusion.sum(axis=1)
@@ -196,3 +198,14 @@ class ClassTable(Grid):
             top[-1] = Cell(tr("Not sure"), tip=tr("These rows lower the recall, and not the precision."))
         self.fill(top, len(labels), cell)
         self.horizontalHeader().setSectionResizeMode(0, self.horizontalHeader().ResizeMode.Stretch)
+        self._widths = [self._width(column) for column in range(len(top))]
+        self._keep_names_legible()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._keep_names_legible()
+
+    def _keep_names_legible(self) -> None:
+        """Where the table is narrow, the counts of rows give way, since the legend has them too."""
+        room, (names, *figures) = self.viewport().width(), self._widths
+        self.setColumnHidden(1, room - sum(figures) < min(names, room / 4))
