@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import model_facts, settings_words
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.caveats.score import CAVEATS, OVERRULED, QUIET_LINES
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, Trade, class_curve, trade_of
@@ -204,12 +204,13 @@ def _score_points(results: Results) -> list[str]:
         points.append(tr("It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.", cost=loss))
     if not is_fair:
         points += [*cost_sentences(score), tr("In a test it got {count} wrong ({share}).", count=count, share=share)]
-    others = "; ".join(f"{name}: {loss_words(loss, by_cost)}" for name, loss in baselines(results)[1:])
-    return [
-        *points,
-        *filter(None, [score_sentence(results)]),
-        tr("To hold that against: {baselines}.", baselines=others),
-    ]
+    others = ", ".join(f"{name} ({loss_words(loss, by_cost)})" for name, loss in baselines(results)[1:])
+    words = (
+        later("Other rules, with their cost per row: {rules}.")
+        if by_cost
+        else later("Other rules, with their share of wrong answers: {rules}.")
+    )
+    return [*points, *filter(None, [score_sentence(results)]), tr(words, rules=others)]
 
 
 def _doubtful(results: Results) -> list[Block]:
