@@ -308,7 +308,7 @@ class Code(Enum):
         "You left out {count:,} rows, which are not tested. If they were the hard ones, this score flatters.",
     )
     PICKED_SETTINGS = "This score is optimistic: Compare picked these settings, or nearly, on the same rows."
-    PICKED_K = "This score is optimistic: k was picked by looking at the tested rows."
+    PICKED_K = "This score is optimistic: the number of neighbors, k, was picked by looking at the tested rows."
     PICKED_COST = "This score is optimistic: the cost was picked by looking at the tested rows."
     PICKED_FEATURES = "This score is optimistic: features were dropped by looking at the tested rows."
     # Settings

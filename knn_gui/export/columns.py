@@ -19,6 +19,7 @@ ExportColumn = tuple[str, str]
 OF_FILE, SHARE_OF = "file:", "share:"  # before a name, in a source
 ANSWER_TITLES = {
     "predicted": later("predicted"),
+    "sure_answer": later("answer if sure"),
     "sure": later("sure"),
     "answered_by": later("answered by"),
     "vote_share": later("vote share"),
@@ -70,13 +71,16 @@ class Offer:
         return [(SHARE_OF + name, self.titles[SHARE_OF + name]) for name in self._classes]
 
     def id_and_answer(self) -> list[ExportColumn]:
-        """Under the name of the column to predict. Rows with no id go by their name, or else their number."""
+        """Under the name of the column to predict. Rows with no id go by their name, or else their number.
+
+        Under a promise a guess is no answer, and two columns leave no room to say which is which.
+        """
         dataset, second = self.dataset, self.dataset.second
         places = [dataset.roles.label, *dataset.roles.features]
         taken = [second.matches[at] for at in places] if second and self.is_of_second else places
         column = id_column(self.table, taken) or dataset.name_columns[self.is_of_second]
         source = OF_FILE + column.name if column else "row"
-        return [(source, self.titles[source]), ("predicted", dataset.label_name)]
+        return [(source, self.titles[source]), ("sure_answer" if self.is_promised else "predicted", dataset.label_name)]
 
     def lacking(self, columns: Sequence[ExportColumn]) -> list[ExportColumn]:
         return [column for column in columns if self._own(column[0]) is None]

@@ -70,8 +70,12 @@ def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
     def share_of(label: int) -> Callable[[int], Cell]:
         return lambda row: round(float(vote(row)[1][label]), 4)
 
+    def answer(row: int) -> str:
+        return by_hand.get(row) or dataset.classes[int(answers.predicted[row])]
+
     return {
-        "predicted": lambda row: by_hand.get(row) or dataset.classes[answers.predicted[row]],
+        "predicted": answer,
+        "sure_answer": lambda row: "" if answers.unsure[row] else answer(row),
         "sure": lambda row: flag[not answers.unsure[row]],
         "answered_by": lambda row: person if row in by_hand else "" if answers.unsure[row] else model,
         "vote_share": lambda row: "" if row in by_hand else round(float(answers.share[row]), 4),

@@ -98,13 +98,19 @@ class Editor:
         selection, results = self._selection, self._scorer.results
         if not selection.is_reviewing or selection.row is None or results is None:
             return []
-        labels = results.dataset.classes_in_use
-        if len(labels) > DIGIT_KEYS:
-            suggestion = self.suggestion
-            labels = [label for label in results.answers.classes_around(selection.row) if label != suggestion][
-                :MOST_RIVALS
-            ]
-        return [results.dataset.classes[label] for label in labels]
+        classes, made_up = results.dataset.classes, self.new_classes
+        every = [*(classes[label] for label in results.dataset.classes_in_use), *made_up]
+        if len(every) <= DIGIT_KEYS:
+            return every
+        suggestion = self.suggestion
+        rivals = [classes[label] for label in results.answers.classes_around(selection.row) if label != suggestion]
+        return [*made_up[: DIGIT_KEYS - MOST_RIVALS], *rivals[:MOST_RIVALS]]
+
+    @property
+    def new_classes(self) -> list[str]:
+        """Those that a person has given to new rows, and that no training row has yet."""
+        project = self._document.project
+        return [name for name in dict.fromkeys(project.by_hand.values()) if name not in project.dataset.classes]
 
     def review(self, action: Action) -> None:
         """WRITE accepts the suggestion. Then on to the next row."""
@@ -120,7 +126,7 @@ class Editor:
     def give_class(self, name: str) -> None:
         """To the selection. A review then goes on."""
         self.relabel(self._selection.to_classify, name)
-        if name and self._selection.is_reviewing:
+        if self._selection.is_reviewing:
             self._go_on()
 
     def _go_on(self) -> None:

@@ -35,7 +35,7 @@ class Group(Enum):
     DOUBTFUL = later("doubtful")
     UNLABELLED = later("unlabelled")
     DECLINED = later("not sure")  # tested rows, under a promise
-    LEFT_TO_PERSON = later("left to you")  # new rows
+    LEFT_TO_PERSON = later("unsure rows")  # new rows
 
 
 REVIEWED = Group.DOUBTFUL, Group.UNLABELLED, Group.LEFT_TO_PERSON  # Each of their rows awaits a decision.

@@ -89,7 +89,8 @@ class Axes:
                 reached = y - 0.8 * line
         reached = -math.inf
         for value, text in across.ticks:
-            x, width = self.at(value, up.low).x(), width_of(painter, text)
+            width = width_of(painter, text)
+            x = min(self.at(value, up.low).x(), area.right() - width / 2)
             if x - width / 2 > reached:
                 write(painter, QRectF(x - width / 2, box.bottom() + 3, width, line), text, theme().muted, CENTER)
                 reached = x + width / 2 + 4

@@ -99,6 +99,7 @@ class ConfusionChart(Figure):
         fill(painter, self._box, blend(theme().muted, 0.04), 4)
         stroke(painter, theme().ink)
         worst = max(FEW_MISTAKES, int((given - np.diag(given.diagonal())).max()))
+        most_right = int(given.diagonal().max())
         digit, smaller = width_of(painter, "0") - 1, font(Size.SMALL)
         smaller.setPixelSize(scaled(9))
         for line, at in np.argwhere(counts + roomy).tolist():
@@ -122,10 +123,12 @@ class ConfusionChart(Figure):
                 )
             else:  # There may be a thousand, so these take the fewest calls.
                 painter.fillRect(cell, color)
-                if cell.height() >= scaled(10) and digit * len(str(rows)) <= cell.width():
+                # Counts on the diagonal come or go together: alone, the smallest would seem the only right ones.
+                width = digit * len(str(most_right if line == at else rows))
+                if cell.height() >= scaled(10) and width <= cell.width():
                     painter.drawText(cell, CENTER | Qt.TextFlag.TextDontClip, str(rows))
-                elif cell.height() >= scaled(10) and line != at and 0.75 * digit * len(str(rows)) <= cell.width():
-                    painter.setFont(smaller)  # The largest mistakes are the last that should go without a figure.
+                elif cell.height() >= scaled(10) and 0.75 * width <= cell.width():
+                    painter.setFont(smaller)
                     painter.drawText(cell, CENTER | Qt.TextFlag.TextDontClip, str(rows))
                     painter.setFont(font(Size.SMALL))
         if self.hasFocus():

@@ -34,8 +34,6 @@ from knn_gui.ui.dialogs.picture import PictureDialog
 from knn_gui.ui.dialogs.rows import RowsDialog
 from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
 from knn_gui.ui.report.dialog import ReportDialog
-from knn_gui.ui.report.page import Findings, Report
-from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.pair import Pair
 from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.work import Work
@@ -49,11 +47,10 @@ class Exporting(QObject):
         actions: Actions,
         banner: Banner,
         preferences: Preferences,
-        scatter: Canvas,
     ) -> None:
         super().__init__(actions)
         self._window, self._session, self._actions, self._banner = window, session, actions, banner
-        self._preferences, self._scatter = preferences, scatter
+        self._preferences = preferences
         carried_out = {
             actions.export: partial(self._when_settled, Exporting._rows),
             actions.export_cleaned: self._cleaned,
@@ -159,13 +156,10 @@ class Exporting(QObject):
             return
         command = self._command(with_folders=False)
 
-        def compose(findings: Findings) -> Report:
-            return Report(self._session, findings, present(self._window, Exporting)._scatter, command)
-
         def ask_path(suffix: str) -> Path | None:
             return self._ask(tr("Save a report"), "report", {suffix: suffix[1:].upper()})
 
-        ReportDialog(self._window, self._session, results, compose, ask_path).open()
+        ReportDialog(self._window, self._session, results, command, ask_path).open()
 
     def _list_plots(self) -> None:
         saving, copying, end = self._actions.save_image_menu, self._actions.copy_image_menu, self._actions.after_plots

@@ -81,7 +81,7 @@ class Remedies(QObject):
             case Code.UNLABELLED_ROWS:
                 return tr("Start labelling"), actions.review_unlabelled.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:
-                return tr("See Compare's fair estimate"), lambda: self._display.change(page="compare")
+                return tr("Get a fair estimate from Compare"), lambda: self._display.change(page="compare")
             case Code.MISSING_CODE | Code.MISSING_CLASS:
                 return tr("Treat {code} as missing", code=shortened(mark, 12)), lambda: document.declare_missing(mark)
             case Code.LOOKS_LIKE_PIXELS:

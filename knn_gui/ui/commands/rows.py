@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QInputDialog, QPushButton, QWidget
 
@@ -126,14 +126,18 @@ class RowCommands(QObject):
         menu.clear()
         for label, name in enumerate(session.document.dataset.classes if session.document.is_open else ()):
             menu.addAction(class_icon(label), menu_text(name), partial(session.editor.give_class, name))
+        for name in session.editor.new_classes if session.document.is_open else ():
+            menu.addAction(menu_text(name), partial(session.editor.give_class, name))
         menu.addSeparator()
         menu.addAction(tr("New class…"), self._relabel_anew)
         menu.addAction(tr("No class"), partial(session.editor.give_class, ""))
 
     def _offer_classes(self) -> None:
+        """Beside the button, since the row that is being judged stands below it."""
+        self._list_classes()
+        menu = self._actions.relabel_menu
         buttons = [each for each in self._window.findChildren(QPushButton, "other_class") if each.isVisible()]
-        below = buttons[0].mapToGlobal(buttons[0].rect().bottomLeft()) if buttons else QCursor.pos()
-        self._actions.relabel_menu.popup(below)
+        menu.popup(buttons[0].mapToGlobal(QPoint(-menu.sizeHint().width(), 0)) if buttons else QCursor.pos())
 
     def _choose(self, at: int) -> None:
         if at < len(names := self._session.editor.choices):

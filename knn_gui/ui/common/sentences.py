@@ -45,13 +45,17 @@ def baselines(results: Results) -> list[tuple[str, float]]:
     return [*lines, (always, cost)]
 
 
-def score_sentence(results: Results) -> str:
+def interval_sentence(results: Results) -> str:
     score = results.score
     low, high = map(percent, wilson_interval(headline_loss(results), score.held_out.effective_count))
     is_about_new_rows = score.costs is None and not any(
         notice.code in _NOT_ABOUT_NEW_ROWS for notice in results.notices
     )
-    parts = [tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)] if is_about_new_rows else []
+    return tr("Likely {low} to {high} wrong on new rows.", low=low, high=high) if is_about_new_rows else ""
+
+
+def score_sentence(results: Results) -> str:
+    score, parts = results.score, list(filter(None, [interval_sentence(results)]))
     if results.fair_loss is not None:
         # The test's own counts, and its gain over Euclidean, are flattered by the choice.
         fair = tr(
@@ -71,6 +75,10 @@ def score_sentence(results: Results) -> str:
                 name=name,
             )
         ]
+    constant, constant_loss = score.constant_answer
+    if score.cost >= constant_loss > 0:
+        words = later("Always answering {name} does as well or better. Try a larger k, or Compare.")
+        parts.append(tr(words, name=shortened(results.dataset.classes[constant], 20)))
     if results.gain:
         parts.append(gain_sentence(results, results.gain))
     return " ".join(parts)
@@ -88,24 +96,6 @@ def promise_sentence(score: Score) -> str:
         cost = loss_words(float(score.losses[score.answered].mean()), True)
         parts.insert(0, tr("They cost {cost} per row.", cost=cost))
     return " ".join(parts)
-
-
-def cost_sentences(score: Score) -> list[str]:
-    """What the costs are, and what they buy, for the few costliest classes."""
-    if score.costs is None:
-        return []
-    classes, sizes = score.dataset.classes, score.confusion.sum(axis=1)
-    return [
-        tr_count(
-            "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested row, {missed:,} got another class.",
-            "Missing a row of {name} counts as {cost:.3g}. Of its {count:,} tested rows, {missed:,} got another class.",
-            int(sizes[at]),
-            name=classes[at],
-            cost=score.costs[at],
-            missed=int(sizes[at] - score.confusion[at, at]),
-        )
-        for at in sorted(score.dataset.classes_in_use, key=score.costs.__getitem__, reverse=True)[:4]
-    ]
 
 
 def gain_sentence(results: Results, gain: Gain) -> str:

@@ -189,12 +189,18 @@ class RowsDialog(Dialog):
 
 
 def _about_unsure(count: int, chosen: Mapping[str, str]) -> str:
-    if not count or "predicted" not in chosen:
+    if not count or not chosen.keys() & {"predicted", "sure_answer"}:
         return ""
+    if "predicted" not in chosen:
+        return tr_count(
+            "{count:,} row is not sure, and is left blank. The column “predicted” has its best guess.",
+            "{count:,} rows are not sure, and are left blank. The column “predicted” has their best guesses.",
+            count,
+        )
     text = tr_count(
         "{count:,} row is not sure, and holds only a best guess.",
         "{count:,} rows are not sure, and hold only a best guess.",
         count,
     )
-    is_marked = chosen.keys() & {"sure", "answered_by", "far"}
+    is_marked = chosen.keys() & {"sure", "sure_answer", "answered_by", "far"}
     return text if is_marked else f"{text} " + tr("Tick “sure” to let the reader tell them from the others.")

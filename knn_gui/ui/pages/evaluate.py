@@ -23,6 +23,7 @@ from knn_gui.ui.common.widgets import LinkText, Segments, Veil, link, progress_b
 from knn_gui.ui.common.words import shortened, time_left
 
 MOST_PAIRS = 5
+MOST_LONG_PAIRS = 3
 SURENESS, ROC, PRECISION = range(3)
 MANY_CLASSES = 12  # Past it, or sooner in large type, the confusion matrix takes the whole left side.
 # Each quarter's row and column in the grid, and how many of each it spans.
@@ -108,11 +109,7 @@ class EvaluatePage(Panel):
             )
             classes = results.dataset.classes
             self._class.offer({classes[label]: classes[label] for label in results.dataset.classes_in_use})
-            pairs = {
-                f"{one} {other}": f"{shortened(classes[one], 14)} ↔ {shortened(classes[other], 14)} ({count:,})"
-                for one, other, count in results.score.confused_pairs(MOST_PAIRS)
-            }
-            self._pairs.show_links(pairs, between=" · ", sentence=later("Most confused: {links}"))
+            self._show_pairs(results)
         self._show_curve_kind(results)
         if curves.input and curves.result:
             about, label = curves.input
@@ -135,6 +132,16 @@ class EvaluatePage(Panel):
         self._untick.setText(tr_count("Untick the one that does nothing", "Untick the {count:,} that do nothing", idle))
         self._untick.setAccessibleName(self._untick.text())
         self._untick.setVisible(idle > 0)
+
+    def _show_pairs(self, results: Results) -> None:
+        """Long names take a line for each pair, and leave room for fewer."""
+        classes, pairs = results.dataset.classes, results.score.confused_pairs(MOST_PAIRS)
+        are_long = any(len(classes[label]) > 14 for pair in pairs for label in pair[:2])
+        links = {
+            f"{one} {other}": f"{shortened(classes[one], 24)} ↔ {shortened(classes[other], 24)} ({count:,})"
+            for one, other, count in (pairs[:MOST_LONG_PAIRS] if are_long else pairs)
+        }
+        self._pairs.show_links(links, between="<br>" if are_long else " · ", sentence=later("Most confused: {links}"))
 
     def _arrange(self, wide: bool) -> None:
         if wide != self._is_wide:

@@ -164,11 +164,11 @@ class TablePage(Panel):
         for at in (VOTES_FOR, MISLEADS):
             self._grid.setColumnHidden(at, are_all_new)
         answers = results.answers
-        by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()[:MOST_MEASURED]
+        by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()
         flagged = [np.flatnonzero(flag[rows])[:MOST_MEASURED].tolist() for flag in (answers.far, answers.declined)]
-        self._grid.make_room(REMARKS, [*by_hand, *flagged[0], *flagged[1]])
-        if answers.by_hand:
-            self._grid.setColumnWidth(ACTUAL, max(map(self._grid.columnWidth, (ACTUAL, PREDICTED))))
+        self._grid.make_room(REMARKS, [*by_hand[:MOST_MEASURED], *flagged[0], *flagged[1]])
+        longest = sorted(by_hand, key=lambda line: -len(answers.by_hand[int(rows[line])]))
+        self._grid.make_room(ACTUAL, longest[:MOST_MEASURED])
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
         winners = np.where(answers.declined, NONE, answers.predicted)[rows]

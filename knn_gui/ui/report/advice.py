@@ -1,4 +1,4 @@
-"""The report's first paragraph: what to do, what that is worth, and when not to trust it."""
+"""The report's words on the score: what to do, what that is worth, when not to trust it, and the evidence."""
 
 import math
 
@@ -8,15 +8,16 @@ from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.scoring.score import Z_95, Score
 from knn_gui.session.results.scorer import Results
-from knn_gui.ui.common.sentences import headline_loss
-from knn_gui.ui.common.words import percent
+from knn_gui.ui.common.sentences import baselines, gain_sentence, headline_loss, interval_sentence
+from knn_gui.ui.common.words import error_count, loss_words, percent
 
-MOST_NAMED = 3  # costs
+MOST_NAMED = 3  # classes, with their costs
 
 
 class Advice:
     def __init__(self, results: Results, cost_unit: str) -> None:
-        self._results, self._score, self._unit = results, results.score, cost_unit
+        self._results, self._score = results, results.score
+        self._unit = cost_unit if self._has_prices else ""
         self._column, self._classes = results.dataset.label_name, results.dataset.classes
         self._loss = headline_loss(results)
         constant, self._constant_loss = self._score.constant_answer
@@ -33,11 +34,50 @@ class Advice:
         else:
             is_for_use = saving > self._margin
             sentences = [self._rule() if is_for_use else self._warning(saving), *self._worth()]
+            sentences += self._who_is_marked() if is_for_use else []
         if is_for_use:
             sentences.append(self._limits())
         if is_in_doubt and (is_for_use or not score.promise):
             sentences.append(tr("These figures are themselves in doubt, for the reasons below."))
         return sentences
+
+    def evidence(self) -> list[str]:
+        """The test's figures, each a point of a list."""
+        results, score = self._results, self._score
+        wrong = {"count": error_count(score), "share": percent(score.errors / score.count)}
+        if score.promise:
+            counts = {"answered": score.answered_count, "count": score.count, "errors": score.answered_errors}
+            return [
+                tr(
+                    "In a test it answered {answered:,} of {count:,} rows, and got {errors:,} of those wrong.", **counts
+                ),
+                tr("Its best guess was wrong for {count} ({share}).", **wrong),
+            ]
+        points = []
+        if score.costs is not None:
+            words = later("It makes cheap mistakes to avoid costly ones. Together they cost {cost} per row.")
+            points += [tr(words, cost=self._per_row(self._loss)), *map(self._on_missing, self._costliest)]
+        if results.fair_loss is None:
+            points.append(tr("In a test it got {count} wrong ({share}).", **wrong))
+        else:
+            words = later("The estimate for new rows, {loss}, comes from rows that had no say in the settings.")
+            points.append(tr(words, loss=self._per_row(self._loss)))
+        points += filter(
+            None, [interval_sentence(results), gain_sentence(results, results.gain) if results.gain else ""]
+        )
+        others = ", ".join(f"{name} ({self._per_row(loss)})" for name, loss in baselines(results)[1:])
+        words = (
+            later("Other rules, with their share of wrong answers: {rules}.")
+            if score.costs is None
+            else later("Other rules, with their cost per row: {rules}.")
+        )
+        return [*points, tr(words, rules=others)]
+
+    @property
+    def _costliest(self) -> list[int]:
+        costs = self._score.costs
+        assert costs is not None
+        return sorted(self._results.dataset.classes_in_use, key=costs.__getitem__, reverse=True)[:MOST_NAMED]
 
     @property
     def _has_prices(self) -> bool:
@@ -113,6 +153,35 @@ class Advice:
             sentences.append(tr("That saves {share} of the cost (likely {low} to {high}).", **shares))
         return sentences
 
+    def _who_is_marked(self) -> list[str]:
+        """A rule that saves by caution turns many away, which whoever adopts it must know."""
+        score = self._score
+        if score.costs is None or len(self._results.dataset.classes_in_use) != 2:
+            return []
+        dear, cheap = self._costliest
+        marked, sizes = score.confusion[:, dear], score.confusion.sum(axis=1).clip(min=1)
+        return [
+            tr(
+                "It catches about {caught} of the “{dear}” rows,"
+                " and wrongly marks about {wronged} of the “{cheap}” ones.",
+                caught=percent(marked[dear] / sizes[dear], 0),
+                wronged=percent(marked[cheap] / sizes[cheap], 0),
+                dear=self._classes[dear],
+                cheap=self._classes[cheap],
+            )
+        ]
+
+    def _on_missing(self, label: int) -> str:
+        costs, got = self._score.costs, self._score.confusion[label]
+        assert costs is not None
+        return tr(
+            "A missed “{name}” costs {cost}. In the test it missed {missed:,} of {count:,}.",
+            name=self._classes[label],
+            cost=self._amount(costs[label], 6 if self._has_prices else 3),
+            missed=int(got.sum() - got[label]),
+            count=int(got.sum()),
+        )
+
     def _on_promise(self) -> list[str]:
         score, per = self._score, self._per
         assert score.promise is not None
@@ -159,12 +228,15 @@ class Advice:
         file, costs = self._results.dataset.table.name, self._score.costs
         if costs is None or not self._has_prices:
             return tr("Do not trust it for rows unlike those in {file}.", file=file)
-        labels = sorted(self._results.dataset.classes_in_use, key=costs.__getitem__, reverse=True)[:MOST_NAMED]
         prices = (
-            tr("{cost} for a missed “{name}”", cost=self._amount(costs[at], 6), name=self._classes[at]) for at in labels
+            tr("{cost} for a missed “{name}”", cost=self._amount(costs[at], 6), name=self._classes[at])
+            for at in self._costliest
         )
         words = later("Do not trust it for rows unlike those in {file}, or if mistakes no longer cost {prices}.")
         return tr(words, file=file, prices=tr(" and ").join(prices))
+
+    def _per_row(self, loss: float) -> str:
+        return f"{loss_words(loss, self._score.costs is not None)} {self._unit}".strip()
 
     def _amount(self, cost: float, digits: int = 3) -> str:
         rounded = float(f"{cost:.{digits}g}")

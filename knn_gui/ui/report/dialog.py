@@ -28,7 +28,7 @@ class ReportDialog(Dialog):
         parent: QWidget,
         session: Session,
         results: Results,
-        compose: Callable[[Findings], Report],
+        command: str | None,
         ask_path: Callable[[str], Path | None],
     ) -> None:
         """What is typed is kept in the project however the dialog is closed: Cancel is about the file."""
@@ -75,7 +75,8 @@ class ReportDialog(Dialog):
         known = session.analyses.importance
         importance = None if known.stale else known.result
         session.chores.start(
-            lambda job: Findings.of(results, importance, job.work), lambda found: self._show(compose(found))
+            lambda job: Findings.of(results, importance, job.work),
+            lambda found: self._show(Report(found, session.comparer.ranking, command)),
         )
 
     @property

@@ -12,14 +12,13 @@ from PySide6.QtGui import QImage
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
 from knn_gui.export.description import model_facts, settings_words
-from knn_gui.language import later, tr
+from knn_gui.language import tr
 from knn_gui.learning.caveats.score import CAVEATS, OVERRULED, QUIET_LINES
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, Trade, class_curve, trade_of
 from knn_gui.learning.scoring.importance import Importance, feature_importance
 from knn_gui.messages import Code, Message
 from knn_gui.project.contents import Handover
-from knn_gui.session import Session
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
@@ -30,18 +29,13 @@ from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
 from knn_gui.ui.charts.steps import CostChart
 from knn_gui.ui.charts.sureness import SurenessChart
 from knn_gui.ui.common.sentences import (
-    baselines,
-    cost_sentences,
     fair_sentence,
-    headline_loss,
     plain_test_sentence,
-    score_sentence,
 )
 from knn_gui.ui.common.theme import on_white_paper
 from knn_gui.ui.common.thumbnails import thumbnail_html
-from knn_gui.ui.common.words import cell_text, error_count, loss_words, percent, reading_words, row_count
+from knn_gui.ui.common.words import cell_text, percent, reading_words, row_count
 from knn_gui.ui.report.advice import Advice
-from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -101,21 +95,19 @@ class Draft:
 class Report:
     """Its charts are drawn once, so that a draft for each key that the user types costs little."""
 
-    def __init__(self, session: Session, findings: Findings, scatter: Canvas, command: str | None) -> None:
+    def __init__(self, findings: Findings, ranking: Ranking | None, command: str | None) -> None:
         self._results = results = findings.results
+        self._main_features = _main_features(findings)
         with on_white_paper():
             self._outcome = _outcome(findings)
-            self._method = [*_method(findings), *_comparison(session.comparer.ranking, results)]
-        if not session.viewer.stale:
-            with scatter.without_names():
-                self._method.append(Chart.of(scatter, tr("The rows"), 520))
-        self._method += _command(command, results)
+            self._method = [*_method(findings), *_comparison(ranking, results), *_command(command, results)]
 
     def draft(self, handover: Handover, notes: str, with_rows: bool) -> Draft:
         results, title = self._results, handover.title or usual_title(self._results.dataset)
         notices = *results.notices, *results.dataset.notices
         caveats = [str(notice) for notice in notices if notice.code in CAVEATS | OVERRULED]
-        first, *others = Advice(results, handover.cost_unit).sentences(is_in_doubt=bool(caveats))
+        advice = Advice(results, handover.cost_unit)
+        first, *others = advice.sentences(is_in_doubt=bool(caveats))
         blocks: list[Block] = [
             f"<h1>{escape(title)}</h1>",
             f"<div class='date'>{date.today().isoformat()}</div>",
@@ -126,6 +118,8 @@ class Report:
         blocks += [
             _heading(tr("What could make it wrong")),
             _list([*caveats, *_standing_risks(results, bool(caveats))]),
+            _heading(tr("How well it does")),
+            _list([*advice.evidence(), *self._main_features]),
         ]
         return Draft(title, (*blocks, *self._outcome, *(_doubtful(results) if with_rows else ()), *self._method))
 
@@ -152,14 +146,17 @@ def _standing_risks(results: Results, has_caveats: bool) -> list[str]:
     return risks if has_caveats else [*risks, tr("Nothing was found that puts this score in doubt.")]
 
 
+def _main_features(findings: Findings) -> list[str]:
+    importance, features = findings.importance, findings.results.dataset.features
+    clear = [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]] if importance else []
+    return (
+        [tr("What matters most: {features}.", features=", ".join(features[at].name for at in clear))] if clear else []
+    )
+
+
 def _outcome(findings: Findings) -> list[Block]:
     results, importance = findings.results, findings.importance
     score, dataset, in_use = results.score, results.dataset, results.dataset.classes_in_use
-    points = _score_points(results)
-    if importance and len(clear := [at for at in np.argsort(-importance.loss)[:3] if importance.is_clear[at]]):
-        points.append(
-            tr("What matters most: {features}.", features=", ".join(dataset.features[at].name for at in clear))
-        )
     confusion, sureness = ConfusionChart(), SurenessChart()
     confusion.show_score(score)
     sureness.show_trade(score, findings.trade)
@@ -168,7 +165,7 @@ def _outcome(findings: Findings) -> list[Block]:
         [tr("Class"), tr("Rows"), tr("Found (recall)"), tr("Right when given (precision)"), "F1"],
         ([name, rows, *map(percent, rest)] for label, (name, rows, *rest) in enumerate(shares) if label in in_use),
     )
-    blocks: list[Block] = [_heading(tr("How well it does")), _list(points)]
+    blocks: list[Block] = []
     if results.fair_loss is not None:
         blocks.append(
             _line(
@@ -188,29 +185,6 @@ def _outcome(findings: Findings) -> list[Block]:
         features.show_importance(results.experiment, importance)
         blocks.append(Chart.of(features, features.title, 340))
     return blocks
-
-
-def _score_points(results: Results) -> list[str]:
-    score, by_cost, is_fair = results.score, results.score.costs is not None, results.fair_loss is not None
-    points, count, share = [], error_count(score), percent(score.errors / score.count)
-    if score.promise:
-        counts = {"answered": score.answered_count, "count": score.count, "errors": score.answered_errors}
-        points.append(
-            tr("In a test it answered {answered:,} of {count:,} rows, and got {errors:,} of those wrong.", **counts)
-        )
-        return [*points, tr("Its best guess was wrong for {count} ({share}).", count=count, share=share)]
-    if by_cost:
-        loss = loss_words(headline_loss(results), by_cost)
-        points.append(tr("It makes cheap mistakes to avoid dear ones, and they cost {cost} per row.", cost=loss))
-    if not is_fair:
-        points += [*cost_sentences(score), tr("In a test it got {count} wrong ({share}).", count=count, share=share)]
-    others = ", ".join(f"{name} ({loss_words(loss, by_cost)})" for name, loss in baselines(results)[1:])
-    words = (
-        later("Other rules, with their cost per row: {rules}.")
-        if by_cost
-        else later("Other rules, with their share of wrong answers: {rules}.")
-    )
-    return [*points, *filter(None, [score_sentence(results)]), tr(words, rules=others)]
 
 
 def _doubtful(results: Results) -> list[Block]:
@@ -272,8 +246,9 @@ def _comparison(ranking: Ranking | None, results: Results) -> list[Block]:
     recommended = tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
     if results.fair_loss is None:
         recommended += f" {fair_sentence(ranking)}"
-    verdicts = _list([recommended, *(duel.sentence() for duel in ranking.duels)])
-    return [_heading(tr("Compare"), 3), verdicts, table, key, Chart.of(chart, chart.title, 280)]
+    verdicts = _list([recommended, *(duel.headline() for duel in ranking.duels)])
+    flattered = _line(tr("The best of many tries looks better than it is, so do not quote the figures of this table."))
+    return [_heading(tr("Compare"), 3), verdicts, flattered, table, key, Chart.of(chart, chart.title, 280)]
 
 
 def _command(command: str | None, results: Results) -> list[Block]:

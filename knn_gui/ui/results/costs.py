@@ -48,7 +48,7 @@ class CostsSection(Panel):
         if costs is not None and len(classes) == 2:
             pair = costs[list(classes)]
             name, share = shortened(list(classes.values())[pair.argmax()], 20), percent(pair.min() / pair.sum(), 0)
-            text = tr("So a row gets {name} once over {share} of its vote says so.", name=name, share=share)
+            text = tr("So a row gets {name} if that has over {share} of its vote.", name=name, share=share)
         elif costs is not None:
             text = tr("A row gets the class with the largest cost × share of the vote.")
         show_text(self._rule, text)

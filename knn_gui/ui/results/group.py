@@ -15,7 +15,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, button, card, described, heading, label
+from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, as_link, button, card, described, heading, label
 from knn_gui.ui.common.words import row_count, row_name, shortened
 from knn_gui.ui.results.row_list import Gallery
 
@@ -32,7 +32,8 @@ class Stepper(Panel):
             self._place,
             action_tool(actions.next_row, "caret-right"),
         )
-        layout = row(*self._parts, grow=self._place)
+        self._done = as_link(ActionButton(actions.deselect, tr("Done"), "end_review"))
+        layout = row(*self._parts, self._done, grow=self._place)
         layout.setSpacing(0)
         self.setLayout(layout)
 
@@ -40,6 +41,7 @@ class Stepper(Panel):
         selection = self.session.selection
         for part in self._parts:
             part.setVisible(selection.rows is not None)
+        self._done.setVisible(selection.is_reviewing)
         if (rows := selection.rows) is not None:
             place = 0 if selection.row is None else int(np.argmax(rows == selection.row)) + 1
             dataset, anchor = self.session.document.dataset, selection.anchor

@@ -107,14 +107,16 @@ class NewPointSection(Panel):
         self._controls = {at: self._control(at, features[at]) for at in found}
         heights = []
         for at, control in self._controls.items():
+            height = min(control.sizeHint().height(), control.maximumHeight())
             if features[at].content:
                 self._fields.addWidget(control)
             else:
                 control.setFixedWidth(scaled(124))
                 caption = _caption(features[at].name, bool(is_changed[at]))
                 self._fields.addLayout(row(caption, control, grow=caption))
+                height = max(height, caption.heightForWidth(scaled(100)))  # A long name takes two lines.
             control.show()
-            heights.append(min(control.sizeHint().height(), control.maximumHeight()) + self._fields.spacing())
+            heights.append(height + self._fields.spacing())
         # A change of a row shows little more than what was changed, which leaves its new class in sight.
         shown = min(SHOWN_CONTROLS, int(is_changed.sum()) + 1) if is_changed.any() else SHOWN_CONTROLS
         self._list.setFixedHeight(sum(heights[:shown] if len(heights) > shown + 1 else heights))

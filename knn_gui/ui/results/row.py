@@ -174,7 +174,7 @@ def _source(inspection: Inspection) -> str:
         return tr("Left out: it neither votes nor is tested")
     if row is not None and row in inspection.chosen.predictor.search.rows:
         return tr("Not tested: the model has seen this row")
-    return tr("By the model of all rows")
+    return tr("Compared with all training rows")
 
 
 def _gaps(inspection: Inspection) -> str:

@@ -145,9 +145,8 @@ class VoteBlock(QWidget):
         words = later("Best guess: {gets}") if is_guess else later("So it gets {gets}")
         show_text(self._answer, tr(words, gets=gets) if self._is_brief else "")
         self._list_neighbors(explanation)
-        show_text(
-            self._details, " ".join(_details(explanation) + ([] if self._is_brief else _main_features(explanation)))
-        )
+        details = _details(explanation, is_declined) + ([] if self._is_brief else _main_features(explanation))
+        show_text(self._details, " ".join(details))
 
     def _list_neighbors(self, explanation: Explanation) -> None:
         dataset, voters = explanation.case.dataset, len(explanation.neighbors)
@@ -184,8 +183,10 @@ def class_at_end(dataset: Dataset, label: int, room: int, most: int = 14) -> str
     return ("<br>" if len(name) > room else "") + class_html(label, name, most)
 
 
-def _details(explanation: Explanation) -> list[str]:
+def _details(explanation: Explanation, is_declined: bool) -> list[str]:
     dataset, parts = explanation.case.dataset, []
+    if is_declined and not explanation.far and np.count_nonzero(explanation.class_shares) == 1:
+        parts.append(tr("The vote is clear, but its wider neighborhood is not clear enough for the promise."))
     if explanation.majority != explanation.predicted:
         name = shortened(dataset.classes[explanation.majority], 20)
         parts.append(tr("The vote went to {name}, but the costs overturned it.", name=name))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from knn_gui.data.media.content import Texts
 from knn_gui.data.media.english import Language, language_of
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.caveats.copies import COPIES
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
@@ -43,7 +43,12 @@ class WorthSection(Panel):
         worst = int(((confusion.sum(axis=1) - confusion.diagonal()) / confusion.sum(axis=1).clip(min=1)).argmax())
         missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
         name = shortened(dataset.classes[worst], 24)
-        text = tr("{name} is missed most: {missed:,} of {count:,}.", name=name, missed=missed, count=count)
+        words = (
+            later("{name} is missed most: {missed:,} of the {count:,} that are answered.")
+            if results.score.promise
+            else later("{name} is missed most: {missed:,} of {count:,}.")
+        )
+        text = tr(words, name=name, missed=missed, count=count)
         self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
         self._doubtful.show_links(

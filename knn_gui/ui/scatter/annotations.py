@@ -93,8 +93,6 @@ def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, are
     view, sprites = points.view, points.sprites
     if not (view and sprites and view.dataset.has_pictures and points.display.thumbnails) or points.gliding:
         return
-    if points.is_anonymous:
-        return
     rows = sprites.rows[:THUMBNAIL_CANDIDATES]
     chosen = None if view.explanation else points.session.selection.rows
     rows = rows if chosen is None else chosen[chosen < len(points.labels)][:THUMBNAIL_CANDIDATES]

@@ -1,7 +1,6 @@
 """One picture of the rows, in whichever view is chosen, with room for controls to lie over its edges."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -119,15 +118,6 @@ class Canvas(QWidget, Drawable):
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
         self.views[self._mode_for_file()].draw_for_file(painter, area)
 
-    @contextmanager
-    def without_names(self) -> Iterator[None]:
-        """For a picture of all rows that is handed on."""
-        self.points.is_anonymous = True
-        try:
-            yield
-        finally:
-            self.points.is_anonymous = False
-
     def caption(self) -> str:
         view, mode = self.points.view, self._mode_for_file()
         blanks = blanks_caption(self.points.session.mappers[self.points.viewer], mode)
@@ -147,7 +137,7 @@ class Canvas(QWidget, Drawable):
 
     def _mode_for_file(self) -> Mode:
         """With no row selected the Neighbors view is empty, and all rows stand in for it."""
-        if self.mode is Mode.NEIGHBORS and (self.points.is_anonymous or not self.points.session.inspector.inspection):
+        if self.mode is Mode.NEIGHBORS and not self.points.session.inspector.inspection:
             return Mode.VOLUME if Mode.VOLUME in self.views else Mode.MAP
         return self.mode
 

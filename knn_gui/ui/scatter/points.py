@@ -23,7 +23,6 @@ class Points(QObject):
         self.camera = display.cameras[viewer.side is not Side.EXPLORE]
         self.view: View | None = None
         self.sprites: Sprites | None = None
-        self.is_anonymous = False  # for a picture that is handed on
         self.labels: Ints = np.empty(0, np.intp)
         # Each row's place in the box of the 3D view, and of the Map: shape (2, rows, 3).
         self._start = self._end = np.empty((2, 0, 3), np.float32)
@@ -55,7 +54,7 @@ class Points(QObject):
     @property
     def shows_names(self) -> bool:
         """The points of a drawing have none, and a hall could not read them."""
-        return not (self.is_anonymous or self.display.presenting or (self.view and self.view.dataset.table.drawn))
+        return not (self.display.presenting or (self.view and self.view.dataset.table.drawn))
 
     def hold(self, progress: float | None) -> None:
         """Stand still on the way, for a frame of a recording. With None, go to the end."""

@@ -62,7 +62,7 @@ class Workspace(QObject):
         RowCommands(window, session, actions, self.banner)
         self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
-        self._exporting = Exporting(window, session, actions, self.banner, preferences, self.explore.canvas)
+        self._exporting = Exporting(window, session, actions, self.banner, preferences)
         # A page is built when it is first shown, which keeps the start quick.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "explore": lambda: self.explore,

@@ -96,7 +96,7 @@ def test_the_export_is_as_its_preview_and_the_project_remembers_its_shape(sortin
     app.click("export_new_rows")
     app.click("id_and_answer")
     assert [cell.text for cell in app.find("export_preview").top] == ["ticket_id", "class"]
-    assert "Tick “sure”" in app.text("export_status")
+    assert "are left blank" in app.text("export_status")
     app.click_cell("export_columns", 2, tick=True)
     for _ in range(2):
         app.click("column_up")
@@ -113,7 +113,8 @@ def test_the_export_is_as_its_preview_and_the_project_remembers_its_shape(sortin
     app.settle()
     preview = app.cells("export_preview")
     app.confirm(tmp_path / "out.csv")
-    out = pandas.read_csv(tmp_path / "out.csv", dtype=str)
+    out = pandas.read_csv(tmp_path / "out.csv", dtype=str, keep_default_na=False)
+    assert (400 + out.index[out["class"] == ""]).tolist() == app.session.scorer.results.left_to_person.tolist()
     assert list(out) == ["'=who", "ticket_id", "class"] and out.values.tolist()[:20] == preview and len(out) == 40
 
     app.trigger(app.actions.save, tmp_path / "work.knn")
@@ -172,7 +173,10 @@ def test_the_credit_report_opens_with_the_rule_its_worth_and_its_limits(start, r
     first, text = report_of(app, tmp_path / "report.html")
     assert first.startswith("Treat the class of a new row as “bad” when at least 3 of the 15 most similar")
     assert f"cost about {round(1000 * expected['cost'])} kEUR, against 700 kEUR" in first
-    assert f"saves {1 - expected['cost'] / 0.7:.0%}" in first and "wrong" not in first
+    assert f"saves {1 - expected['cost'] / 0.7:.0%}" in first and " wrong " not in first
+    (caught, _), (wronged, _) = expected["confusion"]
+    assert f"catches about {caught / 300:.0%} of the “bad” rows, and wrongly marks about {wronged / 700:.0%}" in first
+    assert f"A missed “bad” costs 5 kEUR. In the test it missed {300 - caught} of 300." in text
     assert "Do not trust it for rows unlike those in credit-g.arff" in first and "5 kEUR for a missed “bad”" in first
     places = [
         text.index(part) for part in ("Loans <2027>", first, "For the board", "What could make it wrong", "Method")
@@ -199,6 +203,49 @@ def test_a_report_under_a_promise_says_how_much_is_left_to_a_person(sorting, tmp
         f"takes over about {round(score.answered_count / 4)}," in first
         and f"its {score.answered_count} answers" in first
     )
+
+
+def test_a_report_holds_nothing_of_the_table_that_was_open_before(start, write, tmp_path):
+    table, pages = write(as_csv(POINTS, LABELS)), []
+    for first in (table, "wine"):
+        app = start(first)
+        app.show("table")
+        app.open(table)
+        app.trigger(app.actions.report)
+        app.confirm(tmp_path / "report.html")
+        pages.append((tmp_path / "report.html").read_bytes())
+    assert pages[0] == pages[1]
+
+
+def test_the_window_says_when_one_answer_for_all_rows_is_cheaper(start, write):
+    app = start(write(as_csv(*blobs(200, 2, 2, spread=0.3))))
+    app.show("evaluate")
+    app.type("cost_0", 50)
+    assert app.score.cost > 0.5 and "Always answering a does as well or better" in app.text("score_sentence")
+
+
+def test_a_class_made_up_in_a_review_has_a_key_for_the_next_rows(sorting):
+    app, unsure = sorting, sorting.session.scorer.results.left_to_person.tolist()
+    app.click("review_unsure")
+    menu = app.actions.relabel_menu
+    for place, typed in ((-2, "spam"), (-1, "")):  # a new class, and no class
+        with answering(typed=typed):
+            menu.aboutToShow.emit()
+            menu.actions()[place].trigger()
+        app.settle()
+    assert app.text("class_keys").endswith("(4) spam") and "spam" in [action.text() for action in menu.actions()]
+    app.press("4")
+    app.click("end_review")
+    assert app.state.by_hand == {unsure[0]: "spam", unsure[2]: "spam"} and app.find("adopt").isVisible()
+
+
+def test_a_long_class_leaves_the_key_of_the_review_in_sight(start, write):
+    app = start(write(as_csv(POINTS[:400], LABELS[:400]).replace("\n", "_WITH_A_VERY_MUCH_LONGER_NAME\n")))
+    app.trigger(app.actions.classify, write("x0,x1\n90,90\n", "new.csv"))
+    app.click("confirm")
+    app.click("review_unsure")
+    accept = app.find("accept")
+    assert accept.text().endswith("NAME (A)") and accept.fontMetrics().horizontalAdvance(accept.text()) < accept.width()
 
 
 def test_a_report_on_noise_advises_against_the_model(start, write, tmp_path):

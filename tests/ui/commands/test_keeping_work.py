@@ -348,13 +348,15 @@ def change_looks(app):
     assert not shiboken6.isValid(banner)
 
 
-def test_a_report_outlasts_a_change_of_looks(app, tmp_path):
+def test_a_reports_note_outlasts_a_change_of_looks(app, tmp_path):
     with held(report_page, "class_curve"):
         app.actions.report.trigger()
+        app.find("report_notes").setPlainText("Half a thought")
         change_looks(app)
     app.settle()
+    app.trigger(app.actions.report)
     app.confirm(tmp_path / "report.html")
-    assert 'alt="The rows"' in (tmp_path / "report.html").read_text("utf-8")
+    assert "Half a thought" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_leaving_out_copies_outlasts_a_change_of_looks(start, write):

@@ -85,7 +85,8 @@ def test_a_phones_photo_becomes_the_new_point(start, swatches):
     app = start(swatches / "known")
     app.open(ROOT / "tests" / "fixtures" / "red-left-blue-right.heic")
     [item] = app.session.selection.point
-    assert app.state.dataset.features[0].content.pixels(int(item)).shape == (16, 32, 3) and "Gets" in app.text("why")
+    assert app.state.dataset.features[0].content.pixels(int(item)).shape == (16, 32, 3)
+    assert app.text("why").startswith("Best guess") and app.find("vote_far").isVisible()  # No swatch has two colors.
 
 
 def test_the_file_dialogs_start_in_the_last_folder(app, tmp_path):

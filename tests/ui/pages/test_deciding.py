@@ -27,6 +27,7 @@ def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):
     app = start(write(as_csv(*blobs(200, 2, classes=2, spread=0.4))))
     app.type("k", 15)
     app.show("evaluate")
+    app.click("show_roc")
     curve = app.find("trade_curve")
     app.drag(curve, curve.rect().center().toTuple(), (curve.width() * 0.8, 30))
     app.settle()
@@ -36,6 +37,7 @@ def test_dragging_on_the_curve_sets_a_cost_and_marks_the_score(start, write):
 def test_a_curve_from_before_an_edit_sets_no_cost(start, write):
     app = start(write(as_csv(*blobs(200, 2, classes=2, spread=0.4))))
     app.show("evaluate")
+    app.click("show_roc")
     curve = app.find("trade_curve")
     app.session.analyses.curves.watch(id(app.window.findChild(EvaluatePage)), False)  # as if the new one were slow
     app.session.editor.relabel([0, 1], "another")

@@ -1,6 +1,5 @@
 """The window gives the right number at once, says what it did, and has a way back."""
 
-import re
 import shlex
 
 import numpy as np
@@ -57,8 +56,9 @@ def test_after_compare_there_is_one_figure_in_the_window_and_the_report(start, w
     assert bool(app.window.findChild(QWidget, "why_not_first").text()) is (ranking.recommended != ranking.entries[0])
     app.trigger(app.actions.report)
     app.confirm(tmp_path / "report.html")
-    conclusion = (tmp_path / "report.html").read_text().split("<h2>")[1]
-    assert re.findall(r"[\d.]+%", conclusion)[0] == fair and "In a test it got" not in conclusion
+    conclusion = (tmp_path / "report.html").read_text()
+    assert f"Expect {1 - ranking.fair_error:.1%} of its answers" in conclusion and "In a test it got" not in conclusion
+    assert f"The estimate for new rows, {fair}," in conclusion and "p-value" not in conclusion
     app.type("k", 2)
     assert f"{app.score.errors} of 60" in app.text("score") and "fair" not in app.text("score_sentence")
 

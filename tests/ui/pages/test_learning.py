@@ -176,7 +176,7 @@ def test_every_plot_in_sight_copies_at_twice_its_size(sheets):
     menu, copied = sheets.actions.copy_image_menu, {}
     for page in ("explore", "learn", "charts", "evaluate"):
         sheets.click("learn_charts") if page == "charts" else sheets.show(page)
-        menu.aboutToShow.emit()
+        sheets.actions.save_image_menu.aboutToShow.emit()
         for action in menu.actions():
             action.trigger()
             copied[action.text()] = QApplication.clipboard().image()

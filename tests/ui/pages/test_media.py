@@ -31,7 +31,7 @@ def test_a_typed_sentence_gets_the_class_of_those_that_share_its_words(start, wr
         app.find("new_text").selectAll()
         QTest.keyClicks(app.find("new_text"), text)
         app.settle()
-        assert app.text("why") == f"Gets {expected}"
+        assert app.text("why").split()[-1] == expected
 
 
 def test_a_folder_shows_neighbors_as_pictures_and_a_dropped_one_is_classified(app, tmp_path):

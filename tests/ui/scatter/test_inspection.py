@@ -75,10 +75,11 @@ def test_a_new_point_is_placed_dragged_and_typed(start, write):
     app.drag(view, here, there)
     app.settle()
     assert_explained([1, -1])
-    assert "far from all" not in app.text("vote_details")
+    far = app.window.findChild(QWidget, "vote_far")
+    assert not far.isVisible()
     app.type("value_0", 50)
     assert_explained([50, -1])
-    assert "far from all" in app.text("vote_details")
+    assert far.isVisible() and far.text() == "Unlike any row that it knows"
 
 
 def test_a_confusion_cell_selects_its_rows_and_a_key_steps_through_them(app):

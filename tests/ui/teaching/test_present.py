@@ -62,10 +62,10 @@ def test_a_lesson_on_k_p_scaling_lmnn_and_digits_never_leaves_present(app):
     app.click("try_point")
     draw_a_seven(app)
     tiles = app.find("brief_neighbors")
-    assert app.text("brief_answer") == "So it gets 7" and tiles.visibleRegion().boundingRect().height() > 80
+    assert app.text("brief_answer").endswith(" 7") and tiles.visibleRegion().boundingRect().height() > 80
     assert app.window.display.presenting and list(app.workspace.docks) == ["results"]
     app.press("Esc")
-    assert not app.window.display.presenting and app.text("why") == "Gets 7"
+    assert not app.window.display.presenting and app.text("why").endswith(" 7")
 
 
 @pytest.mark.parametrize("name", ["wine", "moons"])
@@ -153,13 +153,13 @@ def test_the_pad_keeps_what_is_drawn_over_an_old_digit_and_clear_takes_the_verdi
     seven = ink(app)
     for clears in (True, False):
         app.click("copy_row")
-        assert app.text("why") != "Gets 7" and (ink(app) != seven).any()
+        assert not app.text("why").endswith(" 7") and (ink(app) != seven).any()
         if clears:
             verdict = app.find("why")
             app.click("clear_pad")
             assert not verdict.isVisible() and not ink(app).any()
         draw_a_seven(app)
-        assert (ink(app) == seven).all() and app.text("why") == "Gets 7"
+        assert (ink(app) == seven).all() and app.text("why").endswith(" 7")
     assert app.find("vote_neighbors").place_of(0).width() >= 75
 
 

@@ -15,7 +15,10 @@ USUAL = 0.95
 class PromiseControl(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.document.changed)
-        tip = tr("The other rows are marked “not sure”, for a person to answer. They keep their best guess.")
+        tip = tr(
+            "The other rows are marked “not sure”, for a person to answer. They keep their best guess."
+            " It aims a little above the promise, to allow for luck."
+        )
         self._on = check_box(tr("Answer only when at least"), self._switch, tip, "promise_on")
         limits = 100 * LOWEST, 100 * HIGHEST
         self._share = Number(tr("Promised right"), tip, limits, decimals=1, object_name="promise")

@@ -1,5 +1,7 @@
 """The decisions on a row under review, each with its key."""
 
+from PySide6.QtGui import QResizeEvent
+
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
@@ -7,6 +9,7 @@ from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, LinkText, styled
 from knn_gui.ui.common.words import menu_text, shortened, whole_names
 
@@ -25,8 +28,7 @@ class ReviewButtons(Panel):
     def refresh(self) -> None:
         editor, results = self.session.editor, self.session.scorer.results
         if results and (suggestion := editor.suggestion) != NONE:
-            self._accept.setText(tr("Make it {name} (A)", name=menu_text(results.dataset.classes[suggestion], 22)))
-            self._accept.setToolTip(whole_names(self._accept.text()))
+            self._offer(results.dataset.classes[suggestion])
         choices = {str(at): f"({at + 1}) {shortened(name, 34)}" for at, name in enumerate(editor.choices)}
         self._choices.show_links(choices, between=" &nbsp; ")
         is_new = self.session.selection.group is Group.LEFT_TO_PERSON  # Such a row has no class to keep, and no vote.
@@ -34,3 +36,13 @@ class ReviewButtons(Panel):
         self._keep.setAccessibleName(self._keep.text())
         self._discard.setVisible(not is_new)
         self._other.setVisible(is_new)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.mark_dirty()
+
+    def _offer(self, name: str) -> None:
+        """The name gives way, so that the key stays in sight."""
+        room, measure = self.width() - scaled(24), self._accept.fontMetrics().horizontalAdvance
+        texts = (tr("Make it {name} (A)", name=menu_text(name, most)) for most in range(40, 4, -2))
+        self._accept.setText(next((text for text in texts if measure(text) <= room), "(A)"))
+        self._accept.setToolTip(whole_names(self._accept.text()))
