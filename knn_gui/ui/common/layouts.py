@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLayout,
+    QLineEdit,
     QScrollArea,
     QWidget,
 )
@@ -89,7 +90,9 @@ class _WholeFields(_UpAndDown):
         if (content := self.widget()) is None:
             return
         fields = [
-            each for kind in (QAbstractSpinBox, QComboBox, QAbstractButton) for each in content.findChildren(kind)
+            each
+            for kind in (QAbstractSpinBox, QComboBox, QAbstractButton, QLineEdit)
+            for each in content.findChildren(kind)
         ]
         spans = [(each.mapTo(content, QPoint()).y(), each.height()) for each in fields if each.isVisible()]
         end = min((top for top, height in spans if top < self.height() < top + height), default=self.height())

@@ -77,7 +77,7 @@ def score_sentence(results: Results) -> str:
         ]
     constant, constant_loss = score.constant_answer
     if score.cost >= constant_loss > 0:
-        words = later("Always answering {name} does as well or better. Try a larger k, or Compare.")
+        words = later("Always answering {name} does as well or better. Try another k, or Compare.")
         parts.append(tr(words, name=shortened(results.dataset.classes[constant], 20)))
     if results.gain:
         parts.append(gain_sentence(results, results.gain))

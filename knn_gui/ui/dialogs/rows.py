@@ -193,8 +193,8 @@ def _about_unsure(count: int, chosen: Mapping[str, str]) -> str:
         return ""
     if "predicted" not in chosen:
         return tr_count(
-            "{count:,} row is not sure, and is left blank. The column “predicted” has its best guess.",
-            "{count:,} rows are not sure, and are left blank. The column “predicted” has their best guesses.",
+            "{count:,} row is not sure, and is left blank. Tick “predicted” for its best guess.",
+            "{count:,} rows are not sure, and are left blank. Tick “predicted” for their best guesses.",
             count,
         )
     text = tr_count(

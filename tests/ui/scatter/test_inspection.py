@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from scipy.spatial import ConvexHull, KDTree
 from sklearn.neighbors import KNeighborsClassifier
 
