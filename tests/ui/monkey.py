@@ -29,6 +29,7 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.sheets import as_pasted
+from knn_gui.language import tr
 from knn_gui.learning.scoring.score import hold_out
 from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
@@ -321,7 +322,7 @@ class Monkey:
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
             if state.promise:
                 score = replace(state, dataset=fresh).score()
-                expected = f"{score.answered_count} of {score.count}"
+                expected = tr("{errors} of {count}", errors=score.answered_count, count=score.count)
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
