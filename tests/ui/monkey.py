@@ -307,6 +307,8 @@ class Monkey:
             app.actions.present.trigger()
             app.settle()
         app.actions.reset_layout.trigger()
+        if app.session.selection.is_reviewing:  # A review may take the score's room.
+            app.actions.deselect.trigger()
         for button in app.window.findChildren(PlayButton):
             button.setChecked(False)
         app.settle()
