@@ -325,6 +325,8 @@ class Monkey:
             if state.promise:
                 score = replace(state, dataset=fresh).score()
                 expected = tr("{errors} of {count}", errors=score.answered_count, count=score.count)
+            elif (results := app.session.scorer.results).fair_loss is not None:
+                shown = error_count(results.score)  # The pane gives Compare's estimate in its place.
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
