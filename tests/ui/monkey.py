@@ -29,13 +29,13 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.sheets import as_pasted
-from knn_gui.language import tr
 from knn_gui.learning.scoring.score import hold_out
 from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
-from knn_gui.ui.common.words import error_count
+from knn_gui.ui.common.sentences import fair_count
+from knn_gui.ui.common.words import answered_count, error_count
 from knn_gui.ui.results.value_field import ValueField
 from tests.tables import patients
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface
@@ -323,13 +323,16 @@ class Monkey:
             tested = hold_out(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(tested.score(state.settings)), app.text("score")
             if state.promise:
-                score = replace(state, dataset=fresh).score()
-                expected = tr("{errors} of {count}", errors=score.answered_count, count=score.count)
+                expected = answered_count(replace(state, dataset=fresh).score())
             elif (results := app.session.scorer.results).fair_loss is not None:
-                shown = error_count(results.score)  # The pane gives Compare's estimate in its place.
+                self._expect(fair_count(results), shown)  # The pane gives Compare's estimate in the score's place.
+                shown = error_count(results.score)
         except Refusal as refusal:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
+        self._expect(expected, shown)
+
+    def _expect(self, expected, shown):
         if not re.search(rf"(?<![\d,]){re.escape(expected)}(?![\d,])", shown):
             self.faults.append(f"The window says {shown!r}, and a fresh computation {expected!r}.")
 

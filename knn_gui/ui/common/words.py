@@ -168,6 +168,10 @@ def error_count(score: Score) -> str:
     return tr("{errors} of {count}", errors=score.errors, count=score.count)
 
 
+def answered_count(score: Score) -> str:
+    return tr("{errors} of {count}", errors=score.answered_count, count=score.count)
+
+
 def loss_words(loss: float, by_cost: bool) -> str:
     return (f"{loss:.2f}" if loss >= 0.1 else f"{loss:.2g}") if by_cost else percent(loss)
 

@@ -18,7 +18,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, promise_sentence, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
 from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link, progress_bar, show_text, styled
-from knn_gui.ui.common.words import error_count, loss_words, percent, shortened, time_left, tooltip
+from knn_gui.ui.common.words import answered_count, error_count, loss_words, percent, shortened, time_left, tooltip
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
 from knn_gui.ui.scatter.display import Display
 
@@ -162,8 +162,7 @@ class ScoreCard(Panel):
     def _show_answered(self, results: Results) -> None:
         score = results.score
         answered, errors = score.answered_count, score.answered_errors
-        count = tr("{errors} of {count}", errors=answered, count=score.count)
-        self._show_figure(percent(answered / score.count, 0), tr("answered"), count)
+        self._show_figure(percent(answered / score.count, 0), tr("answered"), answered_count(score))
         self._bars.show_bars(())
         right = f"<b>{escape(percent(1 - errors / answered))}</b>" if answered else ""
         show_text(
