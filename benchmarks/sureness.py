@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.harness import QUICK, best_times, geometric_mean, heading, line
 from benchmarks.recommendation import TABLES
-from benchmarks.tables import FOLDER, distinct, public, without_classes
+from benchmarks.tables import FOLDER, distinct, public, with_values, without_classes
 from knn_gui.arrays import Ints
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
@@ -69,7 +69,7 @@ def halves(table: str, seed: int, shuffled: bool = False) -> list[tuple[int, int
     if shuffled:
         labels = whole.labels.copy()
         labels[rows] = np.random.default_rng(seed).permutation(labels[rows])
-        whole = replace(whole, labels=labels)
+        whole = with_values(whole, labels)
     half, runs = deal(whole.labels[rows], 2, seed), []
     for test in (rows[half == 0], rows[half == 1]):
         answers = Experiment(without_classes(whole, test), SETTINGS, promise=PROMISE).predict(test)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, first_copy
+from knn_gui.arrays import Floats, Ints, Values, first_copy
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import guess_roles
+from knn_gui.data.target import NumberTarget, Target
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.scoring.splits import stratified_sample
@@ -32,6 +33,11 @@ FILES = {
     "credit-g": "credit-g.arff",
     "raisin": "Raisin_Dataset.xlsx",
     "balance-scale": "balance-scale.data",
+    "concrete": "concrete.csv",
+    "insurance": "insurance.csv",
+    "usedcars": "usedcars.csv",
+    "abalone": "abalone.csv",
+    "auto": "Auto.csv",
 }
 
 
@@ -41,8 +47,11 @@ def public(name: str) -> Dataset:
 
 
 def distinct(name: str, most: int) -> Dataset:
-    """With classes on at most that many rows, no two of them copies."""
-    dataset = public(name)
+    return thinned(public(name), most)
+
+
+def thinned(dataset: Dataset, most: int) -> Dataset:
+    """With a class or a number on at most that many rows, no two of them copies."""
     rows = dataset.labelled
     rows = rows[first_copy(dataset.values(rows)) == np.arange(len(rows))]
     kept = rows[stratified_sample(dataset.labels[rows], min(most, len(rows)), 0)]
@@ -69,9 +78,15 @@ def split(labels: Ints, seed: int) -> tuple[Ints, Ints]:
 
 def without_classes(dataset: Dataset, rows: Ints) -> Dataset:
     """Nothing can learn from these rows any more."""
-    labels = dataset.labels.copy()
-    labels[rows] = NONE
-    return replace(dataset, labels=labels)
+    values = dataset.target.values.copy()
+    values[rows] = np.nan if dataset.number else NONE
+    return with_values(dataset, values)
+
+
+def with_values(dataset: Dataset, values: Values) -> Dataset:
+    """With other labels, or other numbers to predict."""
+    target = NumberTarget.of(values, values[~np.isnan(values)]) if dataset.number else Target(dataset.classes, values)
+    return replace(dataset, target=target)
 
 
 def blobs(rows: int, features: int, classes: int = 5, spread: float = 1.5) -> tuple[Floats, Ints]:

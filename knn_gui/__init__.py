@@ -7,7 +7,7 @@ __version__ = "0.3.0"
 
 # Imported when first asked for, since scikit-learn would slow the window's start.
 _PUBLIC = {
-    **dict.fromkeys(("KNNClassifier", "LMNN", "NCA"), "knn_gui.api.estimators"),
+    **dict.fromkeys(("KNNClassifier", "KNNRegressor", "LMNN", "NCA"), "knn_gui.api.estimators"),
     "load": "knn_gui.api.saved",
     "Refusal": "knn_gui.messages",
 }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.signedinteger[Any]]
 Bools = NDArray[np.bool_]
+Values = NDArray[Any]  # of a target: the labels of classes, or numbers
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:
@@ -24,6 +25,14 @@ def scramble(numbers: Ints, seed: int = 0) -> NDArray[np.uint64]:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
+
+
+def parts_of(groups: Ints, count: int) -> Ints:
+    """For each item, one of `count` parts, dealt at random with every group kept whole."""
+    present = np.flatnonzero(np.bincount(groups))
+    part = np.zeros(present[-1] + 1, np.int8)
+    part[present[np.argsort(scramble(present))]] = np.arange(len(present)) % count
+    return part[groups]
 
 
 def first_copy(rows: Floats) -> Ints:

@@ -113,6 +113,9 @@ class Code(Enum):
     ALL_CONSTANT = "Every feature is constant in the training rows, so no row is nearer than another."
     NO_CLASSES = "The class column, “{column}”, is empty. Choose another column."
     ONE_CLASS = "The class column {column} holds only one class, {name}. Classifying needs at least two."
+    ONE_NUMBER = "{column} needs at least two different numbers to learn from. Choose another column."
+    NEEDS_CLASSES = "{what} is for classes, and {column} is predicted as a number."
+    NEEDS_NUMBER = "{what} is for a number, and {column} is predicted as classes."
     NOT_NUMBERS = "{column} holds no numbers. Read it as categories, or leave it out."
     UNCLEAR_DATES = "The dates in {column} cannot be read one way only. Write them as 2024-12-31, or leave them out."
     HUGE_NUMBERS = "{column} holds numbers past the limit of 1e150."
@@ -155,6 +158,10 @@ class Code(Enum):
     UNLABELLED_ROWS = (
         "{count:,} row has no class. It is classified, but never trained on or scored.",
         "{count:,} rows have no class. They are classified, but never trained on or scored.",
+    )
+    ROWS_TO_PREDICT = (
+        "{count:,} row has no number. It gets one predicted, but is never trained on or scored.",
+        "{count:,} rows have no number. They get one predicted, but are never trained on or scored.",
     )
     CONSTANT = "Dropped as constant: {columns}."
     BAD_CUTS = "Cuts must be different numbers, such as 5,7."
@@ -228,7 +235,7 @@ class Code(Enum):
         "{file} has no header and {count} columns, where {expected} are needed to match by position.",
     )
     SECOND_AMBIGUOUS = "{file} has several columns that could be {column}. Rename one."
-    SECOND_UNLABELLED = "{file} has no row with a class in a column named {column}, so it cannot be a test set."
+    SECOND_UNLABELLED = "{file} has no row with a value in a column named {column}, so it cannot be a test set."
     NO_SECOND = "There is no second file to test on."
     BY_POSITION = "The columns of {file} were matched by position, because one of the files has no header."
     IN_FILE = "In {file}: {notice}"
@@ -243,16 +250,16 @@ class Code(Enum):
         "{count:,} new row rests on {known:,} of the {features:,} columns.",
         "{count:,} new rows rest on {known:,} of the {features:,} columns.",
     )
-    TESTED_WITH_GAPS = "{gaps} Tested with only those: {share:.1%} wrong."
+    TESTED_WITH_GAPS = "{gaps} Tested with only those: {loss}."
     # Conclusions
     DOMINANT_FEATURE = (
         "{column} alone makes up at least {share:.0%} of the distance, because the features are not scaled."
     )
-    GIVEAWAY = "{column} alone gives the class away. If new rows will not have it, leave it out."
+    GIVEAWAY = "{column} alone gives the answer away. If new rows will not have it, leave it out."
     MEASURED_CLASS = "The class column {column} looks like a measurement: it has {count:,} numbers."
     ZERO_VECTORS = "Rows that are zero in every scaled feature are at cosine distance 1 from everything: {rows}."
     UNEVEN_FIRST_ROWS = "The first rows do not represent these classes fairly: {names}. Is the table sorted?"
-    FAR_ROWS = "These rows are unlike any training row, so their class is only a guess: {rows}."
+    FAR_ROWS = "These rows are unlike any training row, so their answer is only a guess: {rows}."
     PROMISE_TOO_HIGH = (
         "Allowing for luck, these rows cannot support a promise of {share}, so none is answered."
         " The best that they can keep is {best}."
@@ -260,6 +267,8 @@ class Code(Enum):
     NO_PROMISE = "These rows are too few or too mixed to support any promise, so none is answered."
     NOT_ADDED = "The rows were not added: {column} is written another way in {file}, and would be misread."
     PROMISE_MISSED = "The promise of {share} was missed in this test: {right} of the answers were right."
+    NO_RANGE = "Too few rows can be tested to give a range."
+    TOO_WIDE_TO_ADJUST = "The neighbors are not adjusted: that takes at most {limit:,} number columns and categories."
     LOPSIDED = "The classes differ a lot in size. Balanced error weighs them alike, and may suit better."
     GRADED_CLASS = "The classes of {column} look like grades on a scale. They can be cut into fewer."
     RARE_CLASS = "The class {name} is rare, and {missed:,} of its {count:,} rows are missed. A cost helps."
@@ -293,6 +302,10 @@ class Code(Enum):
         "{count:,} of the tested rows are training rows too."
         " Without them, the errors are {errors:,} of {others:,} ({share:.1%}).",
     )
+    NUMBERS_TESTED_ON_TRAINING = (
+        "{count:,} of the tested rows is a training row too. Without it, the answers are {loss}.",
+        "{count:,} of the tested rows are training rows too. Without them, the answers are {loss}.",
+    )
     ALL_TESTED_ON_TRAINING = (
         "The {count:,} tested row is a training row, so this is the error on the training rows, not on new ones.",
         "All {count:,} tested rows are training rows, so this is the error on the training rows, not on new ones.",
@@ -302,6 +315,10 @@ class Code(Enum):
         " On the original labels, {count:,} of {rows:,} is wrong ({share:.1%}).",
         "Relabelling a row to agree with its neighbors raises the score by itself, and you changed {changed:,}."
         " On the original labels, {count:,} of {rows:,} are wrong ({share:.1%}).",
+    )
+    RENUMBERED = (
+        "You changed {count:,} number of {column}. If that was to agree with its neighbors, this score flatters.",
+        "You changed {count:,} numbers of {column}. If that was to agree with their neighbors, this score flatters.",
     )
     LEFT_OUT_ROWS = (
         "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",
@@ -317,9 +334,9 @@ class Code(Enum):
     FIRST_NEEDS_HOLDOUT = "--first goes with --holdout only."
     PROJECT_TYPE = "{file} must end in .knn."
     K_TOO_LARGE = "k is {k}, but the number of training rows that can vote is only {rows}. Lower k."
-    TOO_MANY_FOLDS = "{folds} folds need as many rows with a class, but there are only {rows}. Use fewer folds."
+    TOO_MANY_FOLDS = "{folds} folds need as many training rows, but there are only {rows}. Use fewer folds."
     BAD_HOLDOUT = "Holding out {share:.4g} of {rows} rows leaves none to test on or none to train on."
-    TOO_FEW_TO_COMPARE = "Comparing settings needs at least {least} rows with a class."
+    TOO_FEW_TO_COMPARE = "Comparing settings needs at least {least} training rows."
     ONLY_ONE = "Give --only for at least two classes that have rows, or --only all."
     NO_CLASS_NAMED = "There is no class named {name}. The classes are: {names}."
     TOO_FEW_GROUPS = (
@@ -328,6 +345,7 @@ class Code(Enum):
     )
     BAD_COST = "A cost is written CLASS=NUMBER, or balanced, or none; it was {text}."
     NO_SOFT_VOTES = "--weights soft cannot go with the metric {metric}. It needs one of: {learners}."
+    NOT_FOR_CLASSES = "{flag} has no effect on classes. It needs --task number."
     NO_EFFECT = "{flag} has no effect with the metric {metric}. It needs --metric {needed}."
     # Learners
     TOO_MANY_VALUES = "{column} has {count:,} values, which makes learning slow and teaches little. Leave it out."
@@ -336,6 +354,7 @@ class Code(Enum):
     TRAINED_FIRST = "The project held no finished {learner} metric, so that was trained first."
     TINY_NUMBERS = "{column} varies too little to learn from without scaling. Choose a scaling, or leave it out."
     NO_METRIC = "{learner} found no usable metric for numbers of this size. Choose a scaling."
+    LEARNED_FROM_FIFTHS = "{learner} needs classes, so it learns from {column} cut into fifths."
     LONE_CLASSES = "A class with one row has no target neighbors, but can still be an impostor: {names}."
     SLOW_TRAINING = "Training on {rows:,} rows may take many minutes. A sample of {sample:,} rows is much quicker."
     OPEN_GAP = "{learner} ended before it proved its optimum. The proven gap is {gap:.2%}."

@@ -7,7 +7,13 @@ from types import UnionType
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    RegressorMixin,
+    TransformerMixin,
+)
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,8 +23,9 @@ from knn_gui.learning.learners.lmnn.fit import fit_lmnn
 from knn_gui.learning.learners.metric import LinearMap
 from knn_gui.learning.learners.nca.fit import fit_nca
 from knn_gui.learning.metrics import METRICS
+from knn_gui.learning.model.adjustment import Appraiser, choose_terms
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.model.rule import Answers, Neighbors, Rule
+from knn_gui.learning.model.rule import Answers, MeanRule, Neighbors, Rule, Weighting
 from knn_gui.learning.settings import Settings
 from knn_gui.learning.training import finish
 from knn_gui.messages import Refusal
@@ -28,6 +35,7 @@ _KIND_WORDS: dict[object, str] = {
     Integral | None: "a whole number or None",
     Real: "a number",
     str: "a name",
+    bool | np.bool_: "True or False",
 }
 
 
@@ -152,13 +160,50 @@ class NCA(_LinearMap):
         return finish(fit_nca(points / units, labels, self.decay)).in_units(units)
 
 
-class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+class _Neighbors(_Estimator):
+    """Exact k-NN. Of equally near rows the earlier wins."""
+
+    _kinds: ClassVar[dict[str, type | UnionType]] = {"n_neighbors": Integral, "weights": str, "metric": str, "p": Real}
+    n_neighbors: int
+    weights: str
+    metric: str
+    p: float
+
+    def kneighbors(self, X: Any, n_neighbors: int | None = None) -> tuple[Floats, Ints]:
+        """The distances and the positions of the training rows, each of shape (rows, k), nearest first."""
+        found = self._search(self._queries(X), self.n_neighbors if n_neighbors is None else n_neighbors)
+        return found.distances, found.rows
+
+    def _keep(self, points: Floats, labels: Ints) -> None:
+        self._points, self._labels, self.n_samples_fit_ = points.copy(), labels, len(points)
+
+    @property
+    def _weighting(self) -> Weighting:
+        return Settings(metric="nca", weights=self.weights).weighting  # Soft votes are NCA's.
+
+    def _settings(self, k: int) -> Settings:
+        """Checked at each use, since `set_params` may have come after `fit`."""
+        self._check_arguments()
+        _check_kind("n_neighbors", k, Integral)
+        if self.metric in METRICS and METRICS[self.metric].learned:
+            raise ValueError(f"Put a learner before this estimator in a Pipeline; metric was {self.metric!r}.")
+        weights = {} if self.weights == "soft" else {"weights": self.weights}
+        with _as_value_errors():
+            return Settings().changed(k=k, metric=self.metric, p=self.p, **weights)
+
+    def _search(self, queries: Floats, k: int) -> Neighbors:
+        settings = self._settings(k)
+        if k > len(self._points):
+            raise ValueError(f"n_neighbors is {k}, but n_samples = {len(self._points)}.")
+        found = Index(self._points, settings.order, settings.angular).search(queries, k)
+        return Neighbors(found.rows, found.distances, self._labels[found.rows])
+
+
+class KNNClassifier(ClassifierMixin, _Neighbors):  # type: ignore[misc]
     """Exact k-NN. Of equally near rows the earlier wins, and a tied vote goes to the class with the nearest row.
 
     `weights` is "uniform", "distance", or "soft" for exp(−distance), which belongs after NCA.
     """
-
-    _kinds: ClassVar = {"n_neighbors": Integral, "weights": str, "metric": str, "p": Real}
 
     def __init__(
         self, n_neighbors: int = 3, *, weights: str = "uniform", metric: str = "minkowski", p: float = 2
@@ -167,14 +212,9 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         self._settings(self.n_neighbors)
-        points, self.classes_, self._labels = self._check(X, y, 1)
-        self._points, self.n_samples_fit_ = points.copy(), len(points)
+        points, self.classes_, labels = self._check(X, y, 1)
+        self._keep(points, labels)
         return self
-
-    def kneighbors(self, X: Any, n_neighbors: int | None = None) -> tuple[Floats, Ints]:
-        """The distances and the positions of the training rows, each of shape (rows, k), nearest first."""
-        found = self._search(X, self.n_neighbors if n_neighbors is None else n_neighbors)
-        return found.distances, found.rows
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the vote. A tie's winner gets a hair more, so that the largest is the prediction."""
@@ -185,23 +225,40 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return self.classes_[predicted]
 
     def _answers(self, X: Any) -> Answers:
-        found = self._search(X, self.n_neighbors)
-        weighting = Settings(metric="nca", weights=self.weights).weighting  # Soft votes are NCA's.
-        return Rule(self.n_neighbors, len(self.classes_), weighting).decide(found)
+        found = self._search(self._queries(X), self.n_neighbors)
+        return Rule(self.n_neighbors, len(self.classes_), self._weighting).decide(found)
 
-    def _settings(self, k: int) -> Settings:
-        """Checked at each use, since `set_params` may have come after `fit`."""
-        self._check_arguments()
-        _check_kind("n_neighbors", k, Integral)
-        if self.metric in METRICS and METRICS[self.metric].learned:
-            raise ValueError(f"Put a learner before the classifier in a Pipeline; metric was {self.metric!r}.")
-        weights = {} if self.weights == "soft" else {"weights": self.weights}
+
+class KNNRegressor(RegressorMixin, _Neighbors):  # type: ignore[misc]
+    """The weighted mean of the nearest rows' numbers. The other arguments are those of `KNNClassifier`.
+
+    With `adjust`, an additive model first corrects each of those numbers for how its row differs from the query.
+    """
+
+    _kinds: ClassVar = {**_Neighbors._kinds, "adjust": bool | np.bool_}
+
+    def __init__(
+        self,
+        n_neighbors: int = 3,
+        *,
+        weights: str = "uniform",
+        metric: str = "minkowski",
+        p: float = 2,
+        adjust: bool = True,
+    ) -> None:
+        self.n_neighbors, self.weights, self.metric, self.p, self.adjust = n_neighbors, weights, metric, p, adjust
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._settings(self.n_neighbors)
         with _as_value_errors():
-            return Settings().changed(k=k, metric=self.metric, p=self.p, **weights)
+            points, numbers = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        self._keep(points, np.zeros(len(points), np.int16))
+        numbers, rows, columns = np.array(numbers, float), np.arange(len(points)), list(self._points.T)
+        terms = choose_terms(columns, range(len(columns)), (), rows) if self.adjust else []
+        self._appraiser = Appraiser.fit(columns, terms, numbers, rows)
+        return self
 
-    def _search(self, X: Any, k: int) -> Neighbors:
-        queries, settings = self._queries(X), self._settings(k)
-        if k > len(self._points):
-            raise ValueError(f"n_neighbors is {k}, but n_samples = {len(self._points)}.")
-        found = Index(self._points, settings.order, settings.angular).search(queries, k)
-        return Neighbors(found.rows, found.distances, self._labels[found.rows])
+    def predict(self, X: Any) -> Floats:
+        queries = self._queries(X)
+        found = self._search(queries, self.n_neighbors)
+        return MeanRule(self.n_neighbors, 0, self._weighting).decide(self._appraiser.appraise(found, queries)).predicted

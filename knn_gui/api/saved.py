@@ -1,6 +1,6 @@
 """A saved project as a model."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints, Values
 from knn_gui.data.building import new_features
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, model_files
-from knn_gui.data.values.categories import NONE
 from knn_gui.learning.encoders.encoder import Contents
 from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.model.predictor import Predictor
@@ -58,17 +57,29 @@ class SavedModel:
         self._project = project
         self._cache = Keeping()  # what the first rows need, for the later ones
         dataset = project.dataset
-        self.classes_: Names = np.array(dataset.classes, object)
+        self.task = str(dataset.roles.task)
+        self.classes_: Names = np.array(() if dataset.number else dataset.classes, object)
         self.label = dataset.label_name
         self.features = [dataset.table.names[at] for at in dataset.roles.features]
-        # The class of every row, through the table and on through a second file; None where it has none.
-        self.y: Names = np.where(dataset.labels == NONE, np.array(None), self.classes_[dataset.labels])
+        # Of every row, through the table and on through a second file; None or NaN where it has none.
+        self.y: Values = dataset.target.as_given(dataset.target.values).copy()
 
-    def predict(self, rows: Rows) -> Names:
-        return np.asarray(self.classes_[self._answers(rows).predicted])
+    def predict(self, rows: Rows) -> Values:
+        """The names of classes, or numbers."""
+        return self._project.dataset.target.as_given(self._answers(rows).predicted)
+
+    def predict_range(self, rows: Rows) -> Floats:
+        """Shape (rows, 2): the ends that hold the true number 9 times in 10. NaN if too few rows can be tested."""
+        if self._project.dataset.number is None:
+            raise Refusal(Code.NEEDS_NUMBER(what="predict_range", column=self.label))
+        answers = self._answers(rows)
+        ranges = self._project.ranges(cache=self._cache)
+        ends = ranges.around(answers).ends if ranges else None
+        return np.full((len(answers.predicted), 2), np.nan) if ends is None else ends
 
     def predict_proba(self, rows: Rows) -> Floats:
         """Each class's share of the vote, in the order of `classes_`. A tie's winner gets a hair more."""
+        self._project.dataset.check_classes("predict_proba")
         return self._answers(rows).untied_shares()
 
     def sure(self, rows: Rows) -> Bools:
@@ -113,15 +124,16 @@ class SavedModel:
         """
         self._project = project = self._project.trained_for_test()
         score = (project if k is None else replace(project, settings=project.settings.changed(k=k))).score()
-        return {
-            "tested": score.count,
+        predicted = project.dataset.target.as_given(score.answers.predicted)
+        result = {"tested": score.count, "rows": score.rows, "predicted": predicted}
+        if score.misses:
+            return result | asdict(score.misses) | {"baseline_mae": score.guessing_cost}
+        return result | {
             "errors": score.errors,
             "answered": score.answered_count,
             "answered_errors": score.answered_errors,
             "cost": score.cost,
             "confusion": score.confusion,
-            "rows": score.rows,
-            "predicted": self.classes_[score.answers.predicted],
         }
 
     def _answers(self, rows: Rows) -> Answers:

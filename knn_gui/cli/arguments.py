@@ -9,8 +9,8 @@ from knn_gui import __version__
 
 COMMANDS = {
     "evaluate": "score a model",
-    "train": "fit a model on all rows that have a class",
-    "predict": "classify new rows with a saved project",
+    "train": "fit a model on all rows that have a class or a number",
+    "predict": "give new rows a class or a number, with a saved project",
     "compare": "rank settings, and say whether learning a metric helped",
 }
 

@@ -5,9 +5,12 @@ from argparse import ArgumentParser, Namespace
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_costs, add_dealing
 from knn_gui.cli.reports import Report, overview, overview_lines, table_lines, with_notices
+from knn_gui.data.roles import Task
 from knn_gui.learning.caveats.copies import copy_notices
+from knn_gui.learning.experiment import model_flags
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import rank
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.messages import Code
 from knn_gui.work import Work
 
@@ -35,12 +38,12 @@ def run(arguments: Namespace, work: Work) -> Report:
     report = overview(project, notices)
     del report["model"]
     return report | {
-        "measure": "balanced error" if ranking.balanced else "cost per row" if ranking.by_cost else "error",
+        "measure": "balanced error" if ranking.balanced else ranking.loss.value,
         "repeats": ranking.repeats,
         "lmnn_verdict": lmnn["verdict"],
         "verdict": lmnn["sentence"],
         "learners": learners,
-        "recommended": ranking.recommended.settings.flags(),
+        "recommended": model_flags(project.dataset, ranking.recommended.settings),
         "why_not_first": ranking.why_not_first(),
         "recommended_error": ranking.recommended.error,
         "recommended_cost": ranking.recommended.cost,
@@ -49,7 +52,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         "dropped": ranking.dropped,
         "ranking": [
             {
-                "flags": entry.settings.flags(),
+                "flags": model_flags(project.dataset, entry.settings),
                 "error": entry.error,
                 "cost": entry.cost,
                 "interval": entry.interval,
@@ -62,12 +65,13 @@ def run(arguments: Namespace, work: Work) -> Report:
 
 
 def describe(report: Report) -> str:
-    measure, by_cost = report["measure"], report["measure"] == "cost per row"
-    fair = f"{report['fair_cost']:.3f}" if by_cost else f"{report['fair_error']:.1%}"
+    measure, by_cost = report["measure"], report["measure"] == Loss.COST.value
+    plain = Loss.MISS if report["task"] == Task.NUMBER else Loss.WRONG
+    fair = Loss.COST.figure(report["fair_cost"]) if by_cost else plain.figure(report["fair_error"])
     table = [["settings", *([measure, "error"] if by_cost else [measure]), "95% interval", "like the best"]]
     for entry in report["ranking"][:MOST_RANKED]:
-        losses = [f"{entry['cost']:.3f}", f"{entry['error']:.1%}"] if by_cost else [f"{entry['error']:.1%}"]
-        interval = "{:.1%} to {:.1%}".format(*entry["interval"])
+        losses = [*([Loss.COST.figure(entry["cost"])] if by_cost else []), plain.figure(entry["error"])]
+        interval = " to ".join(map(plain.figure, entry["interval"]))
         table.append([" ".join(entry["flags"]), *losses, interval, "yes" if entry["like_best"] else ""])
     lines = [
         *overview_lines(report),

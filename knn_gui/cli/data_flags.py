@@ -5,10 +5,11 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
 
+from knn_gui.cli.model_flags import ALL
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import guess_roles, using
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
-from knn_gui.data.roles import Roles
+from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Kind, Reading, Table
 from knn_gui.learning.costs import find_class
 from knn_gui.messages import Code, Refusal
@@ -28,7 +29,9 @@ def add_reading(parser: ArgumentParser) -> None:
 
 def add_roles(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("columns (COL is a name, else a number from 1)").add_argument
-    add("--label", metavar="COL", help="the class column (default: guess)")
+    add("--label", metavar="COL", help="the column to predict (default: guess)")
+    purpose = "what it holds (default: auto; for a project, as it was saved)"
+    add("--task", type=str.lower, choices=["auto", *map(str, Task)], help=purpose)
     lists = {"ignore": "leave these out as well", "use": "use these, though they would be left out"}
     for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
         add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
@@ -39,7 +42,7 @@ def add_roles(parser: ArgumentParser) -> None:
     add(
         "--only", metavar="CLASS,CLASS", action="append", default=[], help="use the rows of these classes alone; or all"
     )
-    add("--cut", metavar="N,N", help="cut the numbers of the class column into classes here")
+    add("--cut", metavar="N,N", help="cut the numbers of that column into classes here")
     add("--merge", metavar="CLASS=NAME", action="append", default=[], help="count a class under another name")
     add = parser.add_argument_group("pictures and text").add_argument
     add("--picture", metavar="WxH", help="the number columns are the pixels of a picture of this size")
@@ -86,6 +89,7 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         roles = roles.with_group(group)
     if arguments.name is not None:
         roles = roles.with_name(name)
+    roles = _with_task(arguments, table, roles)
     if arguments.cut is not None:
         roles = replace(roles, cuts=_cuts(arguments.cut), merges=())
     if arguments.merge:
@@ -98,6 +102,23 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         keep_codes=roles.keep_codes or arguments.keep_codes,
         straighten=roles.straighten or arguments.straighten,
     )
+
+
+def _with_task(arguments: Namespace, table: Table, roles: Roles) -> Roles:
+    """A flag that is only for classes asks for classes, unless a number was asked for, or saved."""
+    flags = vars(arguments)
+    resetting: tuple[object, ...] = None, [], ["none"], ["all"], ALL
+    for_classes = [f"--{name}" for name in ("cut", "merge", "only", "cost", "sure") if flags.get(name) not in resetting]
+    if flags.get("balanced"):
+        for_classes.append("--balanced")
+    is_number = arguments.task == Task.NUMBER if arguments.task else roles.task is Task.NUMBER and not arguments.cut
+    if is_number and for_classes:
+        raise Refusal(Code.NEEDS_CLASSES(what=for_classes[0], column=table.names[roles.label]))
+    if is_number:
+        return roles.with_task(Task.NUMBER)
+    if for_classes or arguments.task == Task.CLASSES:
+        return replace(roles, task=Task.CLASSES)
+    return replace(roles, task=None) if arguments.task else roles
 
 
 def focus_of_flags(arguments: Namespace, dataset: Dataset) -> tuple[str, ...]:

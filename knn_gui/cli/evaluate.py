@@ -19,12 +19,15 @@ from knn_gui.cli.reports import (
     warn_if_slow,
     with_notices,
 )
+from knn_gui.data.roles import Task
 from knn_gui.export.columns import Offer
 from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.scoring.curves import class_curve, sureness
 from knn_gui.learning.scoring.importance import feature_importance
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.scoring.row_answers import RowAnswers
+from knn_gui.learning.scoring.score import Score
 from knn_gui.work import Work
 
 WIDEST_CONFUSION = 30
@@ -42,7 +45,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     experiment = open_input(arguments, work.between(0, 0.1))
     check_sheet_output(arguments, experiment)
     dataset, settings, validation = experiment.dataset, experiment.settings, experiment.validation
-    notices, cache, is_promised = idle_flags(arguments, settings), Keeping(), experiment.promise is not None
+    notices, cache, is_promised = idle_flags(arguments, experiment), Keeping(), experiment.promise is not None
     tested = dataset.second_labelled if validation.kind == "file" else dataset.labelled
     if len(tested):  # Refuse before the long work, rather than after it.
         chosen_columns(arguments, Offer(dataset, tested, is_promised))
@@ -55,26 +58,15 @@ def run(arguments: Namespace, work: Work) -> Report:
     report = overview(experiment, [*experiment.notices(score, work.aside()), *notices]) | {
         "test": validation.title(),
         "tested": score.count,
-        "errors": score.errors,
-        "cost": score.cost,
-        "fair_cost": experiment.fair_loss,
         "interval": score.interval,
         "interval_is_approximate": validation.kind in ("folds", "loo"),
-        "largest_class_errors": score.held_out.largest_class_errors,
-        "confusion": score.confusion.tolist(),
     }
-    if score.promise:
-        report |= {"answered": score.answered_count, "answered_errors": score.answered_errors}
-        report |= {"promise": score.promise.share, "answered_confusion": score.answered_confusion.tolist()}
-    if settings.learned:
-        report["euclidean_errors"] = experiment.essentials().euclidean().score(work.aside()).errors
-    if score.costs is not None:
-        constant, cost = score.constant_answer
-        report |= {
-            "majority_cost": score.majority_cost,
-            "constant_answer": dataset.classes[constant],
-            "constant_cost": cost,
-        }
+    euclidean = experiment.essentials().euclidean().score(work.aside()) if settings.learned else None
+    if score.misses:
+        report |= asdict(score.misses) | {"baseline_mae": score.guessing_cost, "fair_mae": experiment.fair_loss}
+        report |= {"euclidean_mae": euclidean.cost} if euclidean else {}
+    else:
+        report |= _class_figures(score, euclidean) | {"fair_cost": experiment.fair_loss}
     if arguments.importance:
         importance, names = feature_importance(experiment, work), [feature.name for feature in dataset.features]
         order = np.argsort(-importance.loss, kind="stable")
@@ -87,9 +79,6 @@ def run(arguments: Namespace, work: Work) -> Report:
         offer = Offer(dataset, np.sort(np.concatenate([rows for rows, _ in parts])), is_promised)
         answers, columns = RowAnswers.of(dataset, *parts), chosen_columns(arguments, offer)
         report["output"] = export(arguments, experiment, answers, offer, columns, work)
-    curves = [class_curve(score, label) for label in range(len(dataset.classes))]
-    report["auc"] = {name: curve and curve.roc_area for name, curve in zip(dataset.classes, curves, strict=True)}
-    report["sureness"] = [asdict(band) for band in sureness(score)]
     if arguments.json:
         folds = {"fold": score.held_out.folds + 1} if validation.kind == "folds" else {}
         predictions = [
@@ -101,16 +90,67 @@ def run(arguments: Namespace, work: Work) -> Report:
     return report
 
 
+def _class_figures(score: Score, euclidean: Score | None) -> Report:
+    classes = score.dataset.classes
+    curves = [class_curve(score, label) for label in range(len(classes))]
+    report: Report = {
+        "errors": score.errors,
+        "cost": score.cost,
+        "largest_class_errors": round(score.held_out.guessing_loss),
+        "confusion": score.confusion.tolist(),
+        "auc": {name: curve and curve.roc_area for name, curve in zip(classes, curves, strict=True)},
+        "sureness": [asdict(band) for band in sureness(score)],
+    }
+    if score.promise:
+        report |= {"answered": score.answered_count, "answered_errors": score.answered_errors}
+        report |= {"promise": score.promise.share, "answered_confusion": score.answered_confusion.tolist()}
+    if euclidean:
+        report["euclidean_errors"] = euclidean.errors
+    if score.costs is not None:
+        constant, cost = score.constant_answer
+        report |= {"majority_cost": score.majority_cost, "constant_answer": classes[constant], "constant_cost": cost}
+    return report
+
+
 def describe(report: Report) -> str:
+    is_number = report["task"] == Task.NUMBER
+    lines = [*overview_lines(report), f"Test: {report['test']}", ""]
+    lines += _number_lines(report) if is_number else _class_lines(report)
+    if "importance" in report:
+        loss = Loss.MISS if is_number else Loss.COST if "majority_cost" in report else Loss.WRONG
+        title = {Loss.MISS: "added miss", Loss.COST: "added cost", Loss.WRONG: "added error"}[loss]
+        margins = report["importance_margin"]
+        rows = [
+            [name, loss.figure(added), f"±{loss.figure(margins[name])}"] for name, added in report["importance"].items()
+        ]
+        lines += ["", *table_lines([["when shuffled", title, "95%"], *rows])]
+    if "output" in report:
+        lines.append(f"Saved {report['output']}.")
+    return with_notices(lines, report)
+
+
+def _number_lines(report: Report) -> list[str]:
+    figure, rough = Loss.MISS.figure, " (approximate)" if report["interval_is_approximate"] else ""
+    low, high = map(figure, report["interval"])
+    euclidean = f" Euclidean: {figure(report['euclidean_mae'])}." if "euclidean_mae" in report else ""
+    explained = "" if report["r2"] is None else f" R²: {report['r2']:.3f}."
+    lines = [
+        f"Off by {figure(report['mae'])} on average, in {counted(report['tested'], 'row', 'rows')}",
+        f"95% interval{rough}: {low} to {high}.{euclidean} Always the median: {figure(report['baseline_mae'])}.",
+        f"Root mean square: {figure(report['rmse'])}.{explained}",
+    ]
+    if report["coverage"] is not None:
+        lines.append(f"The ranges held {report['coverage']:.1%} of the true numbers.")
+    return lines
+
+
+def _class_lines(report: Report) -> list[str]:
     tested, (low, high) = report["tested"], report["interval"]
     baselines = [f"Always the largest class: {report['largest_class_errors'] / tested:.1%}."]
     if "euclidean_errors" in report:
         baselines.insert(0, f"Euclidean: {report['euclidean_errors'] / tested:.1%}.")
     rough = " (approximate)" if report["interval_is_approximate"] else ""
     lines = [
-        *overview_lines(report),
-        f"Test: {report['test']}",
-        "",
         f"{counted(report['errors'], 'error', 'errors')} of {tested} ({report['errors'] / tested:.1%})",
         f"95% interval{rough}: {low:.1%} to {high:.1%}. " + " ".join(baselines),
     ]
@@ -131,14 +171,7 @@ def describe(report: Report) -> str:
         areas = ["-" if area is None else f"{area:.3f}" for area in map(report["auc"].get, classes)]
         rows = [[name, *counts, area] for name, counts, area in zip(classes, confusion.tolist(), areas, strict=True)]
         lines += ["", *table_lines([["actual \\ predicted", *titles, "ROC area"], *rows])]
-    if "importance" in report:
-        title, form = ("added cost", ".3f") if "majority_cost" in report else ("added error", ".1%")
-        margins = report["importance_margin"]
-        rows = [[name, format(loss, form), f"±{margins[name]:{form}}"] for name, loss in report["importance"].items()]
-        lines += ["", *table_lines([["when shuffled", title, "95%"], *rows])]
-    if "output" in report:
-        lines.append(f"Saved {report['output']}.")
-    return with_notices(lines, report)
+    return lines
 
 
 def _promise_lines(report: Report) -> list[str]:

@@ -21,7 +21,7 @@ HINTS: dict[Code, str] = {
     Code.CHOOSE_ENCODER: "Give --encoder photos to download it, or --encoder pixels to do without.",
     Code.NOT_ENGLISH: "Give --encoder words.",
     Code.TRAINED_FIRST: "To keep it, run train on the project with --output.",
-    Code.MEASURED_CLASS: "Use --cut to make classes.",
+    Code.MEASURED_CLASS: "Use --task number, or --cut to make classes.",
     Code.LOOKALIKE_CLASSES: "Use --merge.",
     Code.FREE_TEXT: "Use --as-text.",
     Code.LOOKS_LIKE_PIXELS: "Use --picture {width}x{height}.",

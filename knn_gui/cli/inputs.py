@@ -12,6 +12,7 @@ from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, Pretrained, download_if, models_in, use_folder
 from knn_gui.data.table import Reading
+from knn_gui.learning.costs import suited
 from knn_gui.learning.scoring.promise import check_promise
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
@@ -50,7 +51,11 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
         dataset = saved.dataset
     else:
         dataset = build_with_subject(table, roles, second, work, saved.dataset.excuses if saved else never)
-    project = replace(saved or Project(dataset), dataset=dataset)
+    if dataset.number:  # What a project held about its classes goes with them.
+        settings, promise = suited(settings, dataset), None
+    else:
+        settings = replace(settings, adjust=True)
+    project = replace(saved or Project(dataset), dataset=dataset, promise=None)
     if arguments.only:
         project = with_roles(project, replace(dataset.roles, only=focus_of_flags(arguments, dataset)), dataset, work)
     return replace(with_photo_model(project, work), settings=settings, validation=validation, promise=promise)

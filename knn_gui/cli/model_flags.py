@@ -5,6 +5,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.metrics import LEARNERS, METRICS, all_options
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings, Validation, flag_name
 from knn_gui.messages import Code, Message, Refusal
@@ -21,6 +22,8 @@ def add_model(parser: ArgumentParser) -> None:
     add("-p", type=float, help="the order of the Minkowski metric, 1 or more (default: 2); it implies that metric")
     add("--weights", type=str.lower, choices=ALL_WEIGHTS, help="(default: uniform)")
     add("--scaling", type=str.lower, choices=SCALINGS, help="(default: minmax)")
+    purpose = "for a number: correct each neighbor's for how it differs from the row (default: yes)"
+    add("--adjust", action=BooleanOptionalAction, help=purpose)
     add_costs(parser)
     add_promise(parser)
     add = parser.add_argument_group("learned metrics").add_argument
@@ -79,6 +82,8 @@ def promise_of(arguments: Namespace, saved: float | None) -> float | None:
 def settings_of(arguments: Namespace, settings: Settings) -> Settings:
     """`settings` with whatever the flags change."""
     changes = {name: None if value == ALL else value for name, value in _given(arguments).items()}
+    if getattr(arguments, "adjust", None) is not None:
+        changes["adjust"] = arguments.adjust
     if "p" in changes:
         changes.setdefault("metric", "minkowski")
     if texts := getattr(arguments, "cost", None):
@@ -87,9 +92,11 @@ def settings_of(arguments: Namespace, settings: Settings) -> Settings:
     return settings.changed(**changes)
 
 
-def idle_flags(arguments: Namespace, settings: Settings) -> list[Message]:
-    """A notice for each flag that does nothing under the chosen metric."""
-    notices = []
+def idle_flags(arguments: Namespace, experiment: Experiment) -> list[Message]:
+    """A notice for each flag that does nothing under the chosen metric or task."""
+    notices, settings = [], experiment.settings
+    if arguments.adjust is not None and not experiment.dataset.number:
+        notices.append(Code.NOT_FOR_CLASSES(flag="--adjust" if arguments.adjust else "--no-adjust"))
     for name in _given(arguments):
         if name not in settings.applicable():
             needed = next(metric for metric in METRICS if name in Settings(metric=metric).applicable())

@@ -69,6 +69,8 @@ def add_export(parser: ArgumentParser) -> None:
 
 def chosen_columns(arguments: Namespace, offer: Offer, remembered: Sequence[ExportColumn] = ()) -> list[ExportColumn]:
     words = arguments.columns
+    if arguments.shares:
+        offer.dataset.check_classes("--shares")
     if arguments.output is None:
         if words is not None:
             raise Refusal(Code.COLUMNS_NEED_OUTPUT())

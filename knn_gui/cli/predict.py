@@ -11,9 +11,10 @@ from knn_gui.cli.hints import with_hint
 from knn_gui.cli.inputs import add_model_source, use_model_source
 from knn_gui.cli.model_flags import add_promise, promise_of
 from knn_gui.cli.outputs import add_export, check_sheet_output, chosen_columns, export
-from knn_gui.cli.reports import Report, prediction_rows, table_lines, warn_if_slow, with_notices
+from knn_gui.cli.reports import Report, prediction_rows, table_lines, task_keys, warn_if_slow, with_notices
 from knn_gui.data.building import build_dataset
 from knn_gui.data.matching import match_columns
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
 from knn_gui.export.columns import Offer
 from knn_gui.learning.caveats.score import answer_notices, promise_notices
@@ -33,7 +34,7 @@ from knn_gui.work import Work
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, help="a .knn project")
-    parser.add_argument("file", type=Path, help="the rows to classify")
+    parser.add_argument("file", type=Path, help="the new rows")
     add_reading(parser)
     add_model_source(parser)
     add_promise(parser)
@@ -47,6 +48,8 @@ def run(arguments: Namespace, work: Work) -> Report:
     use_model_source(arguments)
     saved = load_project(arguments.project, work.aside())
     check_sheet_output(arguments, saved)
+    if arguments.explain:
+        saved.dataset.check_classes("--explain")
     saved = with_photo_model(saved, work.aside())
     first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
@@ -67,8 +70,10 @@ def run(arguments: Namespace, work: Work) -> Report:
     answers = project.predict(rows, work.between(0.5, 0.55 if arguments.explain else 0.8), cache)
     if project.promise:
         notices += promise_notices(project.promised(work.aside(), cache))
+    if dataset.number and answers.ends is None:
+        notices.append(Code.NO_RANGE())
     notices += [*gap_notices(project, work.aside()), *answer_notices(dataset, rows, answers)]
-    report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), "classes": dataset.classes}
+    report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), **task_keys(dataset)}
     if project.promise:
         report |= {"promise": project.promise, "answered": int(answers.sure.sum())}
     if arguments.output:
@@ -103,7 +108,9 @@ def _flips(project: Project, rows: Ints, work: Work) -> Iterator[Report]:
 
 
 def describe(report: Report) -> str:
-    saved = [f"Rows classified: {report['classified']}. Saved {report['output']}."] if "output" in report else []
+    is_number = report["task"] == Task.NUMBER
+    done = "predicted" if is_number else "classified"
+    saved = [f"Rows {done}: {report['classified']}. Saved {report['output']}."] if "output" in report else []
     if "promise" in report:
         sure = f"{report['answered']} of {report['classified']}"
         saved.insert(
@@ -113,13 +120,21 @@ def describe(report: Report) -> str:
     is_explained = any("flip" in row for row in predictions)
     if "output" in report and not is_explained:
         return with_notices(saved, report)
-    lines = table_lines([["row", "predicted", "vote", ""], *map(_answer_words, predictions)])
+    title, words = ("9 times in 10", _number_words) if is_number else ("vote", _answer_words)
+    lines = table_lines([["row", "predicted", title, ""], *map(words, predictions)])
     if is_explained:
         width = max(map(len, lines))
         flips = ["what would change the answer", *map(_flip_words, predictions)]
         lines = [f"{line.ljust(width)}  {flip}" for line, flip in zip(lines, flips, strict=True)]
         lines.append("The changes describe the model, not causes.")
     return with_notices([*lines, *saved], report)
+
+
+def _number_words(prediction: Report) -> list[object]:
+    """The range is set from usual rows, and promises nothing for a far one."""
+    low, high, far = prediction["low"], prediction["high"], prediction["far"]
+    ends = "-" if low is None or far else f"{low:,.6g} to {high:,.6g}"
+    return [prediction["row"], f"{prediction['predicted']:,.6g}", ends, "unlike any known row" if far else ""]
 
 
 def _answer_words(prediction: Report) -> list[object]:

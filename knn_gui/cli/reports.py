@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Ints
+from knn_gui.arrays import Bools, Ints, Values
 from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_candidates
@@ -29,23 +29,25 @@ def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
         "label": dataset.label_name,
         "label_candidates": [names[at] for at in label_candidates(dataset.table)],
         "features": [dataset.features[at].name for at in dataset.varying],
-        "classes": dataset.classes,
+        **task_keys(dataset),
         "only": [dataset.classes[label] for label in dataset.focus],
         "reading": {name: value for name, value in vars(dataset.table.reading).items() if value is not None},
         "model": experiment.flags(),
     }
 
 
+def task_keys(dataset: Dataset) -> Report:
+    return {"task": str(dataset.roles.task), "classes": () if dataset.number else dataset.classes}
+
+
 def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float, **more: Ints | Bools) -> list[Report]:
     """`more` holds further keys, each with an array of one value per row."""
     columns = {
         "row": dataset.numbers(rows),
-        "predicted": np.array(dataset.classes, dtype=object)[answers.predicted],
+        "predicted": dataset.target.as_given(answers.predicted),
         "neighbors": answers.neighbors.rows + 1,
         "distances": answers.neighbors.distances * unit,
-        "vote_share": answers.share,
-        "shares": answers.shares(),
-        "tie": answers.tied,
+        **_working(answers),
         "far": answers.far,
         **({} if answers.cut is None else {"sure": answers.sure}),
         "columns_used": dataset.known_counts(rows),
@@ -55,11 +57,20 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
         columns["name"] = np.array([dataset.name(row) or None for row in rows.tolist()], dtype=object)
     if dataset.name_columns[0]:
         columns["neighbor_names"] = np.vectorize(dataset.name, [object])(answers.neighbors.rows)
+    actual = dataset.target.as_given(dataset.target.values[rows]).tolist()
     lines = zip(*(column.tolist() for column in columns.values()), strict=True)
     return [
-        dict(zip(columns, line, strict=True)) | ({} if label == NONE else {"actual": dataset.classes[label]})
-        for line, label in zip(lines, dataset.labels[rows].tolist(), strict=True)
+        dict(zip(columns, line, strict=True)) | ({} if label == NONE else {"actual": value})
+        for line, label, value in zip(lines, dataset.labels[rows].tolist(), actual, strict=True)
     ]
+
+
+def _working(answers: Answers) -> dict[str, Values]:
+    """The vote, or else what each neighbor counts as and the range."""
+    if answers.neighbors.counts_as is None:
+        return {"vote_share": answers.share, "shares": answers.shares(), "tie": answers.tied}
+    low, high = np.full((2, len(answers.predicted)), None) if answers.ends is None else answers.ends.T
+    return {"adjusted": answers.neighbors.counts_as, "low": low, "high": high}
 
 
 def warn_if_slow(experiment: Experiment) -> list[Message]:
@@ -79,8 +90,9 @@ def overview_lines(report: Report) -> list[str]:
     header = "a header" if report["reading"].get("header") else "no header"
     features = counted(len(report["features"]), "feature", "features")
     classes = report["only"] or report["classes"]
+    target = f"{len(classes)} classes" if classes else "a number"
     lines = [
-        f"Data: {report['rows']} rows, {features}, {len(classes)} classes in {report['label']}",
+        f"Data: {report['rows']} rows, {features}, {target} in {report['label']}",
         f"Read with {header}, {reading}" if reading else f"Read with {header}",
     ]
     if "model" in report:

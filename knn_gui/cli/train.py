@@ -38,7 +38,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     over = None
     if arguments.output and not arguments.overwrite:  # Refuse before the training, rather than after it.
         over = own.digest if own else replaceable_project(arguments.output, project, work.aside())
-    notices = idle_flags(arguments, project.settings)
+    notices = idle_flags(arguments, project)
     if not project.can_predict:
         notices += warn_if_slow(project)
     project = project.trained(work.between(0.1, 1))

@@ -1,6 +1,7 @@
 """Applies roles to a table, and to a second file beside it, and gathers what there is to say about them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,14 +12,15 @@ from knn_gui.data.classes import focus_of, read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
 from knn_gui.data.dataset import Dataset, lacking_their_picture
 from knn_gui.data.features import Feature, codes_as_values, read_values
-from knn_gui.data.guessing import guess_roles, left_out_notices, role_notices
+from knn_gui.data.guessing import guess_roles, guess_task, left_out_notices, role_notices
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Content
 from knn_gui.data.media.english import Language, language_of
 from knn_gui.data.media.features import grid_feature, likely_grid, picture_feature, text_feature
 from knn_gui.data.missing import sure_codes, without_category_marks
-from knn_gui.data.roles import Roles
+from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Column, Kind, Table
+from knn_gui.data.target import NumberTarget, Target
 from knn_gui.data.values.categories import NONE
 from knn_gui.data.values.numbers import is_number
 from knn_gui.messages import Code, Message, Refusal
@@ -39,8 +41,10 @@ def build_dataset(
     named = [] if roles.name is None else [roles.name]
     if withheld := [table.columns[at].name for at in (*roles.needed, *named) if table.columns[at].withheld]:
         raise Refusal(Code.WITHHELD(columns=withheld))
+    roles = replace(roles, task=roles.task or usual_task(table, roles))
     builder = _Builder(table, roles, second, work, excused)
-    classes, labels = read_classes(builder)
+    target = builder.number_target() if roles.task is Task.NUMBER else Target(*read_classes(builder))
+    classes, labels = target.names, target.labels
     groups = builder.groups()
     if not roles.features:
         raise Refusal(_why_no_features(table, roles))
@@ -68,7 +72,8 @@ def build_dataset(
     if blank := len(lacking_their_picture(features, len(table))):
         notices.append(Code.ROWS_WITHOUT_PICTURE(count=blank))
     if unlabelled := int((labels[: len(table)] == NONE).sum()):
-        notices.append(Code.UNLABELLED_ROWS(count=unlabelled))
+        wording = Code.ROWS_TO_PREDICT if roles.task is Task.NUMBER else Code.UNLABELLED_ROWS
+        notices.append(wording(count=unlabelled))
     if second:
         if second.by_position:
             notices.append(Code.BY_POSITION(file=second.table.name))
@@ -79,7 +84,13 @@ def build_dataset(
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
     if focus := focus_of(classes, labels, table, roles.only):
         notices.append(Code.FOCUSED(names=[classes[label] for label in focus]))
-    return Dataset(table, roles, second, features, classes, labels, tuple(notices), groups, focus)
+    return Dataset(table, roles, second, features, target, tuple(notices), groups, focus)
+
+
+def usual_task(table: Table, roles: Roles) -> Task:
+    """Going by the file, so that no edit changes it. Whoever cuts, merges or picks classes wants classes."""
+    has_classes = table.drawn or roles.cuts or roles.merges or roles.only or roles.kinds[roles.label] is not Kind.NUMBER
+    return Task.CLASSES if has_classes else guess_task(table.as_read.columns[roles.label])
 
 
 def _why_no_features(table: Table, roles: Roles) -> Message:
@@ -100,7 +111,7 @@ def new_features(dataset: Dataset, second: SecondFile, work: Work = UNWATCHED) -
 
 
 class _Builder(BothFiles):
-    """Makes the groups and the features."""
+    """Makes the groups, the features and a number to predict."""
 
     def __init__(self, table: Table, roles: Roles, second: SecondFile | None, work: Work, excused: Excuse) -> None:
         super().__init__(table, roles, second)
@@ -149,6 +160,21 @@ class _Builder(BothFiles):
             if unseen := both.names[len(own.names) :]:
                 self.second_notices.append(Code.UNSEEN_CATEGORIES(column=column.name, names=unseen))
             return Feature(column.name, at, kind, codes_as_values(both), both.names)
+        return Feature(column.name, at, kind, self._measurements(at, kind))
+
+    def number_target(self) -> NumberTarget:
+        """It is read as a feature's numbers are."""
+        column, numbers = self.table.columns[self.roles.label], self._measurements(self.roles.label, Kind.NUMBER)
+        kept = np.delete(numbers[: len(self.table)], list(self.table.left_out))
+        training = kept[~np.isnan(kept)]
+        if not len(training) or training.min() == training.max():
+            raise Refusal(Code.ONE_NUMBER(column=column.name))
+        units = units_of(column)
+        return NumberTarget.of(numbers, training, units[0] if len(units) == 1 else "")
+
+    def _measurements(self, at: int, kind: Kind) -> Floats:
+        """Numbers or dates, of both files."""
+        column, other = self.table.columns[at], self.match(at)
         values = read_values(column, kind, self.notices)
         if kind is Kind.NUMBER:
             for code in self._sure_codes(column, column):
@@ -157,9 +183,9 @@ class _Builder(BothFiles):
             if unsure := self.unsure_code(values):
                 self.notices.append(Code.MISSING_CODE(column=column.name, code=unsure))
         if self.second:
-            more = self._new_values(at, other) if other else np.full(len(self.second.table), np.nan)
+            more = self._new_values(at, other, kind) if other else np.full(len(self.second.table), np.nan)
             values = np.concatenate([values, more])
-        return Feature(column.name, at, kind, values)
+        return values
 
     def new_feature(self, at: int, known: Content | None) -> Feature:
         """Of the second file alone. `known` is the first file's content in that column."""
@@ -173,7 +199,7 @@ class _Builder(BothFiles):
             ours, theirs = (each.categories for each in self._without_marks(column, other) if each)
             more = ours.tidied(self.roles.keep_case).extended(theirs, self.roles.keep_case)
             return Feature(column.name, at, kind, codes_as_values(more), more.names)
-        return Feature(column.name, at, kind, self._new_values(at, other))
+        return Feature(column.name, at, kind, self._new_values(at, other, kind))
 
     def _without_marks(self, column: Column, other: Column | None) -> tuple[Column, Column | None]:
         """A category's column in both files, with NA and its like as missing cells."""
@@ -181,9 +207,9 @@ class _Builder(BothFiles):
             return column, other
         return without_category_marks(column, column), other and without_category_marks(other, column)
 
-    def _new_values(self, at: int, other: Column) -> Floats:
+    def _new_values(self, at: int, other: Column, kind: Kind) -> Floats:
         assert self.second is not None
-        column, kind = self.table.columns[at], self.roles.kinds[at]
+        column = self.table.columns[at]
         values = converted_values(column, other, kind, self.second_notices)
         if kind is not Kind.NUMBER:
             return values

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from knn_gui.arrays import Ints
 from knn_gui.data.both_files import BothFiles
 from knn_gui.data.missing import class_marks
 from knn_gui.data.table import Column, Table
+from knn_gui.data.target import range_names
 from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.numbers import is_missing, is_number
 from knn_gui.messages import Code, Refusal
@@ -57,11 +57,6 @@ def focus_of(classes: Sequence[str], labels: Ints, table: Table, only: Collectio
     present = np.setdiff1d(np.delete(labels[: len(table)], list(table.left_out)), NONE).tolist()
     focus = tuple(label for label in present if classes[label] in only)
     return focus if 2 <= len(focus) < len(present) else ()
-
-
-def range_names(cuts: Sequence[float]) -> tuple[str, ...]:
-    marks = [f"{cut:.12g}" for cut in cuts]
-    return (f"< {marks[0]}", *(f"≥ {low}, < {high}" for low, high in pairwise(marks)), f"≥ {marks[-1]}")
 
 
 def cut_into_classes(column: Column, cuts: Sequence[float]) -> Categories:

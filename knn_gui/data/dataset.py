@@ -1,4 +1,4 @@
-"""A table with its roles applied: features and classes, ready to learn from."""
+"""A table with its roles applied: features and a target, ready to learn from."""
 
 import hashlib
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.naming import guess_name
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
+from knn_gui.data.target import NumberTarget, Target
 from knn_gui.data.values.categories import NONE
 from knn_gui.messages import Code, Message, Refusal
 
@@ -28,8 +29,7 @@ class Dataset:
     roles: Roles
     second: SecondFile | None
     features: tuple[Feature, ...]
-    classes: tuple[str, ...]
-    labels: Ints  # a position in `classes`, or NONE
+    target: Target
     notices: tuple[Message, ...]
     groups: Ints | None  # for each row, a number that it shares with the rows of its group
     focus: tuple[int, ...] = ()  # the only classes whose rows are in use, if not all
@@ -40,6 +40,29 @@ class Dataset:
     def __bool__(self) -> bool:
         """That of a blank sheet is a dataset too."""
         return True
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.names
+
+    @property
+    def labels(self) -> Ints:
+        """For each row, a position in `classes`, or NONE."""
+        return self.target.labels
+
+    @property
+    def looks(self) -> Ints:
+        return self.target.looks
+
+    @property
+    def number(self) -> NumberTarget | None:
+        """The target, if it is one."""
+        return self.target if isinstance(self.target, NumberTarget) else None
+
+    def check_classes(self, what: str) -> None:
+        """For what means nothing for a number."""
+        if self.number:
+            raise Refusal(Code.NEEDS_CLASSES(what=what, column=self.label_name))
 
     @property
     def label_name(self) -> str:
@@ -100,6 +123,8 @@ class Dataset:
         rows, digest = self.labelled, hashlib.sha256()
         for numbers in (rows, self.labels[rows], *([] if self.groups is None else [self.groups[rows]])):
             digest.update(numbers.astype("<i8").tobytes())
+        if self.number:
+            digest.update(self.number.numbers[rows].astype("<f8").tobytes())
         for feature in self.features:
             digest.update(np.nan_to_num(feature.values[rows], nan=np.inf).astype("<f8").tobytes())
             if feature.content:
@@ -209,9 +234,9 @@ class Dataset:
         cell = column.cells[row - is_second * len(self.table)].strip()
         return PureWindowsPath(cell).name if column.pictures else cell
 
-    def class_name(self, row: int) -> str:
-        """Empty for a row that has none."""
-        return "" if (label := self.labels[row]) == NONE else self.classes[label]
+    def actual_text(self, row: int) -> str:
+        """Its class or its number. Empty for a row that has none."""
+        return self.target.text(self.target.values[row])
 
     def cell(self, row: int, column: int) -> str:
         """As written, in whichever file holds the row."""

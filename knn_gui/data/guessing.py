@@ -1,4 +1,4 @@
-"""The first guess at the roles: which column to predict, by a table of evidence, and which to leave out."""
+"""The first guess at the roles: which column to predict, by a table of evidence, as what, and which to leave out."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from knn_gui import limits
+from knn_gui.arrays import Ints
 from knn_gui.data.leaving_out import is_free_text, only_counts, reason_to_leave_out, words_in_name
-from knn_gui.data.roles import Roles
+from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.messages import Code, Message
 
@@ -29,8 +30,16 @@ _OUTCOME = re.compile(
 )
 _TRAIT = re.compile(
     r"\b(gender|sex|age|race|region|country|city|state|job|occupation|education|marital|year|month|day|hour|season"
-    r"|embarked|island|colou?r|count|number)\b|性别|年龄|地区"
+    r"|embarked|island|colou?r|transmission|fuel|brand|make|count|number)\b|性别|年龄|地区"
 )
+_AMOUNT = re.compile(
+    r"\b(price|saleprice|rent|cost|charges?|expenses?|fare|salary|wage|income|sales|revenue|profit|amount|value|medv"
+    r"|yield|strength|mpg|consumption|demand|output|score|preis|prix|precio)\b|价|租金|销量|销售额|工资|收入"
+)
+_MEASURE = re.compile(r"\b(age|years?|height|weight|length|area|size|duration|temperature|count|percent)\b|年龄")
+_CODE = re.compile(r"\b(class(es)?|labels?|code|id|zip|type|category|group|cluster|digit|subject)\b|类别|分类|标签")
+FEW_GRADES = 10
+OFTEN = 3  # rows, for a code
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,7 @@ class Candidate:
     few_texts: Sequence[int]  # those of them that are text with few values
     few_numbers: Sequence[int]
     is_split: bool
+    table: Table
 
     @property
     def words(self) -> str:
@@ -54,12 +64,31 @@ class Candidate:
     def is_last(self) -> bool:
         return self.position in self.usable[-1:]
 
+    @property
+    def is_y(self) -> bool:
+        """Beside an x, and before other columns, a y is a place."""
+        has_x = any(name.casefold() == "x" for name in self.table.names)
+        return self.words == "y" and (self.is_last or not has_x)
+
+    @property
+    def is_amount(self) -> bool:
+        return bool(_AMOUNT.search(self.words) or self.is_y) and self.is_measured
+
+    @property
+    def is_measured(self) -> bool:
+        return not has_few_values(self.column) and guess_task(self.column) is Task.NUMBER
+
+    @property
+    def ends_in_a_trait(self) -> bool:
+        """Such a table was not laid out with its outcome last."""
+        return bool(_TRAIT.search(words_in_name(self.table.names[self.usable[-1]])))
+
 
 EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     ("the file declares it", 100, lambda it: it.column.declared.is_class),
     ("named class, label or target", 54, lambda it: CLASS_NAMES[0].fullmatch(it.column.name)),
     ("named like species or diagnosis", 49, lambda it: CLASS_NAMES[1].fullmatch(it.column.name)),
-    ("named y, with few values", 5, lambda it: it.words == "y" and has_few_values(it.column)),
+    ("named y, with few values", 5, lambda it: it.is_y and has_few_values(it.column)),
     ("named like an outcome", 2.5, lambda it: _OUTCOME.search(it.words)),
     ("named like a trait", -2.5, lambda it: _TRAIT.search(it.words)),
     ("the last column", 4, lambda it: it.is_last),
@@ -71,6 +100,10 @@ EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     ("one of many with few numbers", -1.5, lambda it: len(it.few_numbers) > 5 and it.position in it.few_numbers),
     ("marks a split", 24, lambda it: it.is_split),  # Back from being left out, but only ahead of a measurement.
     ("many values", -12, lambda it: not has_few_values(it.column)),
+    # These two make up for its many values, but not so far that it beats a plain class.
+    ("a measurement named like a price", 15.5, lambda it: it.is_amount),
+    ("another final measurement", 8.5, lambda it: it.is_last and it.is_measured and not it.is_amount),
+    ("an amount before a final trait", 2, lambda it: it.is_amount and it.ends_in_a_trait),
     ("one value", -14, lambda it: has_few_values(it.column) and count_values(it.column) < 2),
     ("left out", -30, lambda it: it.position not in it.usable),
 )
@@ -78,6 +111,32 @@ EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
 
 def is_class_name(name: str) -> bool:
     return any(pattern.fullmatch(name.strip()) for pattern in CLASS_NAMES)
+
+
+def guess_task(column: Column) -> Task:
+    """Prices and measurements are numbers. A few grades, or codes that each repeat often, are classes."""
+    return Task.NUMBER if column.kind is Kind.NUMBER and _is_measured(column) else Task.CLASSES
+
+
+def _is_measured(column: Column) -> bool:
+    known, words = column.numbers.values[np.isfinite(column.numbers.values)], words_in_name(column.name)
+    known = np.sort(known)
+    counts = np.diff(np.flatnonzero(np.r_[True, known[1:] != known[:-1], True]))
+    is_whole = not (known % 1).any()
+    if len(counts) < 3 or (is_whole and _CODE.search(words)):
+        return False
+    is_named = bool(_AMOUNT.search(words) or _MEASURE.search(words) or column.numbers.units - {""} or column.unit)
+    if 2 * len(counts) > len(known):
+        return len(counts) > 5 or is_named
+    if len(counts) <= FEW_GRADES:
+        return False
+    return is_named or not is_whole or bool(np.mean(counts < OFTEN) > 0.1) or _has_a_shape(counts)
+
+
+def _has_a_shape(counts: Ints) -> bool:
+    """Whether the counts of neighboring numbers rise and fall together, as those of codes have no reason to."""
+    sizes = np.log(counts) - np.log(counts).mean()
+    return bool(counts.max() > 5 * counts.min() and sizes[1:] @ sizes[:-1] > 0.6 * sizes @ sizes)
 
 
 def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] = ()) -> Roles:
@@ -189,7 +248,7 @@ def _weigh_columns(table: Table, allowed: Sequence[int], usable: Sequence[int], 
     numbers = [at for at in few if at not in texts]
     points = {}
     for at in allowed:
-        candidate = Candidate(table.columns[at], at, usable, texts, numbers, at in splits)
+        candidate = Candidate(table.columns[at], at, usable, texts, numbers, at in splits, table)
         points[at] = sum(worth for _, worth, holds in EVIDENCE if holds(candidate))
     return dict(sorted(points.items(), key=lambda pair: (-pair[1], -pair[0])))
 

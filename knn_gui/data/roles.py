@@ -1,9 +1,15 @@
-"""What each column is for: the class, a feature, or nothing."""
+"""What each column is for: the target, a feature, or nothing."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from knn_gui.data.table import Kind
+
+
+class Task(StrEnum):
+    CLASSES = "classes"
+    NUMBER = "number"
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,7 @@ class Roles:
     name: int | None = None  # the column that the user chose to name the rows; without one they go by number
     name_guessed: bool = True  # Until the user chooses, the column is judged from the table.
     only: tuple[str, ...] = ()  # the classes to focus on, if not all; the rows of the others are set aside
+    task: Task | None = None  # None until the column is judged, which it has been in a dataset's roles
 
     @property
     def features(self) -> list[int]:
@@ -40,7 +47,11 @@ class Roles:
             return replace(self, label_guessed=False)
         group = None if self.group == column else self.group
         roles = self.with_guessed_name() if self.name == column else self
-        return replace(roles, label=column, label_guessed=False, group=group, cuts=(), merges=(), only=())
+        return replace(roles, label=column, label_guessed=False, group=group).with_task(None)
+
+    def with_task(self, task: Task | None, cuts: tuple[float, ...] = ()) -> "Roles":
+        """The classes that there were are gone, and so is all that was said of them."""
+        return replace(self, task=task, cuts=cuts, merges=(), only=())
 
     def with_group(self, column: int | None) -> "Roles":
         return replace(self, group=column, group_guessed=False)

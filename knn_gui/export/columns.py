@@ -19,6 +19,8 @@ ExportColumn = tuple[str, str]
 OF_FILE, SHARE_OF = "file:", "share:"  # before a name, in a source
 ANSWER_TITLES = {
     "predicted": later("predicted"),
+    "low": later("low"),
+    "high": later("high"),
     "sure_answer": later("answer if sure"),
     "sure": later("sure"),
     "answered_by": later("answered by"),
@@ -30,6 +32,9 @@ ANSWER_TITLES = {
     "columns_used": later("columns used"),
     "neighbor_names": later("neighbor names"),
 }
+
+
+OF_CLASSES, OF_NUMBERS = ("vote_share", "tie"), ("low", "high")  # the sources that only one kind of target has
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ class Offer:
     def titles(self) -> dict[str, str]:
         """Of every source. The answer's make way for the file's own."""
         dataset, names = self.dataset, self.table.names
-        added = {source: tr(title) for source, title in ANSWER_TITLES.items()}
+        added = {source: tr(title) for source, title in ANSWER_TITLES.items() if source not in self._idle}
         added |= {SHARE_OF + name: tr("share for {name}", name=name) for name in self._classes}
         if dataset.name_columns[0] is None:
             del added["neighbor_names"]
@@ -102,14 +107,18 @@ class Offer:
 
     @property
     def _classes(self) -> list[str]:
-        return [self.dataset.classes[label] for label in self.dataset.classes_in_use]
+        return [] if self.dataset.number else [self.dataset.classes[label] for label in self.dataset.classes_in_use]
+
+    @property
+    def _idle(self) -> tuple[str, ...]:
+        return OF_CLASSES if self.dataset.number else OF_NUMBERS
 
     @cached_property
     def _has_gaps(self) -> bool:
         return bool((self.dataset.known_counts(self.rows) < len(self.dataset.features)).any())
 
     def _usual_answers(self, shares: bool) -> list[str]:
-        sources = ["predicted"]
+        sources = ["predicted", "low", "high"]
         if self.is_promised or self.has_hand_answers:
             sources.append("sure")
         if self.has_hand_answers:
@@ -121,7 +130,7 @@ class Offer:
             sources.append("columns_used")
         if self.dataset.name_columns[0] is not None:
             sources.append("neighbor_names")
-        return sources
+        return [source for source in sources if source not in self._idle]
 
     def _own(self, source: str) -> str | None:
         if source in self.titles:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.guessing import guess_roles, using
+from knn_gui.data.guessing import guess_roles, guess_task, using
 from knn_gui.data.matching import match_columns
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Table
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.settings import Validation
@@ -96,6 +97,8 @@ def _data_flags(dataset: Dataset) -> list[str]:
         flags.append(f"--group={_reference(table, roles.group)}")
     elif not roles.group_guessed:
         flags.append("--group=none")
+    if not (dataset.number or roles.cuts) and guess_task(table.columns[roles.label]) is Task.NUMBER:
+        flags.append("--task=classes")
     if roles.cuts:
         flags.append("--cut=" + ",".join(f"{cut:.12g}" for cut in roles.cuts))
     flags += [f"--merge={name}={new}" for name, new in roles.merges]

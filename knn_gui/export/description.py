@@ -15,6 +15,8 @@ def metric_words(settings: Settings) -> str:
         parts.append(tr("{passes} passes", passes=settings.passes))
     if settings.linear and settings.dims:
         parts.append(tr("dimensions: {dims}", dims=settings.dims))
+    if not settings.adjust:
+        parts.append(tr("not adjusted"))
     return ", ".join(parts)
 
 

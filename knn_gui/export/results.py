@@ -57,34 +57,38 @@ def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
     dataset, by_hand = answers.dataset, answers.by_hand
     flag, person, model = {True: tr("yes"), False: tr("no")}, tr("person"), tr("model")
 
-    @lru_cache(1)
-    def vote(row: int) -> tuple[Ints, Floats]:
-        found = answers.vote_of(row)
-        assert found is not None
-        return found
+    shares, number = lru_cache(1)(answers.shares_of), dataset.number
 
     @cache
     def known_counts() -> Ints:
         return dataset.known_counts(np.arange(len(dataset)))
 
     def share_of(label: int) -> Callable[[int], Cell]:
-        return lambda row: round(float(vote(row)[1][label]), 4)
+        return lambda row: round(float(shares(row)[label]), 4)
 
-    def answer(row: int) -> str:
-        return by_hand.get(row) or dataset.classes[int(answers.predicted[row])]
+    def rounded(value: float) -> Cell:
+        return round(float(value), number.decimals) + 0.0 if number else dataset.target.text(value)
+
+    def answer(row: int) -> Cell:
+        return by_hand.get(row) or rounded(answers.values[row])
+
+    def end(side: int) -> Callable[[int], Cell]:
+        return lambda row: "" if row in by_hand or (ends := answers.range_of(row)) is None else rounded(ends[side])
 
     return {
         "predicted": answer,
+        "low": end(0),
+        "high": end(1),
         "sure_answer": lambda row: "" if answers.unsure[row] else answer(row),
         "sure": lambda row: flag[not answers.unsure[row]],
         "answered_by": lambda row: person if row in by_hand else "" if answers.unsure[row] else model,
         "vote_share": lambda row: "" if row in by_hand else round(float(answers.share[row]), 4),
         # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
-        "neighbors": lambda row: " | ".join(map(str, (vote(row)[0] + 1).tolist())),
+        "neighbors": lambda row: " | ".join(map(str, (answers.neighbors_of(row) + 1).tolist())),
         "tie": lambda row: flag[bool(answers.tied[row])],
         "far": lambda row: flag[bool(answers.far[row])],
         "columns_used": lambda row: int(known_counts()[row]),
-        "neighbor_names": lambda row: " | ".join(map(dataset.name, vote(row)[0].tolist())),
+        "neighbor_names": lambda row: " | ".join(map(dataset.name, answers.neighbors_of(row).tolist())),
     } | {SHARE_OF + name: share_of(label) for label, name in enumerate(dataset.classes)}
 
 
@@ -97,31 +101,32 @@ def neighbor_lines(explanation: Explanation) -> list[list[str]]:
         if dataset.features[at].kind is not Kind.PICTURE
     ]
 
-    def line(row: int, *vote: str) -> list[str]:
-        label, number = int(dataset.labels[row]), str(dataset.numbers(np.array([row]))[0])
+    estimate, has_names = explanation.estimate, dataset.name_column is not None
+    figures = {
+        tr("Distance"): [f"{distance:.4g}" for distance in explanation.distances],
+        tr("Vote"): [f"{share:.0%}" for share in explanation.vote_shares],
+    }
+    if estimate:
+        figures[tr("Counts as")] = [f"{number:.6g}" for number in estimate.counts_as]
+    blank = [""] * len(figures)
+
+    def line(row: int, own_figures: Sequence[str]) -> list[str]:
+        actual = dataset.cell(row, dataset.roles.label) if estimate else dataset.actual_text(row)
         cells = (dataset.cell(row, dataset.features[at].column) for at in order)
         return [
-            number,
-            "" if label == NONE else dataset.classes[label],
-            *vote,
+            str(dataset.numbers(np.array([row]))[0]),
+            actual,
+            *own_figures,
             *cells,
             *[dataset.name(row)] * has_names,
         ]
 
-    has_names = dataset.name_column is not None
-    header = [
-        tr("Row"),
-        tr("Class"),
-        tr("Distance"),
-        tr("Vote"),
-        *(dataset.features[at].name for at in order),
-        *[tr("Name")] * has_names,
-    ]
+    names = (dataset.features[at].name for at in order)
+    header = [tr("Row"), dataset.label_name if estimate else tr("Class"), *figures, *names, *[tr("Name")] * has_names]
     own = (
-        [tr("new"), "", "", "", *(value_text(case, at) for at in order)] if case.row is None else line(case.row, "", "")
+        [tr("new"), "", *blank, *(value_text(case, at) for at in order)] if case.row is None else line(case.row, blank)
     )
-    votes = zip(explanation.neighbors.tolist(), explanation.distances, explanation.vote_shares, strict=False)
-    return [header, own, *(line(row, f"{distance:.4g}", f"{share:.0%}") for row, distance, share in votes)]
+    return [header, own, *map(line, explanation.neighbors.tolist(), zip(*figures.values(), strict=False))]
 
 
 def transformed_sheet(experiment: Experiment, work: Work) -> Sheet:

@@ -17,6 +17,7 @@ def class_costs(dataset: Dataset, settings: Settings) -> Floats | None:
     """
     if not settings.has_costs:
         return None
+    dataset.check_classes("--cost")
     costs = np.ones(len(dataset.classes))
     if settings.balanced:
         sizes = np.bincount(dataset.labels[dataset.labelled], minlength=len(costs))
@@ -41,8 +42,10 @@ def _as_typed(name: str) -> str:
 
 
 def suited(settings: Settings, dataset: Dataset) -> Settings:
-    """Without the costs of classes that the dataset does not have."""
-    return replace(settings, costs=tuple(pair for pair in settings.costs if _has_class(dataset, pair[0])))
+    """Without the costs of classes that the dataset does not have, nor any choice that only a number has."""
+    if dataset.number:
+        return replace(settings, costs=(), balanced=False)
+    return replace(settings, costs=tuple(pair for pair in settings.costs if _has_class(dataset, pair[0])), adjust=True)
 
 
 def _has_class(dataset: Dataset, name: str) -> bool:

@@ -14,19 +14,21 @@ from knn_gui import limits
 from knn_gui.arrays import Bools, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.caveats.copies import copy_notices, overlap_notices
-from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
+from knn_gui.learning.caveats.dataset import adjusting_notices, dataset_notices, scaling_notices
 from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.caveats.score import score_notices
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.adjustment import Appraiser, least_answer
 from knn_gui.learning.model.far import TRIED_VOTERS, FarTest
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.model.sureness import WIDE
-from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.promise import Promise, check_promise
+from knn_gui.learning.scoring.ranges import Ranges, fair_ranges
 from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
 from knn_gui.learning.settings import Settings, Validation
@@ -60,6 +62,7 @@ class Keeping(Cache):
 
 
 NO_CACHE = Cache()
+_TOO_FEW_TO_TEST = Code.K_TOO_LARGE, Code.TOO_MANY_FOLDS, Code.TOO_FEW_GROUPS, Code.BAD_HOLDOUT
 
 
 @dataclass(frozen=True)
@@ -74,21 +77,28 @@ class Experiment:
 
     def __post_init__(self) -> None:
         check_promise(self.promise)
+        if self.promise is not None:
+            self.dataset.check_classes("--sure")
 
     def essentials(self) -> "Experiment":
         """Only what its predictors depend on, so that two are equal if they give the same best guesses."""
-        keys = self.key(), self.key(for_test=True), self.for_promise().key(for_test=True)
+        keys = self.key(), self.key(for_test=True), self.for_calibration().key(for_test=True)
         store = self.store.only(*keys) if self.settings.learned else Store()
         return Experiment(self.dataset, self.settings, self.validation, store, live=self.live)
 
     def flags(self, complete: bool = False) -> list[str]:
-        """Those of the settings, and of the promise."""
-        promise = [] if self.promise is None and not complete else ["--sure", str(self.promise or "none")]
-        return [*self.settings.flags(complete), *promise]
+        """Those of the task, the settings, and the promise."""
+        flags = model_flags(self.dataset, self.settings, complete)
+        return flags if self.promise is None and not complete else [*flags, "--sure", str(self.promise or "none")]
 
-    def for_promise(self) -> Self:
-        """The one whose tested rows choose the promise's cut. A second file is there to check it, and has no say."""
-        if self.promise is None or self.validation.kind != "file":
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether new rows need something that is set from tested ones: a promise's cut, or a number's range."""
+        return self.promise is not None or self.dataset.number is not None
+
+    def for_calibration(self) -> Self:
+        """The one whose tested rows set that. A second file is there to check it, and has no say."""
+        if not self.is_calibrated or self.validation.kind != "file":
             return self
         return replace(self, validation=self.validation.on_table())
 
@@ -121,13 +131,13 @@ class Experiment:
 
     @property
     def awaits_training(self) -> bool:
-        return self.settings.learned and not (self.test_metrics and self.for_promise().test_metrics)
+        return self.settings.learned and not (self.test_metrics and self.for_calibration().test_metrics)
 
     @property
     def can_predict(self) -> bool:
         if not self.settings.learned:
             return True
-        return bool(self.finished_metric and (self.promise is None or self.for_promise().test_metrics))
+        return bool(self.finished_metric and (not self.is_calibrated or self.for_calibration().test_metrics))
 
     def keeping(self, key: Key, metrics: tuple[LearnedMetric, ...]) -> Self:
         return replace(self, store=self.store.adding(key, metrics))
@@ -145,12 +155,12 @@ class Experiment:
     def trained(self, work: Work = UNWATCHED) -> Self:
         """Ready to classify new rows."""
         self.check(len(self.dataset.labelled))
-        experiment, share = self, 1.0 if self.promise is None else 0.3
+        experiment, share = self, 0.3 if self.is_calibrated else 1.0
         if self.settings.learned and not self.finished_metric:
             experiment = self.keeping(self.key(), (finish(self.train_steps(work.between(0, share))),))
-        if self.promise is None:
+        if not self.is_calibrated or (self.promise is None and not self.settings.learned):
             return experiment
-        return replace(experiment, store=experiment.for_promise().trained_for_test(work.between(share, 1)).store)
+        return replace(experiment, store=experiment.for_calibration().trained_for_test(work.between(share, 1)).store)
 
     def trained_for_test(self, work: Work = UNWATCHED) -> Self:
         """Ready to be scored."""
@@ -177,7 +187,8 @@ class Experiment:
         """The predictor that tests the split at that place among the `splits`."""
         metric = self.test_metrics[number] if self.test_metrics else None
         search = build_search(self.dataset, split.train, self.settings, metric, work, split.fitted)
-        return Predictor(search, build_rule(self.dataset, self.settings))
+        appraiser = build_appraiser(self.dataset, split.train, self.settings.adjust, split.unseen_groups, work)
+        return Predictor(search, build_rule(self.dataset, self.settings), appraiser=appraiser)
 
     def euclidean(self) -> Self:
         """The baseline."""
@@ -192,6 +203,8 @@ class Experiment:
 
         Its answers say which rows are far only `with_far`, or under a promise.
         """
+        if self.dataset.number:
+            return self._with_ranges(self._best_guesses(work, cache, depth, with_far), work, cache, depth)
         if self.promise is None:
             return self._best_guesses(work, cache, depth, with_far)
         score = self._best_guesses(work, cache, max(depth, WIDE), True)
@@ -203,9 +216,24 @@ class Experiment:
         return replace(score, answers=replace(score.answers, cut=fair_cuts), promise=promise)
 
     def promised(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Promise:
-        promise = self.for_promise().score(work, cache, depth).promise
+        promise = self.for_calibration().score(work, cache, depth).promise
         assert promise is not None
         return promise
+
+    def ranges(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1) -> Ranges | None:
+        """For new rows. None for classes, and where too few rows can be tested."""
+        if self.dataset.number is None:
+            return None
+
+        def fit() -> Ranges | None:
+            try:
+                return self.for_calibration().score(work, cache, depth).ranges
+            except Refusal as refusal:
+                if refusal.message.code not in _TOO_FEW_TO_TEST:
+                    raise
+                return None
+
+        return cache.get(("ranges", self.for_calibration().essentials()), fit)
 
     def search(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
         """Among all rows that have a class."""
@@ -218,7 +246,15 @@ class Experiment:
 
     def predictor(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Predictor:
         self.dataset.check_settled()
-        return Predictor(self.search(work, cache), build_rule(self.dataset, self.settings))
+        rule = build_rule(self.dataset, self.settings)
+        return Predictor(self.search(work, cache), rule, appraiser=self.appraiser(work, cache))
+
+    def appraiser(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Appraiser | None:
+        """Of all training rows."""
+        dataset, adjust = self.dataset, self.settings.adjust
+        return cache.get(
+            ("appraiser", dataset, adjust), lambda: build_appraiser(dataset, dataset.labelled, adjust, work=work)
+        )
 
     def far_test(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> FarTest:
         """It depends on the dataset alone."""
@@ -233,7 +269,7 @@ class Experiment:
     def predict(self, rows: Ints, work: Work = UNWATCHED, cache: Cache | None = None, depth: int = 1) -> Answers:
         """For rows of the dataset that do not train. `depth` is as for the score, whose search a promise needs."""
         cache = cache or Keeping()
-        around = 1 if self.promise is None and depth < WIDE else WIDE
+        around = 1 if self.dataset.number or (self.promise is None and depth < WIDE) else WIDE
 
         def best_guesses() -> Answers:
             predictor = replace(self.predictor(work, cache), far_test=self.far_test(work, cache))
@@ -241,11 +277,21 @@ class Experiment:
 
         key = "new rows", self.essentials(), rows.tobytes(), around
         answers = cache.get(key, best_guesses, len(rows) * max(around, self.settings.k))
+        if ranges := self.ranges(work.aside(), cache, depth):
+            return ranges.around(answers)
         return answers if self.promise is None else replace(answers, cut=self.promised(work.aside(), cache, depth).cut)
 
     def untrained_rows(self) -> Ints:
         """Those of either file that are in use and do not train."""
         return np.setdiff1d(np.flatnonzero(self.dataset.in_use), self.dataset.labelled, assume_unique=True)
+
+    def _with_ranges(self, score: Score, work: Work, cache: Cache, depth: int) -> Score:
+        if self.validation.kind == "file":
+            ranges = self.ranges(work.aside(), cache, depth)
+            return replace(score, answers=ranges.around(score.answers), ranges=ranges) if ranges else score
+        least = least_answer(self.dataset.target.values[self.dataset.labelled])
+        ranges, ends = fair_ranges(score.answers, score.losses, score.held_out.groups, least)
+        return replace(score, answers=replace(score.answers, ends=ends), ranges=ranges)
 
     def _best_guesses(self, work: Work, cache: Cache, depth: int, with_far: bool) -> Score:
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
@@ -259,7 +305,7 @@ class Experiment:
             (*key, depth), lambda: hold_out(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
         )
         check_k(settings.k, held_out.depth, 1)
-        score = held_out.score(settings)
+        score = held_out.score(settings, work.aside())
         if not with_far:
             return score
 
@@ -287,6 +333,8 @@ class Experiment:
         dataset, settings = self.dataset, self.settings
         notices = list(cache.get(("notices", dataset), lambda: dataset_notices(dataset, work)))
         notices += cache.get(("scaling", dataset, settings.for_search()), lambda: scaling_notices(dataset, settings))
+        if dataset.number and settings.adjust:
+            notices += cache.get(("adjusting", dataset), lambda: adjusting_notices(dataset))
         if settings.learned:
             metrics = [metric for metric in (self.metric, *(self.test_metrics or ())) if metric]
             notices += training_notices(dataset, settings, metrics)
@@ -297,3 +345,10 @@ class Experiment:
             notices += score_notices(score)
             notices += [pick.warning() for pick in self.picks if self.stands(pick)]
         return notices
+
+
+def model_flags(dataset: Dataset, settings: Settings, complete: bool = False) -> list[str]:
+    """As `Settings.flags`, led by the task if that is a number."""
+    if dataset.number is None:
+        return settings.flags(complete)
+    return ["--task", "number", *settings.flags(complete), *(["--adjust"] if complete and settings.adjust else [])]

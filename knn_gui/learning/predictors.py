@@ -1,4 +1,4 @@
-"""Builds the predictor that some settings describe, or either half of it, from a dataset's rows."""
+"""Builds the predictor that some settings describe, or any part of it, from a dataset's rows."""
 
 import numpy as np
 
@@ -7,8 +7,9 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.costs import class_costs
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.adjustment import Appraiser, Terms, choose_terms
 from knn_gui.learning.model.predictor import Predictor
-from knn_gui.learning.model.rule import Rule
+from knn_gui.learning.model.rule import MeanRule, Rule
 from knn_gui.learning.model.search import Distance, Search
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, Refusal
@@ -18,7 +19,11 @@ from knn_gui.work import UNWATCHED, Work
 def build_predictor(
     dataset: Dataset, rows: Ints, settings: Settings, metric: LearnedMetric | None = None, work: Work = UNWATCHED
 ) -> Predictor:
-    return Predictor(build_search(dataset, rows, settings, metric, work), build_rule(dataset, settings))
+    search, appraiser = (
+        build_search(dataset, rows, settings, metric, work),
+        build_appraiser(dataset, rows, settings.adjust),
+    )
+    return Predictor(search, build_rule(dataset, settings), appraiser=appraiser)
 
 
 def build_search(
@@ -44,4 +49,23 @@ def build_search(
 
 
 def build_rule(dataset: Dataset, settings: Settings) -> Rule:
-    return Rule(settings.k, len(dataset.classes), settings.weighting, class_costs(dataset, settings))
+    kind = MeanRule if dataset.number else Rule
+    return kind(settings.k, len(dataset.classes), settings.weighting, class_costs(dataset, settings))
+
+
+def build_appraiser(
+    dataset: Dataset, rows: Ints, adjust: bool, groups: Ints | None = None, work: Work = UNWATCHED
+) -> Appraiser | None:
+    """From these training rows, or None for classes. `groups` are those of `AdditiveModel.fit`."""
+    if dataset.number is None:
+        return None
+    numbers, columns = dataset.number.numbers, [feature.values for feature in dataset.features]
+    terms = adjusting_terms(dataset, rows) if adjust else []
+    return Appraiser.fit(columns, terms, numbers, rows, groups, work)
+
+
+def adjusting_terms(dataset: Dataset, rows: Ints) -> list[Terms]:
+    """Texts and pictures give none."""
+    features, plain = dataset.features, dataset.varying_columns
+    numbers, categories = ([at for at in plain if features[at].is_category is kind] for kind in (False, True))
+    return choose_terms([feature.values for feature in features], numbers, categories, rows)

@@ -41,6 +41,7 @@ class Settings:
     options: tuple[tuple[str, float], ...] = ()  # the learners' own, where they are not the default
     costs: tuple[tuple[str, float], ...] = ()  # what missing a row of a class costs, where that is given
     balanced: bool = False  # the other classes cost by their rarity, rather than 1
+    adjust: bool = True  # a neighbor's number, for how it differs from the row
 
     def __post_init__(self) -> None:
         _check_choice("metric", self.metric, METRICS)
@@ -153,7 +154,7 @@ class Settings:
         return title if METRICS[self.metric].p else f"{title} p = {self.p:g}"
 
     def applicable(self) -> list[str]:
-        """The names of the settings that have an effect under this metric, costs apart."""
+        """The names of the settings that have an effect under this metric, apart from costs and adjusting."""
         names = ["k", "metric"] if METRICS[self.metric].p else ["k", "metric", "p"]
         names += ["weights", "scaling"]
         if self.learned:
@@ -170,6 +171,8 @@ class Settings:
         for name in self.applicable():
             if complete or values[name] != defaults[name] or name in ("k", "metric"):
                 flags += [flag_name(name), "all" if values[name] is None else str(values[name]).removesuffix(".0")]
+        if not self.adjust:
+            flags.append("--no-adjust")
         costs = [f"{name}={str(cost).removesuffix('.0')}" for name, cost in self.costs]
         if self.balanced:
             costs.insert(0, "balanced")

@@ -12,6 +12,7 @@ from knn_gui.data.features import Feature
 from knn_gui.learning.encoders.encoder import Encoder, fit_encoder
 from knn_gui.learning.learners.interface import Effort, Examples
 from knn_gui.learning.learners.metric import TOLERANCE, LearnedMetric
+from knn_gui.learning.predictors import build_appraiser
 from knn_gui.learning.scoring.splits import Split, stratified_sample
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, Message, Refusal
@@ -32,7 +33,9 @@ def train_rows(
         rows = rows[stratified_sample(dataset.labels[rows], settings.sample, seed=0)]
     points = encoder.points(dataset, rows, work)
     _check_spans(dataset, encoder, points)
-    examples = Examples(points, dataset.labels[rows], encoder.plain_numbers, encoder.is_expanded)
+    appraiser = None if settings.learner.needs_classes else build_appraiser(dataset, rows, True, work=work)
+    numbers = np.column_stack([appraiser.numbers[rows], appraiser.unexplained(rows)]) if appraiser else None
+    examples = Examples(points, dataset.labels[rows], encoder.plain_numbers, encoder.is_expanded, numbers)
     for metric in settings.learner.fit(examples, settings.own_options(), work, effort):
         if metric.linear and not np.isfinite(metric.linear.last.transform).all():
             raise Refusal(Code.NO_METRIC(learner=settings.learner.title))
@@ -77,6 +80,8 @@ def too_wide_to_learn(dataset: Dataset) -> Feature | None:
 def training_notices(dataset: Dataset, settings: Settings, metrics: Sequence[LearnedMetric]) -> list[Message]:
     learner, notices = settings.learner, []
     sizes = np.bincount(dataset.labels[dataset.labelled])
+    if dataset.number and learner.needs_classes:
+        notices.append(Code.LEARNED_FROM_FIFTHS(learner=learner.title, column=dataset.label_name))
     if learner.has_targets and (lone := [dataset.classes[label] for label in np.flatnonzero(sizes == 1)]):
         notices.append(Code.LONE_CLASSES(names=lone))
     if settings.sample and settings.sample < len(dataset.labelled):

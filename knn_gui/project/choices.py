@@ -3,7 +3,7 @@
 The names of metrics, options, weights, scalings and encoders are those of the command line.
 """
 
-from knn_gui.data.roles import Roles
+from knn_gui.data.roles import Roles, Task
 from knn_gui.learning.caveats.picks import Pick, Picked
 from knn_gui.learning.metrics import all_options
 from knn_gui.learning.settings import Settings, Validation
@@ -30,6 +30,7 @@ ROLES = record(
         "name": maybe(WHOLE),
         "name_guessed": FLAG,
         "only": list_of(TEXT),
+        "task": one_of({"classes": Task.CLASSES, "number": Task.NUMBER}),
     },
 )
 COSTS = list_of(pair(TEXT, NUMBER))
@@ -46,6 +47,7 @@ _WITHOUT_OPTIONS = record(
         "sample": maybe(WHOLE),
         "costs": COSTS,
         "balanced": FLAG,
+        "adjust": FLAG,
     },
 )
 

@@ -2,10 +2,12 @@
 
 from knn_gui.learning.scoring.compare.ranking import Duel, Entry, Ranking, Verdict
 from knn_gui.learning.scoring.doubts import Doubt
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.project.choices import COSTS, SETTINGS
 from knn_gui.project.contents import Comparison, Subject
 from knn_gui.project.forms import FLAG, NUMBER, TEXT, WHOLE, list_of, maybe, one_of, pair, record
 
+_LOSS = one_of({"error": Loss.WRONG, "cost": Loss.COST, "miss": Loss.MISS})
 _ENTRY = record(
     Entry, {"settings": SETTINGS, "error": NUMBER, "cost": NUMBER, "interval": pair(NUMBER, NUMBER), "like_best": FLAG}
 )
@@ -17,8 +19,9 @@ _DUEL = record(
         "loss_with": NUMBER,
         "loss_without": NUMBER,
         "p_value": NUMBER,
-        "by_cost": FLAG,
+        "measure": _LOSS,
     },
+    loss="measure",
 )
 
 
@@ -27,7 +30,7 @@ _RANKING = record(
     Ranking,
     {
         "balanced": FLAG,
-        "by_cost": FLAG,
+        "measure": _LOSS,
         "repeats": WHOLE,
         "dropped": WHOLE,
         "entries": list_of(_ENTRY, list),
@@ -39,6 +42,7 @@ _RANKING = record(
         "lopsided": FLAG,
     },
     doubts="suspects",
+    loss="measure",
 )
 COMPARISON = record(
     Comparison,

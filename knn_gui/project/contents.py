@@ -9,6 +9,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.edits.reloading import Place
 from knn_gui.learning.caveats.picks import Picked
+from knn_gui.learning.costs import suited
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.compare.trials import Plan
@@ -90,7 +91,9 @@ class Project(Experiment):
         """The classes that a person gave for the present column, by the dataset's rows."""
         dataset, merged = self.dataset, dict(self.dataset.roles.merges)
         column = dataset.table.as_read.names[dataset.roles.label]
-        answers = (each for each in self.hand_answers if each.column == column)
+        answers = [each for each in self.hand_answers if each.column == column]
+        if dataset.number:  # The name of a range that it was once cut into is no answer now.
+            answers = [each for each in answers if not each.name.startswith(("<", "≥"))]
         return {len(dataset.table) + each.row: merged.get(each.name, each.name) for each in answers}
 
     @property
@@ -127,7 +130,7 @@ class Project(Experiment):
         """
         settings = self.settings
         other = (
-            replace(self.pinned, costs=settings.costs, balanced=settings.balanced)
+            suited(replace(self.pinned, costs=settings.costs, balanced=settings.balanced), self.dataset)
             if self.pinned
             else settings.euclidean()
         )
@@ -154,7 +157,7 @@ class Project(Experiment):
         notices = super().notices(score, work, cache)
         if score and score.settings == self.settings and (fair := self.fair_loss) is not None:
             notices = [notice for notice in notices if notice.code not in (Code.PICKED_SETTINGS, Code.PICKED_K)]
-            notices.append(Code.FAIR_ESTIMATE(figure=f"{fair:.1%}" if score.costs is None else f"{fair:.3f}"))
+            notices.append(Code.FAIR_ESTIMATE(figure=score.loss.figure(fair)))
         return about_reload + notices
 
     def input_paths(self) -> list[Path]:

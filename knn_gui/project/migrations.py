@@ -86,7 +86,7 @@ def _from_2(manifest: Json) -> None:
     for holder in (manifest, *manifest["metrics"]):
         holder["settings"] = _settings_from_2(holder["settings"])
         holder["roles"] |= {"keep_codes": False, "group_guessed": False}
-        holder["roles"] |= {"name": None, "name_guessed": True, "only": []}
+        holder["roles"] |= {"name": None, "name_guessed": True, "only": [], "task": "classes"}
     # What the user did not ask for becomes automatic. Each metric keeps the rules that it was learned under.
     manifest["roles"]["group_guessed"] = manifest["roles"]["group"] is None
     manifest["protocol"]["copies_together"] = manifest["protocol"]["copies_together"] or None
@@ -97,6 +97,8 @@ def _from_2(manifest: Json) -> None:
         comparison["subject"]["copies_together"] = True  # as Compare then always had them
         for ranking in filter(None, (comparison["ranking"], comparison["balanced"])):
             del ranking["duel"]
+            for measured in (ranking, *ranking["duels"]):
+                measured["measure"] = "cost" if measured.pop("by_cost") else "error"
             for duel in ranking["duels"]:
                 duel["loss_with"], duel["loss_without"] = duel.pop("lmnn_error"), duel.pop("other_error")
             for entry in (*ranking["entries"], ranking["recommended"]):
@@ -112,7 +114,7 @@ def _settings_from_2(settings: Json) -> Json:
     given = _SETTINGS_IN_2 | _OPTIONS_IN_2 | settings | dict(settings.get("extra", ()))
     options = {name: value for name, value in given.items() if name not in (*_SETTINGS_IN_2, "extra")}
     options |= {name: int(value) for name, value in options.items() if name in _WHOLE_IN_2}
-    return {name: given[name] for name in _SETTINGS_IN_2} | {"options": options}
+    return {name: given[name] for name in _SETTINGS_IN_2} | {"options": options, "adjust": True}
 
 
 def _pick_from_2(pick: Json) -> Json:

@@ -151,4 +151,5 @@ def _with_edits(project: Project, edits: Sequence[Edit], contested: Collection[P
 
 
 def _with_dataset(project: Project, dataset: Dataset) -> Project:
-    return replace(project, dataset=dataset, settings=suited(project.settings, dataset))
+    promise = None if dataset.number else project.promise
+    return replace(project, dataset=dataset, settings=suited(project.settings, dataset), promise=promise)

@@ -49,6 +49,8 @@ class Editor:
     def relabel(self, rows: Sequence[int], name: str, gesture: Hashable = None, shown: Dataset | None = None) -> None:
         """A second file is never edited. The class given to a row of it is kept beside it, as a person's answer."""
         dataset = shown or self._document.dataset
+        if dataset.number and not self._is_a_number(name, dataset.roles.label, dataset):
+            return
         own = [row for row in rows if not dataset.is_second(row)]
         self.apply(Edit.fill(own, dataset.roles.label, dataset.roles.cell_for(name)), gesture, shown)
         if new := [row for row in rows if dataset.is_second(row)]:
@@ -58,13 +60,8 @@ class Editor:
         self._document.change_rows(revising.with_answers_adopted)
 
     def write(self, row: int, at: int, text: str, shown: Dataset | None = None) -> None:
-        """A slip of the finger in a column of numbers is refused, since it would pass for a missing value."""
         dataset = shown or self._document.dataset
-        column = dataset.table.columns[at]
-        typed = replace(column, cells=Cells(Cells.pack([text, *column.cells.sample(20)])), saved=NOTHING_SAVED)
-        if dataset.roles.kinds[at] is Kind.NUMBER and 0 in typed.numbers.stray_rows:
-            self._document.refuse(Code.NOT_A_NUMBER(text=text[:40], column=column.name))
-        else:
+        if dataset.roles.kinds[at] is not Kind.NUMBER or self._is_a_number(text, at, dataset):
             self.apply(Edit.fill([row], at, text), shown=dataset)
 
     def mark(self, action: Action, rows: Sequence[int], gesture: Hashable = None) -> None:
@@ -128,6 +125,14 @@ class Editor:
         self.relabel(self._selection.to_classify, name)
         if self._selection.is_reviewing:
             self._go_on()
+
+    def _is_a_number(self, text: str, at: int, dataset: Dataset) -> bool:
+        """Or blank. A slip of the finger is refused, since it would pass for a missing value."""
+        column = dataset.table.columns[at]
+        typed = replace(column, cells=Cells(Cells.pack([text, *column.cells.sample(20)])), saved=NOTHING_SAVED)
+        if is_word := 0 in typed.numbers.stray_rows:
+            self._document.refuse(Code.NOT_A_NUMBER(text=text[:40], column=column.name))
+        return not is_word
 
     def _go_on(self) -> None:
         """After the last row, the review ends."""

@@ -27,7 +27,7 @@ def adopting(dataset: Dataset, classes: Mapping[int, str]) -> tuple[list[Edit], 
         line = _line(dataset, row, columns)
         if (twin := added_before.get(line)) is None:
             new.setdefault(line, row)
-        elif dataset.class_name(twin).casefold() != name.casefold():
+        elif _given(dataset, twin).casefold() != name.casefold():
             edits.append(Edit.fill([twin], roles.label, roles.cell_for(name)))
     if new:
         rows = tuple(range(len(table), len(table) + len(new)))
@@ -46,6 +46,11 @@ def check_adopted(old: Dataset, new: Dataset, rows: list[int]) -> None:
         is_measured = before.kind in (Kind.NUMBER, Kind.DATE)
         if is_measured and not np.allclose(before.values[places], after.values[: len(places)], 1e-12, 0, True):
             raise Refusal(Code.NOT_ADDED(column=before.name, file=old.second.table.name))
+
+
+def _given(dataset: Dataset, row: int) -> str:
+    """A number as it was typed."""
+    return dataset.cell(row, dataset.roles.label) if dataset.number else dataset.actual_text(row)
 
 
 def _shared_columns(dataset: Dataset) -> list[int]:

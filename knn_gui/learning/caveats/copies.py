@@ -40,6 +40,9 @@ def overlap_notices(score: Score, copies_together: bool | None, work: Work = UNW
         notices.append(Code.ALL_TESTED_ON_TRAINING(count=score.count))
     elif copies_together is not None and overlap.sure.any():
         notices.append(Code.COUNTED_AS_CHOSEN(count=int(seen.sum())))
+    elif seen.any() and score.misses:
+        loss = score.loss.words(float(score.losses[~seen].mean()))
+        notices.append(Code.NUMBERS_TESTED_ON_TRAINING(count=int(seen.sum()), loss=loss))
     elif seen.any():
         errors, others = int(score.wrong[~seen].sum()), int((~seen).sum())
         notices.append(

@@ -4,8 +4,12 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.guessing import guess_task
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
 from knn_gui.learning.encoders.encoder import fit_encoder
+from knn_gui.learning.model.adjustment import MOST_TERMS
+from knn_gui.learning.predictors import adjusting_terms
 from knn_gui.learning.scoring.subjects import find_subject
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Code, Message
@@ -22,10 +26,9 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     if constant := [feature.name for at, feature in enumerate(dataset.features) if at not in used]:
         notices.append(Code.CONSTANT(columns=constant))
     column = dataset.table.columns[dataset.roles.label]
-    if column.kind is Kind.NUMBER and not dataset.roles.cuts:
-        fractional = bool((np.nan_to_num(column.numbers.values) % 1).any())
+    if column.kind is Kind.NUMBER and not (dataset.roles.cuts or dataset.number):
         count = column.distinct_numbers
-        if count > (8 if fractional else 30) or (count > 5 and count > len(rows) / 2):
+        if guess_task(column) is Task.NUMBER:
             notices.append(Code.MEASURED_CLASS(column=column.name, count=count))
         elif count > 4 and _is_a_scale(column.numbers.values):
             notices.append(Code.GRADED_CLASS(column=column.name))
@@ -43,6 +46,11 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
         if judged and _gives_away(feature.values[sample], dataset.labels[sample], feature.is_category):
             notices.append(Code.GIVEAWAY(column=feature.name))
     return notices
+
+
+def adjusting_notices(dataset: Dataset) -> list[Message]:
+    is_too_wide = dataset.varying_columns and not adjusting_terms(dataset, dataset.labelled)
+    return [Code.TOO_WIDE_TO_ADJUST(limit=MOST_TERMS)] if is_too_wide else []
 
 
 def scaling_notices(dataset: Dataset, settings: Settings) -> list[Message]:

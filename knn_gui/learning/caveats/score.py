@@ -27,7 +27,7 @@ CAVEATS = frozenset(
         *(Code.DOMINANT_FEATURE, Code.MISSING_CODE, Code.MISSING_CLASS, Code.SWALLOWED_ROWS, Code.RARE_CLASS),
         *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED, Code.LEFT_OUT_ROWS),
         *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
-        *(Code.OTHER_UNITS, Code.NOT_ENGLISH, Code.LOOKALIKE_CLASSES),
+        *(Code.OTHER_UNITS, Code.NOT_ENGLISH, Code.LOOKALIKE_CLASSES, Code.RENUMBERED, Code.NUMBERS_TESTED_ON_TRAINING),
         *_ABOUT_PROMISE,
     }
 )
@@ -37,10 +37,13 @@ QUIET_LINES = OVERRULED | {
     *(Code.COPIES_TOGETHER, Code.GROUPED, Code.NOT_COUNTED, Code.CODE_IS_MISSING, Code.MARK_IS_NO_CLASS),
     *(Code.CODES_KEPT_APART, Code.ROWS_WITH_GAPS, Code.TESTED_WITH_GAPS, Code.GUESSED_ENCODING),
     *(Code.ROWS_WITHOUT_PICTURE, Code.OVERSIZED_PICTURES, Code.FOCUSED),
+    *(Code.LEARNED_FROM_FIFTHS, Code.NO_RANGE, Code.TOO_WIDE_TO_ADJUST),
 }
 
 
 def score_notices(score: Score) -> list[Message]:
+    if score.misses:
+        return [*score.held_out.notices, *_edited_numbers(score), *([] if score.ranges else [Code.NO_RANGE()])]
     about_promise = [*promise_notices(score.promise), *_missed_promise(score)] if score.promise else []
     return [*about_promise, *score.held_out.notices, *_rare_class(score), *_edit_notices(score)]
 
@@ -115,5 +118,18 @@ def _edit_notices(score: Score) -> list[Message]:
         errors = int(np.count_nonzero(then != _predicted_as_read(score, before)[judged]))
         notices.append(Code.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then)))
     if left_out := sum(row < len(before) and before[row] != NONE for row in dataset.table.left_out):
+        notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))
+    return notices
+
+
+def _edited_numbers(score: Score) -> list[Message]:
+    dataset = score.dataset
+    if not dataset.table.edits or dataset.is_second(int(score.rows[0])):
+        return []
+    before = dataset.table.as_read.columns[dataset.roles.label].numbers.values
+    rows, notices = score.rows[score.rows < len(before)], []
+    if changed := np.count_nonzero(dataset.target.values[rows] != before[rows]):
+        notices.append(Code.RENUMBERED(count=int(changed), column=dataset.label_name))
+    if left_out := sum(row < len(before) and not np.isnan(before[row]) for row in dataset.table.left_out):
         notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))
     return notices

@@ -80,7 +80,8 @@ class Case:
         return may_vote
 
     def nearest(self, depth: int, work: Work = UNWATCHED) -> Neighbors:
-        return self.search.neighbors(self.point, min(depth, self.voters), self._own(1), self.groups, work)
+        found = self.search.neighbors(self.point, min(depth, self.voters), self._own(1), self.groups, work)
+        return self.predictor.appraised(found, self.values[None], self._own(1))
 
     def nearest_until(self, is_enough: Callable[[Neighbors], object], work: Work = UNWATCHED) -> Neighbors:
         """Ever more of them, until they are enough or there are no others."""

@@ -10,6 +10,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Album, Texts
+from knn_gui.data.target import FIRST_SHADE, SHADES
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.inspection.case import Case
@@ -24,6 +25,7 @@ from knn_gui.learning.inspection.strips import (
     mean_picture,
     strip_of,
 )
+from knn_gui.learning.model.search import Search
 from knn_gui.work import UNWATCHED, Work
 
 MOST_COLUMNS, MOST_WORDS, MOST_MARKED, MOST_CLASSES, MOST_PICTURED = 100, 15, 25, 3, 6
@@ -46,12 +48,7 @@ class Differences:
 def differences_of(explanation: Explanation, work: Work = UNWATCHED) -> Differences:
     case, neighbors = explanation.case, explanation.neighbors[:MOST_MARKED]
     dataset, search = case.dataset, case.search
-    voted = np.argsort(-explanation.class_shares, kind="stable")[: np.count_nonzero(explanation.class_shares)]
-    involved = dict.fromkeys(
-        [explanation.predicted, explanation.actual, *voted.tolist(), *explanation.nearest.labels[0].tolist()]
-    )
-    labels = sorted([label for label in involved if label != NONE][:MOST_CLASSES])
-    members = {label: judged(search.rows[search.labels == label]) for label in labels}
+    members = _ends_of_scale(search) if dataset.number else _classes_involved(explanation)
     strips: list[Strip] = []
     pixels: tuple[PixelDifference | None, ...] = ()
     for at in _by_difference(explanation)[:MOST_COLUMNS]:
@@ -69,8 +66,24 @@ def differences_of(explanation: Explanation, work: Work = UNWATCHED) -> Differen
         else:
             strips.append(strip_of(column_aspect(feature), value_text(case, at), marked, groups))
     return Differences(
-        dataset, tuple(strips), tuple(labels), neighbors, pixels, max(0, len(dataset.features) - MOST_COLUMNS)
+        dataset, tuple(strips), tuple(members), neighbors, pixels, max(0, len(dataset.features) - MOST_COLUMNS)
     )
+
+
+def _classes_involved(explanation: Explanation) -> dict[int, Ints]:
+    search, shares = explanation.case.search, explanation.class_shares
+    voted = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+    involved = dict.fromkeys(
+        [explanation.predicted, explanation.actual, *voted.tolist(), *explanation.nearest.labels[0].tolist()]
+    )
+    labels = sorted([label for label in involved if label != NONE][:MOST_CLASSES])
+    return {label: judged(search.rows[search.labels == label]) for label in labels}
+
+
+def _ends_of_scale(search: Search) -> dict[int, Ints]:
+    """The lowest and the highest fifth, each under the look of its end of the color scale."""
+    ends = {FIRST_SHADE: search.labels.min(), FIRST_SHADE + SHADES - 1: search.labels.max()}
+    return {look: judged(search.rows[search.labels == label]) for look, label in ends.items()}
 
 
 def value_text(case: Case, at: int) -> str:

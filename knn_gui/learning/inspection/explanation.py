@@ -1,17 +1,17 @@
-"""Why one row, or one new point, gets its class from one model."""
+"""Why one row, or one new point, gets its answer from one model."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.inspection.case import Case, row_behind
 from knn_gui.learning.model.distances import on_sphere
 from knn_gui.learning.model.far import FarTest
 from knn_gui.learning.model.index.coded import as_flags
-from knn_gui.learning.model.rule import Neighbors
+from knn_gui.learning.model.rule import Answers, Neighbors
 from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
@@ -20,9 +20,21 @@ AROUND = 40  # rows beyond the last neighbor
 
 
 @dataclass(frozen=True, eq=False)
+class Estimate:
+    """The working of a predicted number. The arrays have an entry for each neighbor that counts."""
+
+    predicted: float
+    actual: float  # NaN if it has none
+    spread: float
+    own_numbers: Floats
+    counts_as: Floats
+    reasons: Floats | None  # shape (neighbors, features): each column's part of the adjustment, if there is one
+
+
+@dataclass(frozen=True, eq=False)
 class Explanation:
     case: Case
-    actual: int
+    actual: int  # These two are looks, which for a class are its label.
     predicted: int
     share: float
     tied: bool
@@ -34,6 +46,7 @@ class Explanation:
     class_shares: Floats
     majority: int  # the class that would have won, had the costs no say
     no_known_word: bool  # in its text
+    estimate: Estimate | None  # for a number, which has no use for the shares, the tie or the majority
 
     @property
     def settings(self) -> Settings:
@@ -43,6 +56,10 @@ class Explanation:
     def row(self) -> int | None:
         """None for a new point."""
         return self.case.row
+
+    @property
+    def predicted_text(self) -> str:
+        return self.case.dataset.target.text(self.estimate.predicted if self.estimate else self.predicted)
 
     @property
     def values(self) -> Floats:
@@ -81,10 +98,11 @@ def explain(case: Case, work: Work = UNWATCHED, far_test: FarTest | None = None)
     shares = _coordinate_shares(search, np.nan_to_num(point), nearest)
     shares = search.encoder.per_feature(shares) * ~np.isnan(case.values)  # It can differ only in what it has.
     shares /= shares.sum() or 1.0
+    looks_of = dataset.target.looks_of
     return Explanation(
         case=case,
-        actual=NONE if row is None else int(dataset.labels[row]),
-        predicted=int(answers.predicted[0]),
+        actual=NONE if row is None else int(dataset.looks[row]),
+        predicted=int(looks_of(answers.predicted)[0]),
         share=float(answers.share[0]),
         tied=bool(answers.tied[0]),
         far=bool(answers.far[0]),
@@ -93,8 +111,24 @@ def explain(case: Case, work: Work = UNWATCHED, far_test: FarTest | None = None)
         vote_shares=votes / votes.sum(),
         feature_shares=shares,
         class_shares=answers.shares()[0],
-        majority=int(replace(rule, costs=None).decide(found).predicted[0]),
+        majority=int(looks_of(replace(rule, costs=None).decide(found).predicted)[0]),
         no_known_word=bool(search.encoder.lack_known_words(point)[0]),
+        estimate=_estimate(case, answers, votes > 0),
+    )
+
+
+def _estimate(case: Case, answers: Answers, counted: Bools) -> Estimate | None:
+    appraiser, counts_as = case.predictor.appraiser, answers.neighbors.counts_as
+    if appraiser is None or counts_as is None or answers.spread is None:
+        return None
+    rows = answers.neighbors.rows[0, counted]
+    return Estimate(
+        predicted=float(answers.predicted[0]),
+        actual=np.nan if case.row is None else float(appraiser.numbers[case.row]),
+        spread=float(answers.spread[0]),
+        own_numbers=appraiser.numbers[rows],
+        counts_as=counts_as[0, counted],
+        reasons=appraiser.model.reasons(case.values, rows, row_behind(case.subject)) if appraiser.model else None,
     )
 
 

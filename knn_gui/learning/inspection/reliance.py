@@ -16,7 +16,7 @@ class Reliance:
 
     answers: RowAnswers
     votes_for: Ints
-    misleads: Ints  # rows that wrongly get its class, with its vote
+    misleads: Ints  # rows that wrongly get its class, with its vote; none for a number
 
     @staticmethod
     def of(answers: RowAnswers, work: Work = UNWATCHED) -> "Reliance":
@@ -43,6 +43,6 @@ def _ballots(answers: RowAnswers) -> Iterator[tuple[Ints, Ints, Bools, Bools]]:
         for block in blocks(len(rows), 1_000_000 // part.rule.k):
             some, neighbors = rows[block], part.neighbors[block]
             votes = (part.rule.weighting(neighbors.distances) > 0) & ~is_counted[some, None]
-            misleading = votes & answers.wrong[some, None] & (neighbors.labels == part.predicted[block, None])
+            misleading = votes & answers.wrong[some, None] & (neighbors.labels == answers.predicted[some, None])
             yield some, neighbors.rows, votes, misleading
         is_counted[rows] = True

@@ -28,6 +28,8 @@ class Examples:
     labels: Ints
     is_number: Bools  # per coordinate: a whole number column
     is_vector: Bools  # per coordinate: part of a text's or a picture's vector
+    # Where a number is predicted, shape (rows, 2): itself, and what adjusting leaves of it.
+    numbers: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Learner:
     result: type[LearnedMetric]
     has_targets: bool = False  # it pulls target neighbors in, and pushes impostors out
     has_bound: bool = False  # each step proves a lower bound
+    needs_classes: bool = True  # or else it can learn from a number itself
     soft: Weighting | None = None  # its own votes
     trials: tuple[Mapping[str, float | str], ...] = ({},)  # the changes of settings that Compare tries
     handicap: float = 1.0  # in Compare, in standard errors: what its best trial is taken to owe to luck

@@ -1,4 +1,4 @@
-"""From neighbors to answers. Nothing else decides a class: docs/methods.md, "Neighbors and votes"."""
+"""From neighbors to answers. Nothing else decides a class or a number: docs/methods.md, "Neighbors and votes"."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
 from knn_gui.learning.model.sureness import WIDE, sureness_of
 
 EQUAL_STAKES = 1e-11  # Stakes that differ by less than this share are tied.
@@ -32,19 +32,24 @@ class Neighbors:
     rows: Ints
     distances: Floats
     labels: Ints
+    counts_as: Floats | None = None  # where a number is predicted, once an `Appraiser` has seen them
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, queries: slice | Ints) -> "Neighbors":
-        return Neighbors(self.rows[queries], self.distances[queries], self.labels[queries])
+        return self._part(queries)
 
     @property
     def depth(self) -> int:
         return int(self.rows.shape[1])
 
     def nearest(self, k: int) -> "Neighbors":
-        return Neighbors(self.rows[:, :k], self.distances[:, :k], self.labels[:, :k])
+        return self._part((slice(None), slice(k)))
+
+    def _part(self, places: slice | Ints | tuple[slice, slice]) -> "Neighbors":
+        counts_as = None if self.counts_as is None else self.counts_as[places]
+        return Neighbors(self.rows[places], self.distances[places], self.labels[places], counts_as)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +79,7 @@ class Rule:
         unflagged = np.zeros(count, bool)
         return Answers(self, voters, neighbors.nearest(WIDE), predicted, share, tied, unflagged, unflagged)
 
-    def decide_every_k(self, neighbors: Neighbors) -> Ints:
+    def decide_every_k(self, neighbors: Neighbors) -> Values:
         """The predicted classes for k = 1, 2 and so on, shape (depth, queries), by adding one vote at a time."""
         predicted = np.empty((neighbors.depth, len(neighbors)), np.int16)
         for block in blocks(len(neighbors), min(8192, 2_000_000 // max(self.classes, neighbors.depth))):
@@ -95,24 +100,53 @@ class Rule:
     def cost_of(self, labels: Ints) -> Floats | float:
         return 1.0 if self.costs is None else self.costs[labels]
 
-    def losses(self, predicted: Ints, actual: Ints) -> Floats:
+    def losses(self, predicted: Values, actual: Values) -> Floats:
         """0 for a right answer, else the cost of the class that was missed. `predicted` may have a leading axis."""
         return np.asarray((predicted != actual) * self.cost_of(actual))
 
 
 @dataclass(frozen=True, eq=False)
+class MeanRule(Rule):
+    """For a number: the weighted mean of what the neighbors count as. It has no classes, and so no ties."""
+
+    def decide(self, neighbors: Neighbors) -> "Answers":
+        voters, count = neighbors.nearest(self.k), len(neighbors)
+        assert voters.counts_as is not None
+        means, spreads = np.empty(count), np.empty(count)
+        for block in blocks(count, 100_000 // self.k):
+            votes, numbers = self.weighting(voters.distances[block]), voters.counts_as[block]
+            means[block] = np.average(numbers, axis=1, weights=votes)
+            spreads[block] = np.average(np.abs(numbers - means[block, None]), axis=1, weights=votes)
+        unflagged = np.zeros(count, bool)
+        return Answers(self, voters, voters, means, np.ones(count), unflagged, unflagged, unflagged, spread=spreads)
+
+    def decide_every_k(self, neighbors: Neighbors) -> Values:
+        assert neighbors.counts_as is not None
+        means = np.empty((neighbors.depth, len(neighbors)))
+        for block in blocks(len(neighbors), 200_000 // neighbors.depth):
+            votes = self.weighting(neighbors.distances[block])
+            means[:, block] = ((votes * neighbors.counts_as[block]).cumsum(axis=1) / votes.cumsum(axis=1)).T
+        return means
+
+    def losses(self, predicted: Values, actual: Values) -> Floats:
+        return np.asarray(np.abs(predicted - actual))
+
+
+@dataclass(frozen=True, eq=False)
 class Answers:
-    """Each array has one entry per query. A rule leaves `far` and `directionless` False, and sets no `cut`."""
+    """Each array has one entry per query. A rule leaves `far`, `directionless`, `cut` and `ends` unset."""
 
     rule: Rule
     neighbors: Neighbors  # the k that voted
     around: Neighbors  # those that its sureness rests on, as far as the search found them
-    predicted: Ints
+    predicted: Values
     share: Floats  # of the vote, for that class
     tied: Bools
     far: Bools  # from all training rows
     directionless: Bools  # zero in every coordinate, under cosine
     cut: Floats | float | None = None  # under a promise, the least sureness that is answered
+    spread: Floats | None = None  # for a number, how far the neighbors lie from their mean, on average
+    ends: Floats | None = None  # of its range, shape (queries, 2), if enough rows were tested to set one
 
     @cached_property
     def sureness(self) -> Floats:
@@ -122,6 +156,14 @@ class Answers:
     @cached_property
     def sure(self) -> Bools:
         return ~self.far if self.cut is None else self.sureness >= self.cut
+
+    def are_wrong(self, actual: Values) -> Bools:
+        """A number counts as wrong if it lies outside its range. A row with no actual value is the caller's to skip."""
+        if self.spread is None:
+            return np.asarray(self.predicted != actual)
+        low, high = (-np.inf, np.inf) if self.ends is None else self.ends.T
+        slack = HAIR * np.abs(actual)  # Rounding must not put an exact answer outside a range of no width.
+        return np.asarray((actual < low - slack) | (actual > high + slack))
 
     def shares(self, queries: slice | Ints = slice(None)) -> Floats:
         return self.rule.shares(self.neighbors[queries])

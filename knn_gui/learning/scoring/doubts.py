@@ -31,6 +31,8 @@ def find_doubts(rows: Ints, actual: Ints, opinions: Ints, least: float, agreeing
 
 def doubts_of(score: Score) -> list[Doubt]:
     """Without Compare's many tries, the opinions are the classes of each tested row's nearest few."""
+    if score.misses:
+        return []
     witnesses = score.held_out.neighbors.nearest(WITNESSES)
     return find_doubts(score.rows, score.actual, witnesses.labels, OUTVOTED, agreeing=True)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Floats, Ints, Values
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
 
 LEVEL = 0.05
@@ -13,7 +14,7 @@ LEVEL = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Gain:
-    fixed: Ints
+    fixed: Ints  # for a number, the rows that it misses by less
     broken: Ints
     by_cost: bool  # rather than by rows
     net: float  # above 0 for a gain
@@ -21,15 +22,17 @@ class Gain:
 
     @staticmethod
     def of(score: Score, baseline: Score) -> "Gain":
-        changed = score.wrong != baseline.wrong
-        savings = (baseline.losses - score.losses)[changed]
-        fixed, broken = score.rows[changed & baseline.wrong], score.rows[changed & score.wrong]
+        savings: Values = baseline.losses - score.losses
+        # A mean of the same neighbors in another order differs in its last digits.
+        changed = np.abs(savings) > 1e-9 * np.maximum(score.losses, baseline.losses)
+        fixed, broken = score.rows[changed & (savings > 0)], score.rows[changed & (savings < 0)]
+        savings = savings[changed]
         by_cost = score.costs is not None
         groups = score.held_out.groups
         if groups is not None:  # A group's rows change together, and are one piece of evidence.
             savings = np.bincount(groups[changed], savings)
             savings = savings[savings != 0]
-        is_weighted = by_cost or bool((np.abs(savings) > 1).any())
+        is_weighted = score.loss is not Loss.WRONG or bool((np.abs(savings) > 1).any())
         return Gain(fixed, broken, by_cost, float(savings.sum()), mcnemar(savings, is_weighted))
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 from knn_gui.arrays import Bools, first_copy
 from knn_gui.learning.encoders.encoder import MOST_FILLED
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.splits import retest_stride
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -15,7 +16,7 @@ from knn_gui.work import UNWATCHED, Work
 def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED) -> float | None:
     """The experiment's own test, thinned if it is large, with the features that are not `known` blanked.
 
-    None if there is no such test, as before a learner's folds are trained.
+    It is the share of errors, or the mean miss. None if there is no such test, as before a learner's folds are trained.
     """
     dataset, wrong = experiment.dataset, []
     with suppress(Refusal):
@@ -25,7 +26,7 @@ def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED
             rows = split.thinned_test(stride)
             values = np.where(known, dataset.values(rows), np.nan)
             answers = experiment.tester(split, number, work).answer(values, rows, split.groups, work)
-            wrong.append(answers.predicted != dataset.labels[rows])
+            wrong.append(dataset.target.misses(answers.predicted, dataset.target.values[rows]))
         return float(np.concatenate(wrong).mean())
     return None
 
@@ -44,5 +45,5 @@ def gap_notices(experiment: Experiment, work: Work = UNWATCHED) -> list[Message]
     sizes = np.bincount(first_copy(known.astype(np.float32)))
     commonest = known[sizes.argmax()]
     gaps = Code.ROWS_WITH_GAPS(count=int(sizes.max()), known=int(commonest.sum()), features=features)
-    share = error_with_only(experiment, commonest, work)
-    return [gaps if share is None else Code.TESTED_WITH_GAPS(gaps=gaps, share=share)]
+    error = error_with_only(experiment, commonest, work)
+    return [gaps if error is None else Code.TESTED_WITH_GAPS(gaps=gaps, loss=Loss.plain(dataset).words(error))]

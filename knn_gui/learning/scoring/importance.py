@@ -6,7 +6,8 @@ import numpy as np
 
 from knn_gui.arrays import Bools, Floats, scramble
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.scoring.score import Z_95, effective_count
+from knn_gui.learning.scoring.loss import Z_95
+from knn_gui.learning.scoring.score import effective_count
 from knn_gui.learning.scoring.splits import retest_stride, tested_groups
 from knn_gui.work import UNWATCHED, Work
 
@@ -15,7 +16,7 @@ MOST_SHUFFLES, SHUFFLED_ROWS = 10, 8000
 
 @dataclass(frozen=True, eq=False)
 class Importance:
-    """Per feature: the added loss per row, as error or as cost, and half the width of its 95% interval."""
+    """Per feature: the added loss per row, in the measure of the score, and half the width of its 95% interval."""
 
     loss: Floats
     margin: Floats
@@ -50,7 +51,7 @@ def feature_importance(experiment: Experiment, work: Work = UNWATCHED) -> Import
             """`values` holds the rows one or more times over."""
             repeated = np.resize(rows, len(values))
             predicted = predictor.answer(values, repeated, split.groups, part.alone()).predicted
-            losses = predictor.rule.losses(predicted, dataset.labels[repeated])
+            losses = predictor.rule.losses(predicted, dataset.target.values[repeated])
             return np.asarray(losses.reshape(-1, len(rows)).mean(axis=0))
 
         own = dataset.values(rows)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, scramble
+from knn_gui.arrays import Bools, Floats, Ints, parts_of
 from knn_gui.messages import Code, Refusal
 
 LOWEST, HIGHEST = 0.5, 0.999  # that can be promised
@@ -71,10 +71,7 @@ class Lineup:
     @cached_property
     def part(self) -> Ints:
         """Each row's, with a group kept whole."""
-        present = np.flatnonzero(np.bincount(self.group))
-        part = np.zeros(present[-1] + 1, np.int8)
-        part[present[np.argsort(scramble(present))]] = np.arange(len(present)) % PARTS
-        return part[self.group]
+        return parts_of(self.group, PARTS)
 
     @cached_property
     def heads(self) -> Heads:

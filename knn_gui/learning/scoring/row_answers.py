@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints, Values
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
@@ -21,7 +21,9 @@ class RowAnswers:
 
     dataset: Dataset
     parts: tuple[Part, ...]
-    predicted: Ints  # the best guess; NONE for a row that only trains, or is left out
+    predicted: Ints  # the look of the best guess, which for a class is its label; NONE for a row that has no answer
+    values: Values  # the best guess itself
+    wrong: Bools  # A row that is declined is neither right nor wrong.
     share: Floats
     tied: Bools
     far: Bools
@@ -31,19 +33,16 @@ class RowAnswers:
     @staticmethod
     def of(dataset: Dataset, *parts: Part, by_hand: Mapping[int, str] | None = None) -> "RowAnswers":
         """A later part overrules an earlier one."""
-        count = len(dataset)
-        predicted, share = np.full(count, NONE), np.zeros(count)
-        tied, far, declined = np.zeros((3, count), bool)
+        count, target = len(dataset), dataset.target
+        predicted, values, share = np.full(count, NONE), np.zeros(count, target.values.dtype), np.zeros(count)
+        wrong, tied, far, declined = np.zeros((4, count), bool)
         for rows, answers in parts:
-            predicted[rows], share[rows], tied[rows] = answers.predicted, answers.share, answers.tied
-            far[rows], declined[rows] = answers.far, answers.cut is not None and ~answers.sure
-        return RowAnswers(dataset, parts, predicted, share, tied, far, declined, by_hand or {})
-
-    @cached_property
-    def wrong(self) -> Bools:
-        """A row that is declined is neither right nor wrong."""
-        actual = self.dataset.labels
-        return np.asarray((self.predicted != actual) & (self.predicted != NONE) & (actual != NONE) & ~self.declined)
+            predicted[rows], values[rows] = target.looks_of(answers.predicted), answers.predicted
+            share[rows], tied[rows], far[rows] = answers.share, answers.tied, answers.far
+            wrong[rows] = answers.are_wrong(target.values[rows])
+            declined[rows] = answers.cut is not None and ~answers.sure
+        wrong &= (dataset.labels != NONE) & ~declined
+        return RowAnswers(dataset, parts, predicted, values, wrong, share, tied, far, declined, by_hand or {})
 
     @cached_property
     def unsure(self) -> Bools:
@@ -52,12 +51,27 @@ class RowAnswers:
         unsure[list(self.by_hand)] = False
         return unsure
 
-    def vote_of(self, row: int) -> tuple[Ints, Floats] | None:
-        """The row's neighbors, and each class's share of their vote."""
-        if (found := self._find(row)) is None:
+    def text(self, row: int) -> str:
+        """The best guess. Empty for a row that has none."""
+        return "" if self.predicted[row] == NONE else self.dataset.target.text(self.values[row])
+
+    def neighbors_of(self, row: int) -> Ints:
+        """Of a row that has an answer."""
+        found = self._find(row)
+        assert found is not None
+        return np.asarray(found[0].neighbors.rows[found[1]])
+
+    def shares_of(self, row: int) -> Floats:
+        """Each class's share of the vote, for a row that has an answer."""
+        found = self._find(row)
+        assert found is not None
+        return np.asarray(found[0].shares(slice(found[1], found[1] + 1))[0])
+
+    def range_of(self, row: int) -> tuple[float, float] | None:
+        if (found := self._find(row)) is None or found[0].ends is None:
             return None
-        answers, place = found
-        return answers.neighbors.rows[place], answers.shares(slice(place, place + 1))[0]
+        low, high = found[0].ends[found[1]].tolist()
+        return low, high
 
     def classes_around(self, row: int) -> list[int]:
         """The row's best guess, and then the other classes among its nearest rows, the likeliest first."""

@@ -7,20 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, blocks
+from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
 from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.rule import Answers, Neighbors, Rule
 from knn_gui.learning.model.search import check_k
-from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
+from knn_gui.learning.scoring.loss import Z_95, Loss
+from knn_gui.learning.scoring.misses import Misses, mean_interval
 from knn_gui.learning.scoring.promise import Lineup, Promise
+from knn_gui.learning.scoring.ranges import Ranges
 from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message
 from knn_gui.work import UNWATCHED, Work
-
-Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,10 @@ class HeldOut:
     rows: Ints  # ascending
     neighbors: Neighbors
     groups: Ints | None  # of those rows
-    largest_class_errors: int
+    guessing_loss: float  # of always giving the commonest class, or the median, summed over the rows
     notices: tuple[Message, ...]
     _cost_by_k: dict[object, Floats] = field(default_factory=dict)
+    _appraised: dict[bool, Neighbors] = field(default_factory=dict)
 
     @property
     def depth(self) -> int:
@@ -52,29 +54,52 @@ class HeldOut:
             folds[np.searchsorted(self.rows, split.test)] = number
         return folds
 
-    def cost_by_k(self, rule: Rule) -> Floats:
-        """The cost per row for k = 1, 2 and so on. It is kept, since a new k leaves it as it is."""
-        key = rule.weighting, None if rule.costs is None else rule.costs.tobytes()
+    @cached_property
+    def actual(self) -> Values:
+        return self.dataset.target.values[self.rows]
+
+    def appraised(self, adjust: bool, work: Work = UNWATCHED) -> Neighbors:
+        """For a number, with what each counts as by a model that has not seen the tested row."""
+        if self.dataset.number is None:
+            return self.neighbors
+        if adjust not in self._appraised:
+            self._appraised[adjust] = replace(self.neighbors, counts_as=self._counts_as(adjust, work))
+        return self._appraised[adjust]
+
+    def cost_by_k(self, rule: Rule, adjust: bool) -> Floats:
+        """The loss per row for k = 1, 2 and so on. It is kept, since a new k leaves it as it is."""
+        key = rule.weighting, adjust, None if rule.costs is None else rule.costs.tobytes()
         if key not in self._cost_by_k:
-            self._cost_by_k[key] = _cost_by_k(rule, self.neighbors, self.dataset.labels[self.rows])
+            self._cost_by_k[key] = _cost_by_k(rule, self.appraised(adjust), self.actual)
         return self._cost_by_k[key]
 
-    def score(self, settings: Settings) -> "Score":
-        answers = build_rule(self.dataset, settings).decide(self.neighbors)
-        actual = self.dataset.labels[self.rows]
-        return Score(self, settings, actual, answers, _confusion(actual, answers.predicted, len(self.dataset.classes)))
+    def score(self, settings: Settings, work: Work = UNWATCHED) -> "Score":
+        return Score(self, settings, build_rule(self.dataset, settings).decide(self.appraised(settings.adjust, work)))
+
+    def _counts_as(self, adjust: bool, work: Work) -> Floats:
+        dataset, counts_as = self.dataset, np.empty(self.neighbors.rows.shape)
+        for split in self.splits:
+            appraiser = build_appraiser(dataset, split.train, adjust, split.unseen_groups, work)
+            assert appraiser is not None
+            for block in blocks(len(split.test), 400_000 // max(self.depth, len(dataset.features))):
+                rows = split.test[block]
+                places = np.searchsorted(self.rows, rows)
+                counts_as[places] = appraiser.counts_as(self.neighbors.rows[places], dataset.values(rows), rows)
+        return counts_as
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """Its errors, costs and `confusion` count every row's best guess. Under a promise only some are `answered`."""
+    """Its errors, costs and `confusion` count every row's best guess. Under a promise only some are `answered`.
+
+    For a number, its `cost` is the mean miss, and `misses` stands in the place of all that is about classes.
+    """
 
     held_out: HeldOut
     settings: Settings
-    actual: Ints
     answers: Answers
-    confusion: Ints  # a row per actual class
     promise: Promise | None = None
+    ranges: Ranges | None = None  # for new rows
 
     @property
     def dataset(self) -> Dataset:
@@ -83,6 +108,23 @@ class Score:
     @property
     def rows(self) -> Ints:
         return self.held_out.rows
+
+    @property
+    def actual(self) -> Values:
+        return self.held_out.actual
+
+    @property
+    def loss(self) -> Loss:
+        return Loss.of(self.dataset, self.settings)
+
+    @cached_property
+    def misses(self) -> Misses | None:
+        return Misses.of(self.answers, self.actual) if self.dataset.number else None
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """A row per actual class."""
+        return _confusion(self.actual, self.answers.predicted, len(self.dataset.classes))
 
     @property
     def costs(self) -> Floats | None:
@@ -94,11 +136,11 @@ class Score:
 
     @property
     def errors(self) -> int:
-        return self.count - int(self.confusion.trace())
+        return int(np.count_nonzero(self.wrong))
 
     @property
     def wrong(self) -> Bools:
-        return np.asarray(self.actual != self.answers.predicted)
+        return self.answers.are_wrong(self.actual)
 
     @property
     def answered(self) -> Bools:
@@ -116,11 +158,11 @@ class Score:
 
     @property
     def answered_count(self) -> int:
-        return int(self.answered_confusion.sum())
+        return int(np.count_nonzero(self.answered))
 
     @property
     def answered_errors(self) -> int:
-        return self.answered_count - int(self.answered_confusion.trace())
+        return int(np.count_nonzero(self.wrongly_answered))
 
     @property
     def unanswered_by_class(self) -> Ints:
@@ -138,7 +180,16 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.errors / self.count, self.held_out.effective_count)
+        """Of the share of errors, or of the mean miss."""
+        return self.interval_around(self.cost if self.misses else self.errors / self.count)
+
+    def interval_around(self, loss: float) -> tuple[float, float]:
+        count = self.held_out.effective_count
+        return mean_interval(loss, float(self.losses.std()), count) if self.misses else wilson_interval(loss, count)
+
+    @property
+    def guessing_cost(self) -> float:
+        return self.held_out.guessing_loss / self.count
 
     @property
     def precision(self) -> Floats:
@@ -158,7 +209,7 @@ class Score:
 
     @property
     def losses(self) -> Floats:
-        """What each tested row cost: 0 if it was right, else its class's cost, or 1."""
+        """What each tested row cost: 0 if it was right, else its class's cost, or 1; or by how much it was missed."""
         return self.answers.rule.losses(self.answers.predicted, self.actual)
 
     @property
@@ -180,7 +231,7 @@ class Score:
         return int(stakes.argmax()), float(stakes.sum() - stakes.max()) / self.count
 
     def cost_by_k(self) -> Floats:
-        return self.held_out.cost_by_k(self.answers.rule)
+        return self.held_out.cost_by_k(self.answers.rule, self.settings.adjust)
 
     def training_cost_by_k(self, metrics: Sequence[LearnedMetric] | None, work: Work = UNWATCHED) -> Floats:
         """The same on some training rows, each of which is its own nearest neighbor, as when a model overfits."""
@@ -188,7 +239,9 @@ class Score:
         search = build_search(self.dataset, train, self.settings, metrics[0] if metrics else None, work)
         some = slice(0, None, 1 + len(train) // 1000)
         found = search.neighbors(search.points[some], min(self.held_out.depth, len(train)), work=work)
-        return _cost_by_k(self.answers.rule, found, search.labels[some])
+        if appraiser := build_appraiser(self.dataset, train, self.settings.adjust, work=work):
+            found = appraiser.appraise(found, self.dataset.values(train[some]))
+        return _cost_by_k(self.answers.rule, found, self.dataset.target.values[train[some]])
 
     def confused_pairs(self, most: int) -> list[tuple[int, int, int]]:
         """Two classes, and how many rows of either got the other. The most confused first."""
@@ -220,7 +273,7 @@ def hold_out(
     shape = len(rows), depth
     found = Neighbors(np.empty(shape, np.int32), np.empty(shape), np.empty(shape, np.int16))
     zero_rows: set[int] = set()
-    largest_class_errors = 0
+    target, guessing_loss = dataset.target, 0.0
     for number, split in enumerate(splits):
         search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work, split.fitted)
         points = search.encoder.row_queries(dataset, split.test, work)
@@ -230,7 +283,7 @@ def hold_out(
             work.check()
             found.rows[places[block]], found.distances[places[block]] = part.rows[block], part.distances[block]
             found.labels[places[block]] = part.labels[block]
-        largest_class_errors += int(np.count_nonzero(dataset.labels[split.test] != np.bincount(search.labels).argmax()))
+        guessing_loss += float(target.misses(target.guess(split.train), target.values[split.test]).sum())
         zero_rows.update(split.test[search.without_direction(points)].tolist())
         zero_rows.update(split.train[search.without_direction(search.points)].tolist())
 
@@ -240,7 +293,7 @@ def hold_out(
         notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
     groups = tested_groups(dataset, validation, splits, work)
     return HeldOut(
-        dataset, splits, rows, found, None if groups is None else groups[rows], largest_class_errors, tuple(notices)
+        dataset, splits, rows, found, None if groups is None else groups[rows], guessing_loss, tuple(notices)
     )
 
 
@@ -260,8 +313,11 @@ def _confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
-def _cost_by_k(rule: Rule, neighbors: Neighbors, actual: Ints) -> Floats:
-    return np.array([rule.losses(predicted, actual).mean() for predicted in rule.decide_every_k(neighbors)])
+def _cost_by_k(rule: Rule, neighbors: Neighbors, actual: Values) -> Floats:
+    totals = np.zeros(neighbors.depth)
+    for block in blocks(len(actual), 1_000_000 // neighbors.depth):
+        totals += rule.losses(rule.decide_every_k(neighbors[block]), actual[block]).sum(axis=1)
+    return totals / len(actual)
 
 
 def _shares(parts: Ints, wholes: Ints) -> Floats:

@@ -37,6 +37,13 @@ class Split:
         sizes = np.bincount(self.groups[self.train], minlength=self.groups.max() + 1)
         return len(self.train) - int(sizes[self.groups[self.test]].max())
 
+    @property
+    def unseen_groups(self) -> Ints | None:
+        """Where tested rows train too: for every row, the group that nothing fitted for it may have seen."""
+        if not len(self.test) or self.test[0] not in self.train:
+            return None
+        return np.arange(self.train[-1] + 1) if self.groups is None else self.groups
+
     def thinned_test(self, stride: int) -> Ints:
         """One in `stride` of the tested rows, whatever their order in the table."""
         return self.test[np.argsort(scramble(self.test))][::stride]

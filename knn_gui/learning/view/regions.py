@@ -1,4 +1,4 @@
-"""The Map's background: the class of every place on a flat slice through the data."""
+"""The Map's background: the answer for every place on a flat slice through the data."""
 
 from dataclasses import dataclass, replace
 
@@ -28,7 +28,7 @@ class Window:
 @dataclass(frozen=True, eq=False)
 class Regions:
     window: Window
-    classes: Ints  # shape (up, across)
+    classes: Ints  # shape (up, across); for a number, the looks of the answers
     shares: Floats  # of the vote, for those classes
     borders: Floats  # between the classes, in the Map's units: shape (segments, 2 ends, 2)
     sureness: Floats | None = None  # of each place, if that was asked for
@@ -60,7 +60,7 @@ class Slice:
     def __init__(self, scene: Scene, anchor: Floats) -> None:
         search, plane = scene.search, scene.plane
         self._plane, self._features = plane, scene.dataset.features
-        self.dimensions = plane.dimensions
+        self.dimensions, self.dataset = plane.dimensions, scene.dataset
         numeric = np.flatnonzero(search.encoder.plain_numbers)
         columns = search.encoder.feature[numeric]
         encoder, query = search.encoder, search.encoder.queries(anchor[None])
@@ -106,12 +106,13 @@ def classify_window(
     depth = max(predictor.rule.k, WIDE if is_graded else 1)
     for block in blocks(len(places), 1_000_000 // max(encoder.feature_count, len(encoder), depth)):
         answers = predictor.predict(section.values_at(places[block]), work=work.aside(), depth=depth)
-        classes[block], shares[block] = answers.predicted, answers.share
+        classes[block], shares[block] = section.dataset.target.looks_of(answers.predicted), answers.share
         if is_graded:
             sureness[block] = answers.sureness
     grid = classes.reshape(up, across)
     graded = sureness.reshape(up, across) if is_graded else None
-    return Regions(window, grid, shares.reshape(up, across), _borders(grid, window), graded)
+    borders = np.empty((0, 2, 2)) if section.dataset.number else _borders(grid, window)
+    return Regions(window, grid, shares.reshape(up, across), borders, graded)
 
 
 def _borders(classes: Ints, window: Window) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.target import Target
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_search
 from knn_gui.learning.settings import Settings
@@ -67,7 +68,9 @@ def sheet_search(dataset: Dataset) -> Search:
         replace(feature, values=values) for feature, values in zip(dataset.features, corners.T, strict=True)
     )
     rows = np.arange(len(corners))
-    return build_search(replace(dataset, features=features, labels=rows), rows, Settings(scaling="none"))
+    return build_search(
+        replace(dataset, features=features, target=Target(dataset.classes, rows)), rows, Settings(scaling="none")
+    )
 
 
 def way_back(search: Search, projection: Projection) -> Floats | None:

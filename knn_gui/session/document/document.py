@@ -196,7 +196,10 @@ class Document(QObject):
         )
 
     def change_promise(self, share: float | None) -> None:
-        self._choose(lambda project, _: replace(project, promise=share), "promise")
+        def revise(project: Project, _: Work) -> Project:
+            return project if project.dataset.number else replace(project, promise=share)
+
+        self._choose(revise, "promise")
 
     def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
         shown = self.dataset

@@ -34,7 +34,7 @@ MOST_FOUND = 6
 @dataclass(frozen=True, eq=False)
 class Curves:
     curve: Curve | None
-    trade: Trade
+    trade: Trade | None
     training_cost_by_k: Floats | None = None
 
 
@@ -105,13 +105,15 @@ class Analyses:
     def _for_curves(self) -> tuple[Results, int] | None:
         if (results := self._scorer.current) is None:
             return None
+        if results.dataset.number:
+            return results, NONE
         labels = {results.dataset.classes[label]: label for label in results.dataset.classes_in_use}
         return results, labels.get(self.curve_class or "", results.score.rarest_class)
 
     def _curves(self, wanted: tuple[Results, int], job: Job, show: Callable[[Curves], None]) -> Curves:
         results, label = wanted
         score, metrics = results.score, results.project.test_metrics
-        curves = Curves(class_curve(score, label), trade_of(score))
+        curves = Curves(None, None) if score.misses else Curves(class_curve(score, label), trade_of(score))
         if score.count > 3000:
             show(curves)
         key = "training curve", score.held_out, replace(score.settings, k=1)

@@ -39,7 +39,7 @@ class Comparer(QObject):
     def ranking(self) -> Ranking | None:
         if (comparison := self.comparison) is None:
             return None
-        return comparison.balanced if self.balanced else comparison.ranking
+        return comparison.balanced if self.balanced and comparison.balanced else comparison.ranking
 
     def start(self) -> None:
         self._document.when_settled(self._start)

@@ -16,12 +16,13 @@ from knn_gui.session.results.scorer import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.work import Work
 
-ROW, ACTUAL, PREDICTED, VOTE, REMARKS, VOTES_FOR, MISLEADS, FIRST_OWN = range(8)  # the columns
+ROW, ACTUAL, PREDICTED, VOTE, MISS, RANGE, REMARKS, VOTES_FOR, MISLEADS, FIRST_OWN = range(10)  # the columns
 
 
 class Filter(Enum):
     ALL = later("All rows")
     WRONG = later("Wrong")
+    MISSES = later("Largest misses")
     FIXED = later("Fixed")
     BROKEN = later("Broken")
     UNSURE = later("Not sure")
@@ -42,6 +43,15 @@ class Query:
     column: int = ROW
     descending: bool = False
     selected: tuple[int, ...] = ()
+
+
+def filters_for(dataset: Dataset) -> list[Filter]:
+    others = (Filter.WRONG, Filter.FIXED, Filter.BROKEN, Filter.DOUBTFUL) if dataset.number else (Filter.MISSES,)
+    return [each for each in Filter if each not in others]
+
+
+def idle_columns(dataset: Dataset) -> tuple[int, ...]:
+    return (VOTE, MISLEADS) if dataset.number else (MISS, RANGE)
 
 
 def own_columns(dataset: Dataset) -> list[tuple[int, bool]]:
@@ -69,7 +79,7 @@ def list_rows(results: Results, query: Query, work: Work) -> Ints:
     rows = _filtered(results, query, work)
     rows = rows[dataset.in_focus[rows]]
     for name, labels in ((query.actual, dataset.labels), (query.predicted, winners)):
-        if name in dataset.classes:
+        if name in dataset.classes and not dataset.number:
             rows = rows[labels[rows] == dataset.classes.index(name)]
     if query.text:
         rows = rows[rows_holding(dataset, query.text, work)[rows]]
@@ -82,6 +92,8 @@ def list_rows(results: Results, query: Query, work: Work) -> Ints:
 def _filtered(results: Results, query: Query, work: Work) -> Ints:
     dataset, answers = results.dataset, results.answers
     everyone = np.arange(len(dataset))
+    if query.filter not in filters_for(dataset):  # It was chosen for another target.
+        return everyone
     if query.filter.name in Group.__members__:
         return rows_of(Group[query.filter.name], results)
     if query.filter is Filter.UNSURE:
@@ -107,4 +119,6 @@ def _keys(results: Results, column: int) -> Floats:
         return (reliance.votes_for if column == VOTES_FOR else reliance.misleads).astype(float)
     remarks = 8.0 * answers.wrong + 4 * answers.far + 2 * answers.declined + answers.tied
     shares = np.where(answers.far, 0, answers.share)  # The vote on a far row is not shown.
-    return np.asarray((dataset.labels, answers.predicted, shares, -remarks)[column - ACTUAL], float)
+    actual, predicted = dataset.target.values, np.where(answers.predicted == NONE, np.nan, answers.values)
+    keys = {ACTUAL: actual, VOTE: shares, MISS: dataset.target.misses(predicted, actual), REMARKS: -remarks}
+    return np.asarray(keys.get(column, predicted), float)

@@ -11,9 +11,10 @@ from knn_gui.learning.inspection.case import Case, Subject
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.inspection.kept_out import KeptOut, kept_out
 from knn_gui.learning.learners.metric import LearnedMetric
+from knn_gui.learning.model.adjustment import Appraiser
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.search import Search
-from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Refusal
@@ -92,6 +93,16 @@ class Predictors:
         )
         return kept_out(explanation, fellows, together, work)
 
+    def _appraiser(self, experiment: Experiment, split: Split, fold: int | None, work: Work) -> Appraiser | None:
+        dataset, adjust = experiment.dataset, experiment.settings.adjust
+        if dataset.number is None or not len(split.test):
+            return experiment.appraiser(work, self.cache)
+        return self.cache.get(
+            ("appraiser", dataset, adjust, experiment.validation.essentials(), fold),
+            lambda: build_appraiser(dataset, split.train, adjust, split.unseen_groups, work),
+            10 * len(dataset),
+        )
+
     def _build(
         self,
         experiment: Experiment,
@@ -106,9 +117,10 @@ class Predictors:
             settings = settings.euclidean()
 
         rule, is_test = build_rule(dataset, settings), len(split.test) > 0
+        appraiser = self._appraiser(experiment, split, fold, work)
         if fold is None and step is None:
             search = Experiment(dataset, settings, live=metric).search(work, self.cache)
-            return ChosenPredictor(Predictor(search, rule), settings, metric, split, fold, is_test)
+            return ChosenPredictor(Predictor(search, rule, appraiser=appraiser), settings, metric, split, fold, is_test)
 
         def build() -> tuple[Search, LearnedMetric | None]:
             shown = metric.linear.up_to(step) if metric and metric.linear and step is not None else metric
@@ -116,4 +128,4 @@ class Predictors:
 
         key = dataset, None if fold is None else (experiment.validation, fold), settings.for_search(), metric, step
         search, shown = self.cache.get(key, build, 2 * len(dataset) * dataset.width)
-        return ChosenPredictor(Predictor(search, rule), settings, shown, split, fold, is_test)
+        return ChosenPredictor(Predictor(search, rule, appraiser=appraiser), settings, shown, split, fold, is_test)

@@ -1,9 +1,10 @@
-"""Keeps the score, the new rows' classes and the notices in step with the document."""
+"""Keeps the score, the new rows' answers and the notices in step with the document."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.arrays import Floats, Ints
@@ -77,15 +78,24 @@ class Results:
     def declines(self, explanation: Explanation) -> bool:
         """Whether the promise leaves that row or point without an answer."""
         promise, row = self.score.promise, explanation.row
-        if (
-            promise is None
-            or explanation.case.dataset is not self.dataset
-            or explanation.settings != self.score.settings
-        ):
+        if promise is None or not self._is_about(explanation):
             return False
         if row is not None and self.answers.predicted[row] != NONE:
             return bool(self.answers.declined[row])
         return explanation.sureness < promise.cut
+
+    def range_of(self, explanation: Explanation) -> tuple[float, float] | None:
+        """Around the number that it predicts."""
+        ranges, row, estimate = self.score.ranges, explanation.row, explanation.estimate
+        if ranges is None or estimate is None or not self._is_about(explanation):
+            return None
+        if row is not None and self.answers.predicted[row] != NONE:
+            return self.answers.range_of(row)
+        low, high = ranges.ends(np.array([estimate.predicted]), np.array([estimate.spread]))[0].tolist()
+        return low, high
+
+    def _is_about(self, explanation: Explanation) -> bool:
+        return explanation.case.dataset is self.dataset and explanation.settings == self.score.settings
 
 
 class Scorer(QObject):

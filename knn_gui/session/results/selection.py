@@ -14,6 +14,7 @@ from knn_gui.data.missing import sure_codes
 from knn_gui.data.table import Kind
 from knn_gui.language import later
 from knn_gui.learning.inspection.case import NewPoint, Subject
+from knn_gui.learning.scoring.misses import largest_misses
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -30,6 +31,7 @@ class Group(Enum):
     VOTED_FOR = later("that {name} votes for")
     MISLED = later("that {name} misleads")
     WRONG = later("wrong")
+    MISSES = later("largest misses")  # of a number
     FIXED = later("fixed")
     BROKEN = later("broken")
     DOUBTFUL = later("doubtful")
@@ -48,6 +50,8 @@ def rows_of(group: Group, results: Results) -> Ints:
         return unlabelled_rows(results.answers)
     if group is Group.WRONG:
         return np.asarray(results.score.rows[results.score.wrongly_answered])
+    if group is Group.MISSES:
+        return np.asarray(results.score.rows[largest_misses(results.score.losses)])
     if group is Group.DECLINED:
         return np.asarray(results.score.rows[~results.score.answered])
     if group is Group.LEFT_TO_PERSON:
@@ -55,6 +59,11 @@ def rows_of(group: Group, results: Results) -> Ints:
     if results.gain is None:
         return np.empty(0, np.intp)
     return results.gain.fixed if group is Group.FIXED else results.gain.broken
+
+
+def mistakes(dataset: Dataset) -> Group:
+    """The rows to step through when no others are selected."""
+    return Group.MISSES if dataset.number else Group.WRONG
 
 
 class Selection(QObject):
@@ -159,8 +168,8 @@ class Selection(QObject):
     def step(self, forward: bool) -> None:
         """To the next of the selected rows or, with none, to the next wrong one. It wraps around."""
         if self.rows is None and (results := self._scorer.current):
-            wrong = rows_of(Group.WRONG, results)
-            self.rows, self.group, self.pair = wrong if len(wrong) else None, Group.WRONG, None
+            wrong = rows_of(group := mistakes(results.dataset), results)
+            self.rows, self.group, self.pair = wrong if len(wrong) else None, group, None
         if self.rows is None:
             return
         rows = self.rows if forward else self.rows[::-1]
@@ -253,7 +262,7 @@ class Selection(QObject):
             same_rows, self.rows = 0, None
         elif old.second is not new.second or len(old) != len(new):
             same_rows, self.rows = min(len(old.table), len(new.table)), None
-        elif (old.classes, old.focus) != (new.classes, new.focus):
+        elif _classes(old) != _classes(new):
             self.rows = None
         self.row, self.origin = (
             row if row is not None and row < same_rows else None for row in (self.row, self.origin)
@@ -272,6 +281,11 @@ class Selection(QObject):
         if self.rows is not None and self._scorer.stale and is_of_score:
             self.rows = None
             self.changed.emit()
+
+
+def _classes(dataset: Dataset) -> object:
+    """A number's fifths move with every edit, and mean nothing to a selection."""
+    return dataset.roles.label if dataset.number else (dataset.classes, dataset.focus)
 
 
 def _columns(dataset: Dataset) -> list[tuple[str, Kind, tuple[str, ...]]]:

@@ -79,9 +79,9 @@ class Trainer(QObject):
         def keep(metrics: tuple[LearnedMetric, ...]) -> None:
             self.seconds = time.monotonic() - began
             if metrics:
-                self._keep(project.for_promise().key(for_test=True), metrics)
+                self._keep(project.for_calibration().key(for_test=True), metrics)
 
-        self.lane.start(lambda job: self._train(project.for_promise(), only_folds, job), keep)
+        self.lane.start(lambda job: self._train(project.for_calibration(), only_folds, job), keep)
 
     def _train(self, experiment: Experiment, only_folds: bool, job: Job) -> tuple[LearnedMetric, ...]:
         """On a worker thread."""

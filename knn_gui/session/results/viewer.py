@@ -251,7 +251,7 @@ class Viewer(QObject):
         silent = dataset.labelled[~case.may_vote()[dataset.labelled] & (dataset.labelled != row_behind(subject))]
         section, kept_from_voting = Slice(scene, case.values), silent if len(silent) else None
         view = View(request, drawn, scene, section, explanation, in_volume, in_plane, voting.is_test, kept_from_voting)
-        in_region = drawn.predictor.answer(case.values[None], work=work).predicted[0]
+        in_region = dataset.target.looks_of(drawn.predictor.answer(case.values[None], work=work).predicted)[0]
         return replace(view, differs_from_region=bool(in_region != explanation.predicted))
 
     def _lesson(self, request: Request, drawn: ChosenPredictor, work: Work) -> RowLesson | None:

@@ -38,7 +38,7 @@ class OtherAnswers:
     """Under one metric."""
 
     settings: Settings
-    by_k: dict[int, int]  # the class, for each k that there are enough rows for
+    by_k: dict[int, float]  # the label or the number, for each k that there are enough rows for
 
 
 class WhatIf(QObject):
@@ -80,7 +80,11 @@ class WhatIf(QObject):
 
     def _for_flip(self) -> FlipQuestion | None:
         inspection = self._inspector.inspection
-        return FlipQuestion(inspection.explanation.case, self.wanted, self.locked) if inspection else None
+        return (
+            FlipQuestion(inspection.explanation.case, self.wanted, self.locked)
+            if inspection and not inspection.dataset.number
+            else None
+        )
 
     def _for_settings(self) -> SettingsQuestion | None:
         """The usual metrics, the present one, and the learners that need no more training."""
@@ -103,7 +107,7 @@ class WhatIf(QObject):
                 found = chosen.case(experiment.dataset, question.subject).nearest(ks[-1], job.work)
                 rules = (replace(chosen.predictor.rule, k=k) for k in ks if k <= found.depth)
                 lines.append(
-                    OtherAnswers(chosen.settings, {rule.k: int(rule.decide(found).predicted[0]) for rule in rules})
+                    OtherAnswers(chosen.settings, {rule.k: rule.decide(found).predicted[0].item() for rule in rules})
                 )
         return lines
 

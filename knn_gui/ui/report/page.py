@@ -195,7 +195,7 @@ def _doubtful(results: Results) -> list[Block]:
     for row, suggested, _ in doubts:
         # A report is handed on, so it holds names only if the user has chosen their column.
         name = "" if dataset.roles.name_guessed else dataset.name(row)
-        cells = [f"{row + 1} · {name}" if name else row + 1, dataset.class_name(row), dataset.classes[suggested]]
+        cells = [f"{row + 1} · {name}" if name else row + 1, dataset.actual_text(row), dataset.classes[suggested]]
         values = " · ".join(f"{each.name}: {cell_text(dataset.cell(row, each.column))[:300]}" for each in features)
         lines.append(f"{_cells('td', cells)}<td>{thumbnail_html(dataset, row, 56)}{escape(values)}</td>")
     blocks: list[Block] = [_heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts)))]

@@ -52,7 +52,7 @@ def test_an_added_row_has_the_values_that_it_was_classified_by(cells, new, value
     project = project_of(cells, new)
     before, dataset = project.dataset.values(np.arange(4)), adopted(answered(project, row0="b")).dataset
     assert np.allclose(dataset.values(np.arange(5)), [*before, [value, 7]], equal_nan=True)
-    assert (dataset.class_name(4), dataset.labelled.tolist()) == ("b", [0, 1, 2, 3, 4])
+    assert (dataset.actual_text(4), dataset.labelled.tolist()) == ("b", [0, 1, 2, 3, 4])
 
 
 def test_a_date_that_would_be_misread_is_refused():
@@ -66,7 +66,7 @@ def test_a_row_is_added_once_and_follows_a_corrected_answer():
     project = adopted(answered(project_of("1259", "size,other\n3,1\n4,2\n"), row0="a"))
     assert adopting(project.dataset, project.by_hand) == ([], []) and project.by_hand == {5: "a"}
     dataset = adopted(answered(project, row0="b", row1="new class")).dataset
-    assert [dataset.class_name(row) for row in range(4, len(dataset.table))] == ["b", "new class"]
+    assert [dataset.actual_text(row) for row in range(4, len(dataset.table))] == ["b", "new class"]
 
 
 def test_answers_belong_to_their_column_and_their_file():

@@ -58,7 +58,7 @@ def test_the_unsure_rows_are_answered_by_keys_added_in_one_step_and_exported(sor
 
     app.click("adopt")
     dataset = app.state.dataset
-    assert [dataset.class_name(row) for row in range(400, len(dataset.table))] == list(given.values())
+    assert [dataset.actual_text(row) for row in range(400, len(dataset.table))] == list(given.values())
     assert dataset.values(dataset.labelled[400:]).tolist() == POINTS[list(given)].tolist()
     assert not app.actions.adopt.isEnabled() and "You answered 4." in app.text("new_rows")
     app.trigger(app.actions.save, tmp_path / "work.knn")

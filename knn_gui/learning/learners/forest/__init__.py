@@ -18,7 +18,8 @@ def _fit(examples: Examples, options: Options, work: Work, effort: Effort) -> It
     trees = int(options["trees"])
     if effort is Effort.ROUGH:
         trees = min(trees, ROUGH_TREES)
-    return fit_forest(examples.points, examples.labels, trees, work, options["randomness"])
+    answers = examples.labels if examples.numbers is None else examples.numbers
+    return fit_forest(examples.points, answers, trees, work, options["randomness"])
 
 
 def _by_shared_leaves(distances: Floats) -> Floats:
@@ -51,6 +52,7 @@ FOREST = Learner(
     ),
     _fit,
     Forest,
+    needs_classes=False,
     soft=_by_shared_leaves,
     trials=({"trees": 200, "randomness": 0.5},),
     handicap=0.0,

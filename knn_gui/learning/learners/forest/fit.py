@@ -1,12 +1,13 @@
 """Grows a scikit-learn random forest, a few trees at a time, and keeps only its splits."""
 
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks
+from knn_gui.arrays import Floats, Ints, Values, blocks
 from knn_gui.learning.learners.forest.proximity import LEAF, Forest, seen_by_trees
 from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -16,35 +17,35 @@ if TYPE_CHECKING:
 
 TREES = 300
 ROWS_TIMES_TREES = 100_000  # in one batch, which is as long as Stop has to wait
+LEAF_ROWS, TRIED_SHARE = 2, 0.75  # for a number: the least rows in a leaf, and the coordinates tried at a split
+
+# What scikit-learn is to fit, and its two forests for that: the usual one, and the one with random cuts.
+_Growing = tuple[tuple[Floats, Values], list[Callable[..., Any]]]
 
 
 def fit_forest(
-    points: Floats, labels: Ints, trees: int = TREES, work: Work = UNWATCHED, random_cuts: float = 0.0
+    points: Floats, answers: Values, trees: int = TREES, work: Work = UNWATCHED, random_cuts: float = 0.0
 ) -> Iterator[Forest]:
-    """`points` has shape (rows, coordinates) and `labels` (rows,). Yields the forest so far, then the finished one.
+    """`points` has shape (rows, coordinates). `answers` are labels (rows,), or else numbers (rows, any).
+
+    Yields the forest so far, then the finished one.
 
     The share `random_cuts` of the trees are extremely randomized: they cut at random places, and see every row.
     """
     from sklearn import config_context
-    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
     low, span = points.min(axis=0), np.ptp(points, axis=0)
     if not span.any():
         raise Refusal(Code.ALL_CONSTANT())
     span = np.where(span > 0, span, 1.0)
     scaled = seen_by_trees(points, low, span)
-    # Classes go by first appearance, so that their names do not matter.
-    _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
-    codes = np.argsort(np.argsort(first))[codes]
-
+    examples, kinds = (_for_numbers if answers.ndim == 2 else _for_classes)(scaled, answers)
     usual = trees - round(random_cuts * trees)
 
     def grow(batch: slice) -> list[tuple[Ints, Floats, Ints]]:
-        forest = (RandomForestClassifier if batch.start < usual else ExtraTreesClassifier)(
-            batch.stop - batch.start, random_state=batch.start
-        )
+        forest = kinds[batch.start >= usual](batch.stop - batch.start, random_state=batch.start)
         with config_context(skip_parameter_validation=True, assume_finite=True):
-            forest.fit(*_with_enough_rows(scaled, codes))
+            forest.fit(*examples)
         return [_splits(tree.tree_) for tree in forest.estimators_]
 
     grown: list[tuple[Ints, Floats, Ints]] = []
@@ -71,10 +72,26 @@ def forest_seconds(rows: int, width: int, trees: int) -> float:
     return trees * rows * math.log2(rows + 1) * math.sqrt(width) * 2e-8
 
 
-def _with_enough_rows(scaled: Floats, codes: Ints) -> tuple[Floats, Ints]:
-    """scikit-learn warns where most rows have a class of their own. Each row twice means the same to a tree."""
-    times = 2 if 2 * (codes.max() + 1) > len(codes) else 1
-    return (scaled, codes) if times == 1 else (scaled.repeat(times, axis=0), codes.repeat(times))
+def _for_classes(scaled: Floats, labels: Ints) -> _Growing:
+    from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+
+    # Classes go by first appearance, so that their names do not matter.
+    _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
+    codes = np.argsort(np.argsort(first))[codes]
+    # scikit-learn warns where most rows have a class of their own. Each row twice means the same to a tree.
+    if 2 * (codes.max() + 1) > len(codes):
+        scaled, codes = scaled.repeat(2, axis=0), codes.repeat(2)
+    return (scaled, codes), [RandomForestClassifier, ExtraTreesClassifier]
+
+
+def _for_numbers(scaled: Floats, numbers: Floats) -> _Growing:
+    from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
+
+    # Each column counts alike, whatever its unit. One that varies only by rounding counts for nothing.
+    centered = (numbers - numbers.mean(axis=0)) / (np.ptp(numbers[:, 0]) or 1.0)
+    unitless = centered / centered.std(axis=0).clip(min=1e-3)
+    kinds = RandomForestRegressor, ExtraTreesRegressor
+    return (scaled, unitless), [partial(kind, min_samples_leaf=LEAF_ROWS, max_features=TRIED_SHARE) for kind in kinds]
 
 
 def _splits(tree: "Tree") -> tuple[Ints, Floats, Ints]:

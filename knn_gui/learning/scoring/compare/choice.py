@@ -1,12 +1,11 @@
 """The rule that recommends one of the compared settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.learning.metrics import METRICS
-from knn_gui.learning.scoring.compare.trials import standard_error
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings
 
 LEVEL = 0.05
@@ -39,8 +38,11 @@ def steadied(runs: Floats) -> Floats:
 class Chooser:
     """Its methods take mean losses of shape (candidates, folds). Candidates come in runs of `k_count` rising k."""
 
-    def __init__(self, candidates: Sequence[Settings], k_count: int, weights: Floats) -> None:
-        self._k_count, self._weights = k_count, weights
+    def __init__(
+        self, candidates: Sequence[Settings], k_count: int, standard_error: Callable[[float, int], float]
+    ) -> None:
+        """`standard_error` takes a mean loss, and the rows behind it."""
+        self._k_count, self._standard_error = k_count, standard_error
         self._handicaps = np.array(
             [each.learner.handicap if each.learned else UNTRAINED_HANDICAP for each in candidates]
         )
@@ -52,7 +54,7 @@ class Chooser:
     def recommend(self, by_fold: Floats, rows: int, folds: int) -> int:
         """The lowest loss after the handicaps, or else the simplest setting that does no worse in any fold."""
         losses = np.where(like(by_fold, int(by_fold.mean(axis=1).argmin()), folds), self.steadied(by_fold), np.inf)
-        leader = (losses + self._handicaps * standard_error(losses.min(), self._weights, rows)).argmin()
+        leader = (losses + self._handicaps * self._standard_error(losses.min(), rows)).argmin()
         as_good = (by_fold <= by_fold[leader] + 1e-12).all(axis=1) & (losses <= losses[leader] + 1e-12)
         return int(np.where(as_good, self.complexity, len(losses)).argmin())
 
@@ -62,6 +64,7 @@ def _complexity(settings: Settings) -> tuple[float, ...]:
         list(METRICS).index(settings.metric),
         settings.passes,
         -settings.strength,
+        not settings.adjust,
         list(SCALINGS).index(settings.scaling),
         list(ALL_WEIGHTS).index(settings.weights),
         abs(settings.k - 4.9),

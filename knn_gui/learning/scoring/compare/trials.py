@@ -4,6 +4,7 @@ An outer model leaves out one fold, and scores a candidate. An inner model leave
 on behalf of the other. Choices are made from inner scores alone, so they never see the rows that then judge them.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -12,14 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints
+from knn_gui.arrays import Bools, Floats, Ints, Values
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.learning.learners.interface import Effort
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.metrics import LEARNERS, METRICS
-from knn_gui.learning.model.rule import Rule
-from knn_gui.learning.predictors import build_rule, build_search
+from knn_gui.learning.model.adjustment import Appraiser
+from knn_gui.learning.model.rule import Neighbors, Rule
+from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import effective_count
 from knn_gui.learning.scoring.splits import deal, row_groups
 from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings, has_soft_votes
@@ -42,6 +45,7 @@ class Measure(Enum):
     ERROR = auto()
     BALANCED = auto()
     COST = auto()  # which without costs is the error
+    SQUARED = auto()  # only for a number, whose other three are all the miss
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +85,7 @@ class Plan:
         self.labels = dataset.labels[self.rows]
         self.base = Settings(costs=settings.costs, balanced=settings.balanced) if settings else Settings()
         self._rule = build_rule(dataset, self.base)
-        self.costs = self._rule.costs
+        self.costs, self.loss = self._rule.costs, Loss.of(dataset, self.base)
         self.repeats = 3 if count <= 100 else 2 if count <= 1000 else 1
         groups = row_groups(dataset, copies_together, work)
         own_groups = None if groups is None else groups[self.rows]
@@ -93,8 +97,22 @@ class Plan:
         stakes = np.ones(count) if self.costs is None else self.costs[self.labels]
         # What missing each row adds to each measure.
         self.weights = {Measure.ERROR: np.ones(count), Measure.BALANCED: rarity, Measure.COST: stakes}
+        if dataset.number:
+            self.weights = {measure: np.ones(count) for measure in Measure}
         self.ks = possible_ks(self.sizes)
         self.dropped = 0  # settings that were given up after the first five folds
+        self._appraisers: dict[tuple[bytes, bool], Appraiser] = {}
+
+    def standard_error(self, loss: float, measure: Measure, rows: int) -> float:
+        """Of a mean loss over that many rows.
+
+        A row of any weight is taken to be as likely to be missed, and misses to deviate by about their mean.
+        """
+        if self.loss is Loss.MISS:
+            return loss / math.sqrt(rows)
+        weights = self.weights[measure]
+        missed = min(1.0, loss / float(weights.mean()))
+        return math.sqrt(max(0.0, missed * float(np.mean(weights**2)) - loss**2) / rows)
 
     def trials(self, work: Work = UNWATCHED) -> Iterator[list[Trial]]:
         """Yields each batch of trials as it finishes, cheap ones first."""
@@ -147,12 +165,14 @@ class Plan:
         count = len(self.rows)
         least = np.array([trial.losses[measure][:, 0].trace(axis1=1, axis2=2).min() for trial in (*done, *trials)])
         leader, own = least.min() / count, least[len(done) :] / count
-        error = standard_error(leader, self.weights[measure], count)
-        return _Standing(own, error, own <= leader + HOPELESS * error + 1 / count)
+        error, one_row = self.standard_error(leader, measure, count), leader if self.loss is Loss.MISS else 1
+        return _Standing(own, error, own <= leader + HOPELESS * error + one_row / count)
 
     def _blank(self, family: Settings) -> Trial:
         candidates = variants(family, self.ks)
-        losses = {measure: np.zeros((len(candidates), self.repeats, FOLDS, FOLDS)) for measure in Measure}
+        if self.dataset.number and self.dataset.varying_columns:
+            candidates += [replace(each, adjust=False) for each in candidates]
+        losses = {measure: np.zeros((len(candidates), self.repeats, FOLDS, FOLDS)) for measure in self.weights}
         return Trial(candidates, losses, np.zeros((self.repeats, len(self.rows)), np.int16))
 
     def _run(self, trials: list[Trial], fits: list[Fit], work: Work) -> None:
@@ -163,20 +183,38 @@ class Plan:
         repeat, one, other = fit
         fold = self.folds[repeat]
         held = (fold == one) | (fold == other)
-        train, test = self.rows[~held], self.rows[held]
+        train, test, target = self.rows[~held], self.rows[held], self.dataset.target
         effort = Effort.FULL if one == other else Effort.ROUGH
         metrics = self._train([trial.candidates[0] for trial in trials], train, effort, work)
         for trial, metric in zip(trials, metrics, strict=True):
             search = build_search(self.dataset, train, trial.candidates[0], metric, work)
             found = search.neighbors(search.encoder.row_queries(self.dataset, test, work), self.ks[-1], work=work)
-            rules = (replace(self._rule, k=each.k, weighting=each.weighting) for each in trial.candidates)
-            wrong = np.array([rule.decide(found).predicted for rule in rules]) != self.labels[held]
+            if one == other and not self.dataset.number:
+                trial.witness[repeat, held] = Rule(WITNESS_K, self._rule.classes).decide(found).predicted
+            misses = target.misses(self._predicted(trial, found, train, test), target.values[test])
             for scored, left_out in {(one, other), (other, one)}:
                 is_scored = fold[held] == scored
                 for measure, weights in self.weights.items():
-                    trial.losses[measure][:, repeat, left_out, scored] = wrong @ (weights[held] * is_scored)
-            if one == other:
-                trial.witness[repeat, held] = Rule(WITNESS_K, self._rule.classes).decide(found).predicted
+                    losses = misses**2 if measure is Measure.SQUARED else misses
+                    trial.losses[measure][:, repeat, left_out, scored] = losses @ (weights[held] * is_scored)
+
+    def _predicted(self, trial: Trial, found: Neighbors, train: Ints, test: Ints) -> Values:
+        """Shape (candidates, tested rows)."""
+        as_needed = {True: found, False: found}
+        if self.dataset.number:
+            values = self.dataset.values(test)
+            as_needed = {adjust: self._appraiser(train, adjust).appraise(found, values) for adjust in (True, False)}
+        rules = ((replace(self._rule, k=each.k, weighting=each.weighting), each.adjust) for each in trial.candidates)
+        return np.array([rule.decide(as_needed[adjust]).predicted for rule, adjust in rules])
+
+    def _appraiser(self, train: Ints, adjust: bool) -> Appraiser:
+        """Every trial of one fit has the same."""
+        key = train.tobytes(), adjust
+        if key not in self._appraisers:
+            appraiser = build_appraiser(self.dataset, train, adjust)
+            assert appraiser is not None
+            self._appraisers[key] = appraiser
+        return self._appraisers[key]
 
     def _train(self, wanted: list[Settings], rows: Ints, effort: Effort, work: Work) -> list[LearnedMetric | None]:
         """Settings that differ only in strength share a training, and so do those that stop after fewer passes."""
@@ -194,12 +232,6 @@ class Plan:
 def possible_ks(sizes: Ints) -> list[int]:
     """`sizes` are the folds', shape (repeats, FOLDS). An inner model lacks two of them."""
     return [k for k in KS if k <= np.sort(sizes)[:, :-2].sum(axis=1).min()]
-
-
-def standard_error(loss: float, weights: Floats, rows: int) -> float:
-    """Of a mean loss over `rows` rows, if a row of any weight is as likely to be missed."""
-    missed = min(1.0, loss / float(weights.mean()))
-    return float(np.sqrt(max(0.0, missed * float(np.mean(weights**2)) - loss**2) / rows))
 
 
 def families(dataset: Dataset, base: Settings) -> tuple[list[Settings], list[list[Settings]]]:
