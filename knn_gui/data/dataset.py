@@ -77,6 +77,10 @@ class Dataset:
         """The others keep their places in `classes`, and so their colors."""
         return list(self.focus or range(len(self.classes)))
 
+    @property
+    def can_focus(self) -> bool:
+        return len(self.classes) > 2 and self.number is None
+
     @cached_property
     def in_focus(self) -> Bools:
         """A row with no class always is."""

@@ -10,6 +10,7 @@ SAMPLES = {
     "iris": later("Iris"),
     "penguins": later("Penguins"),
     "sheets": later("Sheets"),
+    "rents": later("Rents"),
     "digits": later("Digits"),
 }
 GRIDS = {"digits": (8, 8)}  # of the samples that are pictures

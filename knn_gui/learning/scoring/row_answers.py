@@ -55,6 +55,14 @@ class RowAnswers:
         """The best guess. Empty for a row that has none."""
         return "" if self.predicted[row] == NONE else self.dataset.target.text(self.values[row])
 
+    def miss_text(self, row: int) -> str:
+        """The predicted number less the actual one, as both are shown. Empty unless it has both."""
+        number = self.dataset.number
+        if number is None or self.predicted[row] == NONE:
+            return ""
+        predicted, actual = np.round([self.values[row], number.numbers[row]], number.decimals).tolist()
+        return number.text(predicted - actual, "+")
+
     def neighbors_of(self, row: int) -> Ints:
         """Of a row that has an answer."""
         found = self._find(row)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from knn_gui.arrays import Floats
 from knn_gui.language import tr
 from knn_gui.learning.scoring.curves import Curve
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.charts.axes import Axes, Line, Scale
@@ -87,7 +88,7 @@ class KChart(Figure):
 
     def show_results(self, results: Results, training: Floats | None) -> None:
         self._results, self._training = results, training
-        self.title = tr("Error against k") if results.score.costs is None else tr("Cost per row against k")
+        self.title = tr("{measure} against k", measure=results.score.loss.title)
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -106,8 +107,9 @@ class KChart(Figure):
         most, k = max(2, *(len(line.xs) for line in lines)), results.score.settings.k
         ticks = [(each, f"{each:,}") for each in (1, 3, 10, 30, 100, 300, 1000, 10_000) if each <= most]
         # Where nearly every row votes the error soars, which would flatten the part that matters.
-        highest, usual = (max(0.01, *(float(line.ys[:end].max()) for line in lines)) for end in (most, max(30, k)))
-        text = (lambda share: f"{100 * share:.3g}%") if results.score.costs is None else "{:.3g}".format
+        least = (1e-3 * results.score.guessing_cost or 1.0) if results.score.misses else 0.01
+        highest, usual = (max(least, *(float(line.ys[:end].max()) for line in lines)) for end in (most, max(30, k)))
+        text = (lambda share: f"{100 * share:.3g}%") if results.score.loss is Loss.WRONG else "{:,.10g}".format
         up = Scale.holding(highest, usual, text)
         self.axes = Axes(painter, area, Scale(1, most, ticks, "k", logarithmic=True), up, lines)
         self.axes.mark_x(k)

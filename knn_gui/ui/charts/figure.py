@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from knn_gui.data.target import NumberTarget
 from knn_gui.learning.settings import Settings
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import described
@@ -36,6 +37,10 @@ class Drawable:
     def classes_shown(self) -> list[tuple[int, str]]:
         """NONE stands for the hollow rows."""
         return []
+
+    def scale_shown(self) -> tuple[str, NumberTarget] | None:
+        """The name and the number that its colors stand for, if they stand for one."""
+        return None
 
     @property
     def is_animated(self) -> bool:

@@ -14,6 +14,7 @@ from knn_gui.ui.charts.figure import Drawable, write, write_lines
 from knn_gui.ui.common.symbols import Style, blank_image, draw_symbol, png_bytes
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.words import shortened
+from knn_gui.ui.scatter.color_scale import draw_color_scale
 from knn_gui.work import Work
 
 if TYPE_CHECKING:
@@ -103,16 +104,19 @@ def _draw_page(painter: QPainter, drawing: Drawable, page: Page) -> None:
         area.setTop(area.top() + write_lines(painter, area, page.title, theme().ink, Size.TITLE, strong=True) + 4)
 
     metrics, line = QFontMetrics(font(Size.SMALL)), scaled(18)
-    entries, x, y = [], 0, 0
+    scale, entries, x = drawing.scale_shown(), [], 0
+    y = line if scale else 0
     for label, name in drawing.classes_shown()[:60]:
         length = metrics.horizontalAdvance(shortened(name, 30)) + line + 12
         x, y = (0, y + line) if x and x + length > area.width() else (x, y)
         entries.append((label, shortened(name, 30), QRectF(MARGIN + x + line, y, length, line)))
         x += length
     words = metrics.boundingRect(area.toRect(), Qt.TextFlag.TextWordWrap, page.caption).height() if page.caption else 0
-    bottom = area.bottom() - words - (y + line if entries else 0)
+    bottom = area.bottom() - words - (y + line if entries else y)
 
     drawing.draw_for_file(painter, QRectF(area.left(), area.top(), area.width(), max(60, bottom - area.top() - 4)))
+    if scale:
+        draw_color_scale(painter, QRectF(area.left(), bottom, area.width(), line), *scale)
     for label, name, place in entries:
         place.translate(0, bottom)
         style = Style.HOLLOW if label == NONE else Style.SOLID

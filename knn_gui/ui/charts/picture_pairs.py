@@ -28,7 +28,7 @@ def draw_picture_pairs(painter: QPainter, area: QRectF, differences: Differences
     rows = differences.marked.tolist() or [None]
     for number, (pixels, row) in enumerate(zip(differences.pixels, rows, strict=False)):
         if row is not None:
-            pictures = [(own_image, NONE), (thumbnail(dataset, row), int(dataset.labels[row]))]
+            pictures = [(own_image, NONE), (thumbnail(dataset, row), int(dataset.looks[row]))]
         elif pixels:
             means = (
                 image_of((255 * each).round().astype(np.uint8), dataset.first_picture)
@@ -45,7 +45,7 @@ def draw_picture_pairs(painter: QPainter, area: QRectF, differences: Differences
         if row is not None:
             words = QRectF(area.left() + len(pictures) * step + 4, top, area.width() - len(pictures) * step - 4, side)
             write(painter, words.adjusted(0, 0, 0, -scaled(17)), row_name(dataset, row), theme().ink)
-            write(painter, words.adjusted(0, scaled(17), 0, 0), dataset.classes[dataset.labels[row]], theme().muted)
+            write(painter, words.adjusted(0, scaled(17), 0, 0), dataset.actual_text(row), theme().muted)
 
 
 def _difference_image(pixels: PixelDifference) -> QImage:

@@ -7,28 +7,31 @@ from knn_gui.export.description import metric_words
 from knn_gui.language import tr
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.scoring.compare.ranking import Entry, Ranking
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS
 from knn_gui.ui.charts.axes import Bar, draw_bars
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.sentences import measure_title
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.words import loss_words, percent
+from knn_gui.ui.common.words import loss_words
 
 
 def ranking_titles(ranking: Ranking) -> list[str]:
-    return ["", measure_title(ranking), "k", tr("Metric"), tr("Votes"), tr("Scaling"), tr("Rows wrong, 95% interval")]
+    interval = tr("95% interval") if ranking.loss is Loss.MISS else tr("Rows wrong, 95% interval")
+    return ["", measure_title(ranking), "k", tr("Metric"), tr("Votes"), tr("Scaling"), interval]
 
 
 def ranking_line(ranking: Ranking, entry: Entry) -> list[str]:
     settings, mark = entry.settings, "≈" if entry.like_best else ""
+    plain = Loss.MISS if ranking.loss is Loss.MISS else Loss.WRONG
     return [
         "★" if entry == ranking.recommended else mark,
-        f"{entry.cost:.3f}" if ranking.by_cost else percent(entry.error),
+        f"{entry.cost:.3f}" if ranking.by_cost else loss_words(entry.error, plain),
         str(settings.k),
         metric_words(settings),
         tr(ALL_WEIGHTS[settings.weights]),
         tr(SCALINGS[settings.scaling]),
-        "–".join(map(percent, entry.interval)),
+        "–".join(loss_words(end, plain) for end in entry.interval),
     ]
 
 
@@ -52,7 +55,7 @@ class BestChart(Figure):
             color = blend(theme().accent, 1 if entry.like_best else 0.35)
             margin = 0.0 if ranking.by_cost else (entry.interval[1] - entry.interval[0]) / 2
             title = tr(METRICS[entry.settings.metric].title)
-            self._bars.append(Bar(title, loss, loss_words(loss, ranking.by_cost), color, margin))
+            self._bars.append(Bar(title, loss, loss_words(loss, ranking.loss), color, margin))
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

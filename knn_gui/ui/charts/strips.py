@@ -83,7 +83,7 @@ class StripChart(Figure):
         name, text = (escape(shortened(each, 60)) for each in (strip.name, strip.text))
         lines = [f"<tr><td><b>{name}</b>&nbsp;</td><td align=right><b>{text}</b></td></tr>"]
         for row, text in list(zip(differences.marked.tolist(), strip.other_texts, strict=True))[:MOST_LISTED]:
-            name = class_html(int(dataset.labels[row]), row_name(dataset, row))
+            name = class_html(int(dataset.looks[row]), row_name(dataset, row))
             lines.append(f"<tr><td>{name}&nbsp;</td><td align=right>{escape(shortened(text, 60))}</td></tr>")
         return f"<table style='white-space:pre'>{''.join(lines)}</table>{bands}"
 
@@ -139,7 +139,7 @@ class StripChart(Figure):
             else:
                 at.setY(line + min(3.0, 8 / sizes[share]) * (done[share] - (sizes[share] - 1) / 2))
             done[share] += 1
-            draw_symbol(painter, at, int(differences.dataset.labels[row]), scaled(8))
+            draw_symbol(painter, at, int(differences.dataset.looks[row]), scaled(8))
         if not np.isnan(strip.own):
             fill(
                 painter,

@@ -28,6 +28,12 @@ class Actions(QObject):
         self._view(bar.addMenu(tr("&View")))
         self._model(bar.addMenu(tr("&Model")))
         self._help(bar.addMenu(tr("&Help")))
+        # These mean nothing for a number, and are then hidden.
+        self.for_classes = (
+            *(self.relabel_menu.menuAction(), self.pick_classes, self.all_classes),
+            *(self.review_doubtful, self.review_unlabelled, self.review_unsure),
+            *(self.accept, self.other_class, self.keep, self.discard),
+        )
 
     def _file(self, menu: QMenu) -> None:
         tip = tr("Open a table, a zip of pictures or a saved project. You can also drop one here.")
@@ -45,10 +51,10 @@ class Actions(QObject):
         self.conflicts = _add(menu, tr("Choose between edits and the source…"))
         self.replace_data = _add(menu, tr("Use these settings on another table…"))
         menu.addSeparator()
-        tip = tr("Give a class to every row of another file, or test the model on it.")
+        tip = tr("Give a class or a number to every row of another file, or test the model on it.")
         self.classify = _add(menu, tr("Classify a file…"), "Ctrl+Shift+O", tip)
         self.classify_folder = _add(
-            menu, tr("Classify a folder…"), None, tr("Give a class to every picture or row in it.")
+            menu, tr("Classify a folder…"), None, tr("Give a class or a number to every picture or row in it.")
         )
         self.drop_second = _add(menu, tr("Close the second file"))
         self._export(menu.addMenu(tr("Export")))
@@ -86,10 +92,11 @@ class Actions(QObject):
         menu.addSeparator()
         self.paste = _add(menu, tr("Paste a table or a picture"), Keys.Paste)
         self.new_point = _add(
-            menu, tr("New point"), Keys.New, tr("Make up a row, and watch its class as you change it.")
+            menu, tr("New point"), Keys.New, tr("Make up a row, and watch its answer as you change it.")
         )
         menu.addSeparator()
         self.relabel_menu = menu.addMenu(tr("Change class"))
+        self.renumber = _add(menu, tr("Change number…"))
         self.leave_out = _add(menu, tr("Leave out"), "Del", tr("It no longer votes, and is not tested."))
         self.bring_back = _add(menu, tr("Bring back"))
         self.drop_copies = _add(menu, tr("Keep one of each set of copies"))

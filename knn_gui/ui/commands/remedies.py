@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from knn_gui.data.media.pretrained import download_if
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
 from knn_gui.language import tr
 from knn_gui.messages import Code, Message
@@ -45,7 +46,7 @@ class Remedies(QObject):
                 return tr("Test them together"), lambda: document.change_validation(copies_together=None)
             case Code.COUNTED_AS_CHOSEN:
                 return tr("Stop counting them"), lambda: document.change_validation(copies_together=None)
-            case Code.PERHAPS_COPIES | Code.TESTED_ON_TRAINING:
+            case Code.PERHAPS_COPIES | Code.TESTED_ON_TRAINING | Code.NUMBERS_TESTED_ON_TRAINING:
                 return tr("Keep copies from voting"), lambda: document.change_validation(copies_together=True)
             case Code.PROMISE_TOO_HIGH:
                 best = float(str(values["offer"]))
@@ -70,14 +71,20 @@ class Remedies(QObject):
                 return tr("Scale the features"), lambda: document.change_settings(scaling="minmax")
             case Code.RARE_CLASS | Code.LOPSIDED:
                 return tr("Weigh classes by rarity"), self._balance
-            case Code.MEASURED_CLASS | Code.GRADED_CLASS:
+            case Code.MEASURED_CLASS:
+                return tr("Predict it as a number"), lambda: document.change_roles(
+                    document.roles.with_task(Task.NUMBER)
+                )
+            case Code.GRADED_CLASS:
                 return tr("Cut into classes…"), actions.classes.trigger
             case Code.LOOKALIKE_CLASSES:
                 return tr("Merge classes…"), actions.classes.trigger
-            case Code.RELABELLED | Code.LEFT_OUT_ROWS:
+            case Code.RELABELLED | Code.RENUMBERED | Code.LEFT_OUT_ROWS:
                 return tr("List the edits…"), actions.edits.trigger
             case Code.MISSING_NUMBERS | Code.MISSING_CATEGORIES | Code.ROWS_WITHOUT_PICTURE:
                 return tr("List the rows with missing cells"), lambda: self.list_rows(Filter.MISSING)
+            case Code.ROWS_TO_PREDICT:
+                return tr("See their predictions"), lambda: self.list_rows(Filter.NEW)
             case Code.UNLABELLED_ROWS:
                 return tr("Start labelling"), actions.review_unlabelled.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:

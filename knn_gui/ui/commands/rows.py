@@ -47,6 +47,7 @@ class RowCommands(QObject):
             actions.new_point: selection.place_point,
             actions.leave_out: lambda: editor.mark(Action.LEAVE_OUT, selection.acted_on),
             actions.bring_back: lambda: editor.mark(Action.BRING_BACK, selection.acted_on),
+            actions.renumber: self._renumber,
             actions.drop_copies: self._drop_copies,
             actions.review_doubtful: partial(self._review, Group.DOUBTFUL),
             actions.review_unlabelled: partial(self._review, Group.UNLABELLED),
@@ -99,9 +100,9 @@ class RowCommands(QObject):
             (session.selection.walk.ahead, (actions.forward,)),
             (session.inspector.inspection, (actions.copy_neighbors,)),
             (project and project.dataset.focus, (actions.all_classes,)),
-            (project and len(project.dataset.classes) > 2, (actions.pick_classes,)),
+            (project and project.dataset.can_focus, (actions.pick_classes,)),
             (project and project.pinned != project.settings, (actions.pin,)),
-            (project and session.selection.to_classify, (actions.relabel_menu.menuAction(),)),
+            (project and session.selection.to_classify, (actions.relabel_menu.menuAction(), actions.renumber)),
             (not left_out.issuperset(rows), (actions.leave_out,)),
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
             (session.selection.is_reviewing, (actions.accept, actions.keep, actions.other_class)),
@@ -116,6 +117,11 @@ class RowCommands(QObject):
         for condition, governed in conditions:
             for action in governed:
                 action.setEnabled(bool(condition))
+        is_number = bool(project and project.dataset.number)
+        actions.renumber.setVisible(is_number)
+        for action in actions.for_classes:
+            action.setVisible(not is_number)
+        actions.mark_errors.setText(tr("Ring the rows outside their range") if is_number else tr("Ring the wrong rows"))
         actions.conflicts.setVisible(bool(project and project.conflicts))
         for action, name in zip_longest(actions.choices, session.editor.choices):
             action.setVisible(name is not None)
@@ -146,6 +152,15 @@ class RowCommands(QObject):
     def _relabel_anew(self) -> None:
         if name := QInputDialog.getText(self._window, tr("New class"), tr("Name"))[0].strip():
             self._session.editor.give_class(name)
+
+    def _renumber(self) -> None:
+        session = self._session
+        dataset, rows = session.document.dataset, session.selection.to_classify
+        text = dataset.cell(rows[0], dataset.roles.label) if len(rows) == 1 else ""
+        prompt = tr("A number, or nothing to have it predicted")
+        text, is_given = QInputDialog.getText(self._window, tr("Change number"), prompt, text=text)
+        if is_given:
+            session.editor.relabel(rows, text.strip(), shown=dataset)
 
     def _review(self, group: Group) -> None:
         self._session.selection.select_group(group)

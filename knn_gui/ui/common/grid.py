@@ -104,7 +104,8 @@ class _Model(QAbstractTableModel):
 
     def gap_after(self, column: int) -> str:
         """Keeps a number off the words of the next column, with which it would read as one phrase."""
-        return GAP if column + 1 < len(self.top) and self.top[column + 1].left and not self.top[column].left else ""
+        following = next((at for at in range(column + 1, len(self.top)) if not self._grid.isColumnHidden(at)), column)
+        return GAP if self.top[following].left and not self.top[column].left else ""
 
     def _shown(self, cell: Cell, column: int, role: int) -> Any:
         value = _ROLES[role](cell)
@@ -198,9 +199,10 @@ class Grid(QTableView):
     def copy_rows(self, rows: Sequence[int] | None = None) -> None:
         """With the header, for a spreadsheet."""
         model = self._model
-        lines = [[Cell(), *model.top] if model.side else list(model.top)]
+        columns = [at for at in range(len(model.top)) if not self.isColumnHidden(at)]
+        lines = [[*([Cell()] if model.side else []), *(model.top[at] for at in columns)]]
         for row in range(model.rows) if rows is None else rows:
-            lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in range(len(model.top)))])
+            lines.append([*model.side[row : row + 1], *(model.cell(row, at) for at in columns)])
         QApplication.clipboard().setText(as_pasted([cell.text for cell in line] for line in lines))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -4,10 +4,11 @@ from knn_gui.export.description import brief_words
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.compare.ranking import Duel, Ranking
 from knn_gui.learning.scoring.gain import Gain
-from knn_gui.learning.scoring.score import Score, wilson_interval
+from knn_gui.learning.scoring.loss import Loss
+from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code
 from knn_gui.session.results.scorer import Results
-from knn_gui.ui.common.words import loss_words, percent, shortened
+from knn_gui.ui.common.words import loss_phrase, loss_words, percent, shortened
 
 _NOT_ABOUT_NEW_ROWS = (Code.ALL_TESTED_ON_TRAINING, Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN)
 
@@ -19,7 +20,7 @@ def headline_loss(results: Results) -> float:
 
 def fair_count(results: Results) -> str:
     """What stands in the place of the count of errors, beside Compare's estimate."""
-    if results.score.costs is not None:
+    if results.score.loss is not Loss.WRONG:
         return tr("Compare's fair estimate")
     count = results.score.count
     return tr("about {errors} of {count}", errors=round(headline_loss(results) * count), count=count)
@@ -37,7 +38,7 @@ def baselines(results: Results) -> list[tuple[str, float]]:
     if results.baseline and is_own:
         lines.append((baseline_title(results), results.baseline.cost))
     if score.costs is None:
-        return [*lines, (tr("Guessing"), score.held_out.largest_class_errors / score.count)]
+        return [*lines, (tr("The median") if score.misses else tr("Guessing"), score.guessing_cost)]
     constant, cost = score.constant_answer
     always = tr("Always {name}", name=shortened(classes[constant], 14))
     if is_own:
@@ -47,11 +48,18 @@ def baselines(results: Results) -> list[tuple[str, float]]:
 
 def interval_sentence(results: Results) -> str:
     score = results.score
-    low, high = map(percent, wilson_interval(headline_loss(results), score.held_out.effective_count))
-    is_about_new_rows = score.costs is None and not any(
-        notice.code in _NOT_ABOUT_NEW_ROWS for notice in results.notices
-    )
-    return tr("Likely {low} to {high} wrong on new rows.", low=low, high=high) if is_about_new_rows else ""
+    if score.costs is not None or any(notice.code in _NOT_ABOUT_NEW_ROWS for notice in results.notices):
+        return ""
+    low, high = (loss_words(end, score.loss) for end in score.interval_around(headline_loss(results)))
+    if score.misses:
+        return tr("On new rows that average is likely {low} to {high}.", low=low, high=high)
+    return tr("Likely {low} to {high} wrong on new rows.", low=low, high=high)
+
+
+def coverage_sentence(score: Score) -> str:
+    if score.misses is None or score.misses.coverage is None:
+        return ""
+    return tr("The ranges held {share} of the true numbers.", share=percent(score.misses.coverage, 0))
 
 
 def score_sentence(results: Results) -> str:
@@ -75,25 +83,32 @@ def score_sentence(results: Results) -> str:
                 name=name,
             )
         ]
-    constant, constant_loss = score.constant_answer
+    constant, constant_loss = constant_answer(score)
     if score.cost >= constant_loss > 0:
         words = later("Always answering {name} does as well or better. Try another k, or Compare.")
-        parts.append(tr(words, name=shortened(results.dataset.classes[constant], 20)))
+        parts.append(tr(words, name=shortened(constant, 20)))
     if results.gain:
         parts.append(gain_sentence(results, results.gain))
     return " ".join(parts)
+
+
+def constant_answer(score: Score) -> tuple[str, float]:
+    """The best one that needs no model, and its loss per row."""
+    target = score.dataset.target
+    value, loss = (target.guess(score.dataset.labelled), score.guessing_cost) if score.misses else score.constant_answer
+    return target.text(value), loss
 
 
 def promise_sentence(score: Score) -> str:
     if score.costs is None:
         everything = tr("Answering every row: {share} wrong.", share=percent(score.cost))
     else:
-        everything = tr("Answering every row costs {cost} per row.", cost=loss_words(score.cost, True))
+        everything = tr("Answering every row costs {cost} per row.", cost=loss_words(score.cost, Loss.COST))
     if not score.answered_count:
         return everything
     parts = [tr("The promise is for new rows like the training rows."), everything]
     if score.costs is not None:
-        cost = loss_words(float(score.losses[score.answered].mean()), True)
+        cost = loss_words(float(score.losses[score.answered].mean()), Loss.COST)
         parts.insert(0, tr("They cost {cost} per row.", cost=cost))
     return " ".join(parts)
 
@@ -101,14 +116,13 @@ def promise_sentence(score: Score) -> str:
 def gain_sentence(results: Results, gain: Gain) -> str:
     fixed, broken, metric = len(gain.fixed), len(gain.broken), results.score.settings.short_title()
     pinned = brief_words(results.baseline.settings) if results.baseline and results.project.pinned else None
+    if results.score.misses:
+        return _closer_sentence(results, gain, pinned)
     if pinned and not fixed + broken:
         return tr("This gets the same rows right as the pinned {pinned}.", pinned=pinned)
     if not fixed + broken:
         return tr("{metric} gets the same rows right as Euclidean.", metric=metric)
-    if gain.is_clear:
-        verdict = tr("a clear gain.") if gain.net > 0 else tr("a clear loss.")
-    else:
-        verdict = tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
+    verdict = _verdict(gain)
     if gain.by_cost:
         verdict = tr("by cost, {verdict}", verdict=verdict)
     words = later("{metric} fixed {fixed:,} and broke {broken:,}: {verdict}")
@@ -117,15 +131,31 @@ def gain_sentence(results: Results, gain: Gain) -> str:
     return tr(words, metric=metric, pinned=pinned, fixed=fixed, broken=broken, verdict=verdict)
 
 
+def _closer_sentence(results: Results, gain: Gain, pinned: str | None) -> str:
+    other = tr("the pinned {pinned}", pinned=pinned) if pinned else tr("Euclidean")
+    if not len(gain.fixed) + len(gain.broken):
+        return tr("It gives the same numbers as {other}.", other=other)
+    words = later("It is {amount} closer than {other}: {verdict}")
+    if gain.net < 0:
+        words = later("It is {amount} farther off than {other}: {verdict}")
+    return tr(words, amount=Loss.MISS.figure(abs(gain.net) / results.score.count), other=other, verdict=_verdict(gain))
+
+
+def _verdict(gain: Gain) -> str:
+    if gain.is_clear:
+        return tr("a clear gain.") if gain.net > 0 else tr("a clear loss.")
+    return tr("no gain beyond luck.") if gain.net >= 0 else tr("no loss beyond luck.")
+
+
 def measure_title(ranking: Ranking) -> str:
-    return tr("Balanced error") if ranking.balanced else tr("Cost per row") if ranking.by_cost else tr("Error")
+    return tr("Balanced error") if ranking.balanced else ranking.loss.title
 
 
 def fair_sentence(ranking: Ranking) -> str:
     return tr(
         "Fair estimate for new rows: {fair} ({measure}).",
         measure=measure_title(ranking).lower(),
-        fair=loss_words(ranking.fair_cost if ranking.by_cost else ranking.fair_error, ranking.by_cost),
+        fair=loss_words(ranking.fair_cost if ranking.by_cost else ranking.fair_error, ranking.loss),
     )
 
 
@@ -135,7 +165,7 @@ def plain_test_sentence() -> str:
 
 
 def duel_line(duel: Duel) -> str:
-    with_it, without = (loss_words(loss, duel.by_cost) for loss in (duel.loss_with, duel.loss_without))
-    measure = tr("cost per row") if duel.by_cost else tr("wrong")
-    words = later("{with_it} {measure} with it, and {without} with no learning.")
-    return f"{duel.headline()} {tr(words, with_it=with_it, without=without, measure=measure)}"
+    with_it, without = loss_phrase(duel.loss_with, duel.loss), loss_words(duel.loss_without, duel.loss)
+    return f"{duel.headline()} " + tr(
+        "{with_it} with it, and {without} with no learning.", with_it=with_it, without=without
+    )

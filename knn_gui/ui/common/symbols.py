@@ -1,4 +1,4 @@
-"""A class's color and marker shape, which are the same everywhere."""
+"""The color and marker shape of a class, or of a shade of the number scale. They are the same everywhere."""
 
 import base64
 import cmath
@@ -7,6 +7,7 @@ from enum import IntFlag
 from functools import lru_cache
 from html import escape
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -21,6 +22,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from knn_gui.arrays import Ints
+from knn_gui.data.target import FIRST_SHADE, SHADES
 from knn_gui.data.values.categories import NONE
 from knn_gui.ui.common.theme import Theme, scaled, theme
 from knn_gui.ui.common.words import shortened
@@ -31,6 +34,9 @@ _COLORS += ["#882255", "#999933", "#332288", "#44aa99", "#8c613c", "#aa4499"]
 _ON_DARK = {"#0072b2": "#2f8fd8", "#882255": "#c2477f", "#332288": "#8577e0", "#56b4e9": "#a5dcf7"}
 _SHAPES = 11  # Two classes of one shape then have neighboring colors, and those are unlike.
 DISTINCT_LOOKS = len(_COLORS) * _SHAPES
+# Viridis, by van der Walt and Smith. Each theme leaves off the end that its paper would swallow.
+_SCALE = ["#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c", "#28ae80", "#5ec962", "#addc30", "#fde725"]
+_SCALE_ON_LIGHT, _SCALE_ON_DARK = (0.0, 0.95), (0.2, 1.0)
 
 
 class Style(IntFlag):
@@ -42,7 +48,15 @@ class Style(IntFlag):
 STYLES = 4  # with those that are both
 
 
+def plain_looks(looks: Ints) -> Ints:
+    """The same for two classes that look the same."""
+    return np.where((looks == NONE) | (looks >= FIRST_SHADE), looks, looks % DISTINCT_LOOKS)
+
+
 def class_color(label: int) -> QColor:
+    """Of any look."""
+    if label >= FIRST_SHADE:
+        return _shade((label - FIRST_SHADE) / (SHADES - 1))
     color = theme().muted if label == NONE else _COLORS[label % len(_COLORS)]
     return QColor(_ON_DARK.get(color, color) if theme().dark else color)
 
@@ -62,7 +76,7 @@ def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: 
         painter.setPen(QPen(QColor(theme().paper), min(0.7, size / 14)))
         painter.setBrush(color)
     place = QTransform.fromTranslate(at.x(), at.y()).scale(size / 2, size / 2)
-    painter.drawPath(place.map(_shape(max(label, 0) % _SHAPES)))
+    painter.drawPath(place.map(_shape(label % _SHAPES if 0 <= label < FIRST_SHADE else 0)))
     painter.restore()
 
 
@@ -90,6 +104,14 @@ def png_bytes(image: QImage) -> bytes:
 
 def png_address(image: QImage) -> str:
     return "data:image/png;base64," + base64.b64encode(png_bytes(image)).decode()
+
+
+def _shade(share: float) -> QColor:
+    start, end = _SCALE_ON_DARK if theme().dark else _SCALE_ON_LIGHT
+    place = (start + share * (end - start)) * (len(_SCALE) - 1)
+    at = min(int(place), len(_SCALE) - 2)
+    low, high = (np.array(QColor(color).getRgb()) for color in _SCALE[at : at + 2])
+    return QColor(*(low + (place - at) * (high - low)).round().astype(int).tolist())
 
 
 def _symbol_image(label: int, ratio: float = 3, size: float = 11) -> QImage:

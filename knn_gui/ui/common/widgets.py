@@ -78,6 +78,11 @@ def show_text(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
+def large_figure(text: str) -> str:
+    """As rich text."""
+    return f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{escape(text)}</span>"
+
+
 def heading(text: str) -> QLabel:
     return label(text.upper(), muted=True, strong=True, wrap=False)
 

@@ -9,7 +9,9 @@ from html import escape
 
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind, Table
+from knn_gui.data.target import NumberTarget
 from knn_gui.language import later, tr, tr_count
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
 from knn_gui.reading.formats.delimited.splitting import ALIGNED, SPACE
 from knn_gui.session.jobs.lanes import Lane
@@ -172,8 +174,27 @@ def answered_count(score: Score) -> str:
     return tr("{errors} of {count}", errors=score.answered_count, count=score.count)
 
 
-def loss_words(loss: float, by_cost: bool) -> str:
-    return (f"{loss:.2f}" if loss >= 0.1 else f"{loss:.2g}") if by_cost else percent(loss)
+def loss_words(loss: float, kind: Loss) -> str:
+    if kind is Loss.COST:
+        return f"{loss:.2f}" if loss >= 0.1 else f"{loss:.2g}"
+    return percent(loss) if kind is Loss.WRONG else kind.figure(loss)
+
+
+def loss_phrase(loss: float, kind: Loss) -> str:
+    return kind.phrase(loss_words(loss, kind))
+
+
+def briefly(number: float) -> str:
+    """To three digits, for a small cell."""
+    number = float(f"{number:.3g}")
+    size, letter = next(
+        ((size, letter) for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if abs(number) >= size), (1, "")
+    )
+    return f"{number / size:.3g}{letter}"
+
+
+def range_words(number: NumberTarget, ends: tuple[float, float]) -> str:
+    return tr("{low} to {high}", low=number.text(ends[0]), high=number.text(ends[1]))
 
 
 def time_left(lane: Lane) -> str:

@@ -1,6 +1,7 @@
 """Makes other classes: cuts a column of numbers on its histogram, merges classes, or sets one against the rest."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -8,8 +9,11 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from knn_gui.arrays import Floats
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
-from knn_gui.language import tr
+from knn_gui.data.target import proposed_cuts
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import later, tr
 from knn_gui.session import Session
 from knn_gui.ui.charts.axes import Axes, Scale, round_values
 from knn_gui.ui.charts.figure import Figure, fill, stroke
@@ -22,6 +26,7 @@ from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.base import Dialog
 
 BINS = 40
+PROPOSALS = {2: later("Halves"), 3: later("Thirds"), 4: later("Quarters"), 5: later("Fifths")}
 
 
 class Histogram(Figure):
@@ -81,26 +86,36 @@ class _Classes(Panel):
         self._histogram.cut.connect(self._cut)
         self._typed = described(QLineEdit(), tr("Cuts"), tr("Numbers with commas between, such as 5, 7."), "cuts")
         self._typed.editingFinished.connect(self._read_typed)
-        self._numbers = holding(column(self._histogram, row(label(tr("Cuts"), wrap=False), self._typed)))
+        proposals = [
+            button(tr(title), partial(self._propose, parts), object_name=f"cut_in_{parts}")
+            for parts, title in PROPOSALS.items()
+        ]
+        proposing = row(label(tr("Cut into even"), wrap=False), *proposals, None)
+        self._numbers = holding(column(self._histogram, proposing, row(label(tr("Cuts"), wrap=False), self._typed)))
         self._list = described(QListWidget(), tr("Classes"), "", "class_list")
         self._list.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
         self._list.itemSelectionChanged.connect(self._enable)
         self._merge = button(tr("Merge these"), lambda: self._merge_into(True), object_name="merge")
         self._versus = button(tr("These against the rest"), lambda: self._merge_into(False), object_name="versus")
-        self._undo = button(tr("Separate all"), lambda: self._change(merges=()), object_name="separate")
+        self._undo = button(tr("Separate all"), lambda: self._set_merges(()), object_name="separate")
         title = label(tr("Click classes to choose them"), strong=True)
-        self.setLayout(column(self._numbers, title, self._list, row(self._merge, self._versus, self._undo, None)))
+        self._merging = holding(column(title, self._list, row(self._merge, self._versus, self._undo, None)))
+        self._uncut = label(tr("With no cuts, it is predicted as a number."), muted=True)
+        self.setLayout(column(self._numbers, self._uncut, self._merging))
 
     def refresh(self) -> None:
         dataset = self.session.document.dataset
         own = dataset.table.columns[dataset.roles.label]
         self._numbers.setVisible(own.kind is Kind.NUMBER)
         if own.kind is Kind.NUMBER:
-            self._histogram.values = own.numbers.values[~np.isnan(own.numbers.values)]
+            values = own.numbers.values
+            self._histogram.values = values[~np.isnan(values) & (dataset.labels[: len(values)] != NONE)]
             self._histogram.cuts = list(dataset.roles.cuts)
             self._histogram.update()
             if not self._typed.isModified():
                 self._typed.setText(", ".join(f"{cut:.12g}" for cut in dataset.roles.cuts))
+        self._merging.setVisible(dataset.number is None)
+        self._uncut.setVisible(dataset.number is not None)
         self._list.clear()
         sizes = np.bincount(dataset.labels[dataset.labelled], minlength=len(dataset.classes))
         for at, name in enumerate(dataset.classes):
@@ -115,7 +130,13 @@ class _Classes(Panel):
 
     def _cut(self, cuts: list[float]) -> None:
         if (wanted := tuple(sorted(set(cuts)))) != self.session.document.roles.cuts:
-            self._change(cuts=wanted, merges=())
+            self.session.document.change_roles(
+                self.session.document.roles.with_task(Task.CLASSES if wanted else None, wanted)
+            )
+
+    def _propose(self, parts: int) -> None:
+        if np.ptp(values := self._histogram.values):
+            self._cut(list(proposed_cuts(values, parts)))
 
     def _read_typed(self) -> None:
         self._typed.setModified(False)
@@ -138,11 +159,11 @@ class _Classes(Panel):
         }
         earlier = {member: names.get(merged, merged) for member, merged in roles.merges}
         own = {name: new for name, new in names.items() if name not in dict(roles.merges).values()}
-        self._change(merges=tuple((name, new) for name, new in (own | earlier).items() if name != new))
+        self._set_merges(tuple((name, new) for name, new in (own | earlier).items() if name != new))
 
-    def _change(self, **changes: tuple[object, ...]) -> None:
+    def _set_merges(self, merges: tuple[tuple[str, str], ...]) -> None:
         document = self.session.document
-        document.change_roles(replace(document.roles, **changes))  # type: ignore[arg-type]
+        document.change_roles(replace(document.roles, merges=merges))
 
 
 class ClassesDialog(Dialog):

@@ -26,7 +26,9 @@ class ColumnsDialog(ReadingDialog):
         """`guarded` carries out a step that would discard unsaved work, if the user agrees."""
         super().__init__(parent, session, tr("Columns and reading"), tr("OK"))
         self._guarded = guarded
-        self._label = Choice(tr("Predict"), tr("The column that holds the classes."), object_name="dialog_label")
+        self._label = Choice(
+            tr("Predict"), tr("The column that holds the classes, or the number."), object_name="dialog_label"
+        )
         tip = tr("Otherwise “Yes” and “yes” are one class or category.")
         self._keep_case = check_box(
             tr("Keep names apart that differ only in letter case"), lambda _: None, tip, "keep_case"
@@ -85,6 +87,7 @@ class ColumnsDialog(ReadingDialog):
         kinds = tuple(list(Kind)[choice] for choice in self._columns.choices)
         size = self._grid.text().split("x")
         grid = (int(size[0]), int(size[1])) if len(size) == 2 and size[1] else None
+        roles = roles if kinds[roles.label] is roles.kinds[roles.label] else replace(roles, task=None)
         return replace(roles, grid=grid, used=self._columns.ticked, kinds=kinds, keep_case=self._keep_case.isChecked())
 
     def _show_kinds(self) -> None:

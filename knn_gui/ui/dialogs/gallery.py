@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.target import NumberTarget
 from knn_gui.language import later, tr
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.reading.shapes import BLANK, SHAPES, Shape
@@ -21,12 +22,13 @@ from knn_gui.ui.common.thumbnails import draw_thumbnail, image_of
 from knn_gui.ui.common.widgets import described, heading
 from knn_gui.ui.dialogs.base import Dialog
 
-# The two columns to draw, the class column, and what the sample is good for.
+# The two columns to draw, the column to predict, and what the sample is good for.
 PREVIEWS = {
     "wine": (0, 6, -1, later("178 wines from three growers, by 13 measurements.")),
     "iris": (0, 2, -1, later("150 flowers of three species.")),
     "penguins": (2, 4, 0, later("344 penguins, with categories and missing values.")),
     "sheets": (0, 1, -1, later("Three thin sheets that only a learned metric can tell apart.")),
+    "rents": (0, 1, -1, later("240 made-up flats, with a number to predict: the rent.")),
     "digits": (0, 0, -1, later("1,797 handwritten digits, as pictures.")),
 }
 ABOUT_SHAPES = later("Made-up points that you can add to, drag and erase on the Map.")
@@ -89,6 +91,9 @@ def _lines(name: str) -> list[list[str]]:
 def _two_columns(name: str) -> tuple[Floats, Ints]:
     (across, up, label, _), lines = PREVIEWS[name], _lines(name)
     places = np.array([[line[across], line[up]] for line in lines], float)
+    if name == "rents":
+        rents = np.array([line[label] for line in lines], float)
+        return places, NumberTarget.of(rents, rents).looks
     return places, np.unique([line[label] for line in lines], return_inverse=True)[1]
 
 
@@ -103,8 +108,8 @@ class GalleryDialog(Dialog):
         size = QSize(scaled(120), scaled(90))
         self.lay_out(
             heading(tr("Tables")),
-            gallery(SAMPLES, 5, size, choose),
+            gallery(SAMPLES, 6, size, choose),
             heading(tr("Draw your own")),
-            gallery(SHAPES, 5, size, choose),
+            gallery(SHAPES, 6, size, choose),
         )
         self.findChildren(_Sample)[0].setFocus()

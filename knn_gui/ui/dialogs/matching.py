@@ -23,7 +23,7 @@ class MatchingDialog(ReadingDialog):
         self._guess: SecondFile | None = None
         self._matches = ColumnList((tr("The model's column"), tr("In the new file")), "matches")
         self._matches.edited.connect(self._check)
-        tip = tr("The score is then about this file's rows. It needs the class column.")
+        tip = tr("The score is then about this file's rows. It needs the column to predict.")
         self._as_test = check_box(tr("Also test the model on this file"), lambda _: None, tip, "as_test")
         lists = row(self._matches, self.preview, grow=self.preview)
         self.lay_out(self.guesses, self.rare, self.bar, lists, self.status, self._as_test, grow=lists, size=(1040, 560))

@@ -106,11 +106,12 @@ class RowsDialog(Dialog):
         picker.edited.connect(self._note_edit)
         self._preview, self._status = Grid(tr("Preview"), "export_preview"), label(name="export_status")
         self._preview.setSelectionMode(Grid.SelectionMode.NoSelection)
+        shares = link(tr("Add each class's share of the vote"), self._add_shares, "", "with_shares")
         shapes = row(
             button(tr("The id and the answer"), lambda: self._take(self._offer.id_and_answer()), "", "id_and_answer"),
             button(tr("The usual columns"), lambda: self._take(()), "", "usual_columns"),
             None,
-            link(tr("Add each class's share of the vote"), self._add_shares, "", "with_shares"),
+            shares,
         )
         tools = row(
             button(tr("Up"), lambda: picker.shift(-1), object_name="column_up"),
@@ -122,6 +123,7 @@ class RowsDialog(Dialog):
         left.setFixedWidth(scaled(390))
         sides = row(left, self._preview, grow=self._preview)
         self.lay_out(form(self._which), shapes, sides, self._status, grow=sides, size=(1060, 580))
+        shares.setVisible(session.document.dataset.number is None)
         session.scorer.changed.connect(self._show_preview)
         self._fill()
 

@@ -3,31 +3,52 @@
 from dataclasses import replace
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.guessing import guess_task
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
+from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
+from knn_gui.data.target import proposed_cuts
 from knn_gui.language import tr, tr_count
 from knn_gui.reading.shapes import BLANK
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.fields import Choice, Number, form
-from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import check_box, label, link
+from knn_gui.ui.common.widgets import ActionButton, Segments, as_link, check_box, label, link, tool_button
 from knn_gui.ui.common.words import reading_words, row_count, shortened, tooltip
 from knn_gui.ui.dialogs.notices import NoticesDialog, other_notices
 from knn_gui.ui.docks.features import FeaturesButton
 
+USUAL_RANGES = 3
+
 
 class DataPanel(Panel):
-    def __init__(self, session: Session, remedies: Remedies) -> None:
+    def __init__(self, session: Session, actions: Actions, remedies: Remedies) -> None:
         super().__init__(session, session.document.changed, session.scorer.changed)
         document = session.document
         self._title = label(strong=True, name="data_title")
         self._counts = label(muted=True, name="data_counts")
         self._badge = link("", lambda: NoticesDialog(self.window(), session, remedies).show(), object_name="notices")
-        self._label = Choice(tr("Predict"), tr("The column that holds the classes."), object_name="label")
+        self._label = Choice(
+            tr("Predict"), tr("The column that holds the classes, or the number."), object_name="label"
+        )
         self._label.chosen.connect(lambda at: document.change_roles(document.roles.with_label(at)))
+        tips = {
+            Task.CLASSES: (tr("Classes"), tr("The neighbors vote. A measurement is first cut into ranges.")),
+            Task.NUMBER: (tr("Number"), tr("The answer is the mean of the neighbors' numbers, with a range.")),
+        }
+        self._task = Segments(
+            {
+                task: tool_button(title, text=title, tip=tip, object_name=f"task_{task}")
+                for task, (title, tip) in tips.items()
+            }
+        )
+        self._task.chosen.connect(lambda task: self._choose_task(Task(task)))
+        self._cut = as_link(ActionButton(actions.classes, tr("Cut…"), "cut"))
+        self._tasks = holding(row(self._task, self._cut, grow=self._task))
         self._from = FeaturesButton(session)
         tip = tr("The column that names the rows in lists, plots and exports, such as an id.")
         self._name = Choice(tr("Name by"), tip, object_name="name")
@@ -57,6 +78,7 @@ class DataPanel(Panel):
             control.chosen.connect(self._reshape)
         self._form = form(self._label, self._from, *self._encoders.values(), self._name, self._rows, self._noise)
         self._form.insertRow(3, "", self._straighten)
+        self._form.insertRow(1, self._tasks)
         words = column(row(self._title, self._badge, grow=self._title), self._counts)
         words.setSpacing(0)
         self.setLayout(column(words, self._form, None))
@@ -73,6 +95,9 @@ class DataPanel(Panel):
         self._badge.setVisible(count > 0)
         self._label.offer(dict(enumerate(dataset.table.names)))
         self._label.show_value(roles.label)
+        self._task.show_value(roles.task or dataset.roles.task)
+        is_numeric = dataset.table.columns[dataset.roles.label].kind is Kind.NUMBER and not dataset.table.drawn
+        self._form.setRowVisible(self._tasks, bool(dataset.number) or is_numeric)
         self._from.show_features(dataset)
         self._form.setRowVisible(self._label, not dataset.table.drawn)
         self._form.setRowVisible(self._from, not dataset.table.drawn or len(dataset.table.columns) > 3)
@@ -98,6 +123,17 @@ class DataPanel(Panel):
             if isinstance(value, int | float) and not document.loading.busy:
                 control.show_value(value)
 
+    def _choose_task(self, task: Task) -> None:
+        """Each of a measurement's numbers as a class of its own would serve nobody."""
+        document = self.session.document
+        dataset, roles = document.dataset, document.roles
+        if task is roles.task or roles.label != dataset.roles.label:
+            return
+        cuts: tuple[float, ...] = ()
+        if task is Task.CLASSES and dataset.number and guess_task(dataset.table.columns[roles.label]) is Task.NUMBER:
+            cuts = proposed_cuts(dataset.number.numbers[dataset.labelled], USUAL_RANGES)
+        document.change_roles(roles.with_task(task, cuts))
+
     def _set_straighten(self, on: bool) -> None:
         self.session.document.change_roles(replace(self.session.document.roles, straighten=on))
 
@@ -112,7 +148,7 @@ class DataPanel(Panel):
 def _counts(dataset: Dataset) -> str:
     rows = int(dataset.in_use[: len(dataset.table)].sum())
     text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes_in_use))
-    if dataset.needs_more_points:
+    if dataset.needs_more_points or dataset.number:
         text = row_count(rows)
     if second := dataset.second:
         text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from PySide6.QtWidgets import QCheckBox
+
+from knn_gui.data.dataset import Dataset
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, TESTS, WEIGHTS, has_soft_votes
@@ -10,7 +13,7 @@ from knn_gui.session import Session
 from knn_gui.ui.common.fields import Choice, Number, form
 from knn_gui.ui.common.layouts import column, holding
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import More
+from knn_gui.ui.common.widgets import More, check_box
 
 LARGEST_P = 1e6
 
@@ -84,6 +87,8 @@ class SettingsControls(Panel):
         rules = {None: tr("Automatic"), True: tr("Test together"), False: tr("Let them vote")}
         self._copies = Choice(tr("Copies"), tip, rules, "copies_together")
         self._form = form(model.k, model.metric, model.p, self._weights, model.scaling, self._kind, self._share)
+        self._adjust = adjust_box(session)
+        self._form.addRow(self._adjust)
         rare = holding(column(form(self._folds, self._seed, self._group, self._copies)))
         self.more = More(rare, "more_settings")
         self.setLayout(column(self._form, rare))
@@ -108,6 +113,8 @@ class SettingsControls(Panel):
         settings, validation, dataset = project.settings, project.validation, project.dataset
         self._model.refresh()
         self._form.setRowVisible(self._model.scaling, self._model.has_scaling)
+        self._form.setRowVisible(self._adjust, can_adjust(dataset))
+        self._adjust.setChecked(settings.adjust)
         self._weights.offer(_translated(ALL_WEIGHTS if has_soft_votes(settings.metric) else WEIGHTS))
         self._weights.show_value(settings.weights)
         kinds = _translated({kind: title for kind, title in TESTS.items() if kind != "file" or dataset.second})
@@ -123,6 +130,17 @@ class SettingsControls(Panel):
         self._group.offer({"guess": tr("Automatic"), None: tr("(none)")} | names)
         self._group.show_value("guess" if dataset.roles.group_guessed else dataset.roles.group)
         self._copies.show_value(validation.copies_together)
+
+
+def adjust_box(session: Session) -> QCheckBox:
+    tip = tr("Corrects each neighbor's number for how it differs from the row, as an appraiser would.")
+    return check_box(
+        tr("Adjust for differences"), lambda on: session.document.change_settings(adjust=on), tip, "adjust"
+    )
+
+
+def can_adjust(dataset: Dataset) -> bool:
+    return bool(dataset.number and dataset.varying_columns)
 
 
 def _translated(titles: Mapping[str, str]) -> dict[str, str]:

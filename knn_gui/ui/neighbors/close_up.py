@@ -131,7 +131,7 @@ class CloseUp(Figure):
         for at in np.flatnonzero(is_far).tolist():
             _draw_chevron(painter, QPointF(*self.places[at]), complex(ways[at]).conjugate())
         self._draw_rows(painter, view.dataset, lesson, margin)
-        self._draw_key(painter, key_area, int(view.dataset.labels[lesson.row]), bool(is_far.any()))
+        self._draw_key(painter, key_area, int(view.dataset.looks[lesson.row]), bool(is_far.any()))
 
     def tip_at(self, at: QPointF) -> str:
         view, lesson, margin = self._view, self.lesson, self.margin
@@ -141,7 +141,7 @@ class CloseUp(Figure):
         lines = [tr("Distance: {distance}", distance=distance_text(margin.distances[place]))]
         if lesson.is_target[place] or margin.is_impostor[place]:
             lines.insert(0, tr("A target") if lesson.is_target[place] else tr("An impostor"))
-        return f"{row_html(view.dataset, row, int(view.dataset.labels[row]))}<p><b>{'<br>'.join(lines)}</b></p>"
+        return f"{row_html(view.dataset, row)}<p><b>{'<br>'.join(lines)}</b></p>"
 
     def showEvent(self, event: QShowEvent) -> None:
         self._viewer.watch(id(self), True, with_lesson=True)
@@ -201,7 +201,7 @@ class CloseUp(Figure):
 
     def _draw_row(self, painter: QPainter, dataset: Dataset, lesson: RowLesson, margin: Margin, at: int) -> None:
         row, place = int(lesson.rows[at]), QPointF(*self.places[at])
-        label, image = int(dataset.labels[row]), thumbnail(dataset, row) if at < MOST_PICTURES else None
+        label, image = int(dataset.looks[row]), thumbnail(dataset, row) if at < MOST_PICTURES else None
         size = scaled(MARKER) * (1 if len(lesson.rows) <= CROWD or lesson.is_target[at] else 0.65)
         if image:
             draw_thumbnail(painter, square_at(place, scaled(PICTURE)), image, label)
@@ -212,9 +212,9 @@ class CloseUp(Figure):
 
     def _draw_center(self, painter: QPainter, dataset: Dataset, row: int) -> None:
         if image := thumbnail(dataset, row):
-            draw_center(painter, self.center, image, int(dataset.labels[row]), scaled(PICTURE))
+            draw_center(painter, self.center, image, int(dataset.looks[row]), scaled(PICTURE))
         else:
-            draw_symbol(painter, self.center, int(dataset.labels[row]), 1.5 * scaled(MARKER))
+            draw_symbol(painter, self.center, int(dataset.looks[row]), 1.5 * scaled(MARKER))
 
     def _draw_key(self, painter: QPainter, line: QRectF, label: int, has_far_rows: bool) -> None:
         size = scaled(MARKER - 2)

@@ -133,7 +133,7 @@ class Ring(Figure):
 
     def _draw_row(self, painter: QPainter, drawn: Drawn, at: int, votes: bool) -> None:
         row, place = int(drawn.surroundings.rows[at]), QPointF(*drawn.places[at])
-        label = int(drawn.dataset.labels[row])
+        label = int(drawn.dataset.looks[row])
         if at < len(self._images) and (image := self._images[at]):
             painter.setOpacity(1.0 if votes else 0.6)
             draw_thumbnail(painter, square_at(place, drawn.side * (1 if votes else SMALLER)), image, label)
@@ -168,7 +168,7 @@ class Ring(Figure):
         dataset, around = self.drawn.dataset, self.drawn.surroundings
         row = int(around.rows[place])
         distance = tr("Distance: {distance}", distance=distance_text(around.distances[place]))
-        return f"{row_html(dataset, row, int(dataset.labels[row]))}<p><b>{distance}</b></p>"
+        return f"{row_html(dataset, row)}<p><b>{distance}</b></p>"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_on_row = self._place_at(event.position()) is not None

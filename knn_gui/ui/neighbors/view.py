@@ -7,6 +7,7 @@ from knn_gui.language import tr
 from knn_gui.learning.inspection.differences import Differences
 from knn_gui.session import Session
 from knn_gui.session.results.inspector import Inspection
+from knn_gui.session.results.selection import mistakes, rows_of
 from knn_gui.ui.charts.figure import Drawable, write
 from knn_gui.ui.charts.strips import StripChart
 from knn_gui.ui.commands.actions import Actions
@@ -15,6 +16,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, scaled, theme
 from knn_gui.ui.common.thumbnails import subject_image
 from knn_gui.ui.common.widgets import ActionButton, Veil, described, label, rule
+from knn_gui.ui.common.words import shortened
 from knn_gui.ui.neighbors.flip import FlipPanel
 from knn_gui.ui.neighbors.other_settings import OtherSettings
 from knn_gui.ui.neighbors.ring import Ring
@@ -72,11 +74,14 @@ class NeighborsView(Panel, Drawable):
         self._content.setVisible(inspection is not None)
         self._empty.setVisible(inspection is None)
         if inspection is None:
-            invitation = tr("Select a row in any view, to see who it is like and what would change its class.")
+            invitation = tr("Select a row in any view, to see who it is like and how it differs from them.")
             self._why_empty.setText(str(session.inspector.refusal or invitation))
             results, is_stepping = session.scorer.results, session.selection.rows is not None
-            self._wrong.setText(tr("Start with a selected one") if is_stepping else tr("Start with a wrong one"))
-            self._wrong.setVisible(is_stepping or bool(results and results.score.answered_errors))
+            first = (
+                tr("Start with the largest miss") if session.document.dataset.number else tr("Start with a wrong one")
+            )
+            self._wrong.setText(tr("Start with a selected one") if is_stepping else first)
+            self._wrong.setVisible(is_stepping or bool(results and len(rows_of(mistakes(results.dataset), results))))
             self._shown = None
             return
         case = inspection.explanation.case
@@ -87,7 +92,7 @@ class NeighborsView(Panel, Drawable):
             self._ring.show_inspection(inspection)
             self._strips.show_differences(inspection.differences, subject_image(case))
             self._key.setText(_key(inspection.differences))
-            self._flipping.setVisible(bool(inspection.dataset.varying_columns))
+            self._flipping.setVisible(bool(inspection.dataset.varying_columns) and not inspection.dataset.number)
         is_of_row = (
             others.input is not None
             and others.input.subject == case.subject
@@ -126,6 +131,9 @@ def _key(differences: Differences | None) -> str:
             if any(differences.pixels)
             else tr("This picture beside each of its neighbors.")
         )
+    if differences.dataset.number:
+        name = shortened(differences.dataset.label_name, 16)
+        return tr("The bar is this row. Bands: the fifths with the lowest and the highest {column}.", column=name)
     if all(strip.ends for strip in differences.strips):
         return tr("The bar is this row. Bands are each class's middle half.")
     return tr("The bar is this row. Bands show where each class lies.")

@@ -1,5 +1,6 @@
 """Compare: which settings should I use?"""
 
+from collections.abc import Iterable
 from html import escape
 
 import numpy as np
@@ -11,6 +12,7 @@ from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.compare.trials import FOLDS, families, possible_ks
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.settings import SCALINGS, WEIGHTS, Settings
 from knn_gui.messages import Code
 from knn_gui.session import Session
@@ -102,8 +104,8 @@ class ComparePage(Panel):
         )
         self._measure.show_value(comparer.balanced)
         self._invitation.setVisible(ranking is None)  # first, or for a moment both would enlarge the window
-        for part in (self._results, self._measure):
-            part.setVisible(ranking is not None)
+        self._results.setVisible(ranking is not None)
+        self._measure.setVisible(ranking is not None and ranking.loss is not Loss.MISS)
         tried = tr("{count:,} settings tried.", count=len(ranking.entries) + ranking.dropped) if ranking else ""
         outdated = ranking is None and not busy and self.session.document.project.comparison
         status = f"{tried} {time_left(comparer.lane)}"
@@ -180,11 +182,12 @@ class ComparePage(Panel):
 def _plan_html(dataset: Dataset) -> str:
     untrained, learned = families(dataset, Settings())
     ks = possible_ks(np.array([list(map(len, np.array_split(dataset.labelled, FOLDS)))]))
-    lines = {
+    lines: dict[str, Iterable[str]] = {
         "k": map(str, ks),
         tr("Metric"): (each.short_title() for each in untrained),
         tr("Votes"): map(tr, WEIGHTS.values()),
         tr("Scaling"): (tr(SCALINGS[each.scaling]) for each in untrained),
+        **({tr("Adjusted"): [tr("yes"), tr("no")]} if dataset.number and dataset.varying_columns else {}),
         tr("Learned metric"): (own[0].short_title() for own in reversed(learned) if own),
         tr("Test by"): [
             tr(

@@ -14,6 +14,7 @@ from knn_gui.session.results.selection import Group
 from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.importance import ImportanceChart
+from knn_gui.ui.charts.predicted import PredictedChart
 from knn_gui.ui.charts.sureness import SurenessChart
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import column, holding, row
@@ -21,6 +22,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import LinkText, Segments, Veil, link, progress_bar, tool_button
 from knn_gui.ui.common.words import shortened, time_left
+from knn_gui.ui.pages.largest_misses import LargestMisses
 
 MOST_PAIRS = 5
 MOST_LONG_PAIRS = 3
@@ -33,7 +35,7 @@ WIDE_PLACES = (0, 0, 3, 1), (0, 1, 1, 1), (1, 1, 1, 1), (2, 1, 1, 1)
 
 class EvaluatePage(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.scorer.changed)
+        super().__init__(session, session.scorer.changed, session.selection.changed)
         analyses = session.analyses
         self.needs(analyses.curves, analyses.importance)
         self._results: Results | None = None
@@ -76,9 +78,18 @@ class EvaluatePage(Panel):
         self._untick = link("", self._untick_idle, object_name="untick_idle")
         footer = holding(row(self._untick, self._again, self._bar, self._stop, None, grow=self._bar))
         footer.setFixedHeight(scaled(20))
-        self._quarters: list[QWidget] = [
+        self._predicted = PredictedChart()
+        self._predicted.clicked.connect(session.selection.pick)
+        # The upper two quarters, for either kind of target.
+        self._of_classes = (
             holding(column(self._stack, self._pairs, row(views, None), grow=self._stack)),
             holding(column(self._curves, kinds, grow=self._curves)),
+        )
+        self._of_number = self._predicted, LargestMisses(session)
+        for part in self._of_number:
+            part.hide()
+        self._quarters: list[QWidget] = [
+            *(holding(column(*pair)) for pair in zip(self._of_classes, self._of_number, strict=True)),
             self._k,
             holding(column(self._importance, footer, grow=self._importance)),
         ]
@@ -96,27 +107,17 @@ class EvaluatePage(Panel):
         if (results := scorer.results) is None:
             return
         if results is not self._results:
-            self._results = results
-            is_wide = scaled(len(results.dataset.classes_in_use) * 10) > MANY_CLASSES * 10
-            self._arrange(is_wide)
-            # With one feature, that chart has nothing to show.
-            self._quarters[-1].setVisible(not is_wide or len(results.dataset.features) > 1)
-            self._grid.setRowStretch(2, 0 if self._quarters[-1].isHidden() or not is_wide else 9)
-            self._confusion.show_score(results.score)
-            self._classes.show_score(results.score)
-            self._views.buttons[1].setText(
-                tr("Precision, recall") if results.score.promise else tr("Precision, recall, F1")
-            )
-            classes = results.dataset.classes
-            self._class.offer({classes[label]: classes[label] for label in results.dataset.classes_in_use})
-            self._show_pairs(results)
+            self._show(results)
+        self._predicted.selected = self.session.selection.row
+        self._predicted.update()
         self._show_curve_kind(results)
         if curves.input and curves.result:
             about, label = curves.input
-            self._sureness.show_trade(about.score, curves.result.trade)
-            self._trade.show_curve(about.score, curves.result.curve)
-            self._class.show_value(about.dataset.classes[label])
             self._k.show_results(about, curves.result.training_cost_by_k)
+            if curves.result.trade:
+                self._sureness.show_trade(about.score, curves.result.trade)
+                self._trade.show_curve(about.score, curves.result.curve)
+                self._class.show_value(about.dataset.classes[label])
         self._importance.waiting = (
             f"{tr('Shuffling the features…')} {time_left(importance.lane)}" if importance.lane.busy else ""
         )
@@ -132,6 +133,25 @@ class EvaluatePage(Panel):
         self._untick.setText(tr_count("Untick the one that does nothing", "Untick the {count:,} that do nothing", idle))
         self._untick.setAccessibleName(self._untick.text())
         self._untick.setVisible(idle > 0)
+
+    def _show(self, results: Results) -> None:
+        self._results, dataset, score = results, results.dataset, results.score
+        is_wide = scaled(len(dataset.classes_in_use) * 10) > MANY_CLASSES * 10
+        self._arrange(is_wide)
+        # With one feature, that chart has nothing to show.
+        self._quarters[-1].setVisible(not is_wide or len(dataset.features) > 1)
+        self._grid.setRowStretch(2, 0 if self._quarters[-1].isHidden() or not is_wide else 9)
+        shown, idle = (self._of_number, self._of_classes) if score.misses else (self._of_classes, self._of_number)
+        for part in (*idle, *shown):  # in this order, or for a moment both would enlarge the window
+            part.setVisible(part in shown)
+        if score.misses:
+            self._predicted.show_score(score)
+            return
+        self._confusion.show_score(score)
+        self._classes.show_score(score)
+        self._views.buttons[1].setText(tr("Precision, recall") if score.promise else tr("Precision, recall, F1"))
+        self._class.offer({dataset.classes[label]: dataset.classes[label] for label in dataset.classes_in_use})
+        self._show_pairs(results)
 
     def _show_pairs(self, results: Results) -> None:
         """Long names take a line for each pair, and leave room for fewer."""

@@ -1,4 +1,4 @@
-"""Explore: what do the classes look like?"""
+"""Explore: what do the rows look like?"""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -24,7 +24,7 @@ from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.canvas import Canvas
 from knn_gui.ui.scatter.captions import blanks_caption, model_caption, show_caption
 from knn_gui.ui.scatter.display import EXPLORE_MODES, Display, Mode, Tool
-from knn_gui.ui.scatter.flat.drawing import BRUSHES
+from knn_gui.ui.scatter.flat.drawing import BRUSHES, brushes_for
 from knn_gui.ui.scatter.focus import ClassBar
 
 NEW_CLASS = object()
@@ -166,9 +166,10 @@ class ExplorePage(Panel):
         for part in (self._tools, self._reset):
             part.setVisible(mode is not Mode.NEIGHBORS)
         can_draw = mode is Mode.MAP and can_draw_on(view.dataset) and bool(view.scene.plane.features)
+        brushes = brushes_for(view.dataset) if can_draw else ()
         for tool in BRUSHES:
-            self._tools.buttons[tool].setVisible(can_draw)
-        tool = display.tool if can_draw or display.tool not in BRUSHES else Tool.SELECT
+            self._tools.buttons[tool].setVisible(tool in brushes)
+        tool = display.tool if display.tool in brushes or display.tool not in BRUSHES else Tool.SELECT
         self._tools.show_value(tool)
         self._brush.setVisible(tool in BRUSHES and tool is not Tool.ERASE)
         spare = next((letter for letter in ascii_uppercase if letter not in view.dataset.classes), None)

@@ -1,11 +1,11 @@
 """Table: which rows? Search, sort, filter and edit."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
 
 from knn_gui.arrays import Ints
@@ -21,27 +21,27 @@ from knn_gui.session.results.listing import (
     ACTUAL,
     FIRST_OWN,
     MISLEADS,
-    PREDICTED,
+    MISS,
     REMARKS,
     ROW,
-    VOTE,
     VOTES_FOR,
     Filter,
     Query,
     column_of,
+    filters_for,
+    idle_columns,
     own_columns,
 )
 from knn_gui.session.results.scorer import Results
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
-from knn_gui.ui.common.grid import Cell, Grid, SteadyGrid, class_cell
+from knn_gui.ui.common.grid import Cell, Grid, SteadyGrid
 from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.thumbnails import thumbnail
 from knn_gui.ui.common.widgets import ActionButton, LinkText, Veil, as_link, described, label
-from knn_gui.ui.common.words import cell_text, percent, row_number, shortened
+from knn_gui.ui.common.words import shortened
+from knn_gui.ui.pages.table_cells import answer_cell, own_cell
 
 MOST_COUNTED = 8
 MOST_MEASURED = 5  # rows with each remark, to find the width of that column
@@ -57,9 +57,7 @@ class TablePage(Panel):
         self._search = described(QLineEdit(), tr("Search"), "", "search")
         self._search.setPlaceholderText(tr("Search"))
         self._search.textEdited.connect(lambda text: self._ask(text=text.strip()))
-        self._filter = Choice(
-            tr("Show"), tr("Which rows to list."), {each: tr(each.value) for each in Filter}, "filter"
-        )
+        self._filter = Choice(tr("Show"), tr("Which rows to list."), object_name="filter")
         self._filter.chosen.connect(self._choose_filter)
         self._class = Choice(tr("Class"), tr("List only the rows of one class."), object_name="class_filter")
         self._class.chosen.connect(lambda name: self._ask(actual=name))
@@ -76,7 +74,13 @@ class TablePage(Panel):
         grid.typing_ended.connect(self.mark_dirty)
         self._row_menu = QMenu(self)
         self._row_menu.addActions(
-            [actions.relabel_menu.menuAction(), actions.leave_out, actions.bring_back, actions.neighbors]
+            [
+                actions.relabel_menu.menuAction(),
+                actions.renumber,
+                actions.leave_out,
+                actions.bring_back,
+                actions.neighbors,
+            ]
         )
         self._header = header = grid.horizontalHeader()
         header.setSectionsClickable(True)
@@ -98,7 +102,9 @@ class TablePage(Panel):
         if self._grid.is_typed_in:
             return
         self._veil.set_stale(self.session.scorer.stale or listing.stale or not is_settled)
-        self._filter.show_value(query.filter)
+        self._filter.offer({each: tr(each.value) for each in filters_for(dataset)})
+        self._filter.show_value(query.filter if query.filter in filters_for(dataset) else Filter.ALL)
+        self._class.setVisible(dataset.number is None)
         classes = (dataset.classes[label] for label in dataset.classes_in_use)
         self._class.offer({None: tr("All classes")} | {name: name for name in classes})
         self._hint.setText(_hint(query.filter, self.session.scorer.results))
@@ -132,7 +138,7 @@ class TablePage(Panel):
 
         def cell(line: int, at: int) -> Cell:
             row = int(rows[line])
-            made = _answer_cell(results, row, at) if at < FIRST_OWN else _own_cell(results, row, *own[at - FIRST_OWN])
+            made = answer_cell(results, row, at) if at < FIRST_OWN else own_cell(results, row, *own[at - FIRST_OWN])
             place = dataset.roles.label if at == ACTUAL else own[at - FIRST_OWN][0] if at >= FIRST_OWN else None
             is_written = (row, place) in written
             if (typed := self._typed.get((row, at))) is not None:
@@ -145,9 +151,11 @@ class TablePage(Panel):
         self._grid.verticalHeader().setDefaultSectionSize(max(side + 4, scaled(24)))
         top = [
             Cell(tr("Row")),
-            Cell(dataset.label_name, left=True),
-            Cell(tr("Predicted"), left=True),
+            Cell(dataset.label_name, left=not dataset.number),
+            Cell(tr("Predicted"), left=not dataset.number),
             Cell(tr("Vote")),
+            Cell(tr("Off by")),
+            Cell(tr("9 times in 10")),
             Cell(tr("Remarks"), left=True),
             Cell(tr("Votes for"), tip=tr("How many other rows have it among the neighbors that vote.")),
             Cell(tr("Misleads"), tip=tr("How many of those wrongly get its class.")),
@@ -161,21 +169,29 @@ class TablePage(Panel):
         else:
             self._grid.fill(top, len(rows), cell)
         are_all_new = len(rows) > 0 and dataset.is_second(int(rows.min()))  # Such rows vote for none.
-        for at in (VOTES_FOR, MISLEADS):
-            self._grid.setColumnHidden(at, are_all_new)
+        idle = {*idle_columns(dataset), *((VOTES_FOR, MISLEADS) if are_all_new else ())}
+        for at in range(FIRST_OWN):
+            self._grid.setColumnHidden(at, at in idle)
         answers = results.answers
         by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()
-        flagged = [np.flatnonzero(flag[rows])[:MOST_MEASURED].tolist() for flag in (answers.far, answers.declined)]
-        self._grid.make_room(REMARKS, [*by_hand[:MOST_MEASURED], *flagged[0], *flagged[1]])
+        flagged = [
+            np.flatnonzero(flag[rows])[:MOST_MEASURED].tolist()
+            for flag in (answers.far, answers.declined, answers.wrong)
+        ]
+        self._grid.make_room(REMARKS, [*by_hand[:MOST_MEASURED], *chain(*flagged)])
         longest = sorted(by_hand, key=lambda line: -len(answers.by_hand[int(rows[line])]))
         self._grid.make_room(ACTUAL, longest[:MOST_MEASURED])
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
+        self._count_predicted(results, rows[:0] if dataset.number else rows)
+
+    def _count_predicted(self, results: Results, rows: Ints) -> None:
+        dataset, answers = results.dataset, results.answers
         winners = np.where(answers.declined, NONE, answers.predicted)[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
         largest = [at for at in np.argsort(-sizes, kind="stable")[:MOST_COUNTED] if sizes[at]]
         links = {str(at): f"{shortened(dataset.classes[at], 18)} ({sizes[at]:,})" for at in largest}
-        links |= {"all": tr("any")} if self.session.analyses.query.predicted else {}
+        links |= {"all": tr("any")} if self.session.analyses.query.predicted and not dataset.number else {}
         has_more = np.count_nonzero(sizes) > MOST_COUNTED
         sentence = later("Predicted: {links} …") if has_more else later("Predicted: {links}")
         self._predicted.show_links(links, between=" · ", sentence=sentence)
@@ -184,8 +200,8 @@ class TablePage(Panel):
         self.session.analyses.ask(replace(self.session.analyses.query, **changes))
 
     def _sort(self, at: int, order: Qt.SortOrder) -> None:
-        """Of the counts, the largest are wanted first."""
-        starts_high = at in (VOTES_FOR, MISLEADS) and at != self.session.analyses.query.column
+        """Of the misses and the counts, the largest are wanted first."""
+        starts_high = at in (MISS, VOTES_FOR, MISLEADS) and at != self.session.analyses.query.column
         self._ask(column=at, descending=starts_high or order == Qt.SortOrder.DescendingOrder)
 
     def _choose_filter(self, wanted: Filter) -> None:
@@ -245,7 +261,7 @@ class TablePage(Panel):
 
 def _hint(shown: Filter, results: Results | None) -> str:
     if shown is Filter.UNSURE and not (results and results.score.promise):
-        return tr("With no promise, these are the rows that are unlike any that it knows.")
+        return tr("These are the rows that are unlike any that it knows.")
     if shown not in (Filter.FIXED, Filter.BROKEN):
         return tr("Double-click a cell to edit it. Right-click a row or a column's name for more.")
     if results is None or results.baseline is None:
@@ -262,76 +278,7 @@ def _hint(shown: Filter, results: Results | None) -> str:
 
 def _has_same_layout(one: Dataset, other: Dataset) -> bool:
     """Whether a row and a column of the grid mean the same cell in both."""
-    same_columns = one.roles.label == other.roles.label and own_columns(one) == own_columns(other)
+    same_columns = (one.roles.label, one.roles.task) == (other.roles.label, other.roles.task) and own_columns(
+        one
+    ) == own_columns(other)
     return same_columns and has_same_cells(one.table, other.table)
-
-
-def _answer_cell(results: Results, row: int, at: int) -> Cell:
-    dataset, answers = results.dataset, results.answers
-    winner = int(answers.predicted[row])
-    if at == ROW:
-        image = thumbnail(dataset, row)
-        side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
-        small = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode) if image else None
-        icon = QIcon(QPixmap.fromImage(small)) if small else None
-        return Cell(row_number(dataset, row), icon)
-    if at == ACTUAL and (name := answers.by_hand.get(row)):
-        made = _class_cell(dataset, dataset.classes.index(name)) if name in dataset.classes else Cell(name, left=True)
-        return replace(made, editable=name)
-    if at == ACTUAL:
-        made = _class_cell(dataset, int(dataset.labels[row]))
-        return replace(made, editable=None if _is_tested_on_file(results, row) else made.text)
-    if at == PREDICTED:
-        return replace(_class_cell(dataset, winner), ink=theme().muted if answers.declined[row] else None)
-    if at in (VOTES_FOR, MISLEADS):
-        if results.reliance is None or dataset.is_second(row) or dataset.labels[row] == NONE or not dataset.in_use[row]:
-            return Cell()
-        count = int((results.reliance.votes_for if at == VOTES_FOR else results.reliance.misleads)[row])
-        return Cell(f"{count:,}", ink=theme().muted if not count else theme().bad if at == MISLEADS else None)
-    if winner == NONE:
-        remark = tr("not tested") if dataset.in_use[row] else tr("left out")
-        return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)
-    if at == VOTE:
-        return Cell("–" if answers.far[row] else percent(answers.share[row], 0))
-    is_open, is_far = row not in answers.by_hand, answers.far[row]
-    flags = {
-        tr("wrong"): answers.wrong[row],
-        tr("answered by you"): not is_open,
-        tr("not sure"): is_open and not is_far and answers.declined[row],
-        tr("unlike any known row"): is_open and is_far,
-        tr("tie"): is_open and not is_far and answers.tied[row],
-    }
-    words = [word for word, applies in flags.items() if applies]
-    ink = theme().bad if answers.wrong[row] else None if answers.unsure[row] else theme().muted
-    known = int(dataset.known_counts(np.array([row]))[0])
-    if _is_tested_on_file(results, row) and row not in results.score.rows:
-        words.append(tr("a training row"))
-    if known < len(dataset.features):
-        words.append(tr("{known:,} of {features:,} columns", known=known, features=len(dataset.features)))
-    return Cell(", ".join(words), ink=ink, left=True)
-
-
-def _class_cell(dataset: Dataset, label: int) -> Cell:
-    made = class_cell(dataset, label)
-    return replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
-
-
-def _is_tested_on_file(results: Results, row: int) -> bool:
-    dataset = results.dataset
-    return results.project.validation.kind == "file" and dataset.is_second(row) and dataset.labels[row] != NONE
-
-
-def _own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:
-    dataset = results.dataset
-    own = column_of(dataset, at, in_second)
-    if in_second:
-        text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""
-    else:
-        text = dataset.cell(row, at)
-    is_editable = not (in_second or dataset.is_second(row) or own.kind is Kind.PICTURE or own.withheld)
-    return Cell(
-        cell_text(text),
-        left=own.kind is not Kind.NUMBER,
-        tip=text if len(text) > 9 else "",
-        editable=text if is_editable else None,
-    )

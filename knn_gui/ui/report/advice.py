@@ -23,7 +23,7 @@ class Advice:
         self._loss = headline_loss(results)
         constant, self._constant_loss = self._score.constant_answer
         self._constant = self._classes[constant]
-        self._margin = _margin_of_saving(self._score, constant)
+        self._margin = margin_of_saving(self._score, constant)
         self._per = 1000 if self._score.count >= 1000 else 100
 
     def sentences(self, is_in_doubt: bool) -> list[str]:
@@ -34,7 +34,7 @@ class Advice:
             is_for_use = score.answered_count > 0
         else:
             is_for_use = saving > self._margin
-            sentences = [self._rule() if is_for_use else self._warning(saving), *self._worth()]
+            sentences = [self._rule() if is_for_use else warning(saving, self._column, self._constant), *self._worth()]
             sentences += self._who_is_marked() if is_for_use else []
         if is_for_use:
             sentences.append(self._limits())
@@ -113,17 +113,6 @@ class Advice:
             enough=tr("at least {count:,} of", count=math.ceil(k * share))
             if is_countable
             else tr("over {share} of the votes of", share=percent(share, 0)),
-        )
-
-    def _warning(self, saving: float) -> str:
-        names = {"column": self._column, "name": self._constant}
-        if saving <= 0:
-            return tr(
-                "Do not use this model to decide {column}: always answering “{name}” does as well or better.", **names
-            )
-        return tr(
-            "Do not rely on this model to decide {column} yet: its lead over always answering “{name}” may be luck.",
-            **names,
         )
 
     def _worth(self) -> list[str]:
@@ -237,14 +226,27 @@ class Advice:
         return tr(words, file=file, prices=tr(" and ").join(prices))
 
     def _per_row(self, loss: float) -> str:
-        return f"{loss_words(loss, self._score.costs is not None)} {self._unit}".strip()
+        return f"{loss_words(loss, self._score.loss)} {self._unit}".strip()
 
     def _amount(self, cost: float, digits: int = 3) -> str:
         rounded = float(f"{cost:.{digits}g}")
         return f"{rounded:,.12g} {self._unit}".strip()
 
 
-def _margin_of_saving(score: Score, constant: int) -> float:
+def warning(saving: float, column: str, constant: str) -> str:
+    """For a model that does not clearly beat that one answer."""
+    names = {"column": column, "name": constant}
+    if saving <= 0:
+        return tr(
+            "Do not use this model to decide {column}: always answering “{name}” does as well or better.", **names
+        )
+    return tr(
+        "Do not rely on this model to decide {column} yet: its lead over always answering “{name}” may be luck.",
+        **names,
+    )
+
+
+def margin_of_saving(score: Score, constant: float) -> float:
     """Half the 95% interval of what the model saves per row against that one answer. A group's rows count as one."""
     savings = score.answers.rule.losses(np.full(score.count, constant), score.actual) - score.losses
     spread, groups = savings - savings.mean(), score.held_out.groups

@@ -46,7 +46,8 @@ class ReportDialog(Dialog):
         self._notes.setPlaceholderText(tr("It follows the first paragraph, and is kept in the project."))
         self._notes.setTabChangesFocus(True)
         tip = tr("With their values. Without this, the report shows no row of the table.")
-        self._rows = check_box(tr("List the doubtful rows"), lambda _: self._redraw(), tip, "report_rows")
+        listing = tr("List the largest misses") if results.score.misses else tr("List the doubtful rows")
+        self._rows = check_box(listing, lambda _: self._redraw(), tip, "report_rows")
         self._kind = Choice(tr("Format"), "", {".html": "HTML", ".pdf": "PDF"}, "report_format")
         self._preview = described(QTextBrowser(), tr("Preview"), "", "report_preview")
         self._preview.setOpenLinks(False)
@@ -62,7 +63,7 @@ class ReportDialog(Dialog):
             field.textChanged.connect(self._keep_words)
 
         units = [self._unit] if results.score.settings.costs else []
-        rows = [self._rows] if results.doubts else []
+        rows = [self._rows] if results.doubts or results.score.misses else []
         parts: tuple[Part, ...] = form(self._title, *units, self._kind), label(tr("Your note")), self._notes, *rows
         fields = holding(column(*parts, grow=self._notes))
         fields.setFixedWidth(scaled(290))

@@ -1,6 +1,6 @@
 """The report as one page: the advice, the user's note, what could make it wrong, the results, and the method last."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from html import escape
@@ -17,14 +17,17 @@ from knn_gui.learning.caveats.score import CAVEATS, OVERRULED, QUIET_LINES
 from knn_gui.learning.scoring.compare.ranking import Ranking
 from knn_gui.learning.scoring.curves import Curve, Trade, class_curve, trade_of
 from knn_gui.learning.scoring.importance import Importance, feature_importance
+from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code, Message
 from knn_gui.project.contents import Handover
 from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.charts.importance import ImportanceChart
+from knn_gui.ui.charts.predicted import PredictedChart
 from knn_gui.ui.charts.ranking import BestChart, ranking_line, ranking_titles
 from knn_gui.ui.charts.steps import CostChart
 from knn_gui.ui.charts.sureness import SurenessChart
@@ -34,8 +37,9 @@ from knn_gui.ui.common.sentences import (
 )
 from knn_gui.ui.common.theme import on_white_paper
 from knn_gui.ui.common.thumbnails import thumbnail_html
-from knn_gui.ui.common.words import cell_text, percent, reading_words, row_count
+from knn_gui.ui.common.words import cell_text, percent, reading_words, row_count, row_number
 from knn_gui.ui.report.advice import Advice
+from knn_gui.ui.report.number_advice import NumberAdvice
 from knn_gui.work import Work
 
 MOST_RANKED, MOST_DOUBTFUL, MOST_VALUES = 15, 40, 8
@@ -50,7 +54,7 @@ class Findings:
     results: Results
     importance: Importance | None
     curve: Curve | None
-    trade: Trade
+    trade: Trade | None  # Neither is there for a number.
     training_cost_by_k: Floats
 
     @staticmethod
@@ -60,6 +64,8 @@ class Findings:
         if importance is None and len(dataset.features) > 1 and effort < MOST_SHUFFLED:
             importance = feature_importance(experiment, work)
         by_k = score.training_cost_by_k(experiment.test_metrics, work.aside())
+        if score.misses:
+            return Findings(results, importance, None, None, by_k)
         return Findings(results, importance, class_curve(score, score.rarest_class), trade_of(score), by_k)
 
 
@@ -106,7 +112,8 @@ class Report:
         results, title = self._results, handover.title or usual_title(self._results.dataset)
         notices = *results.notices, *results.dataset.notices
         caveats = [str(notice) for notice in notices if notice.code in CAVEATS | OVERRULED]
-        advice = Advice(results, handover.cost_unit)
+        number = results.dataset.number
+        advice = NumberAdvice(results, number) if number else Advice(results, handover.cost_unit)
         first, *others = advice.sentences(is_in_doubt=bool(caveats))
         blocks: list[Block] = [
             f"<h1>{escape(title)}</h1>",
@@ -121,7 +128,8 @@ class Report:
             _heading(tr("How well it does")),
             _list([*advice.evidence(), *self._main_features]),
         ]
-        return Draft(title, (*blocks, *self._outcome, *(_doubtful(results) if with_rows else ()), *self._method))
+        rows = (_largest_misses(results) if number else _doubtful(results)) if with_rows else []
+        return Draft(title, (*blocks, *self._outcome, *rows, *self._method))
 
 
 def usual_title(dataset: Dataset) -> str:
@@ -156,15 +164,6 @@ def _main_features(findings: Findings) -> list[str]:
 
 def _outcome(findings: Findings) -> list[Block]:
     results, importance = findings.results, findings.importance
-    score, dataset, in_use = results.score, results.dataset, results.dataset.classes_in_use
-    confusion, sureness = ConfusionChart(), SurenessChart()
-    confusion.show_score(score)
-    sureness.show_trade(score, findings.trade)
-    shares = zip(dataset.classes, score.confusion.sum(axis=1), score.recall, score.precision, score.f1, strict=True)
-    classes = _table(
-        [tr("Class"), tr("Rows"), tr("Found (recall)"), tr("Right when given (precision)"), "F1"],
-        ([name, rows, *map(percent, rest)] for label, (name, rows, *rest) in enumerate(shares) if label in in_use),
-    )
     blocks: list[Block] = []
     if results.fair_loss is not None:
         blocks.append(
@@ -175,11 +174,12 @@ def _outcome(findings: Findings) -> list[Block]:
                 )
             )
         )
-    blocks += [
-        Chart.of(confusion, confusion.title, 260 + 10 * min(40, len(in_use))),
-        classes,
-        Chart.of(sureness, sureness.title, 300),
-    ]
+    if findings.trade:
+        blocks += _class_outcome(results.score, findings.trade)
+    else:
+        predicted = PredictedChart()
+        predicted.show_score(results.score)
+        blocks.append(Chart.of(predicted, predicted.title, 440))
     if importance:
         features = ImportanceChart()
         features.show_importance(results.experiment, importance)
@@ -187,21 +187,44 @@ def _outcome(findings: Findings) -> list[Block]:
     return blocks
 
 
+def _class_outcome(score: Score, trade: Trade) -> list[Block]:
+    dataset, in_use = score.dataset, score.dataset.classes_in_use
+    confusion, sureness = ConfusionChart(), SurenessChart()
+    confusion.show_score(score)
+    sureness.show_trade(score, trade)
+    shares = zip(dataset.classes, score.confusion.sum(axis=1), score.recall, score.precision, score.f1, strict=True)
+    classes = _table(
+        [tr("Class"), tr("Rows"), tr("Found (recall)"), tr("Right when given (precision)"), "F1"],
+        ([name, rows, *map(percent, rest)] for label, (name, rows, *rest) in enumerate(shares) if label in in_use),
+    )
+    matrix = Chart.of(confusion, confusion.title, 260 + 10 * min(40, len(in_use)))
+    return [matrix, classes, Chart.of(sureness, sureness.title, 300)]
+
+
 def _doubtful(results: Results) -> list[Block]:
-    """A row's values share one cell, so that the table fits a sheet of paper."""
     dataset, doubts = results.dataset, results.doubts[:MOST_DOUBTFUL]
-    features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
-    lines = [_cells("th", [tr("Row"), tr("Class"), tr("Its neighbors say"), ""])]
-    for row, suggested, _ in doubts:
-        # A report is handed on, so it holds names only if the user has chosen their column.
-        name = "" if dataset.roles.name_guessed else dataset.name(row)
-        cells = [f"{row + 1} · {name}" if name else row + 1, dataset.actual_text(row), dataset.classes[suggested]]
-        values = " · ".join(f"{each.name}: {cell_text(dataset.cell(row, each.column))[:300]}" for each in features)
-        lines.append(f"{_cells('td', cells)}<td>{thumbnail_html(dataset, row, 56)}{escape(values)}</td>")
     blocks: list[Block] = [_heading(tr("Rows whose class looks doubtful: {count:,}", count=len(results.doubts)))]
     if len(doubts) < len(results.doubts):
         blocks.append(_line(tr("These are the {count:,} clearest.", count=len(doubts))))
-    return [*blocks, "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"]
+    return [*blocks, _rows(dataset, tr("Class"), {doubt.row: dataset.classes[doubt.suggested] for doubt in doubts})]
+
+
+def _largest_misses(results: Results) -> list[Block]:
+    answers = {row: results.answers.text(row) for row in rows_of(Group.MISSES, results)[:MOST_DOUBTFUL].tolist()}
+    return [_heading(tr("The largest misses")), _rows(results.dataset, results.dataset.label_name, answers)]
+
+
+def _rows(dataset: Dataset, actual_title: str, answers: Mapping[int, str]) -> str:
+    """A row's values share one cell, so that the table fits a sheet of paper."""
+    features = [feature for feature in dataset.features if not (feature.content and dataset.has_pictures)][:MOST_VALUES]
+    lines = [_cells("th", [tr("Row"), actual_title, tr("Its neighbors say"), ""])]
+    for row, answer in answers.items():
+        # A report is handed on, so it holds names only if the user has chosen their column.
+        name, number = "" if dataset.roles.name_guessed else dataset.name(row), row_number(dataset, row)
+        cells = [f"{number} · {name}" if name else number, dataset.actual_text(row), answer]
+        values = " · ".join(f"{each.name}: {cell_text(dataset.cell(row, each.column))[:300]}" for each in features)
+        lines.append(f"{_cells('td', cells)}<td>{thumbnail_html(dataset, row, 56)}{escape(values)}</td>")
+    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
 def _method(findings: Findings) -> list[Block]:
@@ -220,7 +243,7 @@ def _method(findings: Findings) -> list[Block]:
     trade, against_k = TradeChart(), KChart()
     trade.show_curve(score, findings.curve)
     against_k.show_results(results, findings.training_cost_by_k)
-    charts = [Chart.of(chart, chart.title, 340) for chart in (trade, against_k)]
+    charts = [Chart.of(chart, chart.title, 340) for chart in ((against_k,) if score.misses else (trade, against_k))]
     if (metric := results.experiment.metric) and metric.linear:
         steps = CostChart()
         steps.show_steps(metric.linear, score.settings, None)

@@ -38,7 +38,7 @@ class _Sections(Panel):
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._group = GroupSection(session, actions)
         self._costs, self._promise = CostsSection(session), PromiseControl(session)
-        self._new_rows = NewRowsSection(session, actions)
+        self._new_rows = NewRowsSection(session, actions, remedies)
         self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies, display)
         self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
@@ -74,12 +74,13 @@ class _Sections(Panel):
         self._row.setVisible(selection.subject is not None and not (is_asking or in_lesson))
         self._brief.setVisible(selection.subject is not None and in_lesson)
         self._group.setVisible(selection.rows is not None and not has_one)
-        self._costs.setVisible(page in ("evaluate", "compare"))
+        has_classes = self.session.document.dataset.number is None
+        self._costs.setVisible(has_classes and page in ("evaluate", "compare"))
         self._learned.setVisible(page == "learn" and not in_lesson and bool(after and after.settings.linear))
         is_idle = not has_one and selection.rows is None and not in_lesson
         is_browsing = is_idle and page in ("explore", "table") and not is_asking
         self._worth.setVisible(is_browsing)
-        self._promise.setVisible(is_browsing or (page == "evaluate" and not in_lesson))
+        self._promise.setVisible(has_classes and (is_browsing or (page == "evaluate" and not in_lesson)))
         self._new_rows.setVisible(is_browsing and len(self.session.document.project.open_rows) > 0)
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
 

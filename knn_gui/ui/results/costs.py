@@ -36,6 +36,8 @@ class CostsSection(Panel):
 
     def refresh(self) -> None:
         dataset, settings = self.session.document.dataset, self.session.document.settings
+        if dataset.number:
+            return
         classes = {label: dataset.classes[label] for label in dataset.classes_in_use}
         if classes != self._classes:
             self._list(classes)

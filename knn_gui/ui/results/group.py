@@ -4,6 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from knn_gui.arrays import Ints
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.target import NumberTarget
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
@@ -57,14 +60,17 @@ class EditButtons(Panel):
         self._relabel.setMenu(actions.relabel_menu)
         self._leave_out = ActionButton(actions.leave_out, tr("Leave out"), "leave_out")
         self._bring_back = ActionButton(actions.bring_back, tr("Bring back"), "bring_back")
-        self.setLayout(row(self._relabel, self._leave_out, self._bring_back, None))
+        self._renumber = ActionButton(actions.renumber, tr("Change number…"), "renumber")
+        self.setLayout(row(self._relabel, self._renumber, self._leave_out, self._bring_back, None))
 
     def refresh(self) -> None:
         selection, left_out = self.session.selection, self.session.document.dataset.table.left_out
         rows = selection.acted_on
         is_out = bool(rows) and left_out.issuperset(rows)
         is_answering = selection.is_reviewing and not rows  # The review has a button of its own for that.
-        self._relabel.setVisible(bool(selection.to_classify) and not is_answering)
+        can_change, is_number = bool(selection.to_classify), self.session.document.dataset.number is not None
+        self._relabel.setVisible(can_change and not is_number and not is_answering)
+        self._renumber.setVisible(can_change and is_number)
         self._leave_out.setVisible(bool(rows) and not is_out and not selection.is_reviewing)
         self._bring_back.setVisible(is_out)
 
@@ -100,11 +106,8 @@ class GroupSection(Panel):
         if rows is None:
             return
         self._heading.setText(row_count(len(rows)).upper())
-        labels, sizes = np.unique(dataset.labels[rows], return_counts=True)
-        largest = sorted(zip(labels.tolist(), sizes.tolist(), strict=True), key=lambda pair: -pair[1])[:MOST_CLASSES]
-        names = [tr("(none)") if at == NONE else dataset.classes[at] for at, _ in largest]
         self._classes.show_bars(
-            [Bar(name, size, f"{size:,}", class_color(at)) for name, (at, size) in zip(names, largest, strict=True)]
+            _number_bars(dataset, dataset.number, rows) if dataset.number else _class_bars(dataset, rows)
         )
         self._pictures.show_rows(dataset, rows[:MOST_PICTURES].tolist() if dataset.has_pictures else [])
         pair = self.session.selection.pair
@@ -131,3 +134,20 @@ class GroupSection(Panel):
     def _focus(self) -> None:
         document = self.session.document
         document.focus_on([document.dataset.classes[label] for label in sorted(self.session.selection.pair or ())])
+
+
+def _class_bars(dataset: Dataset, rows: Ints) -> list[Bar]:
+    labels, sizes = np.unique(dataset.labels[rows], return_counts=True)
+    largest = sorted(zip(labels.tolist(), sizes.tolist(), strict=True), key=lambda pair: -pair[1])[:MOST_CLASSES]
+    return [Bar(dataset.target.text(at) or tr("(none)"), size, f"{size:,}", class_color(at)) for at, size in largest]
+
+
+def _number_bars(dataset: Dataset, number: NumberTarget, rows: Ints) -> list[Bar]:
+    """A bar runs from the least of all numbers, since they may be negative."""
+    known = {tr("Their median"): rows[dataset.labels[rows] != NONE], tr("Median of all"): dataset.labelled}
+    medians = {name: number.guess(some) for name, some in known.items() if len(some)}
+    start, looks = min(0.0, float(np.nanmin(number.numbers))), number.looks_of(np.array([*medians.values()]))
+    return [
+        Bar(name, median - start, number.text(median), class_color(look))
+        for (name, median), look in zip(medians.items(), looks.tolist(), strict=True)
+    ]

@@ -38,5 +38,7 @@ class LearnedSection(Panel):
         if lesson.wrong_neighbors:
             before, after = lesson.wrong_neighbors
             words = later("Neighbors of another class, over all training rows: {before:,} → {after:,}.")
+            if analysis.input.dataset.number:
+                words = later("Neighbors from another fifth, over all training rows: {before:,} → {after:,}.")
             text = tr(words, before=before, after=after)
         show_text(self._wrong, text)

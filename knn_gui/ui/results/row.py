@@ -1,4 +1,4 @@
-"""Why the selected row, or the new point, got its class, and what can be done with it."""
+"""Why the selected row, or the new point, got its answer, and what can be done with it."""
 
 from html import escape
 
@@ -10,6 +10,8 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.export.description import brief_words
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.inspection.case import row_behind
+from knn_gui.learning.inspection.explanation import Explanation
+from knn_gui.learning.scoring.loss import Loss
 from knn_gui.session import Session
 from knn_gui.session.results.inspector import Inspection
 from knn_gui.session.results.selection import Group
@@ -19,15 +21,16 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_html
 from knn_gui.ui.common.thumbnails import show_thumbnail
 from knn_gui.ui.common.widgets import LinkText, card, label, rule, show_text, styled
-from knn_gui.ui.common.words import number_beside_name, percent, row_title, shortened
+from knn_gui.ui.common.words import loss_phrase, number_beside_name, row_title, shortened
 from knn_gui.ui.results.group import EditButtons, Stepper
+from knn_gui.ui.results.number.estimate import EstimateBlock
 from knn_gui.ui.results.row_list import RowList
 from knn_gui.ui.results.sure.review import ReviewButtons
-from knn_gui.ui.results.votes import VoteBlock, class_at_end, subject_text
+from knn_gui.ui.results.votes import VoteBlock, class_at_end, main_features, subject_text
 from knn_gui.ui.results.without_vote import WithoutVote
 from knn_gui.ui.scatter.display import Display
 
-MOST_LISTED, MOST_IN_BASELINE = 7, 5
+MOST_LISTED, MOST_IN_BASELINE, MOST_COMPARABLES = 7, 5, 5
 
 
 class RowSection(Panel):
@@ -36,7 +39,7 @@ class RowSection(Panel):
             session, session.inspector.changed, session.selection.changed, session.scorer.changed, display.changed
         )
         self._display = display
-        self._shown: tuple[Inspection, bool] | None = None
+        self._shown: tuple[Inspection, bool, object] | None = None
         self._title, self._number = (
             label(strong=True, name="row_title"),
             label(muted=True, wrap=False, name="row_number"),
@@ -48,8 +51,10 @@ class RowSection(Panel):
             VoteBlock(session, "vote", MOST_LISTED),
             VoteBlock(session, "baseline", MOST_IN_BASELINE, warns=False),
         )
+        self._estimate = EstimateBlock(session, "estimate", MOST_COMPARABLES)
+        self._other_estimate = label(name="baseline_estimate")
         self._silent = WithoutVote(session)
-        self._without = holding(column(rule(), self._baseline))
+        self._without = holding(column(rule(), self._baseline, self._other_estimate))
         self._relying = LinkText("relying", lambda name: session.selection.select_relying(Group[name]))
         self._review = ReviewButtons(session, actions)
         self._by_hand = styled(label(strong=True, name="by_hand"), "task")
@@ -58,12 +63,14 @@ class RowSection(Panel):
         for layout in (words, top):
             layout.setSpacing(2)
         self._more = LinkText("see_neighbors", lambda _: actions.neighbors.trigger())
+        self._rule = rule()
         content = card(
             top,
             self._gaps,
             self._text,
+            self._estimate,
             self._more,
-            rule(),
+            self._rule,
             self._vote,
             self._silent,
             self._relying,
@@ -89,12 +96,15 @@ class RowSection(Panel):
             self._why.setText(escape(str(self.session.inspector.refusal or "…")))
             for part in (self._picture, self._source, self._gaps, self._text, self._vote, self._silent, self._without):
                 part.hide()
+            self._estimate.hide()
+            self._why.show()
             self._shown = None
         else:
             is_declined = bool(results and results.declines(inspection.explanation))
-            if (inspection, is_declined) != self._shown:
-                self._show(inspection, is_declined)
-            self._shown = inspection, is_declined
+            ends = results.range_of(inspection.explanation) if results else None
+            if (inspection, is_declined, ends) != self._shown:
+                self._show(inspection, is_declined, ends)
+            self._shown = inspection, is_declined, ends
         name = None if selection.row is None else self.session.document.project.by_hand.get(selection.row)
         show_text(self._by_hand, tr("You answered: {name}", name=shortened(name, 40)) if name else "")
         self._show_relying(inspection)
@@ -109,12 +119,35 @@ class RowSection(Panel):
         self._relying_rows.current = rows.index(selection.row) if selection.row in rows else 0
 
     def _show_title(self, dataset: Dataset, row: int | None) -> None:
-        self._title.setText(tr("Its class") if row is None else row_title(dataset, row))
+        self._title.setText(
+            row_title(dataset, row) if row is not None else tr("Its number") if dataset.number else tr("Its class")
+        )
         show_text(self._number, "" if row is None else number_beside_name(dataset, row))
 
-    def _show(self, inspection: Inspection, is_declined: bool) -> None:
+    def _show(self, inspection: Inspection, is_declined: bool, ends: tuple[float, float] | None) -> None:
         dataset, explanation, baseline = inspection.dataset, inspection.explanation, inspection.baseline
         self._show_title(dataset, explanation.row)
+        show_text(self._source, _source(inspection))
+        show_text(self._gaps, _gaps(inspection))
+        show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
+        show_thumbnail(self._picture, dataset, explanation.row)
+        self._silent.show_inspection(inspection)
+        self._without.setVisible(baseline is not None)
+        for part in (self._why, self._rule, self._vote, self._baseline):
+            part.setVisible(explanation.estimate is None)
+        for part in (self._estimate, self._other_estimate):
+            part.setVisible(explanation.estimate is not None)
+        if explanation.estimate is None:
+            self._show_votes(inspection, is_declined)
+            return
+        self._estimate.show_estimate(explanation, ends, main_features(explanation))
+        if baseline:
+            self._other_estimate.setText(
+                tr("{metric} gives {gets}", metric=_baseline_title(inspection, baseline), gets=baseline.predicted_text)
+            )
+
+    def _show_votes(self, inspection: Inspection, is_declined: bool) -> None:
+        dataset, explanation, baseline = inspection.dataset, inspection.explanation, inspection.baseline
         gets = class_html(explanation.predicted, dataset.classes[explanation.predicted], 22)
         if explanation.actual == NONE:
             is_guess = is_declined or explanation.far
@@ -130,20 +163,12 @@ class RowSection(Panel):
                 later("Is {actual},{gap}best guess {gets}") if is_declined else later("Is {actual},{gap}gets {gets}")
             )
             self._why.setText(tr(words, actual=actual, gets=gets, gap="<br>" if is_long or is_declined else " "))
-        show_text(self._source, _source(inspection))
-        show_text(self._gaps, _gaps(inspection))
-        show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
-        show_thumbnail(self._picture, dataset, explanation.row)
         title, is_test = explanation.settings.short_title(), inspection.chosen.is_test and explanation.actual != NONE
         self._vote.show_vote(
             explanation, tr("With {learner}", learner=title) if baseline else title, is_test, is_declined
         )
-        self._vote.show()
-        self._silent.show_inspection(inspection)
-        self._without.setVisible(baseline is not None)
         if baseline:
-            pinned = tr("Pinned: {settings}", settings=brief_words(baseline.settings))
-            self._baseline.show_vote(baseline, pinned if inspection.is_pinned else tr("Euclidean"), is_test)
+            self._baseline.show_vote(baseline, _baseline_title(inspection, baseline), is_test)
 
     def _show_relying(self, inspection: Inspection | None) -> None:
         results, row = self.session.scorer.current, inspection.explanation.row if inspection else None
@@ -161,13 +186,19 @@ class RowSection(Panel):
             self._relying.setText(tr("It votes for no other row."))
 
 
+def _baseline_title(inspection: Inspection, baseline: Explanation) -> str:
+    return (
+        tr("Pinned: {settings}", settings=brief_words(baseline.settings)) if inspection.is_pinned else tr("Euclidean")
+    )
+
+
 def _source(inspection: Inspection) -> str:
     row, dataset = inspection.explanation.row, inspection.dataset
     origin = row_behind(inspection.explanation.case.subject)
     if row is None and origin is not None:
         return tr("{name} with changes. The original does not vote.", name=row_title(dataset, origin, 24))
     if inspection.chosen.is_test:
-        return tr("Tested without its own class known")
+        return tr("Tested without its own number known") if dataset.number else tr("Tested without its own class known")
     if row is not None and not dataset.in_focus[row]:
         return tr("Its class is not among those in use")
     if row is not None and not dataset.in_use[row]:
@@ -183,4 +214,6 @@ def _gaps(inspection: Inspection) -> str:
         return ""
     text = tr("Rests on {known:,} of the {features:,} columns.", known=int(known.sum()), features=len(known))
     error = inspection.error_with_gaps
-    return text if error is None else f"{text} " + tr("Tested with only those: {share} wrong.", share=percent(error))
+    if error is None:
+        return text
+    return f"{text} " + tr("Tested with only those: {loss}.", loss=loss_phrase(error, Loss.plain(inspection.dataset)))

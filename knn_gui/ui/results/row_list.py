@@ -1,10 +1,9 @@
-"""Some rows by name, each with its class and, if it has one, its picture. A click or the keys go to one."""
+"""Some rows by name, each with its class or number and, if it has one, its picture. A click or the keys go to one."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.values.categories import NONE
 from knn_gui.ui.charts.figure import ARROWS, RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.symbols import draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, theme
@@ -54,8 +53,8 @@ class RowList(Figure):
             self.draw_row(painter, self._dataset, row, at)
 
     def draw_row(self, painter: QPainter, dataset: Dataset, row: int, at: int) -> None:
-        line, label, name = self.place_of(at), int(dataset.labels[row]), row_name(dataset, row)
-        class_name = "" if label == NONE else dataset.classes[label]
+        line, label, name = self.place_of(at), int(dataset.looks[row]), row_name(dataset, row)
+        class_name = dataset.actual_text(row)
         write(painter, line, self._notes[at], theme().muted, RIGHT)
         line.setRight(line.right() - width_of(painter, self._notes[at]) - 6)
         if self._images:
@@ -74,7 +73,7 @@ class RowList(Figure):
     def tip_at(self, at: QPointF) -> str:
         if (place := self._place_at(at)) is None or (dataset := self._dataset) is None:
             return ""
-        return row_html(dataset, self.rows[place], int(dataset.labels[self.rows[place]]))
+        return row_html(dataset, self.rows[place])
 
     def go_to_current(self) -> None:
         if self.rows:
@@ -116,7 +115,7 @@ class NeighborList(RowList):
         if not self._images:
             super().draw_row(painter, dataset, row, at)
             return
-        tile, label, line = self.place_of(at), int(dataset.labels[row]), scaled(15)
+        tile, label, line = self.place_of(at), int(dataset.looks[row]), scaled(15)
         side = tile.height() - 2 * line - 5
         if image := self._images[at]:
             draw_thumbnail(painter, QRectF(tile.left() + 1, tile.top() + 1, side, side), image, label)
@@ -135,4 +134,4 @@ class Gallery(RowList):
 
     def draw_row(self, painter: QPainter, dataset: Dataset, row: int, at: int) -> None:
         if image := self._images[at]:
-            draw_thumbnail(painter, self.place_of(at).adjusted(1, 1, -3, -3), image, int(dataset.labels[row]))
+            draw_thumbnail(painter, self.place_of(at).adjusted(1, 1, -3, -3), image, int(dataset.looks[row]))

@@ -17,8 +17,28 @@ from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.sentences import baselines, fair_count, headline_loss, promise_sentence, score_sentence
 from knn_gui.ui.common.theme import Size, blend, scaled, theme
-from knn_gui.ui.common.widgets import LinkText, Veil, button, card, label, link, progress_bar, show_text, styled
-from knn_gui.ui.common.words import answered_count, error_count, loss_words, percent, shortened, time_left, tooltip
+from knn_gui.ui.common.widgets import (
+    LinkText,
+    Veil,
+    button,
+    card,
+    label,
+    large_figure,
+    link,
+    progress_bar,
+    show_text,
+    styled,
+)
+from knn_gui.ui.common.words import (
+    answered_count,
+    error_count,
+    loss_words,
+    percent,
+    row_count,
+    shortened,
+    time_left,
+    tooltip,
+)
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
 from knn_gui.ui.scatter.display import Display
 
@@ -126,15 +146,10 @@ class ScoreCard(Panel):
         self._score.setToolTip(tooltip(test))
         sentence = promise_sentence(score) if score.promise else score_sentence(results)
         if old := self.session.scorer.before_reload:
-            loss = loss_words(old.cost, old.costs is not None)
-            sentence += " " + tr("Before the reload: {loss} ({count}).", loss=loss, count=error_count(old))
+            loss, count = loss_words(old.cost, old.loss), row_count(old.count) if old.misses else error_count(old)
+            sentence += " " + tr("Before the reload: {loss} ({count}).", loss=loss, count=count)
         show_text(self._sentence, sentence)
-        groups = (Group.DECLINED, Group.WRONG) if score.promise else (Group.WRONG, Group.FIXED, Group.BROKEN)
-        sizes = {group: len(rows_of(group, results)) for group in groups}
-        links = {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}
-        stepping = later("Step through: {links}")
-        if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
-            links, stepping = {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
+        links, stepping = _groups_to_step_through(results)
         self._groups.show_links({} if self._is_taught else links, between=" · ", sentence=stepping)
         self._pinned.show_links({"unpin": tr("Unpin")} if results.project.pinned else {}, _about_pin(results))
         rivals = {str(at): shortened(results.dataset.table.names[at], 24) for at in results.rivals}
@@ -143,21 +158,28 @@ class ScoreCard(Panel):
         self._show_notices()
 
     def _show_loss(self, results: Results) -> None:
-        score, by_cost, is_taught = results.score, results.score.costs is not None, self._is_taught
-        count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
-        if results.fair_loss is not None:
-            count = fair_count(results)
-        if is_taught and results.fair_loss is None and results.project.validation.kind == "loo":
-            count = tr("{count} · each left out once", count=count)
-        measure = tr("cost per row") if by_cost else tr("wrong")
-        self._show_figure(loss_words(headline_loss(results), by_cost), measure, count, below=by_cost)
+        score, is_taught = results.score, self._is_taught
+        figure = loss_words(headline_loss(results), score.loss)
+        if number := results.dataset.number:
+            self._score.setText(score.loss.phrase(f"&nbsp;{large_figure(number.with_unit(figure))}&nbsp;"))
+        else:
+            self._show_class_figure(results, figure)
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))
         lines = list(zip(baselines(results), colors, strict=False))
         if is_taught:  # Only what it is being held against.
             own = (tr(METRICS[score.settings.metric].title), score.cost), colors[0]
             lines = [own, lines[1]] if results.baseline and results.fair_loss is None else []
-        self._bars.show_bars([Bar(name, loss, loss_words(loss, by_cost), color) for (name, loss), color in lines])
+        self._bars.show_bars([Bar(name, loss, loss_words(loss, score.loss), color) for (name, loss), color in lines])
         self._right.hide()
+
+    def _show_class_figure(self, results: Results, figure: str) -> None:
+        score, by_cost = results.score, results.score.costs is not None
+        count = tr("{count} wrong", count=error_count(score)) if by_cost else error_count(score)
+        if results.fair_loss is not None:
+            count = fair_count(results)
+        if self._is_taught and results.fair_loss is None and results.project.validation.kind == "loo":
+            count = tr("{count} · each left out once", count=count)
+        self._show_figure(figure, tr("cost per row") if by_cost else tr("wrong"), count, below=by_cost)
 
     def _show_answered(self, results: Results) -> None:
         score = results.score
@@ -170,11 +192,10 @@ class ScoreCard(Panel):
         )
 
     def _show_figure(self, figure: str, measure: str, count: str, below: bool = False) -> None:
-        large = f"<span style='font-size:{scaled(Size.FIGURE.value)}px; font-weight:700'>{escape(figure)}</span>"
         small = f"<span style='font-size:{scaled(Size.SMALL.value)}px; color:{theme().muted}'>"
         gap = "<br>" if below or self._is_taught else "&nbsp;&nbsp; "
         count = count if self._is_taught else f"<nobr>{count}</nobr>"
-        self._score.setText(f"{large}&nbsp; {measure}{gap}{small}{count}</span>")
+        self._score.setText(f"{large_figure(figure)}&nbsp; {measure}{gap}{small}{count}</span>")
 
     def _show_notices(self) -> None:
         notices = all_notices(self.session) if self._display.lesson is None else []  # A lesson says what is amiss.
@@ -185,6 +206,18 @@ class ScoreCard(Panel):
         document = self.session.document
         if self._results and self._results.dataset is document.dataset:
             document.change_roles(document.roles.with_label(int(at)))
+
+
+def _groups_to_step_through(results: Results) -> tuple[dict[str, str], str]:
+    """Their links, and the sentence that holds those."""
+    score, stepping = results.score, later("Step through: {links}")
+    if score.misses:
+        return {Group.MISSES.name: tr("the largest misses")} if score.cost else {}, stepping
+    if results.fair_loss is not None:  # Their numbers are those of the test that the estimate stands in for.
+        return {Group.WRONG.name: tr("Step through its mistakes")} if score.errors else {}, ""
+    groups = (Group.DECLINED, Group.WRONG) if score.promise else (Group.WRONG, Group.FIXED, Group.BROKEN)
+    sizes = {group: len(rows_of(group, results)) for group in groups}
+    return {group.name: f"{size:,} {tr(group.value)}" for group, size in sizes.items() if size}, stepping
 
 
 def _about_pin(results: Results) -> str:

@@ -145,7 +145,7 @@ class VoteBlock(QWidget):
         words = later("Best guess: {gets}") if is_guess else later("So it gets {gets}")
         show_text(self._answer, tr(words, gets=gets) if self._is_brief else "")
         self._list_neighbors(explanation)
-        details = _details(explanation, is_declined) + ([] if self._is_brief else _main_features(explanation))
+        details = _details(explanation, is_declined) + ([] if self._is_brief else main_features(explanation))
         show_text(self._details, " ".join(details))
 
     def _list_neighbors(self, explanation: Explanation) -> None:
@@ -199,7 +199,7 @@ def _details(explanation: Explanation, is_declined: bool) -> list[str]:
     return parts
 
 
-def _main_features(explanation: Explanation) -> list[str]:
+def main_features(explanation: Explanation) -> list[str]:
     dataset, shares = explanation.case.dataset, explanation.feature_shares
     leading = [at for at in np.argsort(-shares, kind="stable")[:3] if shares[at] >= 0.005]
     listed = ", ".join(f"{shortened(dataset.features[at].name, 22)} ({percent(shares[at], 0)})" for at in leading)

@@ -6,6 +6,7 @@ from knn_gui.data.media.content import Texts
 from knn_gui.data.media.english import Language, language_of
 from knn_gui.language import later, tr
 from knn_gui.learning.caveats.copies import COPIES
+from knn_gui.learning.scoring.score import Score
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
 from knn_gui.session.results.selection import Group
@@ -26,11 +27,12 @@ class WorthSection(Panel):
         self._worst = LinkText("worst_class", self._show_worst)
         self._doubtful = LinkText("doubtful_rows", lambda _: actions.review_doubtful.trigger())
         self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.review_unlabelled.trigger())
+        self._blank = LinkText("rows_to_predict", lambda _: remedies.list_rows(Filter.NEW))
         self._copies = LinkText("copy_rows", lambda _: remedies.list_rows(Filter.COPIES))
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
         self._meaning = LinkText("try_meaning", self._use_meaning)
         self._hint = label(muted=True)
-        self._lines = self._worst, self._doubtful, self._unlabelled, self._copies, self._meaning, self._try
+        self._lines = self._worst, self._doubtful, self._unlabelled, self._blank, self._copies, self._meaning, self._try
         self.setLayout(section(tr("Worth a look"), card(self._hint, *self._lines)))
 
     def refresh(self) -> None:
@@ -39,23 +41,16 @@ class WorthSection(Panel):
             for line in self._lines:
                 line.hide()
             return
-        dataset, confusion = results.dataset, results.score.answered_confusion
-        worst = int(((confusion.sum(axis=1) - confusion.diagonal()) / confusion.sum(axis=1).clip(min=1)).argmax())
-        missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
-        name = shortened(dataset.classes[worst], 24)
-        words = (
-            later("{name} is missed most: {missed:,} of the {count:,} that are answered.")
-            if results.score.promise
-            else later("{name} is missed most: {missed:,} of {count:,}.")
-        )
-        text = tr(words, name=name, missed=missed, count=count)
-        self._worst.show_links({str(worst): tr("Show them")} if missed else {}, text)
+        dataset = results.dataset
+        self._worst.show_links(*_worst_class(results.score))
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
         self._doubtful.show_links(
             {"review": tr("Review them")} if results.doubts and not dataset.table.drawn else {}, text
         )
         count = int(dataset.in_use[: len(dataset.table)].sum()) - len(dataset.labelled)
-        links = {"label": tr("Start labelling")} if count else {}
+        links = {"list": tr("See their predictions")} if count and dataset.number else {}
+        self._blank.show_links(links, tr("Rows with no number: {count:,}.", count=count))
+        links = {"label": tr("Start labelling")} if count and not dataset.number else {}
         self._unlabelled.show_links(links, tr("Rows with no class: {count:,}.", count=count))
         has_copies = (
             any(notice.code in COPIES for notice in results.notices) or results.project.validation.copies_together
@@ -81,11 +76,27 @@ class WorthSection(Panel):
             )
 
 
+def _worst_class(score: Score) -> tuple[dict[str, str], str]:
+    """Its link, and the words before that."""
+    if score.misses:
+        return {}, ""
+    confusion = score.answered_confusion
+    worst = int(((confusion.sum(axis=1) - confusion.diagonal()) / confusion.sum(axis=1).clip(min=1)).argmax())
+    missed, count = int(confusion[worst].sum() - confusion[worst, worst]), int(confusion[worst].sum())
+    words = (
+        later("{name} is missed most: {missed:,} of the {count:,} that are answered.")
+        if score.promise
+        else later("{name} is missed most: {missed:,} of {count:,}.")
+    )
+    text = tr(words, name=shortened(score.dataset.classes[worst], 24), missed=missed, count=count)
+    return {str(worst): tr("Show them")} if missed else {}, text
+
+
 def selecting_hint(display: Display) -> str:
     """Nothing where there is no row to click."""
     if (display.page, display.mode) == ("explore", Mode.MAP) and display.tool in BRUSHES:
-        return tr("Take the arrow tool, and click a point to see which neighbors gave it its class.")
+        return tr("Take the arrow tool, and click a point to see which neighbors gave it its answer.")
     has_rows = display.page in ("explore", "table") or (
         display.page == "learn" and display.learn_mode is not Mode.CHARTS
     )
-    return tr("Click a point or a row to see which neighbors gave it its class.") if has_rows else ""
+    return tr("Click a point or a row to see which neighbors gave it its answer.") if has_rows else ""

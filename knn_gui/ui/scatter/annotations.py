@@ -13,6 +13,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.inspection.explanation import Explanation
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import Style, class_html, draw_symbol
 from knn_gui.ui.common.theme import scaled, see_through, theme
@@ -154,17 +155,24 @@ def row_at(points: Points, to_screen: ToScreen, position: QPointF) -> int | None
 def hover_html(points: Points, row: int | None) -> str:
     if points.view is None or row is None:
         return ""
-    return row_html(points.view.dataset, row, int(points.labels[row]), points.view.scene.volume.features)
+    dataset, results = points.view.dataset, points.session.scorer.results
+    return row_html(
+        dataset,
+        row,
+        results.answers if results and results.dataset is dataset else None,
+        points.view.scene.volume.features,
+    )
 
 
-def row_html(dataset: Dataset, row: int, label: int, leading: Sequence[int] = ()) -> str:
-    """For a tooltip: its name, class and values, those of the `leading` features first."""
+def row_html(dataset: Dataset, row: int, answers: RowAnswers | None = None, leading: Sequence[int] = ()) -> str:
+    """For a tooltip: its name, its class or number (or else its answer), and its values, the `leading` ones first."""
     heading = f"<b>{escape(row_title(dataset, row))}</b>"
     if dataset.name(row):
         heading += f" · {escape(numbered_row(dataset, row).lower())}"
-    if label != NONE:
-        guessed = f" ({tr('predicted')})" if dataset.labels[row] == NONE else ""
-        heading += f" &nbsp;{class_html(label, dataset.classes[label])}{guessed}"
+    if dataset.labels[row] != NONE:
+        heading += f" &nbsp;{class_html(int(dataset.looks[row]), dataset.actual_text(row))}"
+    elif answers and answers.text(row):
+        heading += f" &nbsp;{class_html(int(answers.predicted[row]), answers.text(row))} ({tr('predicted')})"
     plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
     order = list(dict.fromkeys([*leading, *plain]))
     lines = [

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QHideEvent, QOffscreenSurface, QOpenGLContext, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
+from knn_gui.data.target import NumberTarget
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.settings import Settings
@@ -130,10 +131,18 @@ class Canvas(QWidget, Drawable):
         if (view := self.points.view) is None:
             return []
         classes = [(label, view.dataset.classes[label]) for label in view.dataset.classes_in_use]
-        classes = [(label, name) for label, name in classes if name not in self.points.display.hidden]
+        classes = [
+            (label, name)
+            for label, name in classes
+            if name not in self.points.display.hidden and not view.dataset.number
+        ]
         shows_all_rows = self._mode_for_file() not in (Mode.NEIGHBORS, Mode.CLOSE_UP)
         has_silent_rows = shows_all_rows and view.kept_from_voting is not None
         return [*classes, (NONE, tr("hollow: no vote in this test"))] if has_silent_rows else classes
+
+    def scale_shown(self) -> tuple[str, NumberTarget] | None:
+        dataset = self.points.view.dataset if self.points.view else None
+        return (dataset.label_name, dataset.number) if dataset and dataset.number else None
 
     def _mode_for_file(self) -> Mode:
         """With no row selected the Neighbors view is empty, and all rows stand in for it."""

@@ -10,7 +10,7 @@ from knn_gui.language import tr
 from knn_gui.learning.view.scene import way_back
 from knn_gui.session.results.mapper import Mapper
 from knn_gui.session.results.viewer import View
-from knn_gui.ui.common.words import percent
+from knn_gui.ui.common.words import percent, shortened
 from knn_gui.ui.scatter.display import Mode
 
 
@@ -19,6 +19,8 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
         return tr("Click or drag to draw. The class to draw is chosen beside the tools.")
     if mode is Mode.CLUSTERS:
         return tr("Near rows stay near. The sizes of clusters, and the gaps between them, mean little.")
+    if mode is Mode.CLOSE_UP and view.dataset.number:
+        return tr("Distances from the center are true. Its classmates are the rows in its fifth.")
     if mode is Mode.CLOSE_UP:
         return tr("Distances from the center are true, in each metric's unit. Directions are rough.")
     if mode is Mode.NEIGHBORS:
@@ -26,14 +28,19 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
     flat, explanation = mode is Mode.MAP, view.explanation
     projection = view.scene.plane if flat else view.scene.volume
     own_vote = tr("The colors count its own vote, but its test does not.")
+    number = shortened(view.dataset.label_name, 24) if view.dataset.number else None
     if way_back(view.scene.search, projection) is not None:
         place = view.in_plane if flat else view.in_volume
+        if flat and place and place.ball and number:
+            return tr("The dashed outline reaches to the last neighbor, and has the color of their answer.")
         if flat and place and place.ball:
             return tr("The dashed outline reaches to the last neighbor, and has the color that wins their vote.")
         if place and place.ball:
             return tr("The outline reaches to the last neighbor.")
         if flat and view.differs_from_region:
             return own_vote
+        if flat and number:
+            return tr("The background is the {column} that a row would get at each place.", column=number)
         if flat:
             return tr("Each place has the color of the class that it would get, stronger where the vote is clearer.")
         return tr("Nothing is hidden: these axes hold all that the metric measures.") if reassuring else ""
@@ -44,6 +51,10 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
         parts = [tr("This shows {share} of how rows differ, so near on screen may be far.", share=share)]
     if flat and not view.section.exists:
         parts.append(tr("These axes have no regions."))
+    elif flat and number and explanation:
+        parts.append(tr("Background: the {column} that this row would get at each place.", column=number))
+    elif flat and number:
+        parts.append(tr("Background: the {column} that a typical row would get at each place.", column=number))
     elif flat and view.differs_from_region:
         parts.append(own_vote)
     elif flat and explanation is None:

@@ -41,9 +41,9 @@ class ClassBar(Panel):
             self._display.picking is not None,
         )
         self._legend.show_classes(view.dataset if view else dataset, bool(view and view.kept_from_voting is not None))
-        has_hidden = 2 <= len(self._shown()) < len(dataset.classes_in_use)
+        has_hidden = dataset.can_focus and 2 <= len(self._shown()) < len(dataset.classes_in_use)
         self._only.setVisible(has_hidden and not is_picking)
-        may_pick = len(dataset.classes) > 2 and not (self._display.presenting or dataset.needs_more_points)
+        may_pick = dataset.can_focus and not (self._display.presenting or dataset.needs_more_points)
         self._pick.setVisible(may_pick and not (has_hidden or is_picking))
         self._all.setVisible(bool(dataset.focus) and not is_picking)
         for part in (self._hint, self._done):

@@ -1,4 +1,4 @@
-"""The classes, over the picture. A click shows or hides one or, while they are being picked, picks it."""
+"""The classes or the color scale, over the picture. A click hides or shows a class or, while picking, picks it."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
@@ -6,12 +6,14 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.target import NumberTarget
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
-from knn_gui.ui.charts.figure import Figure, fill, stroke, write
+from knn_gui.ui.charts.figure import Figure, fill, stroke, width_of, write
 from knn_gui.ui.common.symbols import Style, class_icon, draw_symbol
 from knn_gui.ui.common.theme import Size, blend, font, scaled, see_through, theme
 from knn_gui.ui.common.words import menu_text, row_count, shortened, tooltip
+from knn_gui.ui.scatter.color_scale import draw_color_scale
 from knn_gui.ui.scatter.display import Display
 
 MOST_LINES, MOST_ENTRIES = 2, 60
@@ -28,6 +30,7 @@ class Legend(Figure):
         self._labels: list[int] = []
         self._sizes: list[int] = []
         self._has_silent_rows = False
+        self._scale: tuple[str, NumberTarget] | None = None
         self.setMinimumSize(1, scaled(20))
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -37,9 +40,12 @@ class Legend(Figure):
 
     def show_classes(self, dataset: Dataset, has_silent_rows: bool) -> None:
         self._has_silent_rows = has_silent_rows
+        self._scale = (dataset.label_name, dataset.number) if dataset.number else None
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus if self._scale else Qt.FocusPolicy.TabFocus)
         labels = dataset.labels[: len(dataset.table)]
         self._classes = dataset.classes
         self._labels = dataset.classes_in_use if self._display.picking is None else list(range(len(dataset.classes)))
+        self._labels = [] if self._scale else self._labels
         counted = labels[(labels != NONE) & (dataset.in_use | ~dataset.in_focus)[: len(labels)]]
         self._sizes = np.bincount(counted, minlength=len(dataset.classes)).tolist()
         self.updateGeometry()
@@ -79,6 +85,8 @@ class Legend(Figure):
         return QSize(200, scaled(20))
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
+        if self._scale:
+            self._draw_scale(painter, QRectF(0, 0, area.width(), scaled(20)), *self._scale)
         for label, place in self.entries(area.width()).items():
             picking, name = self._display.picking, None if label < 0 else self._classes[label]
             hidden = picking is None and name in self._display.hidden
@@ -118,6 +126,12 @@ class Legend(Figure):
             self._list_all()
         else:
             event.ignore()
+
+    def _draw_scale(self, painter: QPainter, line: QRectF, name: str, number: NumberTarget) -> None:
+        line.setLeft(draw_color_scale(painter, line, name, number) + scaled(8))
+        if self._has_silent_rows and width_of(painter, self._text(NO_VOTE)) + scaled(14) < line.width():
+            draw_symbol(painter, QPointF(line.left() + scaled(5), line.center().y()), NONE, scaled(9), Style.HOLLOW)
+            write(painter, line.adjusted(scaled(14), 0, 0, 0), self._text(NO_VOTE), theme().ink)
 
     def _text(self, label: int) -> str:
         if label == NO_VOTE:

@@ -7,9 +7,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QWidget
 
+from knn_gui.data.target import NumberTarget
 from knn_gui.export.description import brief_words, metric_words
 from knn_gui.language import tr
+from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.settings import Settings
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import View, Viewer
 from knn_gui.ui.charts.figure import Drawable, write_lines
@@ -78,7 +81,10 @@ class Pair(QWidget, Drawable):
         self.after.canvas.show_mode(Mode.CLOSE_UP if shows_task else mode)
         self.after.canvas.setVisible(self.saves or shows_task)
         self.after.body.setStretchFactor(self._plan, self.after.canvas.isHidden())
-        show_text(self._plan, "" if self.saves else _plan(settings, in_full=not shows_task))
+        plan, dataset = _plan(settings, in_full=not shows_task), session.document.dataset
+        if dataset.number and settings.learner.needs_classes:
+            plan += f" {Code.LEARNED_FROM_FIFTHS(learner=settings.learner.title, column=dataset.label_name)}"
+        show_text(self._plan, "" if self.saves else plan)
         for canvas, side in zip(self.canvases, (tr("left side"), tr("right side")), strict=True):
             canvas.setAccessibleName(f"{canvas.current.accessibleName()} ({side})")
         self._show_titles(pinned)
@@ -98,6 +104,9 @@ class Pair(QWidget, Drawable):
 
     def classes_shown(self) -> list[tuple[int, str]]:
         return self.after.canvas.classes_shown()
+
+    def scale_shown(self) -> tuple[str, NumberTarget] | None:
+        return self.after.canvas.scale_shown()
 
     @property
     def is_animated(self) -> bool:
@@ -139,7 +148,7 @@ class Pair(QWidget, Drawable):
         scores = [each for each in (results.score, results.baseline) if each] if results else []
         for half, view in ((self.before, before), (self.after, after)):
             score = next((each for each in scores if each.settings == view.settings), None)
-            half.score.setText(tr("{count} wrong when tested", count=error_count(score)) if score else " ")
+            half.score.setText(_when_tested(score) if score else " ")
         left, right = (
             tr("Before: {metric}", metric=tr("Euclidean")),
             tr("After: {metric}", metric=metric_words(after.settings)),
@@ -163,6 +172,12 @@ def about_row(view: View) -> str:
     name = row_title(view.dataset, view.lesson.row, 24)
     is_selected = view.request.subject == view.lesson.row
     return tr("At the center: {row}", row=name) if is_selected else tr("At the center, as an example: {row}", row=name)
+
+
+def _when_tested(score: Score) -> str:
+    if score.misses:
+        return tr("Off by {miss} on average when tested", miss=score.loss.figure(score.cost))
+    return tr("{count} wrong when tested", count=error_count(score))
 
 
 def _at_step(view: View) -> str:

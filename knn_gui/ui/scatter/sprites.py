@@ -11,7 +11,7 @@ from knn_gui.arrays import Ints, scramble
 from knn_gui.data.values.categories import NONE
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import View
-from knn_gui.ui.common.symbols import DISTINCT_LOOKS, STYLES, Style, blank_image, draw_symbol
+from knn_gui.ui.common.symbols import STYLES, Style, blank_image, draw_symbol, plain_looks
 from knn_gui.ui.common.theme import scaled, theme
 from knn_gui.ui.scatter.display import Display
 
@@ -50,8 +50,8 @@ class Sprites:
 
 
 def shown_labels(session: Session, view: View) -> Ints:
-    """A row with no class of its own shows the one predicted for it."""
-    labels, results = view.dataset.labels, session.scorer.results
+    """Their looks. A row with no class or number of its own shows the one predicted for it."""
+    labels, results = view.dataset.looks, session.scorer.results
     if results and results.dataset is view.dataset:
         return np.where(labels == NONE, results.answers.predicted, labels)
     return labels
@@ -75,7 +75,7 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     rows = np.argsort(scramble(np.arange(len(dataset))))
     hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]
     rows = rows[dataset.in_use[rows] & ~np.isin(labels[rows], hidden)]
-    looks = np.where(labels == NONE, 0, 1 + labels % DISTINCT_LOOKS)
+    looks = plain_looks(labels) - NONE
     codes = ((looks * STYLES + style) * 2 + ringed)[rows]
     present = np.flatnonzero(np.bincount(codes))
     kinds = [(code // 2 // STYLES - 1, Style(code // 2 % STYLES), bool(code % 2)) for code in present.tolist()]

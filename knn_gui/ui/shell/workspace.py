@@ -145,7 +145,7 @@ class Workspace(QObject):
 
     def _left_docks(self) -> None:
         session, actions = self._session, self.actions
-        data = holding(column(DataPanel(session, self.remedies)))
+        data = holding(column(DataPanel(session, actions, self.remedies)))
         data.setContentsMargins(14, 0, 14, 10)
         data.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         columns = as_link(ActionButton(actions.reread, tr("Columns…"), "reread"))

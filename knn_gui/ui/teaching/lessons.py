@@ -148,4 +148,18 @@ LESSONS = (
         row=14,
         validation=Validation("folds"),
     ),
+    Lesson(
+        later("Predicting a number"),
+        later(
+            "To price a flat, take the mean rent of its nearest neighbors. But these are all smaller than it, so an"
+            " appraiser would first adjust each rent for the difference."
+        ),
+        later("Tick Adjust for differences."),
+        lambda session: session.document.settings.adjust,
+        "adjust",
+        Origin.of_sample("rents"),
+        Settings(adjust=False),
+        ("area", "distance"),
+        row=205,
+    ),
 )

@@ -13,7 +13,7 @@ from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, action_tool, button, label, show_text
 from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.docks.features import FeaturesButton
-from knn_gui.ui.docks.settings import ModelControls
+from knn_gui.ui.docks.settings import ModelControls, adjust_box, can_adjust
 from knn_gui.ui.docks.training import TrainButtons
 from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.finder import Finder
@@ -76,13 +76,14 @@ class PresenterPane(Panel):
         self._features = FeaturesButton(session)
         self._from = holding(row(label(tr("From"), wrap=False), self._features, grow=self._features))
         self._finder, self._point = Finder(session, actions), NewPointSection(session)
+        self._adjust = adjust_box(session)
         self._vote = BriefVote(session, display)
         self._hint = label(muted=True, name="present_hint")
         self._new = ActionButton(actions.new_point, tr("New point"), "try_point")
         self._tour = button(tr("Take the tour"), actions.tour_menu.actions()[0].trigger, object_name="take_tour")
         for each in (self._new, self._tour):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        parts = self._from, self._finder, self._point, self._vote, self._hint, self._new, self._tour
+        parts = self._from, self._adjust, self._finder, self._point, self._vote, self._hint, self._new, self._tour
         layout = column(ScoreCard(session, remedies, display), *parts, None)
         layout.setContentsMargins(14, 12, 14, 8)
         layout.setSpacing(10)
@@ -97,6 +98,8 @@ class PresenterPane(Panel):
         has_choice = len(dataset.table.columns) > 3 and not any(feature.content for feature in dataset.features)
         self._from.setVisible(has_choice and (number is None or LESSONS[number].control == "from"))
         self._features.show_features(dataset)
+        self._adjust.setVisible(can_adjust(dataset))
+        self._adjust.setChecked(self.session.document.settings.adjust)
         self._point.setVisible(selection.point is not None)
         self._vote.setVisible(selection.subject is not None)
         is_free = number is None and selection.point is None and dataset.open_question is None

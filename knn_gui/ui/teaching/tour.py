@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Table
-from knn_gui.language import tr
+from knn_gui.language import later, tr
 from knn_gui.learning.scoring.score import Score
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
@@ -21,7 +21,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import Size, font, theme
 from knn_gui.ui.common.widgets import button, card, label, link, styled
-from knn_gui.ui.common.words import percent
+from knn_gui.ui.common.words import loss_words
 from knn_gui.ui.scatter.display import Display
 from knn_gui.ui.teaching.lessons import LESSONS, Lesson
 
@@ -120,7 +120,7 @@ class Tour(Panel):
         if not is_done:
             styled(self._task, "task").setText(tr(lesson.task))
             if results and self._display.first_error is None:
-                self._display.first_error = results.score.errors / results.score.count
+                self._display.first_error = results.score.cost
         elif results:
             styled(self._task, "done").setText(f"✓ {self._outcome(lesson, results.score)}")
         self._back.setEnabled(number > 0)
@@ -130,9 +130,12 @@ class Tour(Panel):
         """What the task did to the score, as it was measured, unless the lesson is about something else."""
         if lesson.outcome or (first := self._display.first_error) is None:
             return tr(lesson.outcome or lesson.task)
-        return tr(
-            "The error went from {before} to {now}.", before=percent(first), now=percent(score.errors / score.count)
+        words = (
+            later("The average miss went from {before} to {now}.")
+            if score.misses
+            else later("The error went from {before} to {now}.")
         )
+        return tr(words, before=loss_words(first, score.loss), now=loss_words(score.cost, score.loss))
 
     def _step(self, by: int) -> None:
         number = (self._display.lesson or 0) + by

@@ -2,24 +2,31 @@
 
 from knn_gui.language import tr, tr_count
 from knn_gui.session import Session
+from knn_gui.session.results.listing import Filter
 from knn_gui.ui.commands.actions import Actions
+from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import row
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import ActionButton, Veil, card, label, section, show_text, styled
+from knn_gui.ui.common.widgets import ActionButton, Veil, button, card, label, section, show_text, styled
 from knn_gui.ui.common.words import shortened
 
 
 class NewRowsSection(Panel):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions, remedies: Remedies) -> None:
         super().__init__(session, session.scorer.changed)
         self._file, self._counts = label(strong=True), label(name="new_rows")
         self._review = styled(
             ActionButton(actions.review_unsure, tr("Answer them one by one"), "review_unsure"), "primary"
         )
+        self._list = button(
+            tr("See their predictions"), lambda: remedies.list_rows(Filter.NEW), object_name="list_new_rows"
+        )
         self._adopt = ActionButton(actions.adopt, tr("Add yours to the training rows"), "adopt")
         self._adopted = label(muted=True, name="adopted")
         self._export = ActionButton(actions.export, tr("Export…"), "export_new_rows")
-        content = card(self._file, self._counts, self._review, self._adopt, self._adopted, row(self._export, None))
+        content = card(
+            self._file, self._counts, self._review, self._list, self._adopt, self._adopted, row(self._export, None)
+        )
         self._veil = Veil(content)
         self.setLayout(section(tr("New rows"), content))
 
@@ -42,6 +49,7 @@ class NewRowsSection(Panel):
                 )
             )
         self._counts.setText("\n".join(lines) if results.is_whole else tr("Classifying…"))
-        self._review.setVisible(left > 0)
+        self._review.setVisible(left > 0 and not results.dataset.number)
+        self._list.setVisible(results.dataset.number is not None)
         self._adopt.setVisible(results.to_adopt > 0)
         show_text(self._adopted, tr("Your answers are training rows now.") if by_hand and not results.to_adopt else "")

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from knn_gui.arrays import Floats
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action
 from knn_gui.session.results.trainer import can_draw_on
 from knn_gui.ui.common.theme import scaled
@@ -13,6 +14,11 @@ from knn_gui.ui.scatter.flat.view import CLICK_PIXELS, FlatView
 
 BRUSHES = (Tool.ADD, Tool.SPRAY, Tool.RELABEL, Tool.ERASE)
 SPRAY_PIXELS, SPRAY_GAP, BRUSH_PIXELS = 16, 9, 14
+
+
+def brushes_for(dataset: Dataset) -> tuple[Tool, ...]:
+    """All but one paint with a class."""
+    return (Tool.ERASE,) if dataset.number else BRUSHES
 
 
 class Drawing:
@@ -31,7 +37,7 @@ class Drawing:
 
     @property
     def has_brush(self) -> bool:
-        return self._is_possible() and self._points.display.tool in BRUSHES
+        return self._is_possible() and self._points.display.tool in brushes_for(self._points.session.document.dataset)
 
     @property
     def is_under_way(self) -> bool:

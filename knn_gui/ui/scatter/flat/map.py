@@ -1,4 +1,4 @@
-"""The Map: a flat view with the decision regions behind the points."""
+"""The Map: a flat view with the decision regions, or the predicted surface, behind the points."""
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.target import FIRST_SHADE
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import Projection
@@ -23,7 +24,7 @@ from knn_gui.learning.view.regions import Regions, Window
 from knn_gui.session.results.viewer import Side
 from knn_gui.ui.charts.axes import write_upright
 from knn_gui.ui.charts.figure import ARROWS, CENTER, RIGHT, stroke, width_of, write
-from knn_gui.ui.common.symbols import DISTINCT_LOOKS, class_color
+from knn_gui.ui.common.symbols import class_color, plain_looks
 from knn_gui.ui.common.theme import blend, scaled, see_through, theme
 from knn_gui.ui.scatter.flat.drawing import Drawing
 from knn_gui.ui.scatter.flat.view import FlatView
@@ -31,6 +32,7 @@ from knn_gui.ui.scatter.points import Points
 from knn_gui.ui.scatter.ticks import axis_ticks, axis_title
 
 FAINTEST, CLEAREST = 0.08, 0.2  # the tint of a vote that is split in half, and of a unanimous one
+SURFACE_TINT = 0.34  # of a predicted number, whose shades are closer than the colors of classes
 MOST_SLACK = 1.15  # of the plot, in lengths of the data's box
 MOST_BORDERS = 12_000  # segments; past it the regions are specks, which lines would bury
 
@@ -121,7 +123,8 @@ class Map(FlatView):
             # The regions count the row's own vote, and so may have another color here than its test gave.
             results = self.points.session.scorer.results
             is_blank = self._mapper.has_blanks and results and results.declines(view.explanation)
-            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), 0 if is_blank else 0.13), 0.88))
+            tint = SURFACE_TINT if view.dataset.number else 0 if is_blank else 0.13
+            painter.setBrush(see_through(blend(class_color(view.explanation.predicted), tint), 0.88))
             painter.drawPolygon(QPolygonF([QPointF(*place) for place in self.project(ball.vertices)]))
         painter.restore()
         self._draw_axes(painter)
@@ -254,13 +257,14 @@ def _border_path(regions: Regions) -> QPainterPath:
 def region_image(regions: Regions) -> QImage:
     """The clearer the vote, the stronger the tint. A slight blur turns the grid's steps into smooth boundaries."""
     classes = regions.classes
-    looks = range(min(DISTINCT_LOOKS, int(classes.max(initial=0)) + 1))
-    colors = np.array([blend(class_color(look), 1).getRgb() for look in looks], np.float32)
+    looks, places = np.unique(plain_looks(classes), return_inverse=True)
+    colors = np.array([blend(class_color(look), 1).getRgb() for look in looks.tolist()], np.float32)
     paper = np.array(blend(theme().paper, 1).getRgb(), np.float32)
     clarity = (2 * regions.shares - 1).clip(0, 1)
     tint = ((FAINTEST + (CLEAREST - FAINTEST) * clarity) * (0.7 if theme().dark else 1)).astype(np.float32)
     tint[classes == NONE] = 0
-    pixels = paper + (colors - paper).take(classes.clip(min=0) % DISTINCT_LOOKS, axis=0) * tint[..., None]
+    tint[classes >= FIRST_SHADE] *= SURFACE_TINT / CLEAREST
+    pixels = paper + (colors - paper).take(places.reshape(classes.shape), axis=0) * tint[..., None]
     padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
     across = padded[:, :-2] + 2 * padded[:, 1:-1] + padded[:, 2:]
     smooth = ((across[:-2] + 2 * across[1:-1] + across[2:]) / 16 + 0.5)[::-1].astype(np.uint8)

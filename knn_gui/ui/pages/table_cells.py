@@ -1,0 +1,123 @@
+"""The cells of the Table page: a row's answer, and its own values."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
+
+from knn_gui.data.dataset import Dataset
+from knn_gui.data.table import Kind
+from knn_gui.data.target import NumberTarget
+from knn_gui.data.values.categories import NONE
+from knn_gui.language import tr
+from knn_gui.session.results.listing import (
+    ACTUAL,
+    MISLEADS,
+    MISS,
+    PREDICTED,
+    RANGE,
+    REMARKS,
+    ROW,
+    VOTE,
+    VOTES_FOR,
+    column_of,
+    idle_columns,
+)
+from knn_gui.session.results.scorer import Results
+from knn_gui.ui.common.grid import Cell, class_cell
+from knn_gui.ui.common.symbols import class_icon
+from knn_gui.ui.common.theme import scaled, theme
+from knn_gui.ui.common.thumbnails import thumbnail
+from knn_gui.ui.common.words import cell_text, percent, range_words, row_number
+
+
+def answer_cell(results: Results, row: int, at: int) -> Cell:
+    dataset, answers = results.dataset, results.answers
+    winner = int(answers.predicted[row])
+    if at == ROW:
+        image = thumbnail(dataset, row)
+        side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
+        small = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode) if image else None
+        icon = QIcon(QPixmap.fromImage(small)) if small else None
+        return Cell(row_number(dataset, row), icon)
+    if dataset.number and at in (ACTUAL, PREDICTED, MISS, RANGE):
+        return _number_cell(results, dataset.number, row, at)
+    if at in idle_columns(dataset):
+        return Cell()
+    if at == ACTUAL and (name := answers.by_hand.get(row)):
+        made = _class_cell(dataset, dataset.classes.index(name)) if name in dataset.classes else Cell(name, left=True)
+        return replace(made, editable=name)
+    if at == ACTUAL:
+        made = _class_cell(dataset, int(dataset.labels[row]))
+        return replace(made, editable=None if _is_tested_on_file(results, row) else made.text)
+    if at == PREDICTED:
+        return replace(_class_cell(dataset, winner), ink=theme().muted if answers.declined[row] else None)
+    if at in (VOTES_FOR, MISLEADS):
+        if results.reliance is None or dataset.is_second(row) or dataset.labels[row] == NONE or not dataset.in_use[row]:
+            return Cell()
+        count = int((results.reliance.votes_for if at == VOTES_FOR else results.reliance.misleads)[row])
+        return Cell(f"{count:,}", ink=theme().muted if not count else theme().bad if at == MISLEADS else None)
+    if winner == NONE:
+        remark = tr("not tested") if dataset.in_use[row] else tr("left out")
+        return Cell(remark if at == REMARKS else "", ink=theme().muted, left=True)
+    if at == VOTE:
+        return Cell("–" if answers.far[row] else percent(answers.share[row], 0))
+    is_open, is_far = row not in answers.by_hand, answers.far[row]
+    flags = {
+        tr("outside its range") if dataset.number else tr("wrong"): answers.wrong[row],
+        tr("answered by you"): not is_open,
+        tr("not sure"): is_open and not is_far and answers.declined[row],
+        tr("unlike any known row"): is_open and is_far,
+        tr("tie"): is_open and not is_far and answers.tied[row],
+    }
+    words = [word for word, applies in flags.items() if applies]
+    ink = theme().bad if answers.wrong[row] else None if answers.unsure[row] else theme().muted
+    known = int(dataset.known_counts(np.array([row]))[0])
+    if _is_tested_on_file(results, row) and row not in results.score.rows:
+        words.append(tr("a training row"))
+    if known < len(dataset.features):
+        words.append(tr("{known:,} of {features:,} columns", known=known, features=len(dataset.features)))
+    return Cell(", ".join(words), ink=ink, left=True)
+
+
+def _number_cell(results: Results, number: NumberTarget, row: int, at: int) -> Cell:
+    dataset, answers = results.dataset, results.answers
+    if at == ACTUAL:
+        text = answers.by_hand.get(row) or dataset.cell(row, dataset.roles.label)
+        shown = text if row in answers.by_hand else dataset.actual_text(row) or text
+        return Cell(shown, tip=text, editable=None if _is_tested_on_file(results, row) else text)
+    if at == RANGE:
+        ends = answers.range_of(row)
+        return Cell(range_words(number, ends) if ends else "", ink=theme().muted if answers.far[row] else None)
+    return (
+        Cell(answers.text(row), bold=bool(dataset.labels[row] == NONE))
+        if at == PREDICTED
+        else Cell(answers.miss_text(row))
+    )
+
+
+def _class_cell(dataset: Dataset, label: int) -> Cell:
+    made = class_cell(dataset, label)
+    return replace(made, icon=class_icon(label, 4.5)) if made.icon and dataset.has_pictures else made
+
+
+def _is_tested_on_file(results: Results, row: int) -> bool:
+    dataset = results.dataset
+    return results.project.validation.kind == "file" and dataset.is_second(row) and dataset.labels[row] != NONE
+
+
+def own_cell(results: Results, row: int, at: int, in_second: bool) -> Cell:
+    dataset = results.dataset
+    own = column_of(dataset, at, in_second)
+    if in_second:
+        text = own.cells[row - len(dataset.table)] if dataset.is_second(row) else ""
+    else:
+        text = dataset.cell(row, at)
+    is_editable = not (in_second or dataset.is_second(row) or own.kind is Kind.PICTURE or own.withheld)
+    return Cell(
+        cell_text(text),
+        left=own.kind is not Kind.NUMBER,
+        tip=text if len(text) > 9 else "",
+        editable=text if is_editable else None,
+    )

@@ -1,0 +1,1 @@
+"""What the results pane shows of a predicted number."""
