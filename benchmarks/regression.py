@@ -85,6 +85,8 @@ def cost(path: str, task: str, job: str) -> list[float]:
     dataset = build_dataset(table, guess_roles(table, label, [other]))
     if job == "Compare":
         compared(dataset)
+    elif job == "Predict 1,000 rows":
+        Experiment(without_classes(dataset, new := np.arange(1000))).predict(new)
     else:
         validation = Validation("loo" if job == "Leave-one-out" else "folds")
         Experiment(dataset, validation=validation).score(depth=25, with_far=True).cost_by_k()
@@ -116,7 +118,7 @@ def run() -> None:
     line(["All", *ours, "", honesty, f"{usual.mean():.1%}", f"{best.mean():.1%}", noise])
 
     heading("A number, over a class", "Rows", "Features", "Time", "Memory")
-    jobs = [(job, *size) for size in SIZES for job in ("Leave-one-out", "5 folds")]
+    jobs = [(job, *size) for size in SIZES for job in ("Leave-one-out", "5 folds", "Predict 1,000 rows")]
     with tempfile.TemporaryDirectory() as folder:
         for job, rows, features in (*jobs, ("Compare", 1000, 10)):
             path = with_both_targets(Path(folder, "table.csv"), rows, features)

@@ -27,6 +27,11 @@ def scramble(numbers: Ints, seed: int = 0) -> NDArray[np.uint64]:
     return bits ^ (bits >> np.uint64(31))
 
 
+def sample_of(rows: Ints, most: int) -> Ints:
+    """At most that many of these ascending rows, whatever their order in the table. A sample of it is itself."""
+    return rows if len(rows) <= most else np.sort(rows[np.argsort(scramble(rows))[:most]])
+
+
 def parts_of(groups: Ints, count: int) -> Ints:
     """For each item, one of `count` parts, dealt at random with every group kept whole."""
     present = np.flatnonzero(np.bincount(groups))

@@ -90,6 +90,18 @@ def brute_vote(labels):
     return next(label for label in labels if counts[label] == max(counts.values()))
 
 
+def priced(rows, noise=1.0, seed=0):
+    """Three features, and a price that bends in the first, is straight in the second and ignores the third."""
+    random = np.random.default_rng(seed)
+    points = random.uniform(0, 10, (rows, 3)).round(3)
+    return points, (50 + points[:, 0] ** 2 + 5 * points[:, 1] + noise * random.normal(size=rows)).round(3)
+
+
+def priced_csv(points, prices):
+    lines = (",".join(map(str, [*point, price])) for point, price in zip(points.tolist(), prices, strict=True))
+    return "\n".join([",".join([*(f"x{at}" for at in range(points.shape[1])), "price"]), *lines])
+
+
 def patients(count=40, visits=10, spread=0.3, name="patient_id", seed=0):
     """Each has a random class, and visits that are like each other. An honest score is about half wrong."""
     random = np.random.default_rng(seed)

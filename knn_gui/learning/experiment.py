@@ -28,7 +28,7 @@ from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.promise import Promise, check_promise
-from knn_gui.learning.scoring.ranges import Ranges, fair_ranges
+from knn_gui.learning.scoring.ranges import RANGING_ROWS, Ranges, fair_ranges
 from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
 from knn_gui.learning.settings import Settings, Validation
@@ -224,16 +224,18 @@ class Experiment:
         """For new rows. None for classes, and where too few rows can be tested."""
         if self.dataset.number is None:
             return None
+        tested = self.for_calibration()
 
         def fit() -> Ranges | None:
             try:
-                return self.for_calibration().score(work, cache, depth).ranges
+                sample = tested._best_guesses(work, cache, depth, False, RANGING_ROWS)
+                return tested._with_ranges(sample, work, cache, depth).ranges
             except Refusal as refusal:
                 if refusal.message.code not in _TOO_FEW_TO_TEST:
                     raise
                 return None
 
-        return cache.get(("ranges", self.for_calibration().essentials()), fit)
+        return cache.get(("ranges", tested.essentials()), fit)
 
     def search(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
         """Among all rows that have a class."""
@@ -290,19 +292,22 @@ class Experiment:
             ranges = self.ranges(work.aside(), cache, depth)
             return replace(score, answers=ranges.around(score.answers), ranges=ranges) if ranges else score
         least = least_answer(self.dataset.target.values[self.dataset.labelled])
-        ranges, ends = fair_ranges(score.answers, score.losses, score.held_out.groups, least)
+        ranges, ends = fair_ranges(score.rows, score.answers, score.losses, score.held_out.groups, least)
         return replace(score, answers=replace(score.answers, ends=ends), ranges=ranges)
 
-    def _best_guesses(self, work: Work, cache: Cache, depth: int, with_far: bool) -> Score:
+    def _best_guesses(self, work: Work, cache: Cache, depth: int, with_far: bool, most: int | None = None) -> Score:
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
         dataset.check_settled()
         if self.awaits_training:
             raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))
         validation = self.validation.essentials()
-        key = dataset, settings.for_search(), validation, metrics
+        most = most if most and most < len(dataset.labelled) else None
+        key = dataset, settings.for_search(), validation, metrics, most
         held_out = cache.get(
-            (*key, depth), lambda: hold_out(dataset, settings, validation, metrics, depth, work), len(dataset) * depth
+            (*key, depth),
+            lambda: hold_out(dataset, settings, validation, metrics, depth, work, most),
+            len(dataset) * depth,
         )
         check_k(settings.k, held_out.depth, 1)
         score = held_out.score(settings, work.aside())

@@ -12,7 +12,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import knn_gui
-from knn_gui import LMNN, NCA, KNNClassifier
+from knn_gui import LMNN, NCA, KNNClassifier, KNNRegressor
 from knn_gui.reading.samples import sample_path
 
 WINE = pd.read_csv(sample_path("wine"))
@@ -20,7 +20,7 @@ X, Y = WINE.iloc[:, :-1].to_numpy(), WINE["cultivar"].to_numpy()
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("estimator", [LMNN(), NCA(), KNNClassifier()], ids=repr)
+@pytest.mark.parametrize("estimator", [LMNN(), NCA(), KNNClassifier(), KNNRegressor()], ids=repr)
 def test_scikit_learns_checks(estimator):
     assert len(check_estimator(estimator)) > 30
 

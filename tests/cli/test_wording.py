@@ -19,6 +19,7 @@ def test_only_what_the_window_never_shows_names_a_flag():
         "OTHERS_PROJECT",
         "ONLY_ONE",
         "FIRST_NEEDS_HOLDOUT",
+        "NOT_FOR_CLASSES",
         "NO_SOFT_VOTES",
         "NO_EFFECT",
         "WHOLE_COPY",

@@ -34,7 +34,7 @@ from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
-from knn_gui.ui.common.sentences import fair_count
+from knn_gui.ui.common.sentences import fair_count, headline_loss
 from knn_gui.ui.common.words import answered_count, error_count
 from knn_gui.ui.results.value_field import ValueField
 from tests.tables import patients
@@ -93,7 +93,7 @@ class Monkey:
         QApplication.sendPostedEvents()  # as the event loop does before it takes a person's next click
         [move] = self.random.choices(list(self.moves), list(self.moves.values()))
         button = self.random.choice([Answer.Save, Answer.Discard, Answer.Discard, Answer.Cancel, Answer.Yes])
-        typed = self.random.choice(["", "other", "<b>&"])
+        typed = self.random.choice(["", "other", "<b>&", "-2.5"])
         with answering(self.random.choice(self.files), button, self.folder / "saved", typed):
             move()
             self._pause(self.random.choice([0, 0, 0.01, 0.08]))
@@ -184,7 +184,7 @@ class Monkey:
         editor, dataset, choose = self.app.session.editor, self.app.state.dataset, self.random.choice
         rows = self.random.sample(range(len(dataset.table)), min(3, len(dataset.table)))
         edits = (
-            lambda: editor.relabel(rows, choose([*dataset.classes, "", "another"])),
+            lambda: editor.relabel(rows, choose([*dataset.classes, "", "another", "7.5"])),
             lambda: editor.mark(choose([Action.LEAVE_OUT, Action.BRING_BACK]), rows),
             lambda: editor.apply(Edit.fill(rows, choose(dataset.features).column, choose(["0", "2.5", "", "word"]))),
         )
@@ -321,8 +321,12 @@ class Monkey:
             fresh.check_settled()
             metrics = state.test_metrics if state.settings.learned else None
             tested = hold_out(fresh, state.settings, state.validation, metrics)
-            expected, shown = error_count(tested.score(state.settings)), app.text("score")
-            if state.promise:
+            expected, shown = error_count(score := tested.score(state.settings)), app.text("score")
+            if score.misses:
+                results = app.session.scorer.results
+                self._expect(score.loss.figure(headline_loss(results)), shown)
+                expected, shown = f"{score.cost:.6g}", f"{results.score.cost:.6g}"
+            elif state.promise:
                 expected = answered_count(replace(state, dataset=fresh).score())
             elif (results := app.session.scorer.results).fair_loss is not None:
                 self._expect(fair_count(results), shown)  # The pane gives Compare's estimate in the score's place.
@@ -345,10 +349,12 @@ def _write_tables(folder, shift=0):
         f"{x};{y if at % 9 else ''};{'ab'[z > 0]};2024-01-{1 + at % 28:02};{['<=5', 'R&D', '好', ''][at % 4]}"
         for at, (x, y, z) in enumerate(numbers.tolist())
     ]
+    prices = [f"{x};{y if at % 7 else ''};{z if at % 11 else ''}" for at, (x, y, z) in enumerate(numbers.tolist())]
     tables = {
         "messy.csv": ["Survey", "", "x;y;group;day;class", *messy],
         "one feature.txt": [f"{x} {'pq'[x > 0]}" for x in numbers[:40, 0].tolist()],
         "repeats.csv": [*patients(12, 3).splitlines(), *patients(12, 3).splitlines()[1:15], "P0,-999,1,1,1,1,a"],
+        "prices.csv": ["x;y;price", *prices],
         "tiny.csv": ["a,b,class", "1,2,x", "1,2,x", "3,1,y"],
         "empty.csv": [],
     }

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.guessing import guess_task
+from knn_gui.data.guessing import FEW_GRADES, guess_task
 from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
 from knn_gui.learning.encoders.encoder import fit_encoder
@@ -28,7 +28,7 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     column = dataset.table.columns[dataset.roles.label]
     if column.kind is Kind.NUMBER and not (dataset.roles.cuts or dataset.number):
         count = column.distinct_numbers
-        if guess_task(column) is Task.NUMBER:
+        if guess_task(column) is Task.NUMBER or count > max(FEW_GRADES, len(rows) / 2):
             notices.append(Code.MEASURED_CLASS(column=column.name, count=count))
         elif count > 4 and _is_a_scale(column.numbers.values):
             notices.append(Code.GRADED_CLASS(column=column.name))

@@ -81,8 +81,8 @@ def _classes_involved(explanation: Explanation) -> dict[int, Ints]:
 
 
 def _ends_of_scale(search: Search) -> dict[int, Ints]:
-    """The lowest and the highest fifth, each under the look of its end of the color scale."""
-    ends = {FIRST_SHADE: search.labels.min(), FIRST_SHADE + SHADES - 1: search.labels.max()}
+    """The lowest and the highest fifth, each under a shade from its end of the color scale."""
+    ends = {FIRST_SHADE + SHADES // 10: search.labels.min(), FIRST_SHADE + SHADES * 8 // 10: search.labels.max()}
     return {look: judged(search.rows[search.labels == label]) for look, label in ends.items()}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks, parts_of, scramble
+from knn_gui.arrays import Floats, Ints, blocks, parts_of, sample_of
 from knn_gui.learning.model.rule import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
@@ -85,7 +85,7 @@ class AdditiveModel:
         fit_without = np.zeros(len(numbers), np.intp)
         if groups is not None:
             fit_without[rows] = 1 + parts_of(groups[rows], PARTS)
-        fitted, width = _sample(rows), sum(len(each.marks) for each in terms)
+        fitted, width = sample_of(rows, FITTED_ROWS), sum(len(each.marks) for each in terms)
         # The moments of the parts add up, so that every fit costs only a small system of equations.
         moments, unit = np.zeros((fit_without.max() + 1, width + 2, width + 2)), np.abs(numbers[fitted]).max() or 1.0
         for part, own in enumerate(moments):
@@ -173,17 +173,13 @@ def choose_terms(
     columns: Sequence[Floats], numbers: Sequence[int], categories: Sequence[int], rows: Ints
 ) -> list[Terms]:
     """For those of the columns that are numbers or categories. Of many, the lines stay straight; too many give none."""
-    rows = _sample(rows)
+    rows = sample_of(rows, FITTED_ROWS)
     flags = [Terms.of_categories(at, columns[at][rows]) for at in categories]
     room = MOST_TERMS - sum(len(each.marks) for each in flags if each)
     if len(numbers) > room:
         return []
     lines = [Terms.of_numbers(at, columns[at][rows], bends=4 * len(numbers) <= room) for at in numbers]
     return [each for each in (*lines, *flags) if each]
-
-
-def _sample(rows: Ints) -> Ints:
-    return rows if len(rows) <= FITTED_ROWS else np.sort(rows[np.argsort(scramble(rows))[:FITTED_ROWS]])
 
 
 def _ridge(moments: Floats) -> Floats:

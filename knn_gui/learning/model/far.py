@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy, scramble
+from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy, sample_of
 from knn_gui.learning.encoders.contents import WordEncoder
 from knn_gui.learning.encoders.encoder import Contents, Encoder
 from knn_gui.learning.model.distances import norm
@@ -36,7 +36,7 @@ class FarTest:
             groups = None
         if len(distinct.rows) < 2:
             return FarTest(search, groups, 0.0)
-        rows = np.sort(distinct.rows[np.argsort(scramble(distinct.rows))[:MEASURED_ROWS]])
+        rows = sample_of(distinct.rows, MEASURED_ROWS)
         points, unseen = _as_known(search.encoder, values(rows), True, work)
         comparable = np.isfinite(unseen)
         found = distinct.neighbors(points[comparable], 1, rows[comparable], groups, work)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, parts_of
+from knn_gui.arrays import Floats, Ints, parts_of, sample_of
 from knn_gui.learning.model.rule import Answers
 
 COVERED = 0.9  # the share of the true numbers that a range is to hold
 PARTS = 10
+RANGING_ROWS = 3000  # that set the range of new rows, so that a prediction needs no test of a whole large table
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Ranges:
 
 
 def fair_ranges(
-    answers: Answers, misses: Floats, groups: Ints | None, least: float
+    rows: Ints, answers: Answers, misses: Floats, groups: Ints | None, least: float
 ) -> tuple[Ranges | None, Floats | None]:
     """The ranges for new rows, and for each tested row the ends of one that was set without its part.
 
@@ -54,4 +55,5 @@ def fair_ranges(
         if (others := Ranges.fit(spreads[~own], misses[~own], least)) is None:
             return None, None
         ends[own] = others.ends(answers.predicted[own], spreads[own])
-    return Ranges.fit(spreads, misses, least), ends
+    ranging = np.searchsorted(rows, sample_of(rows, RANGING_ROWS))
+    return Ranges.fit(spreads[ranging], misses[ranging], least), ends

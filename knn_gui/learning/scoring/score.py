@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
+from knn_gui.arrays import Bools, Floats, Ints, Values, blocks, sample_of
 from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.learners.metric import LearnedMetric
@@ -263,11 +263,18 @@ def hold_out(
     metrics: Sequence[LearnedMetric] | None = None,
     depth: int = 1,
     work: Work = UNWATCHED,
+    most: int | None = None,
 ) -> HeldOut:
-    """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split."""
+    """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split.
+
+    Given `most`, only a sample of the rows is tested.
+    """
     splits = make_splits(dataset, validation, work, settings.learned)
     rows = np.sort(np.concatenate([split.test for split in splits]))
     voters = min(split.voters for split in splits)
+    if most and most < len(rows):
+        rows = sample_of(rows, most)
+        splits = [replace(split, test=np.intersect1d(split.test, rows)) for split in splits]
     check_k(settings.k, voters, len(rows))
     depth = max(settings.k, min(depth, voters))
     shape = len(rows), depth
@@ -275,6 +282,8 @@ def hold_out(
     zero_rows: set[int] = set()
     target, guessing_loss = dataset.target, 0.0
     for number, split in enumerate(splits):
+        if not len(split.test):
+            continue
         search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work, split.fitted)
         points = search.encoder.row_queries(dataset, split.test, work)
         part = search.neighbors(points, depth, split.test, split.groups, work.part(number, len(splits)))

@@ -15,6 +15,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardSca
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
+from knn_gui.data.roles import Task
 from knn_gui.learning.caveats.dataset import dataset_notices, scaling_notices
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.experiment import Experiment
@@ -144,7 +145,8 @@ def test_advice_appears_where_it_is_due_and_only_there():
     assert codes(dataset_notices(dataset_of(as_csv(np.column_stack([points, labels * 2.5]), labels)))) == [
         Code.GIVEAWAY
     ]
-    measured = dataset_of(as_csv(points, np.arange(120), [f"{at / 7:.2f}" for at in range(120)]))
+    numbers = dataset_of(as_csv(points, np.arange(120), [f"{at / 7:.2f}" for at in range(120)]))
+    measured = build_dataset(numbers.table, numbers.roles.with_task(Task.CLASSES))
     assert Code.MEASURED_CLASS in codes(dataset_notices(measured))
     assert "proline" in str(scaling_notices(sample("wine"), Settings(scaling="none"))[0])
     assert scaling_notices(sample("wine"), Settings()) == []

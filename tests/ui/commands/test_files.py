@@ -133,7 +133,7 @@ def test_rows_with_no_class_can_be_exported_after_a_second_file(start, write, tm
     app.trigger(app.actions.classify, write("x0,x1\n0.1,0.2\n900,900\n", "new.csv"))
     app.click("confirm")
     assert [line[0] for line in app.cells("rows")] == ["new 1", "new 2", "41"]
-    assert "In new.csv: These rows are unlike any training row, so their class is only a guess: 2." in app.notices()
+    assert "In new.csv: These rows are unlike any training row, so their answer is only a guess: 2." in app.notices()
     app.trigger(app.actions.export)
     app.choose("exported_rows", "All of table.csv (41)")
     app.confirm(tmp_path / "first.csv")

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from knn_gui.session.results.listing import REMARKS
 from knn_gui.ui.common.theme import theme
 from tests.tables import SHARED, as_csv, blobs, corners, needs_shared
 from tests.ui.clipping import clipping
@@ -82,7 +83,7 @@ def test_an_answer_can_be_typed_and_another_file_does_not_drop_it_unasked(sortin
     app = sorting
     app.type_in_cell(2, 1, "b")
     app.settle()
-    assert app.state.by_hand == {402: "b"} and "answered by you" in app.cells("rows")[2][4]
+    assert app.state.by_hand == {402: "b"} and "answered by you" in app.cells("rows")[2][REMARKS]
     app.trigger(app.actions.classify, write("x0,x1\n1,2\n3,4\n", "next.csv"), Answer.No)
     app.trigger(app.actions.drop_second, button=Answer.No)
     assert app.state.by_hand == {402: "b"} and QApplication.activeModalWidget() is None
@@ -266,5 +267,5 @@ def test_a_remark_far_down_the_table_has_room(start, write):
     app = start(write(as_csv(POINTS[:400], LABELS[:400])))
     app.trigger(app.actions.classify, write("x0,x1\n" + "-1,-1\n" * 20 + "90,90\n-1,-1\n", "new.csv"))
     app.click("confirm")
-    grid, remark = app.find("rows"), app.cells("rows")[20][4]
-    assert remark == "unlike any known row" and grid.columnWidth(4) > grid.fontMetrics().horizontalAdvance(remark)
+    grid, remark = app.find("rows"), app.cells("rows")[20][REMARKS]
+    assert remark == "unlike any known row" and grid.columnWidth(REMARKS) > grid.fontMetrics().horizontalAdvance(remark)

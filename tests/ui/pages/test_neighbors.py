@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from knn_gui.learning.experiment import Experiment
+from knn_gui.session.results.listing import MISLEADS, VOTES_FOR
 from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import SHARED, as_csv, blobs, needs_shared, patients
@@ -185,12 +186,12 @@ def test_the_grid_gives_each_settings_own_answer_and_a_click_takes_it(app):
 def test_the_rows_that_rely_on_one_are_stepped_through_and_sorted_by(app):
     app.show("table")
     header = app.find("rows").horizontalHeader()
-    app.click_at(header, (header.sectionViewportPosition(6) + 20, 8))
+    app.click_at(header, (header.sectionViewportPosition(MISLEADS) + 20, 8))
     cells = app.cells("rows")
-    counts, row = [int(line[6]) for line in cells], int(cells[0][0]) - 1
-    assert counts == sorted(counts, reverse=True) and sum(int(line[5]) for line in cells) == 3 * 120
+    counts, row = [int(line[MISLEADS]) for line in cells], int(cells[0][0]) - 1
+    assert counts == sorted(counts, reverse=True) and sum(int(line[VOTES_FOR]) for line in cells) == 3 * 120
     app.click_cell("rows", 0)
-    assert app.text("relying") == f"It votes for {cells[0][5]} other rows and misleads {counts[0]}."
+    assert app.text("relying") == f"It votes for {cells[0][VOTES_FOR]} other rows and misleads {counts[0]}."
     app.follow("relying", 1)
     assert app.text("stepper") == f"1 of {counts[0]} that {7000 + 3 * row} misleads"
     assert app.find("relying_rows").rows == app.session.selection.rows.tolist()

@@ -10,6 +10,7 @@ import pytest
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.search import Search
 from knn_gui.project.archive import load_project
+from knn_gui.session.results.listing import REMARKS, VOTE
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import blend
 from tests.tables import as_csv, blobs
@@ -116,7 +117,7 @@ def test_a_far_row_says_so_above_its_vote_and_shows_no_share(start, table, write
     app.trigger(app.actions.classify, write(f"x0,x1\n{POINTS[0, 0]},{POINTS[0, 1] + 0.01}\n500,300\n", "new.csv"))
     app.click("confirm")
     near, far = app.cells("rows")
-    assert near[3].endswith("%") and far[3:5] == ["–", "unlike any known row"]
+    assert near[3].endswith("%") and [far[VOTE], far[REMARKS]] == ["–", "unlike any known row"]
     app.click_cell("rows", 0)
     assert not is_shown(app, "vote_far") and "%" in app.find("vote_tally").accessibleDescription()
     app.click_cell("rows", 1)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from scipy.spatial import ConvexHull, KDTree
 from sklearn.neighbors import KNeighborsClassifier
 
+from knn_gui.session.results.listing import FIRST_OWN
 from knn_gui.ui.common.symbols import class_color
 from tests.tables import as_csv, blobs, brute_neighbors, min_max
 from tests.ui.driver import LEFT, pixels, point
@@ -99,8 +100,8 @@ def test_a_confusion_cell_selects_its_rows_and_a_key_steps_through_them(app):
 def test_rows_sort_and_are_searched_and_the_neighbors_copy(app):
     app.show("table")
     header = app.find("rows").horizontalHeader()
-    app.click_at(header, (header.sectionViewportPosition(7) + 15, 8))
-    values = [float(line[7]) for line in app.cells("rows")]
+    app.click_at(header, (header.sectionViewportPosition(FIRST_OWN) + 15, 8))
+    values = [float(line[FIRST_OWN]) for line in app.cells("rows")]
     assert values == sorted(values)
     app.type("search", "14.23")
     assert [line[0] for line in app.cells("rows")] == ["1"]

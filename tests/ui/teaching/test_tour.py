@@ -67,6 +67,17 @@ def train_for_unseen_rows(app):
     assert "wrong when tested" in app.text("before_score") and "0 of 150" in app.text("after_score")
 
 
+def adjust(app):
+    explanation, before = app.session.inspector.inspection.explanation, app.score.cost
+    areas = app.state.dataset.features[0].values
+    assert (areas[explanation.neighbors] < areas[explanation.row]).all()  # "These are all smaller than it."
+    app.click("adjust")
+    adjusted = app.session.inspector.inspection.explanation.estimate
+    assert abs(adjusted.predicted - adjusted.actual) < abs(explanation.estimate.predicted - adjusted.actual) / 2
+    assert app.score.cost < before and is_whole(app.find("brief_estimate_figure"))
+    assert app.text("lesson_task") == f"✓ The average miss went from {before:.1f} to {app.score.cost:.1f}."
+
+
 # What to do, and by how many points in a hundred it must move the error.
 TASKS = (
     (click_near_the_line, 0),
@@ -77,6 +88,7 @@ TASKS = (
     (tick_all, 35),
     (train_in_the_close_up, -45),
     (train_for_unseen_rows, -25),
+    (adjust, 0),
 )
 
 

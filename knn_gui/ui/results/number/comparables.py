@@ -93,7 +93,7 @@ class Comparables(RowList):
                 write(painter, QRectF(0, top, area.width() - sum(widths[at + 1 :]), height), text, color, RIGHT)
 
         names = QRectF(0, 0, area.width() - sum(widths), height)
-        write(painter, names, tr("Like it"), theme().muted)
+        write(painter, names, tr("Neighbor"), theme().muted)
         write_figures(0, titles, [theme().muted] * 3)
         for at, line in enumerate(self.lines):
             place = self.place_of(at)
@@ -180,12 +180,12 @@ def _parts(explanation: Explanation, at: int) -> list[tuple[int, float]]:
 
 
 def _reasons(explanation: Explanation, at: int) -> tuple[str, ...]:
-    """Each says how the neighbor differs from the row, and what that is worth."""
+    """How the neighbor differs from the row, in what counts most."""
     estimate, dataset, row = explanation.estimate, explanation.case.dataset, int(explanation.neighbors[at])
-    if estimate is None or dataset.number is None or estimate.reasons is None:
+    if estimate is None or estimate.reasons is None:
         return ()
     reasons = []
-    for place, amount in _parts(explanation, at)[:MOST_REASONS]:
+    for place, _ in _parts(explanation, at)[:MOST_REASONS]:
         feature = dataset.features[place]
         theirs, name = feature.values[row], shortened(feature.name, 18)
         if feature.is_category or np.isnan(theirs):
@@ -194,7 +194,7 @@ def _reasons(explanation: Explanation, at: int) -> tuple[str, ...]:
             words = tr(
                 later("higher {column}") if theirs > explanation.values[place] else later("lower {column}"), column=name
             )
-        reasons.append(f"{words} {dataset.number.text(amount, '+')}")
+        reasons.append(words)
     if estimate.counts_as[at] == 0 and estimate.own_numbers[at] + estimate.reasons[at].sum() < 0:
         reasons.insert(0, tr("held at 0"))
     return tuple(reasons) or (tr("no difference that counts"),)

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
+    QFontMetrics,
     QHideEvent,
     QImage,
     QKeyEvent,
@@ -25,7 +26,7 @@ from knn_gui.session.results.viewer import Side
 from knn_gui.ui.charts.axes import write_upright
 from knn_gui.ui.charts.figure import ARROWS, CENTER, RIGHT, stroke, width_of, write
 from knn_gui.ui.common.symbols import class_color, plain_looks
-from knn_gui.ui.common.theme import blend, scaled, see_through, theme
+from knn_gui.ui.common.theme import Size, blend, font, scaled, see_through, theme
 from knn_gui.ui.scatter.flat.drawing import Drawing
 from knn_gui.ui.scatter.flat.view import FlatView
 from knn_gui.ui.scatter.points import Points
@@ -45,6 +46,7 @@ class Map(FlatView):
         self._drawing = Drawing(self)
         self._frame: tuple[object, Projection] | None = None
         self._regions: tuple[Regions, QImage, QPainterPath] | None = None
+        self._margin: tuple[Projection | None, float] = None, 0
         self._ask_soon = QTimer(self, singleShot=True, interval=0)
         self._ask_soon.timeout.connect(self._ask)
         self._mapper.changed.connect(self.update)
@@ -100,7 +102,7 @@ class Map(FlatView):
         return self.points.in_plane(rows)
 
     def margins(self) -> QMarginsF:
-        return QMarginsF(scaled(60), 2, 8, scaled(36)) if self._has_axes() else QMarginsF(14, 2, 14, 4)
+        return QMarginsF(self._left_margin(), 2, 8, scaled(36)) if self._has_axes() else QMarginsF(14, 2, 14, 4)
 
     def layer_key(self) -> object:
         return self.points.view and self.points.view.scene
@@ -175,6 +177,18 @@ class Map(FlatView):
             return np.ones(2)
         pixels_per_unit = np.array([room.width() * aspect, room.height()]) / (high - low)
         return np.asarray(pixels_per_unit / pixels_per_unit.min())
+
+    def _left_margin(self) -> float:
+        """With room for the ticks of a column of large numbers."""
+        view = self.points.view
+        if view is None or view.scene.plane.dimensions < 2:
+            return scaled(60)
+        plane, measure = view.scene.plane, QFontMetrics(font(Size.SMALL)).horizontalAdvance
+        if self._margin[0] is not plane:
+            ticks = axis_ticks(view.dataset, plane, 1, plane.low[1], plane.high[1], 8)
+            widest = max((measure(text) for _, text in ticks), default=0)
+            self._margin = plane, min(scaled(100), max(scaled(60), widest + scaled(16) + 10))
+        return self._margin[1]
 
     def _has_axes(self) -> bool:
         """The numbers of a drawing mean nothing to a hall."""
