@@ -101,6 +101,15 @@ def sheets(app: Driver) -> None:
         app.wait_until(lambda: "Saved" in app.message)
 
 
+def number(app: Driver) -> None:
+    app.open_sample("rents")
+    app.click("show_map")
+    app.choose("axes", "Features")
+    app.select(17)
+    app.wait_until(lambda: app.scatter.map.is_refined)
+    save(app.window, "number")
+
+
 def reading(app: Driver) -> None:
     QApplication.clipboard().setText(ORDERS)
     app.trigger(app.actions.paste)
@@ -118,7 +127,7 @@ def chinese(app: Driver) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with prepare():
-        for scene in (wine, neighbors, costs, promise, tour, margin, sheets, reading, chinese):
+        for scene in (wine, neighbors, costs, promise, number, tour, margin, sheets, reading, chinese):
             looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
             with tempfile.TemporaryDirectory() as folder:
                 app = Driver(Path(folder), **looks)

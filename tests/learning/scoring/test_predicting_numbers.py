@@ -164,7 +164,7 @@ def test_importance_is_the_added_miss():
     importance = feature_importance(Experiment(priced_dataset(200)))
     # Two uniform values from 0 to 10 are 10/3 apart on average, and the second feature is worth 5 a unit.
     assert importance.loss[1] == pytest.approx(5 * 10 / 3 - 1, abs=1.5)
-    assert importance.does_nothing.tolist() == [False, False, True]
+    assert importance.loss[0] > importance.loss[1] and abs(importance.loss[2]) < 0.2
 
 
 def test_compare_ranks_by_the_miss_and_finds_nothing_in_shuffled_prices():

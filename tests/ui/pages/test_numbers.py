@@ -132,7 +132,7 @@ def test_a_number_is_edited_blanked_and_saved_and_a_word_is_refused(rents, tmp_p
     rents.type_in_cell(0, ACTUAL, "5000")
     rents.settle()
     line = rents.cells("rows")[0]
-    assert figure(line[PREDICTED]) - 5000 == figure(line[MISS]) and "You changed 1 number" in " ".join(rents.caveats())
+    assert figure(line[PREDICTED]) - 5000 == figure(line[MISS]) and "You changed 1 number" in rents.caveats()
     rents.select(1)
     with answering(typed=" "):
         rents.click("renumber")
