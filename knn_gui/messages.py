@@ -317,8 +317,8 @@ class Code(Enum):
         " On the original labels, {count:,} of {rows:,} are wrong ({share:.1%}).",
     )
     RENUMBERED = (
-        "You changed {count:,} number of {column}. If that was to agree with its neighbors, this score flatters.",
-        "You changed {count:,} numbers of {column}. If that was to agree with their neighbors, this score flatters.",
+        "You changed {column} in {count:,} row. If that was because it was missed, this score flatters.",
+        "You changed {column} in {count:,} rows. If that was because they were missed, this score flatters.",
     )
     LEFT_OUT_ROWS = (
         "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",

@@ -72,9 +72,9 @@ class SavedModel:
         """Shape (rows, 2): the ends that hold the true number 9 times in 10. NaN if too few rows can be tested."""
         if self._project.dataset.number is None:
             raise Refusal(Code.NEEDS_NUMBER(what="predict_range", column=self.label))
-        answers = self._answers(rows)
-        ranges = self._project.ranges(cache=self._cache)
-        ends = ranges.around(answers).ends if ranges else None
+        values, contents = self._features(rows)
+        answers = self._predictor().predict(values, contents)
+        ends = self._project.with_ranges(answers, values, cache=self._cache).ends
         return np.full((len(answers.predicted), 2), np.nan) if ends is None else ends
 
     def predict_proba(self, rows: Rows) -> Floats:

@@ -89,8 +89,10 @@ def build_dataset(
 
 def usual_task(table: Table, roles: Roles) -> Task:
     """Going by the file, so that no edit changes it. Whoever cuts, merges or picks classes wants classes."""
-    has_classes = table.drawn or roles.cuts or roles.merges or roles.only or roles.kinds[roles.label] is not Kind.NUMBER
-    return Task.CLASSES if has_classes else guess_task(table.as_read.columns[roles.label])
+    column = table.as_read.columns[roles.label]
+    is_retyped = roles.kinds[roles.label] not in (Kind.NUMBER, column.kind)
+    has_classes = table.drawn or roles.cuts or roles.merges or roles.only or is_retyped
+    return Task.CLASSES if has_classes else guess_task(column)
 
 
 def _why_no_features(table: Table, roles: Roles) -> Message:

@@ -9,6 +9,8 @@ from knn_gui.data.values.numbers import Written, are_fractions, read_measure
 from knn_gui.data.values.units import conversion
 from knn_gui.messages import Code, Message
 
+MULTIPLES = ("k", "K", "M")
+
 
 def converted_values(first: Column, other: Column, kind: Kind, notices: list[Message]) -> Floats:
     """A word is a missing value, even if the column holds nothing else."""
@@ -35,7 +37,8 @@ def units_of(column: Column) -> list[str]:
 def _numbers(first: Column, other: Column, notices: list[Message]) -> tuple[Floats, list[int]]:
     notices += [notice for notice in number_notices(other) if notice.code is not Code.CONVERTED]
     values = _as_percents_of(first, other, notices) * (conversion(other.unit, first.unit) or 1.0)
-    measures = _stray_measures(other)
+    # Beside bare numbers, 62k may well mean thousands. It is not read as 62.
+    measures = {row: each for row, each in _stray_measures(other).items() if first.unit or each.unit not in MULTIPLES}
     for row, measure in measures.items():
         values[row] = measure.value(other.decimal) * (conversion(measure.unit, first.unit) or 1.0)
     units = {measure.unit for measure in measures.values()} | (other.numbers.units if other.unit else set())

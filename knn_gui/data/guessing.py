@@ -11,7 +11,8 @@ from knn_gui import limits
 from knn_gui.arrays import Ints
 from knn_gui.data.leaving_out import is_free_text, only_counts, reason_to_leave_out, words_in_name
 from knn_gui.data.roles import Roles, Task
-from knn_gui.data.table import Column, Kind, Table
+from knn_gui.data.table import SAMPLE, Column, Kind, Table
+from knn_gui.data.values.numbers import is_number
 from knn_gui.messages import Code, Message
 
 CLASS_NAMES = (
@@ -115,7 +116,16 @@ def is_class_name(name: str) -> bool:
 
 def guess_task(column: Column) -> Task:
     """Prices and measurements are numbers. A few grades, or codes that each repeat often, are classes."""
-    return Task.NUMBER if column.kind is Kind.NUMBER and _is_measured(column) else Task.CLASSES
+    return Task.NUMBER if holds_numbers(column) and _is_measured(column) else Task.CLASSES
+
+
+def holds_numbers(column: Column) -> bool:
+    """Also if too many remarks, such as "on request", stand among them for a feature to be read as numbers."""
+    if column.kind is not Kind.CATEGORY or column.declared.kind:
+        return column.kind is Kind.NUMBER
+    cells = [cell for cell in column.cells.sample(SAMPLE) if cell]
+    is_mostly = 2 * sum(map(is_number, cells)) > len(cells)
+    return is_mostly and not column.clashing_codes and 3 * column.distinct_numbers > min(len(column.cells), 300)
 
 
 def _is_measured(column: Column) -> bool:
@@ -237,8 +247,15 @@ def _reasons(table: Table) -> list[Code | None]:
 def _points(table: Table, ignored: frozenset[int]) -> dict[int, float]:
     reasons = _reasons(table)
     allowed = [at for at in range(len(reasons)) if at not in ignored] or [len(reasons) - 1]
-    usable = [at for at in allowed if reasons[at] is None] or allowed
+    usable = [at for at in allowed if reasons[at] is None or _is_untidy_amount(table, at)] or allowed
     return _weigh_columns(table, allowed, usable, {at for at in allowed if reasons[at] is Code.LEFT_OUT_SPLIT})
+
+
+def _is_untidy_amount(table: Table, at: int) -> bool:
+    """It is no feature, since its remarks make it a text, but it can be predicted."""
+    column = table.columns[at]
+    is_named = _reasons(table)[at] is Code.LEFT_OUT_UNIQUE and _AMOUNT.search(words_in_name(column.name))
+    return bool(is_named) and holds_numbers(column)
 
 
 def _weigh_columns(table: Table, allowed: Sequence[int], usable: Sequence[int], splits: set[int]) -> dict[int, float]:

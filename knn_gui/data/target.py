@@ -48,6 +48,10 @@ class Target:
         """The best answer that needs no features, going by these rows."""
         return int(np.bincount(self.labels[rows]).argmax())
 
+    def guesses(self, train: Ints, test: Ints) -> Values | float:
+        """For the tested rows, which may be among those that train."""
+        return self.guess(train)
+
     def misses(self, predicted: Values | float, actual: Values) -> Floats:
         """How wrong each answer is. `predicted` may have a leading axis."""
         return np.asarray(predicted != actual, float)
@@ -93,6 +97,17 @@ class NumberTarget(Target):
 
     def guess(self, rows: Ints) -> float:
         return float(np.median(self.numbers[rows]))
+
+    def guesses(self, train: Ints, test: Ints) -> Values | float:
+        """A row that trains too gets the median of the others."""
+        if test[0] not in train:
+            return self.guess(train)
+        ordered = np.sort(self.numbers[train])
+        own, middle = (
+            np.searchsorted(ordered, self.numbers[test]),
+            np.array([[len(train) // 2 - 1], [(len(train) - 1) // 2]]),
+        )
+        return np.asarray(ordered[middle + (middle >= own)].mean(axis=0))
 
     def misses(self, predicted: Values | float, actual: Values) -> Floats:
         return np.asarray(np.abs(predicted - actual))

@@ -3,7 +3,7 @@
 The command line, the window and the Python interface are all thin over this.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from knn_gui import limits
-from knn_gui.arrays import Bools, Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.caveats.copies import copy_notices, overlap_notices
 from knn_gui.learning.caveats.dataset import adjusting_notices, dataset_notices, scaling_notices
@@ -29,6 +29,7 @@ from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.promise import Promise, check_promise
 from knn_gui.learning.scoring.ranges import RANGING_ROWS, Ranges, fair_ranges
+from knn_gui.learning.scoring.retest import Retest, retests, rows_by_gaps
 from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
 from knn_gui.learning.settings import Settings, Validation
@@ -62,6 +63,7 @@ class Keeping(Cache):
 
 
 NO_CACHE = Cache()
+MOST_GAP_PATTERNS = 8  # that each get a test of their own
 _TOO_FEW_TO_TEST = Code.K_TOO_LARGE, Code.TOO_MANY_FOLDS, Code.TOO_FEW_GROUPS, Code.BAD_HOLDOUT
 
 
@@ -204,7 +206,7 @@ class Experiment:
         Its answers say which rows are far only `with_far`, or under a promise.
         """
         if self.dataset.number:
-            return self._with_ranges(self._best_guesses(work, cache, depth, with_far), work, cache, depth)
+            return self._with_fair_ranges(self._best_guesses(work, cache, depth, with_far), work, cache, depth)
         if self.promise is None:
             return self._best_guesses(work, cache, depth, with_far)
         score = self._best_guesses(work, cache, max(depth, WIDE), True)
@@ -229,13 +231,31 @@ class Experiment:
         def fit() -> Ranges | None:
             try:
                 sample = tested._best_guesses(work, cache, depth, False, RANGING_ROWS)
-                return tested._with_ranges(sample, work, cache, depth).ranges
+                return tested._with_fair_ranges(sample, work, cache, depth).ranges
             except Refusal as refusal:
                 if refusal.message.code not in _TOO_FEW_TO_TEST:
                     raise
                 return None
 
         return cache.get(("ranges", tested.essentials()), fit)
+
+    def with_ranges(
+        self, answers: Answers, values: Floats, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1
+    ) -> Answers:
+        """For new rows with these values. One with gaps gets its range from tested rows that are given the same gaps."""
+        if (ranges := self.ranges(work, cache, depth)) is None or answers.spread is None:
+            return answers
+        ends, known = ranges.ends(answers.predicted, answers.spread), ~np.isnan(values)
+        if lists := rows_by_gaps(known, MOST_GAP_PATTERNS):
+            patterns = [known[rows[:RANGING_ROWS]] for rows in lists]
+            key = "ranges with gaps", self.essentials(), *(each.tobytes() for each in patterns)
+            for rows, retest in zip(lists, cache.get(key, lambda: self.retests(patterns, work)), strict=True):
+                ends[rows] = (retest.ranges or ranges).ends(answers.predicted[rows], answers.spread[rows])
+        return replace(answers, ends=ends)
+
+    def retests(self, patterns: Sequence[Bools], work: Work = UNWATCHED) -> list[Retest]:
+        tested = self.for_calibration() if self.dataset.number else self
+        return retests(self.dataset, tested.splits(work), tested.tester, patterns, work)
 
     def search(self, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
         """Among all rows that have a class."""
@@ -279,18 +299,18 @@ class Experiment:
 
         key = "new rows", self.essentials(), rows.tobytes(), around
         answers = cache.get(key, best_guesses, len(rows) * max(around, self.settings.k))
-        if ranges := self.ranges(work.aside(), cache, depth):
-            return ranges.around(answers)
+        if self.dataset.number:
+            return self.with_ranges(answers, self.dataset.values(rows), work.aside(), cache, depth)
         return answers if self.promise is None else replace(answers, cut=self.promised(work.aside(), cache, depth).cut)
 
     def untrained_rows(self) -> Ints:
         """Those of either file that are in use and do not train."""
         return np.setdiff1d(np.flatnonzero(self.dataset.in_use), self.dataset.labelled, assume_unique=True)
 
-    def _with_ranges(self, score: Score, work: Work, cache: Cache, depth: int) -> Score:
+    def _with_fair_ranges(self, score: Score, work: Work, cache: Cache, depth: int) -> Score:
         if self.validation.kind == "file":
-            ranges = self.ranges(work.aside(), cache, depth)
-            return replace(score, answers=ranges.around(score.answers), ranges=ranges) if ranges else score
+            answers = self.with_ranges(score.answers, self.dataset.values(score.rows), work.aside(), cache, depth)
+            return replace(score, answers=answers, ranges=self.ranges(work.aside(), cache, depth))
         least = least_answer(self.dataset.target.values[self.dataset.labelled])
         ranges, ends = fair_ranges(score.rows, score.answers, score.losses, score.held_out.groups, least)
         return replace(score, answers=replace(score.answers, ends=ends), ranges=ranges)

@@ -71,6 +71,19 @@ def test_a_blank_is_to_be_predicted_and_a_word_or_a_code_is_named():
     assert any("on request" in str(notice) and "42" in str(notice) for notice in dataset.notices)
 
 
+def test_prices_among_many_remarks_are_still_a_number():
+    remarks = ["on request", "POA", "ask", "sold", "180 ono", "tbd", "call", "auction", "offers"]
+    dataset = dataset_of(table(area=measured(40), rooms=RANDOM.integers(1, 5, 40), price=[*measured(31), *remarks]))
+    assert (dataset.label_name, dataset.roles.task, len(dataset.labelled)) == ("price", "number", 31)
+    assert any("POA" in str(notice) for notice in dataset.notices)
+
+
+def test_thousands_written_with_a_k_are_not_read_as_a_small_number():
+    first = table_of(table(miles=1000 * measured(40), price=measured(40)))
+    dataset = with_second(first, "miles\n50000\n41000\n39000\n62k\n")
+    assert np.isnan(dataset.features[0].values[-1]) and any("62k" in str(notice) for notice in dataset.notices)
+
+
 def test_a_second_file_is_converted_and_moves_neither_the_fifths_nor_the_scale():
     first = table_of(table(u=measured(40), weight=[f"{value} kg" for value in measured(40)]))
     alone, both = build_dataset(first, guess_roles(first)), with_second(first, "u,weight\n50,900000 g\n")

@@ -4,9 +4,8 @@ import numpy as np
 
 from knn_gui.arrays import Floats, Ints, scramble
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.guessing import FEW_GRADES, guess_task
+from knn_gui.data.guessing import FEW_GRADES, guess_task, holds_numbers
 from knn_gui.data.roles import Task
-from knn_gui.data.table import Kind
 from knn_gui.learning.encoders.encoder import fit_encoder
 from knn_gui.learning.model.adjustment import MOST_TERMS
 from knn_gui.learning.predictors import adjusting_terms
@@ -26,7 +25,7 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
     if constant := [feature.name for at, feature in enumerate(dataset.features) if at not in used]:
         notices.append(Code.CONSTANT(columns=constant))
     column = dataset.table.columns[dataset.roles.label]
-    if column.kind is Kind.NUMBER and not (dataset.roles.cuts or dataset.number):
+    if holds_numbers(column) and not (dataset.roles.cuts or dataset.number):
         count = column.distinct_numbers
         if guess_task(column) is Task.NUMBER or count > max(FEW_GRADES, len(rows) / 2):
             notices.append(Code.MEASURED_CLASS(column=column.name, count=count))

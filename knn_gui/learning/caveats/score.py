@@ -7,6 +7,7 @@ import numpy as np
 from knn_gui.arrays import Ints
 from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.data.edits.reloading import written_cells
 from knn_gui.data.missing import class_marks
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
@@ -127,8 +128,9 @@ def _edited_numbers(score: Score) -> list[Message]:
     if not dataset.table.edits or dataset.is_second(int(score.rows[0])):
         return []
     before = dataset.table.as_read.columns[dataset.roles.label].numbers.values
-    rows, notices = score.rows[score.rows < len(before)], []
-    if changed := np.count_nonzero(dataset.target.values[rows] != before[rows]):
+    now, notices = dataset.target.values, []
+    written = [row for row, at in written_cells(dataset.table.edits) if at == dataset.roles.label and row < len(before)]
+    if changed := np.count_nonzero(~np.isclose(now[written], before[written], 0, 0, equal_nan=True)):
         notices.append(Code.RENUMBERED(count=int(changed), column=dataset.label_name))
     if left_out := sum(row < len(before) and not np.isnan(before[row]) for row in dataset.table.left_out):
         notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))

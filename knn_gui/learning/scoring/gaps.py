@@ -1,33 +1,22 @@
-"""How well rows are classified that have only some of their columns."""
+"""How well rows are answered that have only some of their columns."""
 
 from contextlib import suppress
 
 import numpy as np
 
-from knn_gui.arrays import Bools, first_copy
+from knn_gui.arrays import Bools
 from knn_gui.learning.encoders.encoder import MOST_FILLED
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.loss import Loss
-from knn_gui.learning.scoring.splits import retest_stride
+from knn_gui.learning.scoring.retest import Retest, rows_by_gaps
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 
-def error_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED) -> float | None:
-    """The experiment's own test, thinned if it is large, with the features that are not `known` blanked.
-
-    It is the share of errors, or the mean miss. None if there is no such test, as before a learner's folds are trained.
-    """
-    dataset, wrong = experiment.dataset, []
+def retest_with_only(experiment: Experiment, known: Bools, work: Work = UNWATCHED) -> Retest | None:
+    """None if there is no test, as before a learner's folds are trained."""
     with suppress(Refusal):
-        splits = experiment.splits(work)
-        stride = retest_stride(splits)
-        for number, split in enumerate(splits):
-            rows = split.thinned_test(stride)
-            values = np.where(known, dataset.values(rows), np.nan)
-            answers = experiment.tester(split, number, work).answer(values, rows, split.groups, work)
-            wrong.append(dataset.target.misses(answers.predicted, dataset.target.values[rows]))
-        return float(np.concatenate(wrong).mean())
+        return experiment.retests([known[None]], work)[0]
     return None
 
 
@@ -42,8 +31,7 @@ def gap_notices(experiment: Experiment, work: Work = UNWATCHED) -> list[Message]
     if not len(rows):
         return []
     known = ~np.isnan(dataset.values(rows))
-    sizes = np.bincount(first_copy(known.astype(np.float32)))
-    commonest = known[sizes.argmax()]
-    gaps = Code.ROWS_WITH_GAPS(count=int(sizes.max()), known=int(commonest.sum()), features=features)
-    error = error_with_only(experiment, commonest, work)
-    return [gaps if error is None else Code.TESTED_WITH_GAPS(gaps=gaps, loss=Loss.plain(dataset).words(error))]
+    commonest = rows_by_gaps(known, 1)[0]
+    gaps = Code.ROWS_WITH_GAPS(count=len(commonest), known=int(known[commonest[0]].sum()), features=features)
+    retest = retest_with_only(experiment, known[commonest[0]], work)
+    return [Code.TESTED_WITH_GAPS(gaps=gaps, loss=Loss.plain(dataset).words(retest.error)) if retest else gaps]

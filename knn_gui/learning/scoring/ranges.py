@@ -1,7 +1,7 @@
 """The range around a predicted number, set from the misses of tested rows: docs/methods.md, "The range"."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,10 +35,6 @@ class Ranges:
         """Shape (answers, 2)."""
         reach = self.factor * (spreads + self.floor)
         return np.column_stack([(predicted - reach).clip(min=self.least), predicted + reach])
-
-    def around(self, answers: Answers) -> Answers:
-        assert answers.spread is not None
-        return replace(answers, ends=self.ends(answers.predicted, answers.spread))
 
 
 def fair_ranges(

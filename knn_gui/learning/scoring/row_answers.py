@@ -76,7 +76,9 @@ class RowAnswers:
         return np.asarray(found[0].shares(slice(found[1], found[1] + 1))[0])
 
     def range_of(self, row: int) -> tuple[float, float] | None:
-        if (found := self._find(row)) is None or found[0].ends is None:
+        """None for a far row, for which it would pass for confidence, unless the row's own number can check it."""
+        is_unchecked = self.far[row] and self.dataset.labels[row] == NONE
+        if is_unchecked or (found := self._find(row)) is None or found[0].ends is None:
             return None
         low, high = found[0].ends[found[1]].tolist()
         return low, high

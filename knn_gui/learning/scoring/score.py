@@ -292,7 +292,7 @@ def hold_out(
             work.check()
             found.rows[places[block]], found.distances[places[block]] = part.rows[block], part.distances[block]
             found.labels[places[block]] = part.labels[block]
-        guessing_loss += float(target.misses(target.guess(split.train), target.values[split.test]).sum())
+        guessing_loss += float(target.misses(target.guesses(split.train, split.test), target.values[split.test]).sum())
         zero_rows.update(split.test[search.without_direction(points)].tolist())
         zero_rows.update(split.train[search.without_direction(search.points)].tolist())
 

@@ -80,7 +80,9 @@ class Slice:
             reached = points @ plane.matrix[numeric]
             moves, _, rank, _ = np.linalg.lstsq(reached, points, rcond=1e-9)
             self._moves[:, columns] = moves * search.encoder.scale[numeric]
-            self.exists = bool(rank == plane.dimensions)
+            # Where categories spread the rows, a surface of the numbers alone would contradict the points on it.
+            is_of_numbers = reached.var(axis=0) > 0.5 * plane.coordinates[search.rows].var(axis=0)
+            self.exists = bool(rank == plane.dimensions and (is_of_numbers.all() or not scene.dataset.number))
 
     def values_at(self, places: Floats) -> Floats:
         """`places` has shape (count, 2). With one axis, the second number is ignored."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Floats
+from knn_gui.arrays import Floats, sample_of, scramble
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.target import Target
 from knn_gui.learning.model.search import Search
@@ -24,8 +24,14 @@ class AxisChoice:
         if dataset.table.drawn:  # It keeps its sheet, whatever is on it.
             return AxisChoice(AxisKind.FEATURES, tuple(range(len(dataset.features)))[:3])
         plain = dataset.varying_columns
-        by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
         shows_all = 0 < len(plain) == len(dataset.varying) <= 3
+        measured = [at for at in plain if not dataset.features[at].is_category]
+        # A predicted surface can be read only over the table's own columns.
+        if dataset.number and len(measured) >= 2 and len(plain) == len(dataset.varying) > 3:
+            return AxisChoice(
+                AxisKind.FEATURES, tuple(dict.fromkeys([*_by_correlation(dataset, measured), *plain]))[:3]
+            )
+        by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
         return AxisChoice(AxisKind.FEATURES if shows_all else AxisKind.COMPONENTS, tuple(by_use[:3]))
 
     def exist_in(self, dataset: Dataset) -> bool:
@@ -59,6 +65,18 @@ def build_scene(
     volume = project(3, guide.volume if guide else None)
     plane = project(2, guide.plane if guide else None)
     return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates))
+
+
+def _by_correlation(dataset: Dataset, features: list[int]) -> list[int]:
+    """With the number's fifths, in a sample of the rows. The strongest first."""
+    rows = sample_of(dataset.labelled, 300)
+    rows = rows[np.argsort(scramble(rows))]  # or equal values would be ranked by a table that is sorted by the number
+    values = np.array([dataset.features[at].values[rows] for at in features])
+    ranks, fifths = (
+        values.argsort(axis=1, kind="stable").argsort(axis=1),
+        dataset.labels[rows] - dataset.labels[rows].mean(),
+    )
+    return [features[at] for at in np.argsort(-np.abs(ranks @ fifths), kind="stable")]
 
 
 def sheet_search(dataset: Dataset) -> Search:

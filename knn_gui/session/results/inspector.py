@@ -14,7 +14,8 @@ from knn_gui.learning.inspection.differences import Differences, differences_of
 from knn_gui.learning.inspection.explanation import Explanation, explain
 from knn_gui.learning.inspection.kept_out import KeptOut
 from knn_gui.learning.inspection.surroundings import Surroundings, surroundings_of
-from knn_gui.learning.scoring.gaps import error_with_only
+from knn_gui.learning.scoring.gaps import retest_with_only
+from knn_gui.learning.scoring.retest import Retest
 from knn_gui.messages import Message, Refusal
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
@@ -41,7 +42,7 @@ class Inspection:
     baseline: Explanation | None
     is_pinned: bool  # whether the baseline has the pinned settings
     differences: Differences | None  # only while they are shown
-    error_with_gaps: float | None = None  # tested with only the columns that the row has; it comes last
+    with_gaps: Retest | None = None  # tested with only the columns that the row has; it comes last
 
 
 class Inspector(QObject):
@@ -114,8 +115,8 @@ class Inspector(QObject):
             return inspection
         tested = replace(experiment, settings=chosen.settings, live=None).essentials()
 
-        def test() -> float | None:
+        def test() -> Retest | None:
             job.post(self._show, inspection)  # The answer need not wait for it.
-            return error_with_only(tested, known, work)
+            return retest_with_only(tested, known, work)
 
-        return replace(inspection, error_with_gaps=predictors.cache.get((tested, known.tobytes()), test))
+        return replace(inspection, with_gaps=predictors.cache.get((tested, known.tobytes()), test))

@@ -19,6 +19,7 @@ from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.scoring.doubts import Doubt, doubts_of
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.gaps import gap_notices
+from knn_gui.learning.scoring.retest import Retest
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.view.rows import reviewed_rows
@@ -84,13 +85,17 @@ class Results:
             return bool(self.answers.declined[row])
         return explanation.sureness < promise.cut
 
-    def range_of(self, explanation: Explanation) -> tuple[float, float] | None:
-        """Around the number that it predicts."""
+    def range_of(self, explanation: Explanation, with_gaps: Retest | None) -> tuple[float, float] | None:
+        """Around the number that it predicts. A new point with gaps has none until those have been tested."""
         ranges, row, estimate = self.score.ranges, explanation.row, explanation.estimate
         if ranges is None or estimate is None or not self._is_about(explanation):
             return None
         if row is not None and self.answers.predicted[row] != NONE:
             return self.answers.range_of(row)
+        if np.isnan(explanation.values).any():
+            ranges = with_gaps.ranges if with_gaps else None
+        if ranges is None or explanation.far:
+            return None
         low, high = ranges.ends(np.array([estimate.predicted]), np.array([estimate.spread]))[0].tolist()
         return low, high
 

@@ -1,6 +1,6 @@
 """A table that asks for a cell only when it is on screen, so its size does not matter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -121,6 +121,7 @@ class Grid(QTableView):
         super().__init__()
         described(self, name, "", object_name)
         self.editable = False
+        self.hidden: set[int] = set()  # columns
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -145,7 +146,14 @@ class Grid(QTableView):
         self.clicked.connect(self._report)
         self.fill([], 0, self._model.cell)
 
-    def fill(self, top: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell], side: Sequence[Cell] = ()) -> None:
+    def fill(
+        self,
+        top: Sequence[Cell],
+        rows: int,
+        cell: Callable[[int, int], Cell],
+        side: Sequence[Cell] = (),
+        hidden: Collection[int] = (),
+    ) -> None:
         model = self._model
         new_columns = [each.text for each in top] != [each.text for each in model.top] or not model.rows
         place = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
@@ -155,6 +163,9 @@ class Grid(QTableView):
         self.horizontalScrollBar().setValue(place[0])
         self.verticalScrollBar().setValue(place[1])
         self.verticalHeader().setVisible(bool(side))
+        for column in {*self.hidden, *hidden}:
+            self.setColumnHidden(column, column in hidden)
+        self.hidden = set(hidden)
         for column in range(min(len(top), MEASURED_COLUMNS)):
             width = self._width(column)
             self.setColumnWidth(column, width if new_columns else max(width, self.columnWidth(column)))

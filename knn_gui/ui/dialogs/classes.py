@@ -1,5 +1,7 @@
 """Makes other classes: cuts a column of numbers on its histogram, merges classes, or sets one against the rest."""
 
+import math
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -9,8 +11,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from knn_gui.arrays import Floats
+from knn_gui.data.guessing import holds_numbers
 from knn_gui.data.roles import Task
-from knn_gui.data.table import Kind
 from knn_gui.data.target import proposed_cuts
 from knn_gui.data.values.categories import NONE
 from knn_gui.language import later, tr
@@ -27,6 +29,15 @@ from knn_gui.ui.dialogs.base import Dialog
 
 BINS = 40
 PROPOSALS = {2: later("Halves"), 3: later("Thirds"), 4: later("Quarters"), 5: later("Fifths")}
+
+
+def typed_cuts(text: str, highest: float) -> list[float]:
+    """In 10,000 the comma parts thousands, if the column reaches that far. Elsewhere it parts two cuts."""
+    cuts = []
+    for word in re.split(r"[,;]?\s+|;", text.strip()):
+        is_one = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", word) and float(word.replace(",", "")) <= highest
+        cuts += map(float, word.replace(",", "" if is_one else " ").split())
+    return list(filter(math.isfinite, cuts))
 
 
 class Histogram(Figure):
@@ -106,8 +117,9 @@ class _Classes(Panel):
     def refresh(self) -> None:
         dataset = self.session.document.dataset
         own = dataset.table.columns[dataset.roles.label]
-        self._numbers.setVisible(own.kind is Kind.NUMBER)
-        if own.kind is Kind.NUMBER:
+        has_numbers = bool(dataset.number or dataset.roles.cuts or holds_numbers(own))
+        self._numbers.setVisible(has_numbers)
+        if has_numbers:
             values = own.numbers.values
             self._histogram.values = values[~np.isnan(values) & (dataset.labels[: len(values)] != NONE)]
             self._histogram.cuts = list(dataset.roles.cuts)
@@ -141,9 +153,7 @@ class _Classes(Panel):
     def _read_typed(self) -> None:
         self._typed.setModified(False)
         try:
-            self._cut(
-                [number for cell in self._typed.text().replace(",", " ").split() if np.isfinite(number := float(cell))]
-            )
+            self._cut(typed_cuts(self._typed.text(), float(self._histogram.values.max())))
         except ValueError:
             self.mark_dirty()
 

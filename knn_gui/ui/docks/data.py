@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from knn_gui.data.dataset import Dataset
-from knn_gui.data.guessing import guess_task
+from knn_gui.data.guessing import guess_task, holds_numbers
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
@@ -96,7 +96,7 @@ class DataPanel(Panel):
         self._label.offer(dict(enumerate(dataset.table.names)))
         self._label.show_value(roles.label)
         self._task.show_value(roles.task or dataset.roles.task)
-        is_numeric = dataset.table.columns[dataset.roles.label].kind is Kind.NUMBER and not dataset.table.drawn
+        is_numeric = not dataset.table.drawn and holds_numbers(dataset.table.columns[dataset.roles.label])
         self._form.setRowVisible(self._tasks, bool(dataset.number) or is_numeric)
         self._from.show_features(dataset)
         self._form.setRowVisible(self._label, not dataset.table.drawn)

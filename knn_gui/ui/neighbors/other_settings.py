@@ -48,6 +48,11 @@ class OtherSettings(Figure):
         )
         is_number = self._explanation.estimate is not None
         left = min(0.4 * area.width(), max(width_of(painter, title) for title in self._titles.values()) + 10)
+        if is_number:  # Fewer values of k, rather than figures that are cut.
+            needed = max(width_of(painter, briefly(each)) for each in self.answers.values()) + 4
+            others = [k for k in (*ks[1::2], *ks[::2]) if k != self._explanation.settings.k]
+            while len(ks) > 2 and needed * len(ks) > area.width() - left - 2:
+                ks.remove(others.pop(0))
         width, height = (
             min(scaled(46), (area.width() - left - 2) / len(ks)),
             min(scaled(22), (area.height() - 2) / (len(self._titles) + 1)),

@@ -40,10 +40,10 @@ class LargestMisses(Panel):
 
         def cell(line: int, at: int) -> Cell:
             row = rows[line]
-            texts = row_name(dataset, row, 14), dataset.actual_text(row), answers.text(row), answers.miss_text(row)
+            texts = row_name(dataset, row, 14), answers.miss_text(row), dataset.actual_text(row), answers.text(row)
             return Cell(texts[at], left=not at)
 
-        top = [Cell(tr("Row"), left=True), Cell(tr("Actual")), Cell(tr("Predicted")), Cell(tr("Off by"))]
+        top = [Cell(tr("Row"), left=True), Cell(tr("Off by")), Cell(tr("Actual")), Cell(tr("Predicted"))]
         self._grid.fill(top, len(rows), cell)
 
     def _pick(self, line: int) -> None:

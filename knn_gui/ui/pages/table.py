@@ -164,14 +164,12 @@ class TablePage(Panel):
         top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
         if query.column < len(top) and (query.column != ROW or query.descending):
             top[query.column] = replace(top[query.column], text=f"{top[query.column].text} {'↑↓'[query.descending]}")
-        if top == self._grid.top and np.array_equal(rows, self._rows):
-            self._grid.redraw(cell)
-        else:
-            self._grid.fill(top, len(rows), cell)
         are_all_new = len(rows) > 0 and dataset.is_second(int(rows.min()))  # Such rows vote for none.
         idle = {*idle_columns(dataset), *((VOTES_FOR, MISLEADS) if are_all_new else ())}
-        for at in range(FIRST_OWN):
-            self._grid.setColumnHidden(at, at in idle)
+        if top == self._grid.top and idle == self._grid.hidden and np.array_equal(rows, self._rows):
+            self._grid.redraw(cell)
+        else:
+            self._grid.fill(top, len(rows), cell, hidden=idle)
         answers = results.answers
         by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()
         flagged = [

@@ -85,11 +85,10 @@ def _number_cell(results: Results, number: NumberTarget, row: int, at: int) -> C
     dataset, answers = results.dataset, results.answers
     if at == ACTUAL:
         text = answers.by_hand.get(row) or dataset.cell(row, dataset.roles.label)
-        shown = text if row in answers.by_hand else dataset.actual_text(row) or text
-        return Cell(shown, tip=text, editable=None if _is_tested_on_file(results, row) else text)
+        return Cell(cell_text(text), tip=text, editable=None if _is_tested_on_file(results, row) else text)
     if at == RANGE:
         ends = answers.range_of(row)
-        return Cell(range_words(number, ends) if ends else "", ink=theme().muted if answers.far[row] else None)
+        return Cell(range_words(number, ends) if ends else "–" if answers.far[row] else "")
     return (
         Cell(answers.text(row), bold=bool(dataset.labels[row] == NONE))
         if at == PREDICTED

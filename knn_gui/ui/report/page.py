@@ -269,7 +269,7 @@ def _comparison(ranking: Ranking | None, results: Results) -> list[Block]:
     recommended = tr("Compare recommends: {settings}.", settings=settings_words(ranking.recommended.settings))
     if results.fair_loss is None:
         recommended += f" {fair_sentence(ranking)}"
-    verdicts = _list([recommended, *(duel.headline() for duel in ranking.duels)])
+    verdicts = _list([recommended, *(duel.headline().rstrip(":：") for duel in ranking.duels)])
     flattered = _line(tr("The best of many tries looks better than it is, so do not quote the figures of this table."))
     return [_heading(tr("Compare"), 3), verdicts, flattered, table, key, Chart.of(chart, chart.title, 280)]
 

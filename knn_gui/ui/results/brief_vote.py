@@ -43,7 +43,7 @@ class BriefVote(Panel):
         self._veil.set_stale(self._display.page == "learn" and self.session.after.step is not None)
         results = self.session.scorer.results
         is_declined = bool(inspection and results and results.declines(inspection.explanation))
-        ends = results.range_of(inspection.explanation) if inspection and results else None
+        ends = results.range_of(inspection.explanation, inspection.with_gaps) if inspection and results else None
         if inspection and (inspection, is_declined, ends) != self._shown:
             self._show(inspection, is_declined, ends)
         self._shown = inspection, is_declined, ends

@@ -101,7 +101,7 @@ class RowSection(Panel):
             self._shown = None
         else:
             is_declined = bool(results and results.declines(inspection.explanation))
-            ends = results.range_of(inspection.explanation) if results else None
+            ends = results.range_of(inspection.explanation, inspection.with_gaps) if results else None
             if (inspection, is_declined, ends) != self._shown:
                 self._show(inspection, is_declined, ends)
             self._shown = inspection, is_declined, ends
@@ -140,7 +140,8 @@ class RowSection(Panel):
         if explanation.estimate is None:
             self._show_votes(inspection, is_declined)
             return
-        self._estimate.show_estimate(explanation, ends, main_features(explanation))
+        hint = [] if explanation.estimate.reasons is None else [tr("Point at a neighbor to see each column's part.")]
+        self._estimate.show_estimate(explanation, ends, [*hint, *main_features(explanation)])
         if baseline:
             self._other_estimate.setText(
                 tr("{metric} gives {gets}", metric=_baseline_title(inspection, baseline), gets=baseline.predicted_text)
@@ -213,7 +214,8 @@ def _gaps(inspection: Inspection) -> str:
     if known.all():
         return ""
     text = tr("Rests on {known:,} of the {features:,} columns.", known=int(known.sum()), features=len(known))
-    error = inspection.error_with_gaps
-    if error is None:
+    if (retest := inspection.with_gaps) is None:
         return text
-    return f"{text} " + tr("Tested with only those: {loss}.", loss=loss_phrase(error, Loss.plain(inspection.dataset)))
+    return f"{text} " + tr(
+        "Tested with only those: {loss}.", loss=loss_phrase(retest.error, Loss.plain(inspection.dataset))
+    )

@@ -49,7 +49,7 @@ class WithoutVote(QWidget):
         self._next.show_rows(
             dataset, around.rows[following].tolist(), list(map(distance_text, around.distances[following]))
         )
-        heading = self._next.accessibleName()
+        heading = tr("Next nearest, with their distances") if dataset.number else self._next.accessibleName()
         if inspection.explanation.lost_by_order is not None:
             heading = tr("As near, but later in the table, so with no vote")
         show_text(self._heading, heading if self._next.rows else "")

@@ -50,7 +50,11 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
         share = percent(projection.share, 0)
         parts = [tr("This shows {share} of how rows differ, so near on screen may be far.", share=share)]
     if flat and not view.section.exists:
-        parts.append(tr("These axes have no regions."))
+        parts.append(
+            tr("Choose features as the axes to see the surface.")
+            if number and view.dataset.varying_columns
+            else tr("These axes have no regions.")
+        )
     elif flat and number and explanation:
         parts.append(tr("Background: the {column} that this row would get at each place.", column=number))
     elif flat and number:

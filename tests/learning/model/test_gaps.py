@@ -11,7 +11,7 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Case, NewPoint
 from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.scoring.gaps import error_with_only
+from knn_gui.learning.scoring.gaps import retest_with_only
 from knn_gui.learning.settings import Settings, Validation
 from tests.tables import SHARED, as_csv, blobs, brute_neighbors, dataset_of, min_max, needs_shared, sample
 
@@ -75,8 +75,8 @@ def test_the_error_with_only_some_columns_is_that_of_a_table_of_just_those(kind)
     whole, part = (
         Experiment(dataset_of(as_csv(each, LABELS)), validation=Validation(kind)) for each in (POINTS, POINTS[:, :2])
     )
-    assert error_with_only(whole, np.arange(8) < 2) == part.score().cost > whole.score().cost
-    assert error_with_only(Experiment(whole.dataset, Settings(metric="lmnn")), np.arange(8) < 2) is None
+    assert retest_with_only(whole, np.arange(8) < 2).error == part.score().cost > whole.score().cost
+    assert retest_with_only(Experiment(whole.dataset, Settings(metric="lmnn")), np.arange(8) < 2) is None
 
 
 @needs_shared

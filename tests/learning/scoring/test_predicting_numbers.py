@@ -130,6 +130,24 @@ def test_ranges_hold_nine_in_ten_new_rows_and_widen_where_the_neighbors_disagree
     assert (high - low)[is_noisy[2000:]].mean() > 2 * (high - low)[~is_noisy[2000:]].mean()
 
 
+def test_rows_with_gaps_get_ranges_that_hold_for_such_rows():
+    points, prices = priced(1500)
+    new = points[600:].copy()
+    new[:300, 0], new[300:600, 1] = np.nan, np.nan
+    dataset = with_new_rows(points[:600], prices[:600], new)
+    low, high = Experiment(dataset).predict(dataset.new_rows).ends.T
+    held = (low <= prices[600:]) & (prices[600:] <= high)
+    assert held.reshape(3, 300).mean(axis=1) == pytest.approx([0.9] * 3, abs=0.05)
+
+
+@pytest.mark.parametrize("rows", [6, 7])
+def test_the_median_is_left_one_out_too(rows):
+    points, prices = priced(rows)
+    score = Experiment(dataset_of(priced_csv(points, prices)), validation=LOO).score()
+    medians = [np.median(np.delete(prices, row)) for row in range(rows)]
+    assert score.guessing_cost == pytest.approx(mean_absolute_error(prices, medians))
+
+
 def test_a_tested_rows_range_is_set_without_it():
     answers = Experiment(priced_dataset(30)).score().answers
     rows, misses = np.arange(30), np.linspace(1, 2, 30)

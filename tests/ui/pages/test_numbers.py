@@ -15,6 +15,7 @@ from knn_gui.reading.samples import sample_path
 from knn_gui.session.results.listing import ACTUAL, MISS, PREDICTED, RANGE
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import blend
+from knn_gui.ui.dialogs.classes import typed_cuts
 from knn_gui.ui.scatter.flat.map import SURFACE_TINT
 from tests.tables import priced, priced_csv
 from tests.ui.clipping import clipping
@@ -84,7 +85,7 @@ def test_the_map_has_the_colors_of_the_predicted_surface(start, write):
 def test_evaluate_shows_the_misses_and_a_click_selects_one(rents):
     rents.show("evaluate")
     score, worst = rents.score, int(rents.score.losses.argmax())
-    misses = [abs(figure(line[3])) for line in rents.cells("largest_misses")]
+    misses = [abs(figure(line[1])) for line in rents.cells("largest_misses")]
     assert misses == pytest.approx(np.sort(score.losses)[::-1][:24], abs=1)
     chart = rents.find("predicted_against_actual")
     rents.click_at(chart, chart.axes.at(score.actual[worst], score.answers.predicted[worst]).toTuple())
@@ -132,11 +133,12 @@ def test_a_number_is_edited_blanked_and_saved_and_a_word_is_refused(rents, tmp_p
     rents.type_in_cell(0, ACTUAL, "5000")
     rents.settle()
     line = rents.cells("rows")[0]
-    assert figure(line[PREDICTED]) - 5000 == figure(line[MISS]) and "You changed 1 number" in rents.caveats()
+    assert figure(line[PREDICTED]) - 5000 == figure(line[MISS]) and "You changed rent in 1 row" in rents.caveats()
     rents.select(1)
     with answering(typed=" "):
         rents.click("renumber")
     line = rents.cells("rows")[1]
+    assert "You changed rent in 2 rows" in rents.caveats()
     assert rents.score.count == 239 and (line[ACTUAL], line[MISS]) == ("", "")
     assert rents.text("estimate_range").endswith(line[RANGE]) and rents.text("estimate_figure").startswith(
         line[PREDICTED]
@@ -167,3 +169,23 @@ def test_the_report_and_the_command_are_about_the_miss(rents, tmp_path, capsys):
     assert "class" not in text
     assert main([*shlex.split(evaluate_command(rents.state, None))[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["mae"] == pytest.approx(rents.score.cost)
+
+
+@pytest.mark.parametrize(
+    ("text", "cuts"), [("10,000, 30,000", [10_000, 30_000]), ("5,7", [5, 7]), ("100,200", [100, 200]), ("", [])]
+)
+def test_typed_cuts_may_part_their_thousands(text, cuts):
+    assert typed_cuts(text, 60_000) == cuts
+
+
+def test_a_typed_row_has_a_wider_range_the_less_is_known_and_none_if_it_is_far(rents):
+    def width(values):
+        rents.session.selection.place_point(np.array(values, float))
+        rents.settle()
+        if not is_shown(rents, "estimate_range"):
+            return None
+        low, high = map(figure, rents.text("estimate_range").split(": ")[1].split(" to "))
+        return high - low
+
+    assert width([np.nan, 3, np.nan, 1990, 0]) > 2 * width([70, 3, 3, 1990, 0])
+    assert width([900, 3, 3, 1990, 0]) is None and is_shown(rents, "estimate_far")

@@ -71,6 +71,7 @@ def adjust(app):
     explanation, before = app.session.inspector.inspection.explanation, app.score.cost
     areas = app.state.dataset.features[0].values
     assert (areas[explanation.neighbors] < areas[explanation.row]).all()  # "These are all smaller than it."
+    assert not explanation.far
     app.click("adjust")
     adjusted = app.session.inspector.inspection.explanation.estimate
     assert abs(adjusted.predicted - adjusted.actual) < abs(explanation.estimate.predicted - adjusted.actual) / 2

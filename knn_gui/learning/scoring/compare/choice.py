@@ -10,6 +10,7 @@ from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, Settings
 
 LEVEL = 0.05
 UNTRAINED_HANDICAP = 1.0  # standard errors: about what the best of hundreds of settings owes to luck
+UNADJUSTED_HANDICAP = 0.5  # more, since a plain mean cannot follow a new row past its neighbors
 
 
 def corrected_t_test(differences: Floats, folds: int) -> Floats:
@@ -43,9 +44,7 @@ class Chooser:
     ) -> None:
         """`standard_error` takes a mean loss, and the rows behind it."""
         self._k_count, self._standard_error = k_count, standard_error
-        self._handicaps = np.array(
-            [each.learner.handicap if each.learned else UNTRAINED_HANDICAP for each in candidates]
-        )
+        self._handicaps = np.array(list(map(_handicap, candidates)))
         self.complexity: Ints = np.argsort(sorted(range(len(candidates)), key=lambda at: _complexity(candidates[at])))
 
     def steadied(self, by_fold: Floats) -> Floats:
@@ -57,6 +56,11 @@ class Chooser:
         leader = (losses + self._handicaps * self._standard_error(losses.min(), rows)).argmin()
         as_good = (by_fold <= by_fold[leader] + 1e-12).all(axis=1) & (losses <= losses[leader] + 1e-12)
         return int(np.where(as_good, self.complexity, len(losses)).argmin())
+
+
+def _handicap(settings: Settings) -> float:
+    own = settings.learner.handicap if settings.learned else UNTRAINED_HANDICAP
+    return own if settings.adjust else own + UNADJUSTED_HANDICAP
 
 
 def _complexity(settings: Settings) -> tuple[float, ...]:

@@ -18,7 +18,7 @@ from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import cell_text, distance_text, percent, row_name, row_title, shortened
 from knn_gui.ui.results.row_list import RowList
 
-LINE = 16
+LINE, LEAST_NAME = 16, 62
 MOST_REASONS, MOST_IN_TIP = 2, 12
 
 
@@ -60,10 +60,16 @@ class Comparables(RowList):
                 for each in (estimate.own_numbers, estimate.counts_as)
             )
             self.lines.append(
-                Line(tr("{count:,} more", count=len(rows) - most), own, counts_as, float(shares[rest].sum()))
+                Line(
+                    tr("{count:,} more", count=len(rows) - most),
+                    own,
+                    counts_as,
+                    float(shares[rest].sum()),
+                    (tr("their mean"),),
+                )
             )
         self._explanation, self._is_adjusted = explanation, estimate.reasons is not None
-        self._is_weighted = len({round(line.share, 9) for line in self.lines}) > 1
+        self._is_weighted = bool(np.ptp(shares) > 1e-9)
         self.show_rows(dataset, rows[:most])
         self.setAccessibleDescription("; ".join(" ".join([line.name, *self.figures(line)]) for line in self.lines))
 
@@ -75,7 +81,7 @@ class Comparables(RowList):
         return [number.text(own), adjustment, number.text(counts_as)] if self._is_adjusted else [number.text(own)]
 
     def place_of(self, at: int) -> QRectF:
-        height = scaled(LINE * (2 if self._is_adjusted or self._is_weighted else 1) + 3)
+        height = scaled(LINE * (2 if self._is_weighted or any(line.reasons for line in self.lines) else 1) + 3)
         return QRectF(0, scaled(LINE + 2) + at * height, self.width(), height)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -93,7 +99,9 @@ class Comparables(RowList):
                 write(painter, QRectF(0, top, area.width() - sum(widths[at + 1 :]), height), text, color, RIGHT)
 
         names = QRectF(0, 0, area.width() - sum(widths), height)
-        write(painter, names, tr("Neighbor"), theme().muted)
+        # In large type the figures take a whole line, and the name goes above them, before its reasons.
+        is_stacked = self._is_adjusted and names.width() < scaled(LEAST_NAME)
+        write(painter, names, "" if is_stacked else tr("Neighbor"), theme().muted)
         write_figures(0, titles, [theme().muted] * 3)
         for at, line in enumerate(self.lines):
             place = self.place_of(at)
@@ -103,11 +111,13 @@ class Comparables(RowList):
                 look = int(dataset.looks[self.rows[at]])
                 draw_symbol(painter, QPointF(scaled(5), place.top() + height / 2), look, scaled(9))
             name = names.adjusted(scaled(14), place.top(), 0, place.top())
+            small_print = QRectF(name.left(), name.bottom(), area.width() - name.left(), height)
+            if is_stacked:
+                name.setWidth(min(width_of(painter, line.name), area.width() / 2))
+                small_print = QRectF(name.right() + 6, name.top(), area.width() - name.right() - 6, height)
             write(painter, name, line.name, theme().accent if at < len(self.rows) else theme().ink)
-            write_figures(place.top(), table[at + 1], [theme().ink, theme().muted, theme().ink])
-            self._draw_small_print(
-                painter, QRectF(name.left(), name.bottom(), area.width() - name.left(), height), line
-            )
+            write_figures(place.top() + is_stacked * height, table[at + 1], [theme().ink, theme().muted, theme().ink])
+            self._draw_small_print(painter, small_print, line)
 
         total = QRectF(0, self.place_of(len(self.lines)).top() + 3, area.width(), height)
         stroke(painter, theme().line)
@@ -196,5 +206,5 @@ def _reasons(explanation: Explanation, at: int) -> tuple[str, ...]:
             )
         reasons.append(words)
     if estimate.counts_as[at] == 0 and estimate.own_numbers[at] + estimate.reasons[at].sum() < 0:
-        reasons.insert(0, tr("held at 0"))
+        reasons.insert(0, tr("cannot be below 0"))
     return tuple(reasons) or (tr("no difference that counts"),)

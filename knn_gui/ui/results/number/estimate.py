@@ -28,7 +28,7 @@ class EstimateBlock(QWidget):
             tooltip(tr("Set from the misses on tested rows. It is wider where the neighbors disagree."))
         )
         self._far = styled(label(tr("Unlike any row that it knows"), strong=True, name=f"{name}_far"), "doubt")
-        self._far.setToolTip(tooltip(tr("19 in 20 training rows have a nearer neighbor. The range may not hold.")))
+        self._far.setToolTip(tooltip(tr("19 in 20 training rows have a nearer neighbor. The number is only a guess.")))
         self._actual = label(name=f"{name}_actual")
         self._list = Comparables(f"{name}_comparables")
         self._list.clicked.connect(session.selection.pick)
@@ -49,9 +49,8 @@ class EstimateBlock(QWidget):
         self._figure.setText(
             f"{figure}&nbsp; " + tr("predicted {column}", column=escape(shortened(dataset.label_name, 24)))
         )
-        # The range is set from rows like the training rows.
-        words = later("A usual row's range: {range}") if explanation.far else later("9 times in 10: {range}")
-        show_text(self._range, tr(words, range=f"<b>{escape(range_words(number, ends))}</b>") if ends else "")
+        ranged = tr("9 times in 10: {range}", range=f"<b>{escape(range_words(number, ends))}</b>") if ends else ""
+        show_text(self._range, ranged)
         self._far.setVisible(explanation.far)
         show_text(self._actual, _actual_words(number, estimate, ends))
         show_text(self._details, " ".join(details))
