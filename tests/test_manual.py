@@ -16,7 +16,8 @@ import knn_gui
 from knn_gui.cli import main
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
 from knn_gui.learning.settings import Settings
-from tests.tables import ROOT, as_csv, blobs
+from knn_gui.reading.samples import sample_path
+from tests.tables import ROOT, as_csv, blobs, priced, priced_csv
 
 MANUALS = {"today": ROOT / "docs", "0.2.0": ROOT / "tests" / "fixtures" / "manual-0.2.0"}
 
@@ -87,7 +88,11 @@ def keys_by_command(tmp_path_factory):
     folder = tmp_path_factory.mktemp("keys")
     lines = zip(["id", *range(100, 124)], as_csv(*blobs(24, 2)).splitlines(), strict=True)
     (table := folder / "table.csv").write_text("".join(f"{name},{line}\n" for name, line in lines))
+    (prices := folder / "prices.csv").write_text(priced_csv(*priced(24)))
     runs = [
+        ["evaluate", prices, "--metric", "nca"],
+        ["train", prices, "-o", folder / "prices.knn"],
+        ["predict", folder / "prices.knn", prices],
         ["evaluate", table, "--metric", "lmnn", "--cost", "a=2", "--importance", "-o", folder / "tested.csv"],
         ["evaluate", table, "--sure", "0.6"],
         ["train", table, "--metric", "nca"],
@@ -134,16 +139,19 @@ def test_the_estimators_have_their_arguments_and_results(page):
         assert set(quoted(re.sub(r"\(.*?\)", "", arguments))) <= set(inspect.signature(estimator).parameters)
         fitted = estimator().fit(*blobs(24, 2))
         assert [result for result in quoted(results) if not hasattr(fitted, result)] == []
-    assert len(lines) == 3
+    assert {"LMNN", "NCA", "KNNClassifier"} <= {quoted(line[0])[0] for line in lines}
 
 
-def test_a_loaded_model_has_its_names(page):
+def test_a_loaded_model_has_its_names(page, report, tmp_path):
     model = knn_gui.load(ROOT / "tests" / "fixtures" / "version-1.knn")
     lines = table_of(section(page("python"), "A saved project"))
     for names, gives in lines:
         assert all(hasattr(model, name.removesuffix("()")) for name in quoted(names))
         if names == "`evaluate()`":
             assert set(quoted(gives)) <= set(model.evaluate())
+        elif names == "`evaluate()` for a number":
+            report("train", sample_path("rents"), "-o", tmp_path / "rents.knn")
+            assert set(quoted(gives)) == set(knn_gui.load(tmp_path / "rents.knn").evaluate())
     with pytest.raises(knn_gui.Refusal) as refusal:
         model.predict(ROOT / "absent.csv")
     assert "absent.csv" in str(refusal.value.message) and "`evaluate()`" in dict(lines)

@@ -27,8 +27,8 @@ from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
+from knn_gui.learning.scoring.number.ranges import RANGING_ROWS, Ranges, fair_ranges
 from knn_gui.learning.scoring.promise import Promise, check_promise
-from knn_gui.learning.scoring.ranges import RANGING_ROWS, Ranges, fair_ranges
 from knn_gui.learning.scoring.retest import Retest, retests, rows_by_gaps
 from knn_gui.learning.scoring.score import Score, hold_out
 from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
@@ -242,7 +242,7 @@ class Experiment:
     def with_ranges(
         self, answers: Answers, values: Floats, work: Work = UNWATCHED, cache: Cache = NO_CACHE, depth: int = 1
     ) -> Answers:
-        """For new rows with these values. One with gaps gets its range from tested rows that are given the same gaps."""
+        """For new rows with these values. One with gaps gets its range from tested rows with the same gaps."""
         if (ranges := self.ranges(work, cache, depth)) is None or answers.spread is None:
             return answers
         ends, known = ranges.ends(answers.predicted, answers.spread), ~np.isnan(values)

@@ -10,7 +10,7 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.learning.model.adjustment import least_answer
 from knn_gui.learning.model.predictor import Predictor
 from knn_gui.learning.model.rule import Answers
-from knn_gui.learning.scoring.ranges import Ranges
+from knn_gui.learning.scoring.number.ranges import Ranges
 from knn_gui.learning.scoring.splits import Split, retest_stride
 from knn_gui.work import UNWATCHED, Work
 

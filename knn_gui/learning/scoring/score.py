@@ -15,9 +15,9 @@ from knn_gui.learning.model.rule import Answers, Neighbors, Rule
 from knn_gui.learning.model.search import check_k
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.loss import Z_95, Loss
-from knn_gui.learning.scoring.misses import Misses, mean_interval
+from knn_gui.learning.scoring.number.misses import Misses, mean_interval
+from knn_gui.learning.scoring.number.ranges import Ranges
 from knn_gui.learning.scoring.promise import Lineup, Promise
-from knn_gui.learning.scoring.ranges import Ranges
 from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code, Message

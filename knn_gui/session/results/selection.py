@@ -14,7 +14,7 @@ from knn_gui.data.missing import sure_codes
 from knn_gui.data.table import Kind
 from knn_gui.language import later
 from knn_gui.learning.inspection.case import NewPoint, Subject
-from knn_gui.learning.scoring.misses import largest_misses
+from knn_gui.learning.scoring.number.misses import largest_misses
 from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes

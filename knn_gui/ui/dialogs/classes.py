@@ -33,7 +33,7 @@ PROPOSALS = {2: later("Halves"), 3: later("Thirds"), 4: later("Quarters"), 5: la
 
 def typed_cuts(text: str, highest: float) -> list[float]:
     """In 10,000 the comma parts thousands, if the column reaches that far. Elsewhere it parts two cuts."""
-    cuts = []
+    cuts: list[float] = []
     for word in re.split(r"[,;]?\s+|;", text.strip()):
         is_one = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", word) and float(word.replace(",", "")) <= highest
         cuts += map(float, word.replace(",", "" if is_one else " ").split())

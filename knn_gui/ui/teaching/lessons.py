@@ -160,6 +160,6 @@ LESSONS = (
         Origin.of_sample("rents"),
         Settings(adjust=False),
         ("area", "distance"),
-        row=152,
+        row=90,
     ),
 )

@@ -13,12 +13,12 @@ from knn_gui.learning.inspection.case import Case, NewPoint
 from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.model import adjustment
 from knn_gui.learning.predictors import build_appraiser
-from knn_gui.learning.scoring import ranges
 from knn_gui.learning.scoring.compare.ranking import rank
 from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.scoring.loss import Loss
+from knn_gui.learning.scoring.number import ranges
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
 from tests.tables import codes, dataset_of, min_max, priced, priced_csv
@@ -131,13 +131,13 @@ def test_ranges_hold_nine_in_ten_new_rows_and_widen_where_the_neighbors_disagree
 
 
 def test_rows_with_gaps_get_ranges_that_hold_for_such_rows():
-    points, prices = priced(1500)
-    new = points[600:].copy()
-    new[:300, 0], new[300:600, 1] = np.nan, np.nan
-    dataset = with_new_rows(points[:600], prices[:600], new)
+    points, prices = priced(6000)
+    new = points[3000:].copy()
+    new[:1000, 0], new[1000:2000, 1] = np.nan, np.nan
+    dataset = with_new_rows(points[:3000], prices[:3000], new)
     low, high = Experiment(dataset).predict(dataset.new_rows).ends.T
-    held = (low <= prices[600:]) & (prices[600:] <= high)
-    assert held.reshape(3, 300).mean(axis=1) == pytest.approx([0.9] * 3, abs=0.05)
+    held = (low <= prices[3000:]) & (prices[3000:] <= high)
+    assert held.reshape(3, 1000).mean(axis=1) == pytest.approx([0.9] * 3, abs=0.03)
 
 
 @pytest.mark.parametrize("rows", [6, 7])

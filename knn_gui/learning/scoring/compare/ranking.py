@@ -14,7 +14,7 @@ from knn_gui.learning.scoring.compare.choice import LEVEL, Chooser, corrected_t_
 from knn_gui.learning.scoring.compare.trials import FOLDS, Measure, Plan, Trial
 from knn_gui.learning.scoring.doubts import Doubt, find_doubts
 from knn_gui.learning.scoring.loss import Loss
-from knn_gui.learning.scoring.misses import mean_interval
+from knn_gui.learning.scoring.number.misses import mean_interval
 from knn_gui.learning.scoring.score import wilson_interval
 from knn_gui.learning.settings import Settings
 from knn_gui.work import UNWATCHED, Work
