@@ -110,6 +110,6 @@ class GalleryDialog(Dialog):
             heading(tr("Tables")),
             gallery(SAMPLES, 6, size, choose),
             heading(tr("Draw your own")),
-            gallery(SHAPES, 6, size, choose),
+            gallery(SHAPES, 5, size, choose),
         )
         self.findChildren(_Sample)[0].setFocus()

@@ -107,6 +107,7 @@ class NewPointSection(Panel):
         self._controls = {at: self._control(at, features[at]) for at in found}
         heights = []
         for at, control in self._controls.items():
+            control.ensurePolished()  # Its style sheet makes it taller.
             height = min(control.sizeHint().height(), control.maximumHeight())
             if features[at].content:
                 self._fields.addWidget(control)

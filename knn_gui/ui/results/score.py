@@ -161,7 +161,10 @@ class ScoreCard(Panel):
         score, is_taught = results.score, self._is_taught
         figure = loss_words(headline_loss(results), score.loss)
         if number := results.dataset.number:
-            self._score.setText(score.loss.phrase(f"&nbsp;{large_figure(number.with_unit(figure))}&nbsp;"))
+            before, _, after = score.loss.phrase("\0").partition("\0")
+            self._score.setText(
+                f"{before}&nbsp;{large_figure(number.with_unit(figure))}&nbsp; <nobr>{after.strip()}</nobr>"
+            )
         else:
             self._show_class_figure(results, figure)
         colors = blend(theme().accent, 1), *(blend(theme().muted, strength) for strength in (0.6, 0.3, 0.3))

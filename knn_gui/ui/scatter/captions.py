@@ -56,9 +56,9 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
             else tr("These axes have no regions.")
         )
     elif flat and number and explanation:
-        parts.append(tr("Background: the {column} that this row would get at each place.", column=number))
+        parts.append(tr("Background: the {column} predicted for this row.", column=number))
     elif flat and number:
-        parts.append(tr("Background: the {column} that a typical row would get at each place.", column=number))
+        parts.append(tr("Background: the {column} predicted for a typical row.", column=number))
     elif flat and view.differs_from_region:
         parts.append(own_vote)
     elif flat and explanation is None:

@@ -18,7 +18,7 @@ from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.words import cell_text, distance_text, percent, row_name, row_title, shortened
 from knn_gui.ui.results.row_list import RowList
 
-LINE, LEAST_NAME = 16, 62
+LINE = 16
 MOST_REASONS, MOST_IN_TIP = 2, 12
 
 
@@ -99,8 +99,9 @@ class Comparables(RowList):
                 write(painter, QRectF(0, top, area.width() - sum(widths[at + 1 :]), height), text, color, RIGHT)
 
         names = QRectF(0, 0, area.width() - sum(widths), height)
-        # In large type the figures take a whole line, and the name goes above them, before its reasons.
-        is_stacked = self._is_adjusted and names.width() < scaled(LEAST_NAME)
+        # Where the figures leave no room for a name, it goes above them, before its reasons.
+        longest = max(width_of(painter, line.name) for line in self.lines) + scaled(14)
+        is_stacked = self._is_adjusted and names.width() < longest
         write(painter, names, "" if is_stacked else tr("Neighbor"), theme().muted)
         write_figures(0, titles, [theme().muted] * 3)
         for at, line in enumerate(self.lines):
@@ -113,7 +114,7 @@ class Comparables(RowList):
             name = names.adjusted(scaled(14), place.top(), 0, place.top())
             small_print = QRectF(name.left(), name.bottom(), area.width() - name.left(), height)
             if is_stacked:
-                name.setWidth(min(width_of(painter, line.name), area.width() / 2))
+                name.setWidth(min(width_of(painter, line.name), 0.4 * area.width()))
                 small_print = QRectF(name.right() + 6, name.top(), area.width() - name.right() - 6, height)
             write(painter, name, line.name, theme().accent if at < len(self.rows) else theme().ink)
             write_figures(place.top() + is_stacked * height, table[at + 1], [theme().ink, theme().muted, theme().ink])
