@@ -1,5 +1,7 @@
 """A number to predict, from the command line and from Python."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
@@ -90,6 +92,26 @@ def test_a_project_keeps_its_task_until_a_flag_changes_it(report, prices, tmp_pa
     assert [report("evaluate", project, "--task", task)["task"] for task in ("auto", "number")] == ["number"] * 2
     report("train", prices, "--no-adjust", "-o", project)
     assert report("evaluate", project)["mae"] > 2 * report("evaluate", project, "--adjust")["mae"]
+
+
+def test_an_earlier_releases_project_keeps_a_measurements_classes(report):
+    project = Path(__file__).parents[1] / "fixtures" / "version-2-rents.knn"
+    result = report("evaluate", project)
+    assert (result["task"], result["tested"]) == ("classes", 40) and "--task number" in " ".join(result["notices"])
+    assert report("evaluate", project, "--task", "auto")["task"] == "number"
+
+
+def test_a_subjects_rows_do_not_price_each_other(report, write):
+    random = np.random.default_rng(0)
+    places, prices = random.normal(size=(40, 3)), random.normal(100, 20, 40)
+    lines = [
+        ",".join(map(str, [f"P{at}", *(places[at] + random.normal(0, 0.1, 3)).round(3), round(prices[at] + visit, 2)]))
+        for at in range(40)
+        for visit in range(8)
+    ]
+    table = write("\n".join(["patient_id,a,b,c,cost", *lines]))
+    fair, leaky = (report("evaluate", table, "--loo", *flags) for flags in ([], ["--group", "none"]))
+    assert fair["mae"] > 0.9 * fair["baseline_mae"] > 3 * leaky["mae"]
 
 
 def test_compares_flags_give_its_recommendation_even_for_grades(report, write):

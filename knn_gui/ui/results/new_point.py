@@ -107,16 +107,16 @@ class NewPointSection(Panel):
         self._controls = {at: self._control(at, features[at]) for at in found}
         heights = []
         for at, control in self._controls.items():
-            control.ensurePolished()  # Its style sheet makes it taller.
-            height = min(control.sizeHint().height(), control.maximumHeight())
+            height = 0
             if features[at].content:
                 self._fields.addWidget(control)
             else:
                 control.setFixedWidth(scaled(124))
                 caption = _caption(features[at].name, bool(is_changed[at]))
                 self._fields.addLayout(row(caption, control, grow=caption))
-                height = max(height, caption.heightForWidth(scaled(100)))  # A long name takes two lines.
-            control.show()
+                height = caption.heightForWidth(scaled(100))  # A long name takes two lines.
+            control.show()  # Only now does it have its style, and so its height.
+            height = max(height, min(control.sizeHint().height(), control.maximumHeight()))
             heights.append(height + self._fields.spacing())
         # A change of a row shows little more than what was changed, which leaves its new class in sight.
         shown = min(SHOWN_CONTROLS, int(is_changed.sum()) + 1) if is_changed.any() else SHOWN_CONTROLS

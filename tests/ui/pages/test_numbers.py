@@ -3,16 +3,20 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from knn_gui.cli import main
 from knn_gui.data.target import FIRST_SHADE
 from knn_gui.export.command import evaluate_command
 from knn_gui.reading.samples import sample_path
 from knn_gui.session.results.listing import ACTUAL, MISS, PREDICTED, RANGE
+from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import blend
 from knn_gui.ui.dialogs.classes import typed_cuts
@@ -189,3 +193,37 @@ def test_a_typed_row_has_a_wider_range_the_less_is_known_and_none_if_it_is_far(r
 
     assert width([np.nan, 3, np.nan, 1990, 0]) > 2 * width([70, 3, 3, 1990, 0])
     assert width([900, 3, 3, 1990, 0]) is None and is_shown(rents, "estimate_far")
+
+
+def test_every_field_of_a_new_point_is_in_sight(rents):
+    rents.press("Ctrl+N")
+    rents.session.selection.place_point(np.array([70, 3, 3, 1990, 0.0]))
+    rents.settle()
+    fields = rents.find("remove_point").parentWidget().findChildren(QComboBox)
+    assert fields and all(field.visibleRegion().boundingRect().size() == field.size() for field in fields)
+
+
+def test_a_persons_number_for_a_new_row_is_exported_and_can_train(rents, write, tmp_path):
+    rents.trigger(rents.actions.classify, write("area,distance,rooms,built,balcony\n300,1,9,2020,yes\n", "new.csv"))
+    rents.confirm()
+    rents.type_in_cell(0, ACTUAL, "4200")
+    rents.settle()
+    rents.export(tmp_path / "out.csv")
+    assert ",4200,,,yes,person," in (tmp_path / "out.csv").read_text()
+    rents.trigger(rents.actions.adopt)
+    assert rents.state.dataset.target.values[rents.state.dataset.labelled[-1]] == 4200
+    assert rents.session.scorer.results.to_adopt == 0
+
+
+def test_a_saved_picture_has_the_color_scale(rents):
+    rents.click("show_map")
+    image = as_image(rents.scatter, Page(QSize(800, 450)))
+    assert all(count_color(image.copy(0, 400, 800, 50), class_color(FIRST_SHADE + shade)) for shade in (3, 30, 60))
+
+
+def test_the_notebook_repeats_the_miss(rents, tmp_path):
+    rents.trigger(rents.actions.notebook, tmp_path / "rents.ipynb")
+    cells = json.loads((tmp_path / "rents.ipynb").read_text("utf-8"))["cells"]
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert f"off by {round(rents.score.cost, 3)} on average, in 240 rows" in run.stdout
