@@ -122,5 +122,7 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for job, rows, features in (*jobs, ("Compare", 1000, 10)):
             path = with_both_targets(Path(folder, "table.csv"), rows, features)
-            number, classes = (np.array(in_fresh_process(cost, path, task, job)) for task in ("number", "classes"))
+            turns = range(1 if job == "Compare" else 5)
+            runs = [[in_fresh_process(cost, path, task, job) for task in ("number", "classes")] for _ in turns]
+            number, classes = np.min(runs, axis=0)
             line([job, f"{rows:,}", features, *(f"{ratio:.2f}" for ratio in number / classes)])

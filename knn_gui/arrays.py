@@ -29,7 +29,7 @@ def scramble(numbers: Ints, seed: int = 0) -> NDArray[np.uint64]:
 
 def sample_of(rows: Ints, most: int) -> Ints:
     """At most that many of these ascending rows, whatever their order in the table. A sample of it is itself."""
-    return rows if len(rows) <= most else np.sort(rows[np.argsort(scramble(rows))[:most]])
+    return rows if len(rows) <= most else np.sort(rows[np.argpartition(scramble(rows), most)[:most]])
 
 
 def parts_of(groups: Ints, count: int) -> Ints:

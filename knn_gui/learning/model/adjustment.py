@@ -11,7 +11,7 @@ from knn_gui.work import UNWATCHED, Work
 
 MOST_TERMS = 500
 MOST_FLAGS = 30  # of one category: its commonest values
-FITTED_ROWS = 20_000
+FITTED_ROWS = 4000
 PARTS = 10
 PENALTIES = np.geomspace(0.01, 1000, 16)
 REACH = 0.5  # How far past the training rows a line is followed, in lengths of their range.
@@ -29,10 +29,10 @@ class Terms:
 
     @staticmethod
     def of_numbers(feature: int, values: Floats, bends: bool) -> "Terms | None":
-        known = values[~np.isnan(values)]
-        if not len(known) or (span := float(np.ptp(known))) == 0:
+        known = np.sort(values[~np.isnan(values)])
+        if not len(known) or (span := float(known[-1] - known[0])) == 0:
             return None
-        low, *quartiles, high = np.quantile(known, [0, 0.25, 0.5, 0.75, 1]).tolist()
+        low, *quartiles, high = np.interp(np.linspace(0, len(known) - 1, 5), np.arange(len(known)), known).tolist()
         inner = sorted({each for each in quartiles if low < each < high}) if bends else []
         ends = low - REACH * span, high + REACH * span
         return Terms(
@@ -51,7 +51,9 @@ class Terms:
         if self.ends is None:
             return np.asarray(values[..., None] == self.marks, float)
         filled = np.where(np.isnan(values), self.median, values).clip(*self.ends)
-        return np.asarray((filled[..., None] - self.marks).clip(min=0) / self.deviation)
+        # NumPy is slow along a short last axis, so the terms are worked out along the first.
+        terms = np.add.outer(-self.marks, filled).clip(min=0) / self.deviation
+        return np.asarray(np.moveaxis(terms, 0, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ class AdditiveModel:
     terms: list[Terms]
     slopes: list[Floats]  # for each of the `terms`, shape (fits, its terms). Fit 0 is that of all training rows.
     fit_without: Ints  # for every row, the fit that has not seen it
-    totals: Floats  # shape (rows, fits): f(x) of the training rows
+    _totals: Floats  # shape (rows, fits): f(x), or NaN until a row is asked about
 
     @staticmethod
     def fit(
@@ -78,10 +80,6 @@ class AdditiveModel:
     ) -> "AdditiveModel":
         """`groups` has a number for every row, if a training row needs a fit that has seen none of its group."""
 
-        def design(some: Ints) -> Floats:
-            work.check()
-            return np.hstack([each.of(columns[each.feature][some]) for each in terms])
-
         fit_without = np.zeros(len(numbers), np.intp)
         if groups is not None:
             fit_without[rows] = 1 + parts_of(groups[rows], PARTS)
@@ -91,21 +89,29 @@ class AdditiveModel:
         for part, own in enumerate(moments):
             members = fitted[fit_without[fitted] == part]
             for some in (members[block] for block in blocks(len(members), 400_000 // width)):
-                sides = np.column_stack([np.ones(len(some)), design(some), numbers[some] / unit])
+                work.check()
+                sides = np.column_stack([np.ones(len(some)), _design(columns, terms, some), numbers[some] / unit])
                 own += sides.T @ sides
         seen = [moments[np.arange(len(moments)) != part].sum(axis=0) for part in range(1, len(moments))]
         slopes = unit * np.array([_ridge(each) for each in (moments.sum(axis=0), *seen)])
 
-        totals = np.zeros((len(numbers), len(slopes)))
-        for block in blocks(len(rows), 400_000 // width):
-            totals[rows[block]] = design(rows[block]) @ slopes.T
+        totals = np.full((len(numbers), len(slopes)), np.nan)
         starts = np.cumsum([len(each.marks) for each in terms])[:-1]
         return AdditiveModel(columns, terms, np.split(slopes, starts, axis=1), fit_without, totals)
+
+    def totals(self, rows: Ints, fits: Ints | int = 0) -> Floats:
+        """f(x) of these rows. A few queries need it for few, so each row's is worked out when it is first wanted."""
+        is_wanted = np.zeros(len(self._totals), bool)
+        is_wanted[rows] = True
+        new, slopes = np.flatnonzero(is_wanted & np.isnan(self._totals[:, -1])), np.hstack(self.slopes)
+        for some in (new[block] for block in blocks(len(new), 400_000 // slopes.shape[1])):
+            self._totals[some] = _design(self.columns, self.terms, some) @ slopes.T
+        return np.asarray(self._totals[rows, fits])
 
     def adjustments(self, values: Floats, neighbors: Ints, own: Ints | None) -> Floats:
         """f(query) − f(neighbor), shape (queries, depth). A column that a query lacks adjusts nothing."""
         fits = np.zeros(len(values), np.intp) if own is None else self.fit_without[own]
-        adjustments = -self.totals[neighbors, fits[:, None]]
+        adjustments = -self.totals(neighbors, fits[:, None])
         for terms, slopes in zip(self.terms, self.slopes, strict=True):
             ours = values[:, terms.feature]
             lacking = np.isnan(ours)
@@ -148,7 +154,7 @@ class Appraiser:
 
     def unexplained(self, rows: Ints) -> Floats:
         """What the model leaves of these training rows' numbers."""
-        return self.numbers[rows] - self.model.totals[rows, 0] if self.model else self.numbers[rows]
+        return self.numbers[rows] - self.model.totals(rows) if self.model else self.numbers[rows]
 
     def appraise(self, found: Neighbors, values: Floats, own: Ints | None = None) -> Neighbors:
         return replace(found, counts_as=self.counts_as(found.rows, values, own))
@@ -180,6 +186,11 @@ def choose_terms(
         return []
     lines = [Terms.of_numbers(at, columns[at][rows], bends=4 * len(numbers) <= room) for at in numbers]
     return [each for each in (*lines, *flags) if each]
+
+
+def _design(columns: Sequence[Floats], terms: list[Terms], rows: Ints) -> Floats:
+    """Shape (rows, all terms)."""
+    return np.vstack([each.of(columns[each.feature][rows]).T for each in terms]).T
 
 
 def _ridge(moments: Floats) -> Floats:

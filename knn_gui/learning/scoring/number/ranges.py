@@ -10,7 +10,7 @@ from knn_gui.learning.model.rule import Answers
 
 COVERED = 0.9  # the share of the true numbers that a range is to hold
 PARTS = 10
-RANGING_ROWS = 3000  # that set the range of new rows, so that a prediction needs no test of a whole large table
+RANGING_ROWS = 1000  # that set the range of new rows, so that a prediction needs no test of a whole large table
 
 
 @dataclass(frozen=True)
