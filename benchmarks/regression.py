@@ -32,6 +32,7 @@ TARGETS = {
     "winequality": "quality",
 }
 SIZES = (100_000, 10), (20_000, 50)
+LEARNER_JOBS = {"LMNN, 5 folds": "lmnn", "Forest, 5 folds": "forest"}
 
 
 def whole_table(name: str) -> Dataset:
@@ -85,6 +86,8 @@ def cost(path: str, task: str, job: str) -> list[float]:
     dataset = build_dataset(table, guess_roles(table, label, [other]))
     if job == "Compare":
         compared(dataset)
+    elif job in LEARNER_JOBS:
+        Experiment(dataset, Settings(metric=LEARNER_JOBS[job])).trained_for_test().score()
     elif job == "Predict 1,000 rows":
         Experiment(without_classes(dataset, new := np.arange(1000))).predict(new)
     else:
@@ -120,7 +123,7 @@ def run() -> None:
     heading("A number, over a class", "Rows", "Features", "Time", "Memory")
     jobs = [(job, *size) for size in SIZES for job in ("Leave-one-out", "5 folds", "Predict 1,000 rows")]
     with tempfile.TemporaryDirectory() as folder:
-        for job, rows, features in (*jobs, ("Compare", 1000, 10)):
+        for job, rows, features in (*jobs, *((job, 1000, 10) for job in (*LEARNER_JOBS, "Compare"))):
             path = with_both_targets(Path(folder, "table.csv"), rows, features)
             turns = range(1 if job == "Compare" else 5)
             runs = [[in_fresh_process(cost, path, task, job) for task in ("number", "classes")] for _ in turns]

@@ -104,7 +104,7 @@ def sheets(app: Driver) -> None:
 def number(app: Driver) -> None:
     app.open_sample("rents")
     app.click("show_map")
-    app.select(17)
+    app.select(162)
     app.wait_until(lambda: app.scatter.map.is_refined)
     save(app.window, "number")
 

@@ -42,7 +42,7 @@ def rents() -> list[list[object]]:
     per_meter = 8.5 + 7 * np.exp(-distance / 4) + 2 * ((built - 1962) / 62) ** 2
     rent = 5 * ((120 + area * per_meter + 60 * has_balcony) * random.lognormal(0, 0.05, count) / 5).round()
     columns = area.astype(int), distance, rooms.astype(int), built, np.where(has_balcony, "yes", "no"), rent.astype(int)
-    return [["area", "distance", "rooms", "built", "balcony", "rent"], *map(list, zip(*columns, strict=True))]
+    return [["area", "km out", "rooms", "built", "balcony", "rent"], *map(list, zip(*columns, strict=True))]
 
 
 if __name__ == "__main__":

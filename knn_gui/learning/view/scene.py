@@ -28,9 +28,7 @@ class AxisChoice:
         measured = [at for at in plain if not dataset.features[at].is_category]
         # A predicted surface can be read only over the table's own columns.
         if dataset.number and len(measured) >= 2 and len(plain) == len(dataset.varying) > 3:
-            return AxisChoice(
-                AxisKind.FEATURES, tuple(dict.fromkeys([*_by_correlation(dataset, measured), *plain]))[:3]
-            )
+            return AxisChoice(AxisKind.FEATURES, tuple(dict.fromkeys([*_most_telling(dataset, measured), *plain]))[:3])
         by_use = sorted(plain, key=lambda at: dataset.features[at].is_category)
         return AxisChoice(AxisKind.FEATURES if shows_all else AxisKind.COMPONENTS, tuple(by_use[:3]))
 
@@ -67,16 +65,20 @@ def build_scene(
     return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates))
 
 
-def _by_correlation(dataset: Dataset, features: list[int]) -> list[int]:
-    """With the number's fifths, in a sample of the rows. The strongest first."""
+def _most_telling(dataset: Dataset, features: list[int]) -> list[int]:
+    """Up to three: each goes most with what those before it leave of the number. By ranks, in a sample of the rows."""
     rows = sample_of(dataset.labelled, 300)
     rows = rows[np.argsort(scramble(rows))]  # or equal values would be ranked by a table that is sorted by the number
-    values = np.array([dataset.features[at].values[rows] for at in features])
-    ranks, fifths = (
-        values.argsort(axis=1, kind="stable").argsort(axis=1),
-        dataset.labels[rows] - dataset.labels[rows].mean(),
-    )
-    return [features[at] for at in np.argsort(-np.abs(ranks @ fifths), kind="stable")]
+    values = np.array([*(dataset.features[at].values[rows] for at in features), dataset.target.values[rows]])
+    ranks = values.argsort(axis=1, kind="stable").argsort(axis=1) - (len(rows) - 1) / 2
+    chosen: list[int] = []
+    while len(chosen) < min(3, len(features)):
+        directions = ranks[:-1] / np.linalg.norm(ranks[:-1], axis=1, keepdims=True).clip(min=1e-6)
+        strengths = np.abs(directions @ ranks[-1])
+        strengths[chosen] = -1
+        chosen.append(best := int(strengths.argmax()))
+        ranks -= np.outer(ranks @ directions[best], directions[best])
+    return [features[at] for at in chosen]
 
 
 def sheet_search(dataset: Dataset) -> Search:

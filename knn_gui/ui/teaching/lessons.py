@@ -159,7 +159,7 @@ LESSONS = (
         "adjust",
         Origin.of_sample("rents"),
         Settings(adjust=False),
-        ("area", "distance"),
+        ("area", "km out"),
         row=90,
     ),
 )

@@ -154,7 +154,7 @@ def test_a_number_is_edited_blanked_and_saved_and_a_word_is_refused(rents, tmp_p
 
 
 def test_new_rows_are_exported_as_predict_gives_them(rents, write, report, tmp_path):
-    new = write("area,distance,rooms,built,balcony\n70,3,3,1990,yes\n45,8,2,1960,no\n", "new.csv")
+    new = write("area,km out,rooms,built,balcony\n70,3,3,1990,yes\n45,8,2,1960,no\n", "new.csv")
     rents.trigger(rents.actions.classify, new)
     rents.confirm()
     rents.export(tmp_path / "window.csv")
@@ -204,7 +204,7 @@ def test_every_field_of_a_new_point_is_in_sight(rents):
 
 
 def test_a_persons_number_for_a_new_row_is_exported_and_can_train(rents, write, tmp_path):
-    rents.trigger(rents.actions.classify, write("area,distance,rooms,built,balcony\n300,1,9,2020,yes\n", "new.csv"))
+    rents.trigger(rents.actions.classify, write("area,km out,rooms,built,balcony\n300,1,9,2020,yes\n", "new.csv"))
     rents.confirm()
     rents.type_in_cell(0, ACTUAL, "4200")
     rents.settle()
@@ -227,3 +227,9 @@ def test_the_notebook_repeats_the_miss(rents, tmp_path):
     code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert f"off by {round(rents.score.cost, 3)} on average, in 240 rows" in run.stdout
+
+
+def test_the_plots_open_on_the_columns_that_tell_most(rents):
+    plane = rents.session.viewer.view.scene.plane
+    # The rooms go more with the rent than the place does, but say little that the area does not.
+    assert [rents.state.dataset.features[at].name for at in plane.features] == ["area", "km out"]

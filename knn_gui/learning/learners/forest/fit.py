@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 TREES = 300
 ROWS_TIMES_TREES = 100_000  # in one batch, which is as long as Stop has to wait
-LEAF_ROWS, TRIED_SHARE = 2, 0.75  # for a number: the least rows in a leaf, and the coordinates tried at a split
+LEAF_ROWS = 2  # at least, for a number
 
 # What scikit-learn is to fit, and its two forests for that: the usual one, and the one with random cuts.
 _Growing = tuple[tuple[Floats, Values], list[Callable[..., Any]]]
@@ -90,8 +90,11 @@ def _for_numbers(scaled: Floats, numbers: Floats) -> _Growing:
     # Each column counts alike, whatever its unit. One that varies only by rounding counts for nothing.
     centered = (numbers - numbers.mean(axis=0)) / (np.ptp(numbers[:, 0]) or 1.0)
     unitless = centered / centered.std(axis=0).clip(min=1e-3)
+    # A split tries most of a few coordinates. Of many it tries fewer, so that the time grows as that for classes does.
+    width = scaled.shape[1]
+    tried = max(1, int(min(0.75 * width, 3 * math.sqrt(width))))
     kinds = RandomForestRegressor, ExtraTreesRegressor
-    return (scaled, unitless), [partial(kind, min_samples_leaf=LEAF_ROWS, max_features=TRIED_SHARE) for kind in kinds]
+    return (scaled, unitless), [partial(kind, min_samples_leaf=LEAF_ROWS, max_features=tried) for kind in kinds]
 
 
 def _splits(tree: "Tree") -> tuple[Ints, Floats, Ints]:
