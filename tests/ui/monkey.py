@@ -37,6 +37,7 @@ from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.sentences import fair_count, headline_loss
 from knn_gui.ui.common.words import answered_count, error_count
 from knn_gui.ui.results.value_field import ValueField
+from knn_gui.ui.shell.faults import outlasting_faults
 from tests.tables import patients
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface
 
@@ -79,7 +80,7 @@ class Monkey:
         try:
             with answering():  # A question may come once a job has ended, long after the move that led to it.
                 for done in range(1, actions + 1):
-                    self._act()
+                    outlasting_faults(self._act)
                     if done % CHECK_EVERY == 0:
                         self._check_score()
                         after_check(done)

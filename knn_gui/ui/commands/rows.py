@@ -84,6 +84,8 @@ class RowCommands(QObject):
         is_linear = bool(project and project.settings.linear and project.metric)
         is_training = session.trainer.lane.busy and not session.trainer.automatic
         has_answers = project and not project.dataset.needs_more_points
+        is_number = bool(project and project.dataset.number)
+        can_review = session.scorer.current and not is_number  # A link can still reach a hidden action.
         conditions = [
             (project, (actions.save, actions.save_as, actions.replace_data)),
             (project and not project.dataset.table.drawn, (actions.reread,)),
@@ -107,7 +109,8 @@ class RowCommands(QObject):
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
             (session.selection.is_reviewing, (actions.accept, actions.keep, actions.other_class)),
             (session.selection.is_reviewing and rows, (actions.discard,)),
-            (project and project.dataset.second, (actions.review_unsure,)),
+            (can_review, (actions.review_doubtful, actions.review_unlabelled)),
+            (can_review and project and project.dataset.second, (actions.review_unsure,)),
             (session.scorer.current and session.scorer.current.to_adopt, (actions.adopt,)),
             (has_answers and not is_training, (actions.train,)),
             (is_training, (actions.stop,)),
@@ -117,7 +120,6 @@ class RowCommands(QObject):
         for condition, governed in conditions:
             for action in governed:
                 action.setEnabled(bool(condition))
-        is_number = bool(project and project.dataset.number)
         actions.renumber.setVisible(is_number)
         for action in actions.for_classes:
             action.setVisible(not is_number)

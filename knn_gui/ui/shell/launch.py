@@ -21,7 +21,7 @@ SWITCH_SECONDS = 0.0005  # how long a worker may keep Python's lock from the win
 
 def launch(path: Path | None, only_test: bool = False) -> int:
     with prepare() as application:
-        from knn_gui.ui.shell.faults import start_log
+        from knn_gui.ui.shell.faults import outlasting_faults, start_log
         from knn_gui.ui.shell.main_window import FinderRequests, MainWindow
 
         if only_test:
@@ -38,7 +38,7 @@ def launch(path: Path | None, only_test: bool = False) -> int:
         window.show()
         # What is loaded by now stays for good, and a full collection of it would stall the window.
         gc.freeze()
-        status = application.exec()
+        status = outlasting_faults(application.exec)
         sys.excepthook = sys.__excepthook__
         window.session.close()
         if window.session.lanes.stalled:  # Python would wait for that thread, or crash under it.

@@ -129,6 +129,15 @@ def test_the_switch_cuts_a_measurement_and_undo_brings_the_number_back(rents):
     assert rents.text("score") == before
 
 
+def test_a_link_left_from_classes_starts_no_review_of_a_number(rents):
+    rents.select(1)
+    with answering(typed=" "):
+        rents.click("renumber")
+    rents.actions.review_unlabelled.trigger()
+    rents.settle()
+    assert not rents.session.selection.is_reviewing
+
+
 def test_a_number_is_edited_blanked_and_saved_and_a_word_is_refused(rents, tmp_path):
     rents.show("table")
     rents.type_in_cell(0, ACTUAL, "lots")

@@ -71,7 +71,7 @@ from knn_gui.cli import main
 from knn_gui.ui.common.banner import Banner
 from {module} import {kind} as Painted
 def fail(*_):
-    raise ZeroDivisionError("planted")
+    int("planted")  # raised by Python itself, as most faults are
 def stand(_banner, _subject, text, *_, **__):
     os._exit(0 if "planted" in text else 3)
 Painted.{method}, Banner.stand = fail, stand
@@ -81,7 +81,11 @@ main([])
 
 @pytest.mark.parametrize(
     ("module", "kind", "method"),
-    [("knn_gui.ui.scatter.legend", "Legend", "draw"), ("pyqtgraph.opengl", "GLLinePlotItem", "paint")],
+    [
+        ("knn_gui.ui.scatter.legend", "Legend", "draw"),
+        ("knn_gui.ui.scatter.legend", "Legend", "paintEvent"),
+        ("pyqtgraph.opengl", "GLLinePlotItem", "paint"),
+    ],
 )
 def test_a_fault_while_painting_reaches_the_banner(tmp_path, module, kind, method):
     code = PAINT_FAULT.format(module=module, kind=kind, method=method)
