@@ -23,11 +23,13 @@ FEW_VALUES = 30
 CLEAR_LEAD = 3
 MOST_CANDIDATES = 10
 
-_OUTCOME = re.compile(
+_EVENT = re.compile(
     r"\b(default(ed)?|left|churn(ed)?|attrition|exited|fraud(ulent)?|spam|bought|purchased?|clicked|converted"
     r"|subscribed|deposit|approved|admit(ted)?|accepted|passed|died|death|stroke|disease|diabetes|chd|cancer|sick"
-    r"|result|response|status|decision|risk|quality|grade|category|type|intent|sentiment|topic|digit|letter|play"
-    r"|failure|success|win|won|direction)\b|结果|是否|好瓜"
+    r"|result|response|decision|play|failure|success|win|won)\b|结果|是否|好瓜"
+)
+_OUTCOME = re.compile(
+    _EVENT.pattern + r"|\b(status|risk|quality|grade|category|type|intent|sentiment|topic|digit|letter|direction)\b"
 )
 _TRAIT = re.compile(
     r"\b(gender|sex|age|race|region|country|city|state|job|occupation|education|marital|year|month|day|hour|season"
@@ -84,6 +86,12 @@ class Candidate:
         """Such a table was not laid out with its outcome last."""
         return bool(_TRAIT.search(words_in_name(self.table.names[self.usable[-1]])))
 
+    @property
+    def is_beside_an_event(self) -> bool:
+        """A yes or no such as `fraud` is a plain class, wherever it stands."""
+        others = (self.table.columns[at] for at in (*self.few_texts, *self.few_numbers))
+        return any(_EVENT.search(words_in_name(each.name)) and count_values(each) == 2 for each in others)
+
 
 EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     ("the file declares it", 100, lambda it: it.column.declared.is_class),
@@ -104,7 +112,8 @@ EVIDENCE: tuple[tuple[str, float, Callable[[Candidate], object]], ...] = (
     # These two make up for its many values, but not so far that it beats a plain class.
     ("a measurement named like a price", 15.5, lambda it: it.is_amount),
     ("another final measurement", 8.5, lambda it: it.is_last and it.is_measured and not it.is_amount),
-    ("an amount before a final trait", 2, lambda it: it.is_amount and it.ends_in_a_trait),
+    ("an amount before a final trait", 3, lambda it: it.is_amount and it.ends_in_a_trait),
+    ("an amount beside a yes or no", -6, lambda it: it.is_amount and not it.is_y and it.is_beside_an_event),
     ("one value", -14, lambda it: has_few_values(it.column) and count_values(it.column) < 2),
     ("left out", -30, lambda it: it.position not in it.usable),
 )

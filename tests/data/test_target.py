@@ -52,10 +52,15 @@ def test_measurements_are_numbers_and_grades_and_codes_are_classes(name, values,
         ("price area kind", "kind"),
         ("kind area out", "kind"),
         ("area price color", "price"),
+        ("default area income", "default"),
+        ("fraud income age", "fraud"),
+        ("area type price", "price"),
     ],
 )
 def test_a_number_is_guessed_where_there_is_no_plain_class(columns, expected):
     def cells(name):
+        if name in ("default", "fraud", "type"):
+            return RANDOM.integers(0, 2, 300)
         if name in ("kind", "color"):
             return RANDOM.choice(["red", "green", "blue"], 300)
         return RANDOM.integers(1, 7, 300) if name in ("rooms", "X", "Y") else measured()

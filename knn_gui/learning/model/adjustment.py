@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -67,7 +68,6 @@ class AdditiveModel:
     terms: list[Terms]
     slopes: list[Floats]  # for each of the `terms`, shape (fits, its terms). Fit 0 is that of all training rows.
     fit_without: Ints  # for every row, the fit that has not seen it
-    _totals: Floats  # shape (rows, fits): f(x), or NaN until a row is asked about
 
     @staticmethod
     def fit(
@@ -95,18 +95,26 @@ class AdditiveModel:
         seen = [moments[np.arange(len(moments)) != part].sum(axis=0) for part in range(1, len(moments))]
         slopes = unit * np.array([_ridge(each) for each in (moments.sum(axis=0), *seen)])
 
-        totals = np.full((len(numbers), len(slopes)), np.nan)
         starts = np.cumsum([len(each.marks) for each in terms])[:-1]
-        return AdditiveModel(columns, terms, np.split(slopes, starts, axis=1), fit_without, totals)
+        return AdditiveModel(columns, terms, np.split(slopes, starts, axis=1), fit_without)
+
+    def __reduce__(self) -> tuple[type["AdditiveModel"], tuple[object, ...]]:
+        """Without the totals, which joblib could load into memory that cannot be written."""
+        return AdditiveModel, (self.columns, self.terms, self.slopes, self.fit_without)
+
+    @cached_property
+    def _totals(self) -> Floats:
+        """Shape (rows, fits): f(x), or NaN until a row is asked about."""
+        return np.full((len(self.fit_without), len(self.slopes[0])), np.nan)
 
     def totals(self, rows: Ints, fits: Ints | int = 0) -> Floats:
         """f(x) of these rows. A few queries need it for few, so each row's is worked out when it is first wanted."""
-        is_wanted = np.zeros(len(self._totals), bool)
+        totals, is_wanted = self._totals, np.zeros(len(self.fit_without), bool)
         is_wanted[rows] = True
-        new, slopes = np.flatnonzero(is_wanted & np.isnan(self._totals[:, -1])), np.hstack(self.slopes)
+        new, slopes = np.flatnonzero(is_wanted & np.isnan(totals[:, -1])), np.hstack(self.slopes)
         for some in (new[block] for block in blocks(len(new), 400_000 // slopes.shape[1])):
-            self._totals[some] = _design(self.columns, self.terms, some) @ slopes.T
-        return np.asarray(self._totals[rows, fits])
+            totals[some] = _design(self.columns, self.terms, some) @ slopes.T
+        return np.asarray(totals[rows, fits])
 
     def adjustments(self, values: Floats, neighbors: Ints, own: Ints | None) -> Floats:
         """f(query) − f(neighbor), shape (queries, depth). A column that a query lacks adjusts nothing."""
