@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from sklearn.neighbors import KNeighborsClassifier
 
+from knn_gui.session.results.listing import REMARKS
 from tests.tables import as_csv, blobs, min_max, patients, photo_folder
 from tests.ui.driver import Answer
 
@@ -114,7 +115,7 @@ def test_a_file_that_lacks_columns_is_classified_on_those_that_it_has_and_reopen
     scaled = min_max(POINTS[:, :3], np.arange(70))
     expected = ["ab"[label] for label in KNeighborsClassifier(3).fit(scaled[:70], LABELS[:70]).predict(scaled[70:])]
     lines = app.cells("rows")
-    assert [line[2] for line in lines] == expected and all("3 of 12 columns" in line[4] for line in lines)
+    assert [line[2] for line in lines] == expected and all("3 of 12 columns" in line[REMARKS] for line in lines)
     assert "20 new rows rest on 3 of the 12 columns. Tested with only those" in (said := app.quiet_lines())
     app.trigger(app.actions.save, tmp_path / "work.knn")
     app.open_sample("iris")
