@@ -70,8 +70,7 @@ class Candidate:
     @property
     def is_y(self) -> bool:
         """Beside an x, and before other columns, a y is a place."""
-        has_x = any(name.casefold() == "x" for name in self.table.names)
-        return self.words == "y" and (self.is_last or not has_x)
+        return self.words == "y" and (self.is_last or "x" not in map(str.casefold, self.table.names))
 
     @property
     def is_amount(self) -> bool:
