@@ -11,7 +11,7 @@ from benchmarks.harness import QUICK, best_time, best_times, heading, line
 from benchmarks.tables import blobs, public, scaled
 from knn_gui.arrays import Floats
 from knn_gui.learning.model.index.exact import Index
-from knn_gui.learning.scoring.score import hold_out
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.settings import Settings, Validation
 
 K = 5

@@ -27,10 +27,11 @@ from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.scoring.number.ranges import RANGING_ROWS, Ranges, fair_ranges
 from knn_gui.learning.scoring.promise import Promise, check_promise
 from knn_gui.learning.scoring.retest import Retest, retests, rows_by_gaps
-from knn_gui.learning.scoring.score import Score, hold_out
+from knn_gui.learning.scoring.score import Score
 from knn_gui.learning.scoring.splits import Split, make_splits, row_groups
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.store import Key, Store

@@ -15,7 +15,7 @@ from knn_gui.data.guessing import guess_roles
 from knn_gui.data.table import Kind
 from knn_gui.export.command import evaluate_command
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.scoring.score import hold_out
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from knn_gui.reading.samples import sample_path

@@ -29,7 +29,7 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.sheets import as_pasted
-from knn_gui.learning.scoring.score import hold_out
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure

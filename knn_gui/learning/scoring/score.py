@@ -1,4 +1,4 @@
-"""Tests a model. One search serves every k, vote weighting and cost, which then only recount."""
+"""The score of a test. One search serves every k, vote weighting and cost, which then only recount."""
 
 import math
 from collections.abc import Sequence
@@ -7,20 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, Values, blocks, sample_of
-from knn_gui.data.dataset import Dataset, about_rows
+from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.rule import Answers, Neighbors, Rule
-from knn_gui.learning.model.search import check_k
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.loss import Z_95, Loss
 from knn_gui.learning.scoring.number.misses import Misses, mean_interval
 from knn_gui.learning.scoring.number.ranges import Ranges
 from knn_gui.learning.scoring.promise import Lineup, Promise
-from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
-from knn_gui.learning.settings import Settings, Validation
-from knn_gui.messages import Code, Message
+from knn_gui.learning.scoring.splits import Split
+from knn_gui.learning.settings import Settings
+from knn_gui.messages import Message
 from knn_gui.work import UNWATCHED, Work
 
 
@@ -256,56 +255,6 @@ class Score:
         return np.asarray(self.rows[(self.actual == actual) & (given == predicted)])
 
 
-def hold_out(
-    dataset: Dataset,
-    settings: Settings,
-    validation: Validation,
-    metrics: Sequence[LearnedMetric] | None = None,
-    depth: int = 1,
-    work: Work = UNWATCHED,
-    most: int | None = None,
-) -> HeldOut:
-    """Finds at least k neighbors, and `depth` if there are that many. A learner needs one of `metrics` per split.
-
-    Given `most`, only a sample of the rows is tested.
-    """
-    splits = make_splits(dataset, validation, work, settings.learned)
-    rows = np.sort(np.concatenate([split.test for split in splits]))
-    voters = min(split.voters for split in splits)
-    if most and most < len(rows):
-        rows = sample_of(rows, most)
-        splits = [replace(split, test=np.intersect1d(split.test, rows)) for split in splits]
-    check_k(settings.k, voters, len(rows))
-    depth = max(settings.k, min(depth, voters))
-    shape = len(rows), depth
-    found = Neighbors(np.empty(shape, np.int32), np.empty(shape), np.empty(shape, np.int16))
-    zero_rows: set[int] = set()
-    target, guessing_loss = dataset.target, 0.0
-    for number, split in enumerate(splits):
-        if not len(split.test):
-            continue
-        search = build_search(dataset, split.train, settings, metrics[number] if metrics else None, work, split.fitted)
-        points = search.encoder.row_queries(dataset, split.test, work)
-        part = search.neighbors(points, depth, split.test, split.groups, work.part(number, len(splits)))
-        places = np.searchsorted(rows, split.test)
-        for block in blocks(len(places), 200_000 // depth):
-            work.check()
-            found.rows[places[block]], found.distances[places[block]] = part.rows[block], part.distances[block]
-            found.labels[places[block]] = part.labels[block]
-        guessing_loss += float(target.misses(target.guesses(split.train, split.test), target.values[split.test]).sum())
-        zero_rows.update(split.test[search.without_direction(points)].tolist())
-        zero_rows.update(split.train[search.without_direction(search.points)].tolist())
-
-    notices = _unseen_categories(dataset, splits[0]) if validation.kind in ("first", "holdout") else []
-    notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
-    if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):
-        notices.append(Code.UNEVEN_FIRST_ROWS(names=uneven))
-    groups = tested_groups(dataset, validation, splits, work)
-    return HeldOut(
-        dataset, splits, rows, found, None if groups is None else groups[rows], guessing_loss, tuple(notices)
-    )
-
-
 def effective_count(rows: int, groups: Ints | None) -> float:
     """How many independent rows these are worth, if those of one group are right or wrong together (Kish)."""
     return rows if groups is None else rows**2 / float(np.square(np.bincount(groups), dtype=float).sum())
@@ -331,24 +280,3 @@ def _cost_by_k(rule: Rule, neighbors: Neighbors, actual: Values) -> Floats:
 
 def _shares(parts: Ints, wholes: Ints) -> Floats:
     return np.asarray(np.divide(parts, wholes, out=np.full(len(parts), np.nan), where=wholes > 0))
-
-
-def _uneven_classes(dataset: Dataset, split: Split) -> list[str]:
-    """Those that never train, or whose number among the tested rows is over three deviations from its due."""
-    tested, trained = (
-        np.bincount(dataset.labels[rows], minlength=len(dataset.classes)) for rows in (split.test, split.train)
-    )
-    share = len(split.test) / (len(split.test) + len(split.train))
-    due = share * (tested + trained)
-    uneven = (np.abs(tested - due) > 3 * np.sqrt(due * (1 - share)) + 0.5) | ((trained == 0) & (tested > 0))
-    return [dataset.classes[label] for label in np.flatnonzero(uneven)]
-
-
-def _unseen_categories(dataset: Dataset, split: Split) -> list[Message]:
-    notices = []
-    for feature in (feature for feature in dataset.features if feature.is_category):
-        tested = feature.values[split.test]
-        unseen = np.unique(tested[~np.isin(tested, feature.values[split.train]) & ~np.isnan(tested)])
-        if len(unseen):
-            notices.append(Code.UNSEEN_CATEGORIES(column=feature.name, names=list(map(feature.text, unseen))))
-    return notices

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from knn_gui.learning.learners.lmnn.edges import Graph
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
-from knn_gui.learning.scoring.score import hold_out
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.scoring.splits import make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import finish, train_folds, train_rows, training_notices

@@ -24,7 +24,8 @@ from knn_gui.learning.inspection.explanation import explain
 from knn_gui.learning.metrics import METRICS
 from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.predictors import build_predictor
-from knn_gui.learning.scoring.score import hold_out, wilson_interval
+from knn_gui.learning.scoring.hold_out import hold_out
+from knn_gui.learning.scoring.score import wilson_interval
 from knn_gui.learning.scoring.splits import deal, make_splits
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.learning.training import train_folds

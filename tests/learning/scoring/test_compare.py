@@ -10,7 +10,7 @@ from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.scoring.compare.choice import corrected_t_test
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
 from knn_gui.learning.scoring.compare.trials import Plan
-from knn_gui.learning.scoring.score import hold_out
+from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from tests.tables import SHARED, as_csv, blobs, dataset_of, needs_shared, sample
