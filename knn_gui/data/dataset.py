@@ -78,6 +78,11 @@ class Dataset:
         return list(self.focus or range(len(self.classes)))
 
     @property
+    def can_adjust(self) -> bool:
+        """Texts and pictures adjust no neighbor's number."""
+        return bool(self.number and self.varying_columns)
+
+    @property
     def can_focus(self) -> bool:
         return len(self.classes) > 2 and self.number is None
 

@@ -19,10 +19,8 @@ from knn_gui.work import UNWATCHED, Work
 def build_predictor(
     dataset: Dataset, rows: Ints, settings: Settings, metric: LearnedMetric | None = None, work: Work = UNWATCHED
 ) -> Predictor:
-    search, appraiser = (
-        build_search(dataset, rows, settings, metric, work),
-        build_appraiser(dataset, rows, settings.adjust),
-    )
+    search = build_search(dataset, rows, settings, metric, work)
+    appraiser = build_appraiser(dataset, rows, settings.adjust)
     return Predictor(search, build_rule(dataset, settings), appraiser=appraiser)
 
 

@@ -48,7 +48,7 @@ def dataset_notices(dataset: Dataset, work: Work = UNWATCHED) -> list[Message]:
 
 
 def adjusting_notices(dataset: Dataset) -> list[Message]:
-    is_too_wide = dataset.varying_columns and not adjusting_terms(dataset, dataset.labelled)
+    is_too_wide = dataset.can_adjust and not adjusting_terms(dataset, dataset.labelled)
     return [Code.TOO_WIDE_TO_ADJUST(limit=MOST_TERMS)] if is_too_wide else []
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
-from knn_gui.data.dataset import Dataset
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, TESTS, WEIGHTS, has_soft_votes
@@ -113,7 +112,7 @@ class SettingsControls(Panel):
         settings, validation, dataset = project.settings, project.validation, project.dataset
         self._model.refresh()
         self._form.setRowVisible(self._model.scaling, self._model.has_scaling)
-        self._form.setRowVisible(self._adjust, can_adjust(dataset))
+        self._form.setRowVisible(self._adjust, dataset.can_adjust)
         self._adjust.setChecked(settings.adjust)
         self._weights.offer(_translated(ALL_WEIGHTS if has_soft_votes(settings.metric) else WEIGHTS))
         self._weights.show_value(settings.weights)
@@ -137,10 +136,6 @@ def adjust_box(session: Session) -> QCheckBox:
     return check_box(
         tr("Adjust for differences"), lambda on: session.document.change_settings(adjust=on), tip, "adjust"
     )
-
-
-def can_adjust(dataset: Dataset) -> bool:
-    return bool(dataset.number and dataset.varying_columns)
 
 
 def _translated(titles: Mapping[str, str]) -> dict[str, str]:

@@ -187,7 +187,7 @@ def _plan_html(dataset: Dataset) -> str:
         tr("Metric"): (each.short_title() for each in untrained),
         tr("Votes"): map(tr, WEIGHTS.values()),
         tr("Scaling"): (tr(SCALINGS[each.scaling]) for each in untrained),
-        **({tr("Adjusted"): [tr("yes"), tr("no")]} if dataset.number and dataset.varying_columns else {}),
+        **({tr("Adjusted"): [tr("yes"), tr("no")]} if dataset.can_adjust else {}),
         tr("Learned metric"): (own[0].short_title() for own in reversed(learned) if own),
         tr("Test by"): [
             tr(

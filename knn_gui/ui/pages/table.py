@@ -276,7 +276,5 @@ def _hint(shown: Filter, results: Results | None) -> str:
 
 def _has_same_layout(one: Dataset, other: Dataset) -> bool:
     """Whether a row and a column of the grid mean the same cell in both."""
-    same_columns = (one.roles.label, one.roles.task) == (other.roles.label, other.roles.task) and own_columns(
-        one
-    ) == own_columns(other)
-    return same_columns and has_same_cells(one.table, other.table)
+    same_target = (one.roles.label, one.roles.task) == (other.roles.label, other.roles.task)
+    return same_target and own_columns(one) == own_columns(other) and has_same_cells(one.table, other.table)

@@ -70,7 +70,7 @@ class NumberAdvice:
             settings.k,
             column=self._column,
         )
-        is_adjusted = settings.adjust and self._results.dataset.varying_columns
+        is_adjusted = settings.adjust and self._results.dataset.can_adjust
         return f"{rule} {tr('Adjust each for how it differs from the new row.')}" if is_adjusted else rule
 
     def _amount(self, loss: float) -> str:

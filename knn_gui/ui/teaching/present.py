@@ -13,7 +13,7 @@ from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, action_tool, button, label, show_text
 from knn_gui.ui.common.words import tooltip
 from knn_gui.ui.docks.features import FeaturesButton
-from knn_gui.ui.docks.settings import ModelControls, adjust_box, can_adjust
+from knn_gui.ui.docks.settings import ModelControls, adjust_box
 from knn_gui.ui.docks.training import TrainButtons
 from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.finder import Finder
@@ -98,7 +98,7 @@ class PresenterPane(Panel):
         has_choice = len(dataset.table.columns) > 3 and not any(feature.content for feature in dataset.features)
         self._from.setVisible(has_choice and (number is None or LESSONS[number].control == "from"))
         self._features.show_features(dataset)
-        self._adjust.setVisible(can_adjust(dataset))
+        self._adjust.setVisible(dataset.can_adjust)
         self._adjust.setChecked(self.session.document.settings.adjust)
         self._point.setVisible(selection.point is not None)
         self._vote.setVisible(selection.subject is not None)

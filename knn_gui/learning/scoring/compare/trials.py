@@ -170,7 +170,7 @@ class Plan:
 
     def _blank(self, family: Settings) -> Trial:
         candidates = variants(family, self.ks)
-        if self.dataset.number and self.dataset.varying_columns:
+        if self.dataset.can_adjust:
             candidates += [replace(each, adjust=False) for each in candidates]
         losses = {measure: np.zeros((len(candidates), self.repeats, FOLDS, FOLDS)) for measure in self.weights}
         return Trial(candidates, losses, np.zeros((self.repeats, len(self.rows)), np.int16))
