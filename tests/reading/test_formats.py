@@ -54,6 +54,26 @@ def zipped(**members):
     return content.getvalue()
 
 
+def open_document(**sheets):
+    def cell(value):
+        if isinstance(value, float):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    def sheet(name, rows):
+        lines = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{lines}</table:table>'
+
+    body = "".join(sheet(name, rows) for name, rows in sheets.items())
+    return zipped(
+        **{
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content>{body}</office:document-content>",
+        }
+    )
+
+
 CLEAN = as_text([HEADER, *ROWS])
 RECORDS = [
     dict(zip(HEADER, [float(f"{cell:g}") if cell % 1 else int(cell) for cell in row[:2]] + row[2:], strict=True))
@@ -74,8 +94,10 @@ RECORDS = [
         workbook([HEADER, *ROWS], lambda sheet: sheet.cell(5000, 2, 7)),
         workbook([HEADER, *ROWS], lambda sheet: sheet.cell(3, 16_384, "x")),
         workbook([["A title"], HEADER, *ROWS], lambda sheet: sheet.merge_cells("A1:C1")),
+        open_document(data=[HEADER, *ROWS]),
+        open_document(cover=[["A title"]], data=[HEADER, *ROWS]),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_the_same_cells(content):
     assert cells(table_of(content)) == cells(table_of(CLEAN))

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -12,6 +12,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -85,7 +86,9 @@ def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
 def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet | None:
     """None if it reaches so far that the library will not lay it out."""
     try:
-        return book.get_sheet_by_name(name)
+        with suppress(MergedCellsNotSupported):
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        return book.get_sheet_by_name(name, load_merged_cells=False)  # of an ods file
     except CalamineError as fault:
         if "limit" in str(fault):
             return None
@@ -128,8 +131,9 @@ def _merged_rows(sheet: CalamineSheet) -> Iterator[Row]:
     """A merged cell fills its range, unless it is a title or a note that has its line to itself."""
     left = sheet.start[1] if sheet.start else 0
     starting: dict[int, list[tuple[int, int, int]]] = {}
-    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
-        starting.setdefault(top, []).append((bottom, first - left, last - left))
+    with suppress(MergedCellsNotSupported):
+        for (top, first), (bottom, last) in sheet.merged_cell_ranges:
+            starting.setdefault(top, []).append((bottom, first - left, last - left))
     running: list[tuple[int, int, int, Any]] = []
     for at, row in enumerate(sheet.iter_rows() if sheet.height else ()):
         if running or at in starting:
