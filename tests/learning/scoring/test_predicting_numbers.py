@@ -19,6 +19,7 @@ from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.importance import feature_importance
 from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.number import ranges
+from knn_gui.learning.scoring.number.misses import largest_misses
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
 from tests.tables import codes, dataset_of, min_max, priced, priced_csv
@@ -205,3 +206,11 @@ def test_too_many_columns_are_not_adjusted_for_and_a_line_says_so(monkeypatch):
     experiment = Experiment(priced_dataset(40))
     assert experiment.score().cost == replace(experiment, settings=Settings(adjust=False)).score().cost
     assert Code.TOO_WIDE_TO_ADJUST in codes(experiment.notices())
+
+
+@pytest.mark.parametrize(
+    ("rows", "values", "count"), [(3, 9, 3), (30, 9, 5), (400, 9, 40), (5000, 900, 100), (30, 1, 0)]
+)
+def test_the_largest_misses_come_first_and_equal_ones_in_table_order(rows, values, count):
+    sizes = np.random.default_rng(0).integers(values, size=rows).astype(float)
+    assert largest_misses(sizes).tolist() == sorted(range(rows), key=lambda at: -sizes[at])[:count]

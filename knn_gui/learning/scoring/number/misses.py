@@ -33,8 +33,10 @@ class Misses:
 
 def largest_misses(sizes: Floats) -> Ints:
     """The positions of the largest tenth, the largest first."""
-    count = min(MOST_LARGEST, max(LEAST_LARGEST, round(LARGEST_SHARE * len(sizes))), np.count_nonzero(sizes))
-    return np.argsort(-sizes, kind="stable")[:count]
+    count = min(MOST_LARGEST, max(LEAST_LARGEST, round(LARGEST_SHARE * len(sizes))), int(np.count_nonzero(sizes)))
+    # The window asks for these on its own thread, so only the few that can be among them are sorted.
+    large = np.flatnonzero(sizes >= np.partition(sizes, -count)[-count])
+    return large[np.argsort(-sizes[large], kind="stable")[:count]]
 
 
 def mean_interval(mean: float, deviation: float, count: float) -> tuple[float, float]:
