@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knn_gui.arrays import Ints
+from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.classes import cut_into_classes, merged
 from knn_gui.data.dataset import Dataset, about_rows
 from knn_gui.data.edits.reloading import written_cells
@@ -44,7 +44,7 @@ QUIET_LINES = OVERRULED | {
 
 def score_notices(score: Score) -> list[Message]:
     if score.misses:
-        return [*score.held_out.notices, *_edited_numbers(score), *([] if score.ranges else [Code.NO_RANGE()])]
+        return [*score.held_out.notices, *_edit_notices(score), *([] if score.ranges else [Code.NO_RANGE()])]
     about_promise = [*promise_notices(score.promise), *_missed_promise(score)] if score.promise else []
     return [*about_promise, *score.held_out.notices, *_rare_class(score), *_edit_notices(score)]
 
@@ -106,32 +106,34 @@ def _predicted_as_read(score: Score, before: Ints) -> Ints:
 
 def _edit_notices(score: Score) -> list[Message]:
     """Rows that are changed to agree with their neighbors, or left out, raise the score by themselves."""
-    dataset, rows = score.dataset, score.rows
-    if not dataset.table.edits or dataset.is_second(int(rows[0])):
+    dataset = score.dataset
+    if not dataset.table.edits or dataset.is_second(int(score.rows[0])):
         return []
-    before = classes_as_read(dataset)
-    notices = []
+    if dataset.number:
+        numbers = dataset.table.as_read.columns[dataset.roles.label].numbers.values
+        return [*_renumbered(dataset, numbers), *_left_out(dataset, ~np.isnan(numbers))]
+    labels = classes_as_read(dataset)
+    return [*_relabelled(score, labels), *_left_out(dataset, labels != NONE)]
+
+
+def _relabelled(score: Score, before: Ints) -> list[Message]:
+    rows = score.rows
     judged = rows < len(before)
     judged[judged] = before[rows[judged]] != NONE
     then = before[rows[judged]]
     changed = np.count_nonzero(then != score.actual[judged]) + np.count_nonzero(~judged & (rows < len(before)))
-    if changed and len(then):
-        errors = int(np.count_nonzero(then != _predicted_as_read(score, before)[judged]))
-        notices.append(Code.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then)))
-    if left_out := sum(row < len(before) and before[row] != NONE for row in dataset.table.left_out):
-        notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))
-    return notices
-
-
-def _edited_numbers(score: Score) -> list[Message]:
-    dataset = score.dataset
-    if not dataset.table.edits or dataset.is_second(int(score.rows[0])):
+    if not (changed and len(then)):
         return []
-    before = dataset.table.as_read.columns[dataset.roles.label].numbers.values
-    now, notices = dataset.target.values, []
+    errors = int(np.count_nonzero(then != _predicted_as_read(score, before)[judged]))
+    return [Code.RELABELLED(changed=int(changed), count=errors, rows=len(then), share=errors / len(then))]
+
+
+def _renumbered(dataset: Dataset, before: Floats) -> list[Message]:
     written = [row for row, at in written_cells(dataset.table.edits) if at == dataset.roles.label and row < len(before)]
-    if changed := np.count_nonzero(~np.isclose(now[written], before[written], 0, 0, equal_nan=True)):
-        notices.append(Code.RENUMBERED(count=int(changed), column=dataset.label_name))
-    if left_out := sum(row < len(before) and not np.isnan(before[row]) for row in dataset.table.left_out):
-        notices.append(Code.LEFT_OUT_ROWS(count=int(left_out)))
-    return notices
+    changed = np.count_nonzero(~np.isclose(dataset.target.values[written], before[written], 0, 0, equal_nan=True))
+    return [Code.RENUMBERED(count=int(changed), column=dataset.label_name)] if changed else []
+
+
+def _left_out(dataset: Dataset, had_value: Bools) -> list[Message]:
+    count = sum(row < len(had_value) and had_value[row] for row in dataset.table.left_out)
+    return [Code.LEFT_OUT_ROWS(count=int(count))] if count else []
