@@ -41,8 +41,8 @@ class Code(Enum):
     WRONG_ENCODING = "The file is not {encoding} text. Choose another encoding."
     BAD_WORKBOOK = "The workbook is damaged or protected by a password ({reason})."
     NO_SHEET = "There is no sheet named {sheet}. The sheets are: {sheets}."
-    BAD_DELIMITER = "The separator must be one character, or tab, space or aligned; it was {delimiter}."
-    ONE_COLUMN = "Only one column was found. A table needs a class column and a feature; check the separator."
+    BAD_DELIMITER = "The separator must be one character, or tab, space, aligned or none; it was {delimiter}."
+    ONE_COLUMN = "Only one column was found, and it holds neither numbers nor texts. Check the separator."
     BAD_QUOTES = "Line {line} opens a quotation mark that is never closed."
     LONG_LINE = (
         "Line {line} has {found} cells, but the table has {count} column. Look for a stray separator.",
@@ -112,6 +112,8 @@ class Code(Enum):
     ALL_LEFT_OUT = "No column besides the class is a feature. {reasons}"
     ALL_CONSTANT = "Every feature is constant in the training rows, so no row is nearer than another."
     NO_CLASSES = "The class column, “{column}”, is empty. Choose another column."
+    ALL_LABELLED = "Every row has a class."
+    NOTHING_TO_PREDICT = "The table has no column to predict."
     ONE_CLASS = "The class column {column} holds only one class, {name}. Classifying needs at least two."
     ONE_NUMBER = "{column} needs at least two different numbers to learn from. Choose another column."
     NEEDS_CLASSES = "{what} is for classes, and {column} is predicted as a number."
@@ -180,6 +182,11 @@ class Code(Enum):
     OVERSIZED_PICTURES = (
         "These pictures are past the limit of {pixels:,} pixels or {megabytes} MB, and were skipped: {files}."
     )
+    NO_PICTURE_FILES = "{file} has no picture files to copy."
+    NO_ORIGINALS = "The original pictures of {file} are no longer where they were read from, so none was copied."
+    MISSING_ORIGINALS = "These originals were not found, and so were not copied: {files}."
+    SORTS_INTO_SOURCE = "The copies would become part of {folder} itself. Choose a folder outside it."
+    SORTING_STOPPED = "Cannot write into {folder}: {reason}. The copies made so far stay, and no original was touched."
     TOO_LONG_TEXT = "Row {row} of {column} is past the limit of {limit:,} characters."
     BAD_ARRAY = "{file} holds no array of pictures or vectors that can be read. Pickled objects are never loaded."
     NO_LABELS = "{file} has no labels. They belong in the same .npz, or beside it in a file such as {example}."
@@ -320,6 +327,9 @@ class Code(Enum):
         "You changed {column} in {count:,} row. If that was because it was missed, this score flatters.",
         "You changed {column} in {count:,} rows. If that was because they were missed, this score flatters.",
     )
+    CHOSEN_ROWS = (
+        "Most of these rows were picked to be labelled, and are no fair sample. The score says little about the others."
+    )
     LEFT_OUT_ROWS = (
         "You left out {count:,} row, which is not tested. If it was a hard one, this score flatters.",
         "You left out {count:,} rows, which are not tested. If they were the hard ones, this score flatters.",
@@ -379,7 +389,7 @@ class Code(Enum):
     PROJECT_IS_READ = "A project keeps its table as it was read, so {flags} cannot apply."
     NO_DISPLAY = (
         "There is no display to open the window on. Use a desktop session, or install xvfb and use xvfb-run."
-        " The commands evaluate, train, predict and compare need none."
+        " The commands, such as evaluate and predict, need none."
     )
     NO_QT_LIBRARY = (
         "Qt cannot start ({reason}). On Debian or Ubuntu, install libxcb-cursor0, libxkbcommon-x11-0, libegl1 and"

@@ -12,6 +12,8 @@ COMMANDS = {
     "train": "fit a model on all rows that have a class or a number",
     "predict": "give new rows a class or a number, with a saved project",
     "compare": "rank settings, and say whether learning a metric helped",
+    "similar": "find each row's nearest rows, with nothing to predict",
+    "suggest": "choose the rows to label next, and guess the classes of the others",
 }
 
 

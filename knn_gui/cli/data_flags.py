@@ -19,7 +19,7 @@ def add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how to read FILE (default: guess)").add_argument
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
     add("--sheet", help="a workbook's sheet, by name or number")
-    add("--delimiter", help="one character, or tab, space or aligned")
+    add("--delimiter", help="one character, or tab, space, aligned or none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--encoding", help="such as utf-8, utf-16, gbk or cp1252")
     add("--missing", metavar="CODE,CODE", help="marks for a missing value; write --missing=-999")
@@ -31,7 +31,7 @@ def add_roles(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("columns (COL is a name, else a number from 1)").add_argument
     add("--label", metavar="COL", help="the column to predict (default: guess)")
     purpose = "what it holds (default: auto; for a project, as it was saved)"
-    add("--task", type=str.lower, choices=["auto", *map(str, Task)], help=purpose)
+    add("--task", type=str.lower, choices=["auto", str(Task.CLASSES), str(Task.NUMBER)], help=purpose)
     lists = {"ignore": "leave these out as well", "use": "use these, though they would be left out"}
     for name, purpose in (lists | {f"as-{kind}": f"read each of these as a {kind}" for kind in Kind}).items():
         add(f"--{name}", metavar="COL,COL", action="append", default=[], help=purpose)
@@ -68,6 +68,8 @@ def roles_of(arguments: Namespace, table: Table, saved: Roles | None) -> Roles:
         return [table.find(name) for name in names if name.strip()]
 
     label, ignored = None if arguments.label is None else table.find(arguments.label), columns(arguments.ignore)
+    if label is None and saved is None and table.ends_in_blank_column:
+        label = len(table.columns) - 1
     group, name = (_column_or_none(given, table) for given in (arguments.group, arguments.name))
     roles = saved or guess_roles(
         table, label, [*ignored, *(at for at in (group, name) if at is not None and not table.columns[at].pictures)]

@@ -17,6 +17,8 @@ HINTS: dict[Code, str] = {
     Code.COPIES_TOGETHER: "Use --no-copies-together to let them.",
     Code.NOT_COUNTED: "Use --no-copies-together to count them.",
     Code.FOCUSED: "For every class, give evaluate or train --only all.",
+    Code.NOTHING_TO_PREDICT: "Use similar to find similar rows, or suggest to choose rows to label.",
+    Code.NO_CLASS_FOLDERS: "Or use similar, or suggest.",
     Code.GROUPED: "Use --group none to test row by row.",
     Code.CHOOSE_ENCODER: "Give --encoder photos to download it, or --encoder pixels to do without.",
     Code.NOT_ENGLISH: "Give --encoder words.",

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from knn_gui.data.building import never
 from knn_gui.data.edits.reloading import as_asked
 from knn_gui.data.matching import match_columns
 from knn_gui.data.media.pretrained import MODELS, Pretrained, download_if, models_in, use_folder
-from knn_gui.data.table import Reading
+from knn_gui.data.table import Reading, Table
 from knn_gui.learning.costs import suited
 from knn_gui.learning.scoring.promise import check_promise
 from knn_gui.learning.scoring.subjects import build_with_subject
@@ -24,6 +25,8 @@ from knn_gui.project.sources import SourceFile
 from knn_gui.reading.reader import read_table
 from knn_gui.work import Work
 
+Preparation = Callable[[Table], Table]
+
 
 def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a table, pictures or a .knn project")
@@ -33,8 +36,13 @@ def add_input(parser: ArgumentParser) -> None:
     add_model_source(parser)
 
 
-def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) -> Project:
-    """A project's own roles and settings are the defaults for it, and flags change them. It may be `loaded` already."""
+def open_input(
+    arguments: Namespace, work: Work, loaded: Project | None = None, prepare: Preparation | None = None
+) -> Project:
+    """A project's own roles and settings are the defaults for it, and flags change them. It may be `loaded` already.
+
+    `prepare` may give a table that is no project's a blank column to predict.
+    """
     use_model_source(arguments)
     if arguments.data and not is_project(arguments.file):
         raise Refusal(Code.PROJECT_TYPE(file=arguments.file.name))
@@ -43,10 +51,11 @@ def open_input(arguments: Namespace, work: Work, loaded: Project | None = None) 
     validation = validation_of(arguments, saved.validation if saved else Validation())
     check_promise(promise := promise_of(arguments, saved.promise if saved else None))
     table = saved.dataset.table if saved else read_table(arguments.file, reading_of(arguments), work)
+    table = prepare(table) if prepare and not saved and arguments.label is None else table
     roles = roles_of(arguments, table, saved.dataset.roles if saved else None)
     second = saved.dataset.second if saved else None
-    if getattr(arguments, "test", None) not in (None, OWN_SECOND_FILE):
-        second = match_columns(table, roles, read_table(arguments.test, Reading(), work, table))
+    if (path := getattr(arguments, "test", None) or getattr(arguments, "to", None)) not in (None, OWN_SECOND_FILE):
+        second = match_columns(table, roles, read_table(path, Reading(), work, table))
     if saved and (roles, second) == (saved.dataset.roles, saved.dataset.second):
         dataset = saved.dataset
     else:

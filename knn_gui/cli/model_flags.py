@@ -15,9 +15,9 @@ OWN_SECOND_FILE = Path()
 _COMMON = ("k", "metric", "p", "weights", "scaling", "strength", "dims", "sample")
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(parser: ArgumentParser, about_k: str = "how many neighbors vote (default: 3)") -> None:
     add = parser.add_argument_group("model").add_argument
-    add("-k", type=int, help="how many neighbors vote (default: 3)")
+    add("-k", type=int, help=about_k)
     add("--metric", type=str.lower, choices=METRICS, help="(default: euclidean)")
     add("-p", type=float, help="the order of the Minkowski metric, 1 or more (default: 2); it implies that metric")
     add("--weights", type=str.lower, choices=ALL_WEIGHTS, help="(default: uniform)")

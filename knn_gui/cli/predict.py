@@ -17,6 +17,7 @@ from knn_gui.data.matching import match_columns
 from knn_gui.data.roles import Task
 from knn_gui.data.table import Kind
 from knn_gui.export.columns import Offer
+from knn_gui.export.folders import check_sortable, sort_pictures
 from knn_gui.learning.caveats.score import answer_notices, promise_notices
 from knn_gui.learning.experiment import Keeping
 from knn_gui.learning.inspection.case import Case
@@ -39,6 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model_source(parser)
     add_promise(parser)
     add_export(parser)
+    purpose = "copy the pictures into this folder, with a folder for each class and one for not sure"
+    parser.add_argument("--sort-into", type=Path, metavar="DIR", help=purpose)
     parser.add_argument(
         "--explain", action="store_true", help="also find the least change that gives each row another class"
     )
@@ -54,6 +57,8 @@ def run(arguments: Namespace, work: Work) -> Report:
     first, roles, settings = saved.dataset.table, saved.dataset.roles, saved.settings
     table = read_table(arguments.file, reading_of(arguments), work.between(0, 0.2), first)
     dataset = build_dataset(first, roles, match_columns(first, roles, table), work.aside(), saved.dataset.excuses)
+    if arguments.sort_into:
+        check_sortable(dataset, arguments.file, arguments.sort_into)
     notices = [
         notice
         for notice in dataset.notices
@@ -76,13 +81,17 @@ def run(arguments: Namespace, work: Work) -> Report:
     report: Report = {"notices": list(map(with_hint, notices)), "classified": len(table), **task_keys(dataset)}
     if project.promise:
         report |= {"promise": project.promise, "answered": int(answers.sure.sum())}
+    by_row = RowAnswers.of(dataset, (rows, answers))
     if arguments.output:
         described, writing = (
             replace(project, validation=saved.validation),
             (0.55, 0.6) if arguments.explain else (0.8, 1),
         )
-        by_row = RowAnswers.of(dataset, (rows, answers))
         report["output"] = export(arguments, described, by_row, offer, columns, work.between(*writing))
+    if arguments.sort_into:
+        copied = sort_pictures(by_row, arguments.file, arguments.sort_into, work.aside())
+        report["notices"] += map(with_hint, copied.notices)
+        report |= {"sorted_into": str(copied.path), "folders": copied.counts, "missing": copied.missing}
     if arguments.json or arguments.explain or not arguments.output:
         report["predictions"] = prediction_rows(dataset, rows, answers, settings.unit)
     if arguments.explain:
@@ -111,6 +120,9 @@ def describe(report: Report) -> str:
     is_number = report["task"] == Task.NUMBER
     done = "predicted" if is_number else "classified"
     saved = [f"Rows {done}: {report['classified']}. Saved {report['output']}."] if "output" in report else []
+    if folders := report.get("folders"):
+        counts = ", ".join(f"{name} {count}" for name, count in sorted(folders.items()))
+        saved.append(f"Copied into {report['sorted_into']}: {counts}.")
     if "promise" in report:
         sure = f"{report['answered']} of {report['classified']}"
         saved.insert(
@@ -118,7 +130,7 @@ def describe(report: Report) -> str:
         )
     predictions = report.get("predictions", [])
     is_explained = any("flip" in row for row in predictions)
-    if "output" in report and not is_explained:
+    if report.keys() & {"output", "folders"} and not is_explained:
         return with_notices(saved, report)
     title, words = ("9 times in 10", _number_words) if is_number else ("vote", _answer_words)
     lines = table_lines([["row", "predicted", title, ""], *map(words, predictions)])

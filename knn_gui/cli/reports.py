@@ -1,7 +1,7 @@
 """What the commands' reports share: JSON-ready values, and then those as text for people."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from gettext import ngettext
 from typing import Any
 
@@ -11,9 +11,10 @@ from knn_gui.arrays import Bools, Ints, Values
 from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_candidates
+from knn_gui.data.roles import Task
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.experiment import Experiment
-from knn_gui.learning.model.rule import Answers
+from knn_gui.learning.model.rule import Answers, NoVote
 from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.messages import Code, Message
 
@@ -36,19 +37,28 @@ def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
     }
 
 
+def table_keys(experiment: Experiment, notices: Iterable[Message], idle: Collection[Code]) -> Report:
+    """The `overview` of a table that need not have a column to predict, less the notices that are `idle` here."""
+    dataset = experiment.dataset
+    kept = (notice for notice in (*dataset.notices, *notices) if notice.code not in idle)
+    report = overview(experiment, ()) | {"rows": len(dataset.own_rows), "notices": list(map(with_hint, kept))}
+    del report["label_candidates"]
+    return report | {"label": None} if dataset.roles.task is Task.NOTHING else report
+
+
 def task_keys(dataset: Dataset) -> Report:
     return {"task": str(dataset.roles.task), "classes": () if dataset.number else dataset.classes}
 
 
 def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float, **more: Ints | Bools) -> list[Report]:
     """`more` holds further keys, each with an array of one value per row."""
+    has_answers = not isinstance(answers.rule, NoVote)
     columns = {
         "row": dataset.numbers(rows),
-        "predicted": dataset.target.as_given(answers.predicted),
+        **({"predicted": dataset.target.as_given(answers.predicted)} if has_answers else {}),
         "neighbors": answers.neighbors.rows + 1,
         "distances": answers.neighbors.distances * unit,
-        **_working(answers),
-        "far": answers.far,
+        **({**_working(answers), "far": answers.far} if has_answers else {}),
         **({} if answers.cut is None else {"sure": answers.sure}),
         "columns_used": dataset.known_counts(rows),
         **more,
@@ -90,9 +100,10 @@ def overview_lines(report: Report) -> list[str]:
     header = "a header" if report["reading"].get("header") else "no header"
     features = counted(len(report["features"]), "feature", "features")
     classes = report["only"] or report["classes"]
-    target = f"{len(classes)} classes" if classes else "a number"
+    target = "a number" if report["task"] == Task.NUMBER else counted(len(classes), "class", "classes")
+    target = f"{target} in {report['label']}" if report["label"] else "nothing to predict"
     lines = [
-        f"Data: {report['rows']} rows, {features}, {target} in {report['label']}",
+        f"Data: {report['rows']} rows, {features}, {target}",
         f"Read with {header}, {reading}" if reading else f"Read with {header}",
     ]
     if "model" in report:

@@ -1,5 +1,6 @@
 """Applies roles to a table, and to a second file beside it, and gathers what there is to say about them."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from knn_gui.data.both_files import BothFiles
 from knn_gui.data.classes import focus_of, read_classes
 from knn_gui.data.converting import converted_values, foreign_units, units_of
 from knn_gui.data.dataset import Dataset, lacking_their_picture
-from knn_gui.data.features import Feature, codes_as_values, read_values
+from knn_gui.data.features import Feature, Remarks, codes_as_values, read_values
 from knn_gui.data.guessing import guess_roles, guess_task, left_out_notices, role_notices
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Content
@@ -35,24 +36,34 @@ def never(_objection: Message) -> bool:
 
 
 def build_dataset(
-    table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED, excused: Excuse = never
+    table: Table,
+    roles: Roles,
+    second: SecondFile | None = None,
+    work: Work = UNWATCHED,
+    excused: Excuse = never,
+    earlier: Dataset | None = None,
 ) -> Dataset:
-    """Input that would give wrong answers is refused or, if it is `excused`, gets that message as a notice."""
+    """Input that would give wrong answers is refused or, if it is `excused`, gets that message as a notice.
+
+    It shares the features of an `earlier` dataset if they are the same, so that giving a class encodes nothing again.
+    """
+    roles, second = roles.for_width(len(table.columns)), second and second.for_width(len(table.columns))
     named = [] if roles.name is None else [roles.name]
     if withheld := [table.columns[at].name for at in (*roles.needed, *named) if table.columns[at].withheld]:
         raise Refusal(Code.WITHHELD(columns=withheld))
-    roles = replace(roles, task=roles.task or usual_task(table, roles))
+    roles = replace(roles, task=_task(table, roles))
     builder = _Builder(table, roles, second, work, excused)
-    target = builder.number_target() if roles.task is Task.NUMBER else Target(*read_classes(builder))
+    target = builder.target()
     classes, labels = target.names, target.labels
     groups = builder.groups()
     if not roles.features:
         raise Refusal(_why_no_features(table, roles))
     if second:
         second.check(table, roles)
-    features = builder.features(builder.feature)
-    if not roles.grid and (grid := likely_grid(features)):
-        builder.notices.append(Code.LOOKS_LIKE_PIXELS(width=grid[0], height=grid[1]))
+    if earlier and _has_same_features(earlier, table, roles, second):
+        features, remarks = earlier.features, earlier.feature_remarks
+    else:
+        features, remarks = _Builder(table, roles, second, work, excused).features_with_remarks()
     if len(labels) * sum(feature.width for feature in features if not feature.content) > limits.CELLS:
         widest = max(features, key=lambda feature: len(feature.categories))
         raise Refusal(Code.TOO_MANY_EXPANDED(limit=limits.CELLS, column=widest.name))
@@ -60,36 +71,63 @@ def build_dataset(
     if is_constant and not table.drawn:
         raise Refusal(Code.ALL_CONSTANT())
 
-    notices = [*table.notices, *role_notices(table, roles), *builder.notices]
-    notices += [Code.CODE_IS_MISSING(code=code, columns=names) for code, names in builder.coded_gaps.items()]
+    notices = [*table.notices, *role_notices(table, roles), *builder.notices, *remarks.own]
+    for code in dict.fromkeys([*builder.coded_gaps, *remarks.coded_gaps]):
+        names = [*builder.coded_gaps.get(code, ()), *remarks.coded_gaps.get(code, ())]
+        notices.append(Code.CODE_IS_MISSING(code=code, columns=names))
     if roles.keep_codes and not table.drawn:
         notices.append(Code.MARKS_KEPT())
-    gaps = {feature: count for feature in features if (count := int(np.isnan(feature.values).sum()))}
+    gaps = {feature: feature.gaps for feature in features if feature.gaps}
     if numbers := [feature.name for feature in gaps if feature.kind in (Kind.NUMBER, Kind.DATE)]:
         notices.append(Code.MISSING_NUMBERS(columns=numbers))
     if counts := [f"{feature.name} ({count:,})" for feature, count in gaps.items() if feature.is_category]:
         notices.append(Code.MISSING_CATEGORIES(columns=counts))
     if blank := len(lacking_their_picture(features, len(table))):
         notices.append(Code.ROWS_WITHOUT_PICTURE(count=blank))
-    if unlabelled := int((labels[: len(table)] == NONE).sum()):
+    if 0 < (unlabelled := int((labels[: len(table)] == NONE).sum())) < len(table):
         wording = Code.ROWS_TO_PREDICT if roles.task is Task.NUMBER else Code.UNLABELLED_ROWS
         notices.append(wording(count=unlabelled))
     if second:
         if second.by_position:
             notices.append(Code.BY_POSITION(file=second.table.name))
-        found = [*builder.second_notices, *second.table.notices]
+        found = [*builder.second_notices, *remarks.second, *second.table.notices]
         present = (feature for feature in features if second.matches[feature.column] is not None)
         if empty := [feature.name for feature in present if np.isnan(feature.values[len(table) :]).all()]:
             found.append(Code.EMPTY_COLUMNS(columns=empty))
         notices[:0] = [Code.IN_FILE(file=second.table.name, notice=notice) for notice in found]
     if focus := focus_of(classes, labels, table, roles.only):
         notices.append(Code.FOCUSED(names=[classes[label] for label in focus]))
-    return Dataset(table, roles, second, features, target, tuple(notices), groups, focus)
+    return Dataset(table, roles, second, features, target, tuple(notices), groups, remarks, focus)
+
+
+def _task(table: Table, roles: Roles) -> Task:
+    """There is nothing to predict only until a row is given a class."""
+    if roles.task is Task.NOTHING and table.columns[roles.label].categories.names:
+        return Task.CLASSES
+    return roles.task or usual_task(table, roles)
+
+
+def _has_same_features(earlier: Dataset, table: Table, roles: Roles, second: SecondFile | None) -> bool:
+    def source(second: SecondFile | None) -> object:
+        return second and (second.table, [second.matches[at] for at in roles.features])
+
+    def is_same(one: Column, other: Column) -> bool:
+        """An edited column is made anew with every edit."""
+        parts = ((each.name, each.cells.packed, each.missing, each.saved, each.pictures) for each in (one, other))
+        return one is other or operator.eq(*parts)
+
+    return (
+        earlier.roles.for_features() == roles.for_features()
+        and source(earlier.second) == source(second)
+        and all(is_same(earlier.table.columns[at], table.columns[at]) for at in roles.features)
+    )
 
 
 def usual_task(table: Table, roles: Roles) -> Task:
     """Going by the file, so that no edit changes it. Whoever cuts, merges or picks classes wants classes."""
     column = table.as_read.columns[roles.label]
+    if table.columns[roles.label].declared.is_added and not table.columns[roles.label].categories.names:
+        return Task.NOTHING
     is_retyped = roles.kinds[roles.label] not in (Kind.NUMBER, column.kind)
     has_classes = table.drawn or roles.cuts or roles.merges or roles.only or is_retyped
     return Task.CLASSES if has_classes else guess_task(column)
@@ -113,12 +151,23 @@ def new_features(dataset: Dataset, second: SecondFile, work: Work = UNWATCHED) -
 
 
 class _Builder(BothFiles):
-    """Makes the groups, the features and a number to predict."""
+    """Makes the groups, the features and the target."""
 
     def __init__(self, table: Table, roles: Roles, second: SecondFile | None, work: Work, excused: Excuse) -> None:
         super().__init__(table, roles, second)
         self.work, self.excused = work, excused
         self.coded_gaps: dict[int, list[str]] = {}  # for a code such as -999, the table's columns that hold it
+
+    def target(self) -> Target:
+        if self.roles.task is Task.NOTHING:
+            return Target((), np.full(len(self.table) + (len(self.second.table) if self.second else 0), NONE, np.int32))
+        return self._number_target() if self.roles.task is Task.NUMBER else Target(*read_classes(self))
+
+    def features_with_remarks(self) -> tuple[tuple[Feature, ...], Remarks]:
+        features = self.features(self.feature)
+        if not self.roles.grid and (grid := likely_grid(features)):
+            self.notices.append(Code.LOOKS_LIKE_PIXELS(width=grid[0], height=grid[1]))
+        return features, Remarks(self.notices, self.second_notices, self.coded_gaps)
 
     def groups(self) -> Ints | None:
         """A row with an empty cell is a group by itself."""
@@ -164,7 +213,7 @@ class _Builder(BothFiles):
             return Feature(column.name, at, kind, codes_as_values(both), both.names)
         return Feature(column.name, at, kind, self._measurements(at, kind))
 
-    def number_target(self) -> NumberTarget:
+    def _number_target(self) -> NumberTarget:
         """It is read as a feature's numbers are."""
         column, numbers = self.table.columns[self.roles.label], self._measurements(self.roles.label, Kind.NUMBER)
         kept = np.delete(numbers[: len(self.table)], list(self.table.left_out))

@@ -8,6 +8,7 @@ import numpy as np
 from knn_gui import limits
 from knn_gui.arrays import Ints
 from knn_gui.data.both_files import BothFiles
+from knn_gui.data.edits.edit import Action
 from knn_gui.data.missing import class_marks
 from knn_gui.data.table import Column, Table
 from knn_gui.data.target import range_names
@@ -28,20 +29,15 @@ def read_classes(files: BothFiles) -> tuple[tuple[str, ...], Ints]:
     own, both = _ranges(files, column, other) if files.roles.cuts else files.categories(column, other, are_classes=True)
     if files.table.drawn and not files.roles.cuts:
         own, both = (FIRST_DRAWN.extended(each, keep_case=True) for each in (own, both))
+    elif not files.table.as_read.columns[files.roles.label].categories.names:
+        own, both = _in_order_given(own, both, files.table, files.roles.label)
     own, both = merged(own, files.roles.merges), merged(both, files.roles.merges)
     if len(both.names) > limits.CLASSES:
         raise too_many
     kept = np.delete(own.codes, list(files.table.left_out))
-    present = np.flatnonzero(np.bincount(kept[kept != NONE]))
-    if len(present) < 2 and files.table.drawn:
+    if files.table.drawn and np.count_nonzero(np.bincount(kept[kept != NONE])) < 2:
         files.notices.append(Code.DRAW_MORE())
-    elif not len(present):
-        if lacking := [notice for notice in files.table.notices if notice.code is Code.NO_LABELS]:
-            raise Refusal(lacking[0])
-        raise Refusal(Code.NO_CLASS_FOLDERS() if files.table.is_only_pictures else Code.NO_CLASSES(column=column.name))
-    elif len(present) == 1:
-        raise Refusal(Code.ONE_CLASS(column=column.name, name=own.names[present[0]]))
-    if all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):
+    if own.names and all(map(is_number, own.names)) and (code := files.unsure_code(column.numbers.values)):
         files.notices.append(Code.MISSING_CLASS(column=column.name, code=code))
     if alike := own.lookalikes():
         files.notices.append(Code.LOOKALIKE_CLASSES(names=alike))
@@ -97,6 +93,15 @@ def _class_columns(files: BothFiles) -> tuple[Column, Column | None]:
         unknown = [name for name in other.categories.names if is_missing(name) and name.casefold() not in known]
         other = other.marking([*marks, *unknown])
     return column.marking(marks), other
+
+
+def _in_order_given(own: Categories, both: Categories, table: Table, at: int) -> tuple[Categories, Categories]:
+    """For a column that the user fills from nothing, so that a new class changes no other's color or key."""
+    edits = (edit for edit in table.edits if edit.action is Action.WRITE and at in edit.columns)
+    written = dict.fromkeys(edit.cells[0][edit.columns.index(at)].strip().casefold() for edit in edits)
+    place = {name: number for number, name in enumerate(written)}
+    order = sorted(own.names, key=lambda name: place.get(name.casefold(), len(place)))
+    return own.in_order(order), both.in_order([*order, *both.names[len(order) :]])
 
 
 def _ranges(files: BothFiles, column: Column, other: Column | None) -> tuple[Categories, Categories]:

@@ -2,23 +2,26 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PureWindowsPath
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints
-from knn_gui.data.features import Feature
+from knn_gui.data.features import Feature, Remarks
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.media.content import Album, Content
 from knn_gui.data.media.pictures import Pixels
 from knn_gui.data.naming import guess_name
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
-from knn_gui.data.target import NumberTarget, Target
+from knn_gui.data.target import NumberTarget, Target, coloring
 from knn_gui.data.values.categories import NONE
 from knn_gui.messages import Code, Message, Refusal
+
+FEW_TO_A_CLASS = 10  # rows
+NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Dataset:
     target: Target
     notices: tuple[Message, ...]
     groups: Ints | None  # for each row, a number that it shares with the rows of its group
+    feature_remarks: Remarks
     focus: tuple[int, ...] = ()  # the only classes whose rows are in use, if not all
 
     def __len__(self) -> int:
@@ -51,8 +55,24 @@ class Dataset:
         return self.target.labels
 
     @property
+    def color_column(self) -> Column | None:
+        """Once a row has a class, colors mean classes."""
+        return None if self.roles.color is None or self.classes else self.table.columns[self.roles.color]
+
+    @cached_property
+    def colors(self) -> Target:
+        """What the rows' colors stand for."""
+        return coloring(self.color_column, len(self)) if self.color_column else self.target
+
+    @property
+    def scale(self) -> tuple[str, NumberTarget] | None:
+        """The name and the numbers behind the colors, if those are a scale."""
+        name = self.color_column.name if self.color_column else self.label_name
+        return (name, self.colors) if isinstance(self.colors, NumberTarget) else None
+
+    @property
     def looks(self) -> Ints:
-        return self.target.looks
+        return self.colors.looks
 
     @property
     def number(self) -> NumberTarget | None:
@@ -84,7 +104,7 @@ class Dataset:
 
     @property
     def can_focus(self) -> bool:
-        return len(self.classes) > 2 and self.number is None
+        return len(self.classes) > 2 and self.number is None and not self.is_being_labelled
 
     @cached_property
     def in_focus(self) -> Bools:
@@ -105,6 +125,61 @@ class Dataset:
         return np.flatnonzero(((self.labels != NONE) & self.in_use)[: len(self.table)])
 
     @cached_property
+    def own_rows(self) -> Ints:
+        """Those of the table that are in use, with a class or without."""
+        return np.flatnonzero(self.in_use[: len(self.table)])
+
+    @cached_property
+    def unlabelled(self) -> Ints:
+        """Those of them that have none."""
+        return np.flatnonzero(((self.labels == NONE) & self.in_use)[: len(self.table)])
+
+    @cached_property
+    def is_mostly_unlabelled(self) -> bool:
+        """The few rows with a class then say too little about the columns, and scaling goes by all rows."""
+        return not (self.number or self.table.drawn) and len(self.unlabelled) > len(self._with_class)
+
+    @property
+    def fitted_rows(self) -> Ints:
+        """Those that scaling and vocabulary come from, outside a test."""
+        return self.own_rows if self.is_mostly_unlabelled else self.labelled
+
+    @cached_property
+    def lack_of_classes(self) -> Message | None:
+        """Why there is nothing to tell apart, if so. A drawing has its own way to ask for more."""
+        present = np.flatnonzero(np.bincount(self.labels[self._with_class]))
+        if len(present) > 1 or self.number or self.table.drawn:
+            return None
+        if len(present):
+            return Code.ONE_CLASS(column=self.label_name, name=self.classes[present[0]])
+        if lacking := [notice for notice in self.table.notices if notice.code is Code.NO_LABELS]:
+            return lacking[0]
+        if self.table.is_only_pictures:
+            return Code.NO_CLASS_FOLDERS()
+        is_added = self.table.columns[self.roles.label].declared.is_added
+        return Code.NOTHING_TO_PREDICT() if is_added else Code.NO_CLASSES(column=self.label_name)
+
+    @cached_property
+    def has_chosen_rows(self) -> bool:
+        """Whether most classes were given by hand, to rows that are far from all. Those are no fair sample."""
+        given = self._with_class
+        if self.number or self.table.drawn or len(given) >= NEARLY_ALL * (len(given) + len(self.unlabelled)):
+            return False
+        codes = self.table.as_read.columns[self.roles.label].categories.codes
+        return 2 * int(np.count_nonzero(codes[given[given < len(codes)]] == NONE)) > len(given)
+
+    @cached_property
+    def is_being_labelled(self) -> bool:
+        """The window then shows how many rows have a class, and no score."""
+        has_few = self.is_mostly_unlabelled and len(self._with_class) < FEW_TO_A_CLASS * len(self.classes)
+        return has_few or self.has_chosen_rows or self.lack_of_classes is not None
+
+    @cached_property
+    def _with_class(self) -> Ints:
+        """As `labelled`, whatever the focus."""
+        return self.labelled if not self.focus else replace(self, focus=()).labelled
+
+    @cached_property
     def new_rows(self) -> Ints:
         """The rows to classify: the second file's, or else those with no class."""
         if self.second:
@@ -118,8 +193,8 @@ class Dataset:
 
     @cached_property
     def varying(self) -> list[int]:
-        """The features that are not constant among the rows that can train."""
-        return [at for at, feature in enumerate(self.features) if feature.varies_in(self.labelled)]
+        """The features that are not constant among the `fitted_rows`."""
+        return [at for at, feature in enumerate(self.features) if feature.varies_in(self.fitted_rows)]
 
     @property
     def varying_columns(self) -> list[int]:
@@ -135,11 +210,16 @@ class Dataset:
         if self.number:
             digest.update(self.number.numbers[rows].astype("<f8").tobytes())
         for feature in self.features:
-            digest.update(np.nan_to_num(feature.values[rows], nan=np.inf).astype("<f8").tobytes())
-            if feature.content:
-                items = feature.values[rows]
-                digest.update(feature.content.digest(items[~np.isnan(items)].astype(np.intp)))
+            digest.update(feature.as_bytes(rows))
+        if self.is_mostly_unlabelled:
+            for feature in self.features:
+                digest.update(feature.digest(self.own_rows, self.own_rows_key))
         return digest.hexdigest()
+
+    @cached_property
+    def own_rows_key(self) -> bytes:
+        """Equal for two datasets with the same `own_rows`."""
+        return hashlib.sha256(self.own_rows.tobytes()).digest()
 
     @property
     def inputs(self) -> list[Table]:
@@ -203,6 +283,11 @@ class Dataset:
         if question := self.open_question:
             raise Refusal(question)
 
+    def check_learnable(self) -> None:
+        """For training and testing."""
+        if reason := self.lack_of_classes or self.open_question:
+            raise Refusal(reason)
+
     def excuses(self, objection: Message) -> bool:
         """For building the next dataset from the same input."""
         return objection in self.notices
@@ -246,6 +331,10 @@ class Dataset:
     def actual_text(self, row: int) -> str:
         """Its class or its number. Empty for a row that has none."""
         return self.target.text(self.target.values[row])
+
+    def color_text(self, row: int) -> str:
+        """What its color stands for."""
+        return self.colors.text(self.colors.values[row])
 
     def cell(self, row: int, column: int) -> str:
         """As written, in whichever file holds the row."""

@@ -1,8 +1,9 @@
 """One column as a feature: a number for every row, whatever the cells held."""
 
+import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from itertools import compress
@@ -19,6 +20,7 @@ from knn_gui.data.values.units import conversion
 from knn_gui.messages import Code, Message, Refusal
 
 CONTENT_WIDTH = 300
+FIRST_LOOK = 200  # rows, which mostly show already that a feature varies
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Feature:
     values: Floats  # numbers, days or category codes; NaN where missing
     categories: tuple[str, ...] = ()
     content: Content | None = None  # the texts or pictures, if the values are only their item numbers
+
+    _digests: dict[bytes, bytes] = field(default_factory=dict, init=False)
 
     @property
     def is_category(self) -> bool:
@@ -44,7 +48,24 @@ class Feature:
         known = self.values[np.isfinite(self.values)]
         return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
 
+    @cached_property
+    def gaps(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    def digest(self, rows: Ints, key: bytes) -> bytes:
+        """Of those rows' values. It is kept under the `key`, which must stand for the rows."""
+        if (digest := self._digests.get(key)) is None:
+            digest = self._digests[key] = hashlib.sha256(self.as_bytes(rows)).digest()
+        return digest
+
+    def as_bytes(self, rows: Ints) -> bytes:
+        values = self.values[rows]
+        content = self.content.digest(values[~np.isnan(values)].astype(np.intp)) if self.content else b""
+        return bytes(np.nan_to_num(values, nan=np.inf).astype("<f8").tobytes()) + content
+
     def varies_in(self, rows: Ints) -> bool:
+        if len(rows) > FIRST_LOOK and self.varies_in(rows[:FIRST_LOOK]):
+            return True
         values = self.values[rows]
         known = values[~np.isnan(values)]
         return bool(len(known) and (known.min() < known.max() or (self.is_category and len(known) < len(values))))
@@ -65,6 +86,15 @@ class Feature:
         if self.kind is Kind.DATE and abs(value) < 700_000:
             return date_text(value)
         return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+
+
+@dataclass(frozen=True, eq=False)
+class Remarks:
+    """What reading some columns has turned up."""
+
+    own: list[Message] = field(default_factory=list)
+    second: list[Message] = field(default_factory=list)  # about the second file
+    coded_gaps: dict[int, list[str]] = field(default_factory=dict)  # for a code such as -999, the columns that hold it
 
 
 def read_values(column: Column, kind: Kind, notices: list[Message]) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from knn_gui import limits
 from knn_gui.arrays import Ints
+from knn_gui.data.edits.added import with_blank_column
 from knn_gui.data.leaving_out import is_free_text, only_counts, reason_to_leave_out, words_in_name
 from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import SAMPLE, Column, Kind, Table
@@ -165,6 +166,18 @@ def guess_roles(table: Table, label: int | None = None, ignored: Iterable[int] =
     return replace(roles, label_guessed=label is None)
 
 
+def first_guess(table: Table) -> tuple[Table, Roles]:
+    """As `guess_roles`, unless the best column is only an id or a text. Then a blank class column is added."""
+    roles = guess_roles(table)
+    column = table.columns[roles.label]
+    is_content = column.pictures or (is_free_text(column) and not holds_numbers(column))
+    is_id = _reasons(table)[roles.label] in (Code.LEFT_OUT_ID, Code.LEFT_OUT_COUNTER)
+    if not (is_content or is_id) or column.declared.is_class or is_class_name(column.name):
+        return table, roles
+    table = with_blank_column(table)
+    return table, guess_roles(table, len(table.columns) - 1)
+
+
 def _roles_around(table: Table, label: int, ignored: frozenset[int]) -> Roles:
     reasons = {at: reason for at, reason in enumerate(_reasons(table)) if at not in ignored}
     used = {at for at, reason in reasons.items() if reason is None}
@@ -179,6 +192,10 @@ def _roles_around(table: Table, label: int, ignored: frozenset[int]) -> Roles:
         # The only feature of a made-up example may well run 1, 2, 3.
         added = [*texts, *pictures] or [at for at in others if reasons[at] is Code.LEFT_OUT_COUNTER]
         used = (used - beside).union(added)
+        kinds = [Kind.TEXT if at in texts else kind for at, kind in enumerate(kinds)]
+    elif table.columns[label].declared.is_added and all(kinds[at] is Kind.CATEGORY for at in beside):
+        # A few categories alone would leave most rows equally near.
+        used.update(texts, (at for at in others if kinds[at] is Kind.PICTURE))
         kinds = [Kind.TEXT if at in texts else kind for at, kind in enumerate(kinds)]
     return Roles(label, frozenset(used), tuple(kinds))
 

@@ -1,6 +1,6 @@
 """Finds a table's columns in a second file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Table, name_key
@@ -15,6 +15,12 @@ class SecondFile:
     matches: tuple[int | None, ...]  # for each column of the first table, its position here
     by_position: bool = False
     partial: bool = False  # The user has agreed that the features that it lacks count as gaps.
+
+    def for_width(self, columns: int) -> "SecondFile":
+        """After a blank class column was added to the first table, or taken from it."""
+        if columns == len(self.matches):
+            return self
+        return replace(self, matches=(*self.matches, *[None] * columns)[:columns])
 
     def lacking(self, roles: Roles) -> list[int]:
         return [at for at in roles.features if self.matches[at] is None]
@@ -47,9 +53,11 @@ def match_columns(first: Table, roles: Roles, second: Table) -> SecondFile:
             matches = [{pictures[0]: 0, roles.label: 1}.get(at) for at in range(len(matches))]
         return SecondFile(second, tuple(matches))
     everything = list(range(len(first.columns)))
+    in_file = [at for at in everything if not first.columns[at].declared.is_added]
     layouts = [
         everything,
-        [at for at in everything if at != roles.label],
+        in_file,
+        [at for at in in_file if at != roles.label],
         sorted([*roles.features, roles.label]),
         roles.features,
     ]

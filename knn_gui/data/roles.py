@@ -10,6 +10,7 @@ from knn_gui.data.table import Kind
 class Task(StrEnum):
     CLASSES = "classes"
     NUMBER = "number"
+    NOTHING = "nothing"  # The column to predict is a blank one, until a row is given a class.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Roles:
     only: tuple[str, ...] = ()  # the classes to focus on, if not all; the rows of the others are set aside
     task: Task | None = None  # None until the column is judged, which it has been in a dataset's roles
 
+    color: int | None = None  # the column that colors the rows while none has a class
+
     @property
     def features(self) -> list[int]:
         return sorted(self.used - {self.label, self.group})
@@ -41,6 +44,26 @@ class Roles:
     def needed(self) -> list[int]:
         """Every column that the model or its test reads."""
         return [*self.features, self.label, *([] if self.group is None else [self.group])]
+
+    def for_features(self) -> tuple[object, ...]:
+        """All that decides how the features are read."""
+        kinds = [(at, self.kinds[at]) for at in self.features]
+        return (
+            kinds,
+            self.keep_case,
+            self.keep_codes,
+            self.grid,
+            self.picture_encoder,
+            self.text_encoder,
+            self.straighten,
+        )
+
+    def for_width(self, columns: int) -> "Roles":
+        """After a blank class column was added to the table, or taken from it."""
+        if columns == len(self.kinds):
+            return self
+        kinds = (*self.kinds, *[Kind.CATEGORY] * columns)[:columns]
+        return replace(self, kinds=kinds, used=frozenset(at for at in self.used if at < columns))
 
     def with_label(self, column: int) -> "Roles":
         if column == self.label:

@@ -56,6 +56,8 @@ class Declared:
     ignored: bool = False
     date_format: str | None = None  # for strptime
 
+    is_added: bool = False  # The file lacks it. It is blank as read, for the classes that the user gives.
+
 
 @dataclass(frozen=True, eq=False)
 class Saved:
@@ -202,6 +204,12 @@ class Table:
     def is_only_pictures(self) -> bool:
         """With their classes, as from a folder or an array."""
         return self.columns[0].pictures is not None and not self.has_layout
+
+    @property
+    def ends_in_blank_column(self) -> bool:
+        """One that was added, and that no edit has touched."""
+        last = len(self.columns) - 1
+        return self.columns[last].declared.is_added and not any(last in edit.columns for edit in self.edits)
 
     def find(self, wanted: str) -> int:
         """The position of the column with this name, else with this number from 1."""

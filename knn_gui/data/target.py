@@ -10,12 +10,16 @@ import numpy as np
 
 from knn_gui import limits
 from knn_gui.arrays import Floats, Ints, Values
+from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE
 
 # A look is a color and a shape. Those of the classes are their labels, and the shades of the color scale follow.
 FIRST_SHADE, SHADES = limits.CLASSES, 64
 PARTS = 5  # that a number is cut into, wherever classes are needed
 SCALE_ENDS = 0.02, 0.98  # quantiles, so that one outlier does not give all other rows one color
+
+
+FEW_NUMBERS, MOST_COLORED = 6, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +120,21 @@ class NumberTarget(Target):
         if self.unit in ("$", "£", "¥"):
             return self.unit + text
         return text + self.unit if self.unit in ("", "%") else f"{text}\xa0{self.unit}"
+
+
+def coloring(column: Column, rows: int) -> Target:
+    """Any column as colors: a scale for a measurement, else one for each of the commonest values.
+
+    Of the `rows`, those past the column's end have none.
+    """
+    beyond = 0, rows - len(column.cells)
+    if column.kind is Kind.NUMBER and column.distinct_numbers > FEW_NUMBERS:
+        numbers = column.numbers.values
+        return NumberTarget.of(np.pad(numbers, beyond, constant_values=np.nan), numbers[~np.isnan(numbers)])
+    values = column.categories.tidied(keep_case=False)
+    rare = np.argsort(-values.counts(), kind="stable")[MOST_COLORED:]
+    values = values.without({values.names[code] for code in rare.tolist()})
+    return Target(values.names, np.pad(values.codes, beyond, constant_values=NONE))
 
 
 def even_cuts(numbers: Floats, parts: int) -> tuple[float, ...]:

@@ -26,6 +26,7 @@ ANSWER_TITLES = {
     "answered_by": later("answered by"),
     "vote_share": later("vote share"),
     "neighbors": later("neighbor rows"),
+    "distances": later("distances"),
     "tie": later("tie"),
     "far": later("far from training data"),
     "row": later("row"),
@@ -37,6 +38,10 @@ ANSWER_TITLES = {
 OF_CLASSES, OF_NUMBERS = ("vote_share", "tie"), ("low", "high")  # the sources that only one kind of target has
 
 
+OF_PERSON = "predicted", "sure_answer", "sure", "answered_by"  # that a row with a given class has too
+OF_SEARCH = "row", "neighbors", "distances", "columns_used", "neighbor_names"  # that need no answer
+
+
 @dataclass(frozen=True, eq=False)
 class Offer:
     """What there is to write about some rows."""
@@ -45,6 +50,8 @@ class Offer:
     rows: Ints
     is_promised: bool = False
     has_hand_answers: bool = False
+
+    has_answers: bool = True  # or else only each row's nearest rows
 
     @cached_property
     def is_of_second(self) -> bool:
@@ -57,7 +64,7 @@ class Offer:
     @cached_property
     def titles(self) -> dict[str, str]:
         """Of every source. The answer's make way for the file's own."""
-        dataset, names = self.dataset, self.table.names
+        dataset, names = self.dataset, self._names
         added = {source: tr(title) for source, title in ANSWER_TITLES.items() if source not in self._idle}
         added |= {SHARE_OF + name: tr("share for {name}", name=name) for name in self._classes}
         if dataset.name_columns[0] is None:
@@ -69,7 +76,7 @@ class Offer:
         return {OF_FILE + name: name for name in names} | added
 
     def usual(self, shares: bool = False) -> list[ExportColumn]:
-        sources = [*(OF_FILE + name for name in self.table.names), *self._usual_answers(shares)]
+        sources = [*(OF_FILE + name for name in self._names), *self._usual_answers(shares)]
         return [(source, self.titles[source]) for source in sources]
 
     def shares(self) -> list[ExportColumn]:
@@ -85,7 +92,12 @@ class Offer:
         taken = [second.matches[at] for at in places] if second and self.is_of_second else places
         column = id_column(self.table, taken) or dataset.name_columns[self.is_of_second]
         source = OF_FILE + column.name if column else "row"
-        return [(source, self.titles[source]), ("sure_answer" if self.is_promised else "predicted", dataset.label_name)]
+        columns = [(source, self.titles[source])]
+        if not self.has_answers:
+            return [*columns, ("neighbors", self.titles["neighbors"])]
+        columns.append(("sure_answer" if self.is_promised else "predicted", dataset.label_name))
+        is_mixed = self.has_hand_answers and not self.is_of_second and dataset.is_being_labelled
+        return [*columns, ("answered_by", self.titles["answered_by"])] if is_mixed else columns
 
     def lacking(self, columns: Sequence[ExportColumn]) -> list[ExportColumn]:
         return [column for column in columns if self._own(column[0]) is None]
@@ -106,12 +118,20 @@ class Offer:
         return columns
 
     @property
+    def _names(self) -> list[str]:
+        return self.table.names[:-1] if self.table.ends_in_blank_column else self.table.names
+
+    @property
     def _classes(self) -> list[str]:
-        return [] if self.dataset.number else [self.dataset.classes[label] for label in self.dataset.classes_in_use]
+        if self.dataset.number or not self.has_answers:
+            return []
+        return [self.dataset.classes[label] for label in self.dataset.classes_in_use]
 
     @property
     def _idle(self) -> tuple[str, ...]:
-        return OF_CLASSES if self.dataset.number else OF_NUMBERS
+        if not self.has_answers:
+            return tuple(source for source in ANSWER_TITLES if source not in OF_SEARCH)
+        return "distances", *(OF_CLASSES if self.dataset.number else OF_NUMBERS)
 
     @cached_property
     def _has_gaps(self) -> bool:
@@ -123,7 +143,7 @@ class Offer:
             sources.append("sure")
         if self.has_hand_answers:
             sources.append("answered_by")
-        sources += ["vote_share", "neighbors", "tie", "far"]
+        sources += ["vote_share", "neighbors", "distances", "tie", "far"]
         if shares:
             sources += [SHARE_OF + name for name in self._classes]
         if self._has_gaps:

@@ -1,6 +1,7 @@
 """A model and its test in words, for exports and the report."""
 
 from knn_gui import __version__
+from knn_gui.data.roles import Task
 from knn_gui.language import tr
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.promise import promise_words
@@ -37,12 +38,12 @@ def model_facts(experiment: Experiment) -> list[tuple[str, str]]:
     return [
         (tr("Training table"), dataset.table.name),
         (tr("Training rows"), f"{len(dataset.labelled):,}"),
-        (tr("Predict"), dataset.label_name),
+        (tr("Predict"), "" if dataset.roles.task is Task.NOTHING else dataset.label_name),
         *([(tr("Only these classes"), focus)] if focus else []),
         (tr("From"), features if len(features) < 2000 else features[:2000] + "…"),
         (tr("Model"), settings_words(settings)),
         *([(tr("Promised right"), promise_words(experiment.promise))] if experiment.promise else []),
         (tr("Flags"), " ".join(experiment.flags())),
-        (tr("Test by"), experiment.validation.title()),
+        *([] if dataset.is_being_labelled else [(tr("Test by"), experiment.validation.title())]),
         (tr("Made with"), f"knn-gui {__version__}"),
     ]

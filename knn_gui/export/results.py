@@ -8,7 +8,7 @@ import numpy as np
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.table import Kind, Table
 from knn_gui.data.values.categories import NONE
-from knn_gui.export.columns import OF_FILE, SHARE_OF, ExportColumn, Offer
+from knn_gui.export.columns import OF_FILE, OF_PERSON, OF_SEARCH, SHARE_OF, ExportColumn, Offer
 from knn_gui.export.sheets import Cell, Sheet, original_cell, original_cells
 from knn_gui.language import tr
 from knn_gui.learning.encoders.encoder import Encoder
@@ -40,7 +40,9 @@ def answer_lines(answers: RowAnswers, table: Table, rows: Ints, sources: Sequenc
         if source == "row":
             return map(int, dataset.numbers(rows))
         if not source.startswith(OF_FILE):
-            return ("" if answers.predicted[row] == NONE else of_answer[source](row) for row in numbers)
+            has_cell = answers.is_searched if source in OF_SEARCH else answers.predicted != NONE
+            given = answers.given if source in OF_PERSON else lambda _row: ""
+            return (of_answer[source](row) if has_cell[row] or given(row) else "" for row in numbers)
         at = places[source.removeprefix(OF_FILE)]
         if is_whole:
             return original_cells(table.columns[at])
@@ -70,7 +72,7 @@ def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
         return round(float(value), number.decimals) + 0.0 if number else dataset.target.text(value)
 
     def answer(row: int) -> Cell:
-        return by_hand.get(row) or rounded(answers.values[row])
+        return answers.given(row) or rounded(answers.values[row])
 
     def end(side: int) -> Callable[[int], Cell]:
         return lambda row: "" if row in by_hand or (ends := answers.range_of(row)) is None else rounded(ends[side])
@@ -81,10 +83,11 @@ def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
         "high": end(1),
         "sure_answer": lambda row: "" if answers.unsure[row] else answer(row),
         "sure": lambda row: flag[not answers.unsure[row]],
-        "answered_by": lambda row: person if row in by_hand else "" if answers.unsure[row] else model,
+        "answered_by": lambda row: person if answers.given(row) else "" if answers.unsure[row] else model,
         "vote_share": lambda row: "" if row in by_hand else round(float(answers.share[row]), 4),
         # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
         "neighbors": lambda row: " | ".join(map(str, (answers.neighbors_of(row) + 1).tolist())),
+        "distances": lambda row: " | ".join(f"{distance:.4g}" for distance in answers.distances_of(row)),
         "tie": lambda row: flag[bool(answers.tied[row])],
         "far": lambda row: flag[bool(answers.far[row])],
         "columns_used": lambda row: int(known_counts()[row]),
@@ -103,9 +106,11 @@ def neighbor_lines(explanation: Explanation) -> list[list[str]]:
 
     estimate, has_names = explanation.estimate, dataset.name_column is not None
     figures = {
-        tr("Distance"): [f"{distance:.4g}" for distance in explanation.distances],
+        tr("Distance"): [f"{distance:.4g}" for distance in explanation.distances[: len(explanation.neighbors)]],
         tr("Vote"): [f"{share:.0%}" for share in explanation.vote_shares],
     }
+    if not explanation.has_vote:
+        del figures[tr("Vote")]
     if estimate:
         figures[tr("Counts as")] = [f"{number:.6g}" for number in estimate.counts_as]
     blank = [""] * len(figures)

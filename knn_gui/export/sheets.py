@@ -10,6 +10,7 @@ from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from knn_gui.data.edits.added import without_blank_column
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.numbers import is_number
 from knn_gui.files import replacing
@@ -58,6 +59,7 @@ def _amount(cell: str, value: float) -> Cell:
 
 def cleaned_sheet(table: Table) -> Sheet:
     """With its edits, and without the rows that are left out. Every other cell is as it was written."""
+    table = without_blank_column(table)
     every = zip(*map(original_cells, table.columns), strict=True)
     rows = (cells for row, cells in enumerate(every) if row not in table.left_out)
     return Sheet(table.names, rows, len(table) - len(table.left_out), table.reading.decimal or ".")

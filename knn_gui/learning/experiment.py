@@ -149,7 +149,7 @@ class Experiment:
 
     def train_steps(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
         """The metric of all rows, after each step."""
-        self.dataset.check_settled()
+        self.dataset.check_learnable()
         return train_rows(self.dataset, self.dataset.labelled, self.settings, work, Effort.WATCHED)
 
     def train_splits(self, work: Work = UNWATCHED) -> Iterator[LearnedMetric]:
@@ -176,14 +176,14 @@ class Experiment:
 
     def check(self, voters: int) -> None:
         """Refuse before a training, rather than after it."""
-        self.dataset.check_settled()
+        self.dataset.check_learnable()
         check_k(self.settings.k, voters, 1)
         class_costs(self.dataset, self.settings)
 
     # Results
 
     def splits(self, work: Work = UNWATCHED) -> list[Split]:
-        self.dataset.check_settled()
+        self.dataset.check_learnable()
         return make_splits(self.dataset, self.validation, work, self.settings.learned)
 
     def tester(self, split: Split, number: int, work: Work = UNWATCHED) -> Predictor:
@@ -318,7 +318,7 @@ class Experiment:
 
     def _best_guesses(self, work: Work, cache: Cache, depth: int, with_far: bool, most: int | None = None) -> Score:
         dataset, settings, metrics = self.dataset, self.settings, self.test_metrics
-        dataset.check_settled()
+        dataset.check_learnable()
         if self.awaits_training:
             raise Refusal(Code.NOT_TRAINED(learner=settings.learner.title))
         depth = max(settings.k, min(depth, limits.CELLS // len(dataset)))

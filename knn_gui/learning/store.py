@@ -26,7 +26,7 @@ class Key:
         kinds = tuple(kind if at in features else Kind.NUMBER for at, kind in enumerate(roles.kinds))
         # The fingerprint tells whether `keep_codes` has changed a row.
         essential = replace(
-            roles, used=features, kinds=kinds, keep_codes=False, label_guessed=False, group_guessed=False
+            roles, used=features, kinds=kinds, keep_codes=False, label_guessed=False, group_guessed=False, color=None
         )
         essential = replace(essential.with_guessed_name(), picture_encoder=roles.picture_encoder or "pixels")
         return Key(essential, settings.for_training(), validation and validation.for_learning(), fingerprint)

@@ -194,7 +194,7 @@ def _read(manifest: Json, path: Path, arrays: Arrays, work: Work) -> Project:
         second_source = _source(stored["source"], path)
     roles = ROLES.read(manifest["roles"], arrays)
     require(len(roles.kinds) == len(table.columns) and min(roles.used | {roles.label, roles.group or 0}) >= 0)
-    require(0 <= (roles.name or 0) < len(table.columns))
+    require(all(0 <= (at or 0) < len(table.columns) for at in (roles.name, roles.color)))
     require(roles.picture_encoder in (None, *PICTURE_ENCODERS) and roles.text_encoder in TEXT_ENCODERS)
     parts = _PARTS.read(manifest, arrays)
     require(all(0 <= row < len(table.as_read) and 0 <= at < len(table.columns) for row, at in parts["conflicts"]))

@@ -30,7 +30,8 @@ ROLES = record(
         "name": maybe(WHOLE),
         "name_guessed": FLAG,
         "only": list_of(TEXT),
-        "task": one_of({"classes": Task.CLASSES, "number": Task.NUMBER}),
+        "task": one_of({"classes": Task.CLASSES, "number": Task.NUMBER, "nothing": Task.NOTHING}),
+        "color": maybe(WHOLE),
     },
 )
 COSTS = list_of(pair(TEXT, NUMBER))

@@ -152,13 +152,15 @@ class Project(Experiment):
             notices.append(Code.MORE_CONFLICTS(count=len(self.conflicts) - most))
         return notices
 
+    def reload_notices(self) -> list[Message]:
+        return [*filter(None, [self.lost_edits_notice()]), *self.conflict_notices()]
+
     def notices(self, score: Score | None = None, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> list[Message]:
-        about_reload = [*filter(None, [self.lost_edits_notice()]), *self.conflict_notices()]
         notices = super().notices(score, work, cache)
         if score and score.settings == self.settings and (fair := self.fair_loss) is not None:
             notices = [notice for notice in notices if notice.code not in (Code.PICKED_SETTINGS, Code.PICKED_K)]
             notices.append(Code.FAIR_ESTIMATE(figure=score.loss.figure(fair)))
-        return about_reload + notices
+        return self.reload_notices() + notices
 
     def input_paths(self) -> list[Path]:
         """The files that the data came from. Nothing may overwrite them."""

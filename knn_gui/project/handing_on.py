@@ -24,6 +24,7 @@ def handed_on(project: Project, work: Work = UNWATCHED, name: int | None = None)
     """
     old, second, validation = project.dataset, project.dataset.second, project.validation
     roles = old.roles.with_guessed_name() if name is None else old.roles.with_name(name)
+    roles = replace(roles, color=None)
     kept = roles.needed if name is None else [*roles.needed, name]
     anonymous = {} if name == roles.group else _anonymous_groups(old)
     # Its copies can also join two groups, and so shape the folds.

@@ -72,7 +72,7 @@ def _from_2(manifest: Json) -> None:
         table = holder["table"]
         table["notices"] = [_notice_from_2(notice["code"], notice["values"]) for notice in table["notices"]]
         for column in table["columns"]:
-            column["withheld"] = False
+            column["withheld"] = column["declared"]["is_added"] = False
             if column["pictures"]:
                 column["pictures"]["levels"] = None
         table["drawn"] = False
@@ -86,7 +86,7 @@ def _from_2(manifest: Json) -> None:
     for holder in (manifest, *manifest["metrics"]):
         holder["settings"] = _settings_from_2(holder["settings"])
         holder["roles"] |= {"keep_codes": False, "group_guessed": False}
-        holder["roles"] |= {"name": None, "name_guessed": True, "only": [], "task": "classes"}
+        holder["roles"] |= {"name": None, "name_guessed": True, "only": [], "task": "classes", "color": None}
     # What the user did not ask for becomes automatic. Each metric keeps the rules that it was learned under.
     manifest["roles"]["group_guessed"] = manifest["roles"]["group"] is None
     manifest["protocol"]["copies_together"] = manifest["protocol"]["copies_together"] or None

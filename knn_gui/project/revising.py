@@ -9,16 +9,18 @@ from dataclasses import replace
 
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.added import USUAL_NAME, with_added_columns_of, with_blank_column, without_unused_column
 from knn_gui.data.edits.adopting import adopting, check_adopted
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.reloading import CarryOver, Place, differing_from_file, has_same_cells, written_cells
 from knn_gui.data.matching import SecondFile
 from knn_gui.data.missing import with_missing
-from knn_gui.data.roles import Roles
+from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Table
 from knn_gui.learning.costs import suited
-from knn_gui.learning.scoring.subjects import build_with_subject
+from knn_gui.learning.labelling.guesses import starting_k
+from knn_gui.learning.scoring.subjects import build_with_subject, with_subject
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.contents import HandAnswer, Project
 from knn_gui.project.sources import SourceFile
@@ -41,7 +43,7 @@ def on_table(project: Project, table: Table, source: SourceFile | None, work: Wo
 
 def with_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Project:
     """Writing over a cell that is in conflict settles it."""
-    table = project.dataset.table
+    table = with_added_columns_of(shown.table, project.dataset.table)
     placed: Edit | None = edit
     contested: list[Place] = []
     if not has_same_cells(shown.table, table):
@@ -53,7 +55,7 @@ def with_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Proje
     if placed.action is Action.ADD:  # after any rows that were still on their way
         placed = Edit.add(len(table), placed.columns, placed.cells)
     unsettled = set(project.conflicts) - written_cells([placed])
-    return _with_edits(project, (*table.edits, placed), [*unsettled, *contested], work)
+    return _with_edits(project, (*table.edits, placed), [*unsettled, *contested], work, table)
 
 
 def without_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Project:
@@ -86,10 +88,24 @@ def with_conflicts_settled(
 
 
 def with_roles(project: Project, roles: Roles, shown: Dataset, work: Work) -> Project:
-    dataset = project.dataset
-    if not has_same_cells(shown.table, dataset.table):
-        roles = CarryOver(shown.table.as_read, roles, dataset.table, work).roles()
-    return _with_dataset(project, build_with_subject(dataset.table, roles, dataset.second, work, dataset.excuses))
+    table = with_added_columns_of(shown.table, project.dataset.table)
+    if not has_same_cells(shown.table, table):
+        roles = CarryOver(shown.table.as_read, roles, table, work).roles()
+    return _with_roles(project, without_unused_column(table, roles), roles, work)
+
+
+def with_new_column(project: Project, name: str | None, work: Work) -> Project:
+    """A blank one to predict, for classes that the user is to give. With no name, there is nothing to predict.
+
+    A number that was predicted becomes a feature like the others. Classes do not, since they would decide alone.
+    """
+    old = project.dataset
+    table = with_blank_column(old.table, name or USUAL_NAME)
+    roles = old.roles if old.number else old.roles.with_use([old.roles.label], False)
+    roles = roles.for_width(len(table.columns)).with_label(len(table.columns) - 1)
+    if old.classes and not old.number:
+        roles = replace(roles, color=None if name else old.roles.label)
+    return _with_roles(project, table, roles.with_task(Task.CLASSES if name else Task.NOTHING), work)
 
 
 def with_photo_model(project: Project, work: Work) -> Project:
@@ -144,12 +160,24 @@ def with_missing_mark(project: Project, mark: str, work: Work) -> Project:
     return _with_dataset(project, build_dataset(table, dataset.roles, second, work, dataset.excuses))
 
 
-def _with_edits(project: Project, edits: Sequence[Edit], contested: Collection[Place], work: Work) -> Project:
+def _with_roles(project: Project, table: Table, roles: Roles, work: Work) -> Project:
     old = project.dataset
-    dataset = build_dataset(edited(old.table, edits), old.roles, old.second, work, old.excuses)
+    return _with_dataset(project, with_subject(build_dataset(table, roles, old.second, work, old.excuses, old), work))
+
+
+def _with_edits(
+    project: Project, edits: Sequence[Edit], contested: Collection[Place], work: Work, table: Table | None = None
+) -> Project:
+    old = project.dataset
+    dataset = build_dataset(edited(table or old.table, edits), old.roles, old.second, work, old.excuses, old)
     return replace(_with_dataset(project, dataset), conflicts=tuple(differing_from_file(dataset.table, contested)))
 
 
 def _with_dataset(project: Project, dataset: Dataset) -> Project:
-    promise = None if dataset.number else project.promise
-    return replace(project, dataset=dataset, settings=suited(project.settings, dataset), promise=promise)
+    old, settings = project.dataset, suited(project.settings, dataset)
+    is_new_task = (old.label_name, old.roles.task) != (dataset.label_name, dataset.roles.task)
+    if is_new_task and starting_k(old) != starting_k(dataset):
+        settings = replace(settings, k=starting_k(dataset))
+    if is_new_task and dataset.lack_of_classes and settings.learned:
+        settings = settings.euclidean()
+    return replace(project, dataset=dataset, settings=settings, promise=None if dataset.number else project.promise)

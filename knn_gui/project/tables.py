@@ -56,7 +56,8 @@ _COLUMN = record(
         "decimal": TEXT,
         "missing": list_of(TEXT),
         "declared": record(
-            Declared, {"kind": maybe(KIND), "is_class": FLAG, "ignored": FLAG, "date_format": maybe(TEXT)}
+            Declared,
+            {"kind": maybe(KIND), "is_class": FLAG, "ignored": FLAG, "date_format": maybe(TEXT), "is_added": FLAG},
         ),
         "pictures": maybe(
             record(Pictures, {"content": _BYTES, "ends": maybe(array("i")), "levels": maybe(pair(NUMBER, NUMBER))})
@@ -93,6 +94,8 @@ _ACTION = one_of(
         "bring back": Action.BRING_BACK,
         "keep": Action.KEEP,
         "rename": Action.RENAME,
+        "draw": Action.DRAW,
+        "check": Action.CHECK,
     }
 )
 _FILE = Form(

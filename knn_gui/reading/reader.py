@@ -9,9 +9,11 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from knn_gui import limits
+from knn_gui.data.edits.added import with_blank_column
+from knn_gui.data.leaving_out import is_free_text
 from knn_gui.data.media.pictures import Levels, is_picture_name
 from knn_gui.data.missing import split_marks
-from knn_gui.data.table import GUESS, Column, Declared, Reading, Table, name_key
+from knn_gui.data.table import GUESS, Column, Declared, Kind, Reading, Table, name_key
 from knn_gui.data.values.cells import Cells
 from knn_gui.data.values.numbers import without_unit
 from knn_gui.files import read_bytes
@@ -28,6 +30,7 @@ from knn_gui.reading.formats.orange import with_orange_header
 from knn_gui.reading.formats.parquet import is_parquet, parts_in, read_parquet, read_parts
 from knn_gui.reading.formats.pictures import read_pictures, with_linked_pictures
 from knn_gui.reading.formats.records import is_json, read_json
+from knn_gui.reading.formats.texts import NO_SEPARATOR, holds_texts, read_texts
 from knn_gui.reading.formats.workbook import is_workbook, read_workbook
 from knn_gui.reading.layout import Layout, find_layout, name_columns
 from knn_gui.reading.packed import Folder, folder_at, unpacked
@@ -106,7 +109,7 @@ def _table_of(
         cells = [_undefused(column) for column in cells]
         names = [name and _undefused(Cells(Cells.pack([name])))[0] for name in names]
     kept = [at for at in range(width) if names[at] is not None or _holds_anything(cells[at])]
-    if len(kept) < (1 if first else 2):
+    if not kept:
         raise Refusal(Code.ONE_COLUMN())
     named = {at: names[at] or f"column {at - kept[0] + 1}" for at in kept}
     bare = {named[at]: without_unit(cells[at])[0] for at in kept}
@@ -127,8 +130,18 @@ def _table_of(
         notices.append(Code.SKIPPED_LINES(lines=skipped))
     given = {field: value for field, value in vars(reading).items() if value is not None}
     asked = {field: given[field] for field in given.keys() & {"missing", "transpose", "keep_totals"}}
-    used = replace(source.reading, header=layout.header is not None, decimal=decimal, **asked)
-    return Table(name, tuple(columns), used, tuple(notices), source.sheets, None, frozenset(given))
+    header = source.reading.header if source.reading.delimiter == NO_SEPARATOR else layout.header is not None
+    used = replace(source.reading, header=header, decimal=decimal, **asked)
+    table = Table(name, tuple(columns), used, tuple(notices), source.sheets, None, frozenset(given))
+    return table if first or len(columns) > 1 else _with_room_for_classes(table)
+
+
+def _with_room_for_classes(table: Table) -> Table:
+    """One column of anything but numbers, texts or pictures is rather a table whose separator was missed."""
+    [column] = table.columns
+    if not (column.kind in (Kind.NUMBER, Kind.TEXT) or column.names_pictures or is_free_text(column, 2)):
+        raise Refusal(Code.ONE_COLUMN())
+    return with_blank_column(table)
 
 
 def _open(name: str, content: bytes, reading: Reading, work: Work, first: Table | None) -> Source:
@@ -161,6 +174,8 @@ def _open_text(name: str, content: bytes, reading: Reading, work: Work, first: T
         source = read_json("".join(lines()), reading, work, first)
     elif not reading.delimiter and is_libsvm(head, first):
         source = read_libsvm("".join(lines()), reading, first)
+    elif reading.delimiter == NO_SEPARATOR or (not reading.delimiter and holds_texts(head)):
+        source = read_texts(name, "".join(lines()), reading, first)
     else:
         top = next((name_key(line).strip('"') for line in head if line.strip()), "")
         if first and not reading.delimiter and top in map(name_key, first.names):

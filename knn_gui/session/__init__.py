@@ -12,6 +12,7 @@ from knn_gui.session.document.watcher import SourceWatcher
 from knn_gui.session.editor import Editor
 from knn_gui.session.exporter import Exporter
 from knn_gui.session.jobs.lanes import Lane, Lanes
+from knn_gui.session.questions import Questions
 from knn_gui.session.results.analyses import Analyses
 from knn_gui.session.results.bookmarks import Bookmarks
 from knn_gui.session.results.comparer import Comparer
@@ -37,8 +38,9 @@ class Session(QObject):
         self.predictors = predictors = Predictors(document, trainer)
         self.scorer = scorer = Scorer(lanes, document, trainer, predictors.cache)
         self.selection = selection = Selection(lanes, document, scorer)
-        self.editor = Editor(document, scorer, selection)
         self.inspector = Inspector(lanes, document, trainer, selection, predictors)
+        self.questions = Questions(lanes, document, selection, self.inspector, predictors.cache)
+        self.editor = Editor(document, scorer, selection, self.questions)
         self.what_if = WhatIf(lanes, document, self.inspector, predictors)
         self.viewer, self.before, self.after = (
             Viewer(lanes, document, trainer, selection, predictors, side) for side in Side

@@ -9,11 +9,12 @@ from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.reloading import Place
 from knn_gui.data.table import NOTHING_SAVED, Kind
-from knn_gui.data.values.categories import NONE
+from knn_gui.data.values.categories import LONGEST_CODE, NONE
 from knn_gui.data.values.cells import Cells
 from knn_gui.messages import Code
 from knn_gui.project import revising
 from knn_gui.session.document.document import Document
+from knn_gui.session.questions import Questions
 from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.selection import Group, Selection
 
@@ -21,8 +22,8 @@ DIGIT_KEYS, MOST_RIVALS = 9, 4
 
 
 class Editor:
-    def __init__(self, document: Document, scorer: Scorer, selection: Selection) -> None:
-        self._document, self._scorer, self._selection = document, scorer, selection
+    def __init__(self, document: Document, scorer: Scorer, selection: Selection, questions: Questions) -> None:
+        self._document, self._scorer, self._selection, self._questions = document, scorer, selection, questions
 
     def apply(self, edit: Edit, gesture: Hashable = None, shown: Dataset | None = None) -> None:
         """An edit with the same `gesture` as the last takes its place, so that one drag is one edit.
@@ -78,30 +79,31 @@ class Editor:
         self.apply(Edit.add(len(dataset.table), columns, lines), gesture)
 
     @property
-    def suggestion(self) -> int:
-        """The class that the neighbors suggest for the row under review."""
-        selection, results = self._selection, self._scorer.results
-        if not selection.is_reviewing or selection.row is None or results is None:
-            return NONE
-        if selection.row >= len(results.dataset):
-            return NONE
+    def likeliest(self) -> list[str]:
+        """The class that the neighbors suggest for the row under review, and then the others around it."""
+        selection, outcome = self._selection, self._scorer.outcome
+        if selection.is_questioning or not selection.is_reviewing:
+            return self._questions.likeliest
+        if selection.row is None or outcome is None or selection.row >= len(outcome.dataset):
+            return []
+        labels = outcome.answers.classes_around(selection.row)
         if selection.group is Group.DOUBTFUL:
-            return selection.suggestions.get(selection.row, NONE)
-        return int(results.answers.predicted[selection.row])
+            labels = [selection.suggestions.get(selection.row, NONE), *labels]
+        return [] if NONE in labels else [outcome.dataset.classes[label] for label in dict.fromkeys(labels)]
 
     @property
     def choices(self) -> list[str]:
         """The classes that the digit keys give to the row under review. A few keep their keys from row to row."""
-        selection, results = self._selection, self._scorer.results
-        if not selection.is_reviewing or selection.row is None or results is None:
+        selection, dataset = self._selection, self._document.dataset if self._document.is_open else None
+        if not selection.is_reviewing or dataset is None:
             return []
-        classes, made_up = results.dataset.classes, self.new_classes
-        every = [*(classes[label] for label in results.dataset.classes_in_use), *made_up]
+        made_up = self.new_classes
+        every = [*(dataset.classes[label] for label in dataset.classes_in_use), *made_up]
+        if selection.is_questioning and any(name[0].isdecimal() for name in every):
+            return []  # There a digit begins the name that is being typed.
         if len(every) <= DIGIT_KEYS:
             return every
-        suggestion = self.suggestion
-        rivals = [classes[label] for label in results.answers.classes_around(selection.row) if label != suggestion]
-        return [*made_up[: DIGIT_KEYS - MOST_RIVALS], *rivals[:MOST_RIVALS]]
+        return [*made_up[: DIGIT_KEYS - MOST_RIVALS], *self.likeliest[1 : 1 + MOST_RIVALS]]
 
     @property
     def new_classes(self) -> list[str]:
@@ -111,19 +113,31 @@ class Editor:
 
     def review(self, action: Action) -> None:
         """WRITE accepts the suggestion. Then on to the next row."""
-        selection, suggestion, results = self._selection, self.suggestion, self._scorer.results
-        if not selection.is_reviewing or selection.row is None:
+        selection = self._selection
+        if not selection.is_reviewing:
             return
-        if action is Action.WRITE and results and suggestion != NONE:
-            self.relabel([selection.row], results.dataset.classes[suggestion])
-        elif action is Action.LEAVE_OUT or (action is Action.KEEP and selection.group is Group.DOUBTFUL):
-            self.mark(action, selection.acted_on)
-        self._go_on()
+        if action is Action.WRITE:
+            for name in self.likeliest[:1]:
+                self.give_class(name)
+        elif action is Action.KEEP and selection.is_questioning:
+            self._questions.skip()
+        else:
+            if action is Action.LEAVE_OUT or selection.group is Group.DOUBTFUL:
+                self.mark(action, selection.acted_on)
+            self._go_on()
 
     def give_class(self, name: str) -> None:
-        """To the selection. A review then goes on."""
-        self.relabel(self._selection.to_classify, name)
-        if self._selection.is_reviewing:
+        """To the selection. A review then goes on, and a table's first class is followed by the first questions."""
+        selection, dataset = self._selection, self._document.dataset
+        name = _as_spelled(name, dataset)
+        if selection.is_questioning:
+            self._questions.answer(name)
+            return
+        is_first = name and selection.acted_on and not len(dataset.labelled) and not dataset.table.drawn
+        self.relabel(selection.to_classify, name)
+        if is_first:
+            self._questions.start()
+        elif selection.is_reviewing:
             self._go_on()
 
     def _is_a_number(self, text: str, at: int, dataset: Dataset) -> bool:
@@ -137,7 +151,9 @@ class Editor:
     def _go_on(self) -> None:
         """After the last row, the review ends."""
         selection = self._selection
-        if selection.rows is None or selection.row == selection.rows[-1]:
+        if selection.is_questioning:
+            self._questions.go_on()
+        elif selection.rows is None or selection.row == selection.rows[-1]:
             selection.select_row(None)
         else:
             selection.step(True)
@@ -150,3 +166,9 @@ class Editor:
             text = f"{round(value / step) * step:.12g}"
             cells.append(text.replace(".", dataset.table.columns[feature.column].decimal))
         return tuple(cells)
+
+
+def _as_spelled(name: str, dataset: Dataset) -> str:
+    """A typed name that differs from one class only in letter case is that class."""
+    alike = [other for other in dataset.classes if other.casefold() == name.casefold() and len(name) > LONGEST_CODE]
+    return alike[0] if len(alike) == 1 and not dataset.roles.keep_case else name

@@ -21,8 +21,6 @@ def test_the_shared_checks(kind, capsys):
     checks = runpy.run_path(str(SHARED.parent / "check.py"))
     checks["check_file"].__globals__["knn_gui"] = in_this_process
     entries = checks["entries_of"](kind)
-    if kind == "answers":  # The program has neither of these commands.
-        entries = {name: entry for name, entry in entries.items() if not name.startswith(("similar", "suggest"))}
     for name, entry in entries.items():
         checks["CHECKS"][kind](name, entry, SHARED)
     assert len(entries) > 5

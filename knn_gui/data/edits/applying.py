@@ -31,7 +31,7 @@ def edited(table: Table, edits: Sequence[Edit]) -> Table:
             left_out.difference_update(edit.rows)
         elif edit.action is Action.RENAME:
             names[edit.columns[0]] = edit.cells[0][0]
-        elif edit.action is not Action.KEEP:
+        elif edit.action in (Action.WRITE, Action.ADD):
             for row, line in zip(edit.rows, edit.cells, strict=True):
                 for column, cell in zip(edit.columns, line, strict=True):
                     if row < length and row not in vacant:

@@ -13,6 +13,9 @@ class Action(StrEnum):
     KEEP = "keep"  # a doubtful row was looked at and found right
     RENAME = "rename"
 
+    DRAW = "draw"  # rows were drawn at random, to check the guesses by
+    CHECK = "check"  # one of those was answered; its cell is the guess that it had until then
+
 
 @dataclass(frozen=True)
 class Edit:

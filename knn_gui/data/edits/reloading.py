@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from knn_gui.data.edits.added import with_added_columns_of
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.recognizing import meanings, recognize_rows
@@ -41,7 +42,7 @@ class CarryOver:
     def __init__(self, old: Table, roles: Roles, new: Table, work: Work = UNWATCHED) -> None:
         if roles.group_guessed:  # The new table is judged for itself, and need not have that column.
             roles = replace(roles, group=None)
-        self._old, self._roles, self._new = old, roles, new.as_read
+        self._old, self._roles, self._new = old, roles, with_added_columns_of(old, new.as_read)
         before = old.as_read
         matches = match_columns(before, roles, self._new).matches
         if lacking := [before.names[at] for at in roles.needed if matches[at] is None]:
@@ -65,6 +66,7 @@ class CarryOver:
             used=frozenset(place[at] for at in roles.used if at in place),
             kinds=tuple(kinds.get(at, column.kind) for at, column in enumerate(self._new.columns)),
             group=None if roles.group is None else place[roles.group],
+            color=None if roles.color is None else place.get(roles.color),
         )
 
     def edit(self, edit: Edit) -> Edit | None:

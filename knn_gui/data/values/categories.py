@@ -74,6 +74,9 @@ class Categories:
             shown[name] = same[0] if is_alias else known.setdefault(fold(name), name)
         return other._recoded(list(known.values()), shown)
 
+    def in_order(self, names: list[str]) -> "Categories":
+        return self._recoded(names, {name: name for name in self.names})
+
     def lookalikes(self) -> list[str]:
         """Names that differ from another only in a closing full stop, in spaces, or in the width of their letters."""
         bare = ["".join(_letters(name).split()) for name in self.names]

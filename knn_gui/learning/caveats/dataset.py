@@ -55,7 +55,7 @@ def adjusting_notices(dataset: Dataset) -> list[Message]:
 def scaling_notices(dataset: Dataset, settings: Settings) -> list[Message]:
     if settings.scaling != "none" or settings.learned or len(dataset.features) < 2:
         return []
-    rows = dataset.labelled
+    rows = dataset.fitted_rows
     encoder = fit_encoder(dataset, rows, "none", compact=True)
     spread = encoder.per_feature(encoder.variances(encoder.points(dataset, _shuffled(rows)[:JUDGED_ROWS])))
     if not spread.any():

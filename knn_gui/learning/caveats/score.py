@@ -29,7 +29,7 @@ CAVEATS = frozenset(
         *(Code.TESTED_ON_TRAINING, Code.ALL_TESTED_ON_TRAINING, Code.RELABELLED, Code.LEFT_OUT_ROWS),
         *(Code.PICKED_SETTINGS, Code.PICKED_K, Code.PICKED_COST, Code.PICKED_FEATURES),
         *(Code.OTHER_UNITS, Code.NOT_ENGLISH, Code.LOOKALIKE_CLASSES, Code.RENUMBERED, Code.NUMBERS_TESTED_ON_TRAINING),
-        *_ABOUT_PROMISE,
+        *(*_ABOUT_PROMISE, Code.CHOSEN_ROWS),
     }
 )
 OVERRULED = frozenset({Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN, Code.BY_PIXELS, Code.MARKS_KEPT})
@@ -112,6 +112,8 @@ def _edit_notices(score: Score) -> list[Message]:
     if dataset.number:
         numbers = dataset.table.as_read.columns[dataset.roles.label].numbers.values
         return [*_renumbered(dataset, numbers), *_left_out(dataset, ~np.isnan(numbers))]
+    if dataset.has_chosen_rows:
+        return [Code.CHOSEN_ROWS()]
     labels = classes_as_read(dataset)
     return [*_relabelled(score, labels), *_left_out(dataset, labels != NONE)]
 

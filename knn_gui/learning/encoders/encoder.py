@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.features import Feature
 from knn_gui.data.media.content import Content
 from knn_gui.learning.encoders.columns import CODE, COLUMN_ENCODERS, NUMBER, ColumnEncoder, with_rare_as_codes
 from knn_gui.learning.encoders.contents import VectorEncoder, WordEncoder
@@ -14,6 +16,7 @@ from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 MOST_FILLED = 0.25  # the share of a query's numbers that may take the median
+MOST_KEPT = 4
 Contents = Sequence[Content | None]  # for each feature, the texts or pictures that some values number
 
 
@@ -146,11 +149,27 @@ class Encoder:
         return points
 
 
+# Giving a row a class changes none of these. They go with the features that they were fitted on.
+_of_all_rows: WeakKeyDictionary[Feature, dict[object, Encoder]] = WeakKeyDictionary()
+
+
 def fit_encoder(dataset: Dataset, rows: Ints, scaling: str, work: Work = UNWATCHED, compact: bool = False) -> Encoder:
-    """Everything is learned from `rows` alone. A coordinate that is constant on them is dropped.
+    """It is learned from `rows` alone or, if most rows have no class, from all. A constant coordinate is dropped.
 
     A `compact` one keeps the rare values of a wide category as codes, which only a `CodedIndex` can search.
     """
+    if not dataset.is_mostly_unlabelled:
+        return _fit(dataset, rows, scaling, work, compact)
+    known = _of_all_rows.setdefault(dataset.features[0], {})
+    key = tuple(map(id, dataset.features)), dataset.own_rows_key, scaling, compact
+    if (encoder := known.get(key)) is None:
+        if len(known) >= MOST_KEPT:
+            known.clear()
+        encoder = known.setdefault(key, _fit(dataset, dataset.own_rows, scaling, work, compact))
+    return encoder
+
+
+def _fit(dataset: Dataset, rows: Ints, scaling: str, work: Work, compact: bool) -> Encoder:
     fitted: dict[int, ColumnEncoder] = {}
     for at, feature in enumerate(dataset.features):
         work.check()

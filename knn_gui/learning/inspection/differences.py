@@ -72,6 +72,8 @@ def differences_of(explanation: Explanation, work: Work = UNWATCHED) -> Differen
 
 def _classes_involved(explanation: Explanation) -> dict[int, Ints]:
     search, shares = explanation.case.search, explanation.class_shares
+    if not explanation.has_vote:
+        return {NONE: judged(search.rows)}
     voted = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
     involved = dict.fromkeys(
         [explanation.predicted, explanation.actual, *voted.tolist(), *explanation.nearest.labels[0].tolist()]

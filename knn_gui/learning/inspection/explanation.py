@@ -58,6 +58,11 @@ class Explanation:
         return self.case.row
 
     @property
+    def has_vote(self) -> bool:
+        """Without one, its neighbors are only the rows that are most like it."""
+        return self.predicted != NONE
+
+    @property
     def predicted_text(self) -> str:
         return self.case.dataset.target.text(self.estimate.predicted if self.estimate else self.predicted)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
+from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.sureness import WIDE, sureness_of
 
 EQUAL_STAKES = 1e-11  # Stakes that differ by less than this share are tied.
@@ -130,6 +131,21 @@ class MeanRule(Rule):
 
     def losses(self, predicted: Values, actual: Values) -> Floats:
         return np.asarray(np.abs(predicted - actual))
+
+
+@dataclass(frozen=True, eq=False)
+class NoVote(Rule):
+    """For rows that are only to be found, and have no class to give."""
+
+    classes: int = 0
+
+    def shares(self, neighbors: Neighbors) -> Floats:
+        return np.zeros((len(neighbors), 0))
+
+    def decide(self, neighbors: Neighbors) -> "Answers":
+        count = len(neighbors)
+        nothing, no = np.full(count, NONE, np.int32), np.zeros(count, bool)
+        return Answers(self, neighbors.nearest(self.k), neighbors.nearest(WIDE), nothing, np.zeros(count), no, no, no)
 
 
 @dataclass(frozen=True, eq=False)

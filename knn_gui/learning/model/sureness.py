@@ -14,6 +14,12 @@ def rank_weights(depth: int) -> Floats:
     return np.asarray(weights / weights.sum())
 
 
+def likeliest_classes(labels: Ints) -> list[int]:
+    """Those among one row's nearest rows, by their weight."""
+    weights = np.bincount(labels, rank_weights(len(labels)))
+    return list(np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist())
+
+
 def sureness_of(labels: Ints, distances: Floats, predicted: Ints) -> Floats:
     """From 0 to 2: the answer's share of the nearest rows, plus how much nearer its class is than the others are.
 
@@ -26,6 +32,12 @@ def sureness_of(labels: Ints, distances: Floats, predicted: Ints) -> Floats:
         ratio = np.divide(other, same + other, out=np.full(len(same), 0.5), where=same + other > 0)
         sureness[block] = agrees @ rank_weights(agrees.shape[1]) + ratio
     return sureness.round(12)  # so that rows with the same neighbors are level, however many are worked out at once
+
+
+def nearest_and_rival(labels: Ints, distances: Floats, classes: Ints) -> tuple[Floats, Floats]:
+    """The distance to the nearest row of each query's class, and to that of any other. The last one stands in."""
+    agrees, last = labels == classes[:, None], distances[:, -1:]
+    return np.where(agrees, distances, last).min(axis=1), np.where(agrees, last, distances).min(axis=1)
 
 
 def _mean_of_nearest(distances: Floats, members: Bools) -> Floats:

@@ -100,6 +100,14 @@ def copy_groups(dataset: Dataset, first: Ints) -> Ints:
     return groups if dataset.groups is None else united(groups, dataset.groups)
 
 
+def copy_reach(depth: int, dimensions: int) -> float:
+    """The share of the distance to the last of `depth` neighbors within which a row is a near copy.
+
+    Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
+    """
+    return min(CLOSEST_SHARE, float((BY_CHANCE / depth) ** (1 / dimensions)))
+
+
 def united(*groupings: Ints) -> Ints:
     """For each item, the first item that a chain of shared groups leads to."""
     items = np.arange(len(groupings[0]))
@@ -237,10 +245,8 @@ def _near_copies(dataset: Dataset, values: Floats, exact: Ints, only_many: bool,
 
     def close_pairs(rows: Ints) -> tuple[Ints, Ints]:
         found = index.search(points[rows], depth, rows, work)
-        # Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
-        share = min(CLOSEST_SHARE, (BY_CHANCE / depth) ** (1 / points.shape[1]))
         usual = min(float(np.median(found.distances[:, -1])), usual_in_numbers)
-        reach = share * np.minimum(found.distances[:, -1], usual)
+        reach = copy_reach(depth, points.shape[1]) * np.minimum(found.distances[:, -1], usual)
         row, place = np.nonzero(found.distances <= reach[:, None])
         return rows[row], found.rows[row, place]
 

@@ -10,7 +10,7 @@ from knn_gui.arrays import Bools, Floats, Ints, Values
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.rule import Answers
-from knn_gui.learning.model.sureness import rank_weights
+from knn_gui.learning.model.sureness import likeliest_classes, nearest_and_rival
 
 Part = tuple[Ints, Answers]  # some ascending rows, and their answers
 
@@ -51,6 +51,35 @@ class RowAnswers:
         unsure[list(self.by_hand)] = False
         return unsure
 
+    @cached_property
+    def is_searched(self) -> Bools:
+        """The rows that have neighbors. While no row has a class, they have no answer."""
+        is_searched = np.zeros(len(self.dataset), bool)
+        for rows, _ in self.parts:
+            is_searched[rows] = True
+        return is_searched
+
+    @cached_property
+    def nearest_distances(self) -> Floats:
+        distances = np.full(len(self.dataset), np.nan)
+        for rows, answers in self.parts:
+            distances[rows] = answers.neighbors.distances[:, 0]
+        return distances
+
+    @cached_property
+    def doubt(self) -> Floats:
+        """To order rows by: 0 on a row of the class that it gets, 0.5 halfway to another, and more if it is far."""
+        doubt = np.zeros(len(self.dataset))
+        for rows, answers in self.parts:
+            near, rival = nearest_and_rival(answers.around.labels, answers.around.distances, answers.predicted)
+            doubt[rows] = np.divide(near, near + rival, out=np.full(len(rows), 0.5), where=near + rival > 0)
+        return doubt + self.unsure
+
+    def given(self, row: int) -> str:
+        """The class that a person gave to a new row or, while the table is being labelled, to one of its own."""
+        is_given = self.dataset.is_being_labelled and self.dataset.in_use[row] and not self.is_searched[row]
+        return self.by_hand.get(row) or (self.dataset.actual_text(row) if is_given else "")
+
     def text(self, row: int) -> str:
         """The best guess. Empty for a row that has none."""
         return "" if self.predicted[row] == NONE else self.dataset.target.text(self.values[row])
@@ -68,6 +97,12 @@ class RowAnswers:
         found = self._find(row)
         assert found is not None
         return np.asarray(found[0].neighbors.rows[found[1]])
+
+    def distances_of(self, row: int) -> Floats:
+        """Of those neighbors."""
+        found = self._find(row)
+        assert found is not None
+        return np.asarray(found[0].neighbors.distances[found[1]])
 
     def shares_of(self, row: int) -> Floats:
         """Each class's share of the vote, for a row that has an answer."""
@@ -88,10 +123,9 @@ class RowAnswers:
         if (found := self._find(row)) is None:
             return []
         answers, place = found
-        labels = answers.around.labels[place]
-        weights = np.bincount(labels, rank_weights(len(labels)))
-        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        return list(dict.fromkeys([int(answers.predicted[place]), *order.tolist()]))
+        if answers.predicted[place] == NONE:
+            return []
+        return list(dict.fromkeys([int(answers.predicted[place]), *likeliest_classes(answers.around.labels[place])]))
 
     def _find(self, row: int) -> tuple[Answers, int] | None:
         for rows, answers in reversed(self.parts):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, scramble
+from knn_gui.arrays import Floats, Ints, sample_of
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoders.principal import principal_directions
 from knn_gui.learning.model.search import Search
@@ -26,21 +26,26 @@ class Clusters:
 def lay_out(
     dataset: Dataset, search: Search, earlier: Floats | None = None, work: Work = UNWATCHED
 ) -> Iterator[Clusters]:
-    """Yields the layout as it settles. It starts from `earlier` places where those exist."""
+    """Yields the layout as it settles, with each row placed by its own neighbors, whether it has a class or not.
+
+    It starts from `earlier` places where those exist.
+    """
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
-    everyone = search.rows
-    if len(everyone) > MOST_ROWS:
-        search = search.among(np.argsort(np.argsort(scramble(everyone))) < MOST_ROWS, work)
-    rows = search.rows
+    everyone = np.flatnonzero(dataset.in_use)
+    rows = sample_of(everyone, MOST_ROWS)
+    points = search.filled(search.encoder.row_queries(dataset, rows, work), rows, work=work.aside())
+    search = search.over(rows, dataset.labels[rows], points, work)
     found = search.neighbors(search.points, min(3 * PERPLEXITY, len(rows) - 1), rows, work=work.between(0, 0.1))
     distances = found.distances / (float(np.median(found.distances)) or 1.0)
     neighbors = PrecomputedNeighbors(np.searchsorted(rows, found.rows), distances)
     affinities = PerplexityBasedNN(perplexity=distances.shape[1] / 3, knn_index=neighbors)
 
-    others = np.setdiff1d(np.flatnonzero(dataset.in_use), everyone)[:MOST_ROWS]
+    # Past the sample, the few rows that are unlike the rest in having a class, or in lacking one, are still drawn.
+    rest = np.setdiff1d(everyone, rows)
+    others = rest[np.isin(rest, dataset.labelled) == dataset.is_mostly_unlabelled][:MOST_ROWS]
     nearest = None
     if len(others):
         found = search.neighbors(

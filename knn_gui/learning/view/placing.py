@@ -26,7 +26,7 @@ def place_in(scene: Scene, projection: Projection, explanation: Explanation) -> 
     case, drawn = explanation.case, scene.search
     own = row_behind(case.subject)
     at = projection.place(
-        drawn.filled(drawn.encoder.queries(case.values[None]), None if own is None else np.array([own]))[0]
+        scene.fitted.filled(drawn.encoder.queries(case.values[None]), None if own is None else np.array([own]))[0]
     )
     search, point = case.search, case.point[0]
     seen = projection if search is drawn else _for_other_scaling(projection, drawn, search)

@@ -43,7 +43,7 @@ class Regions:
 
 def typical_values(dataset: Dataset) -> Floats:
     """The median of each number and the commonest of each category."""
-    rows = dataset.labelled[:: 1 + len(dataset.labelled) * len(dataset.features) // 1_000_000]
+    rows = dataset.fitted_rows[:: 1 + len(dataset.fitted_rows) * len(dataset.features) // 1_000_000]
     typical = np.full(len(dataset.features), np.nan)
     for at, feature in enumerate(dataset.features):
         known = feature.values[rows][~np.isnan(feature.values[rows])]
@@ -58,7 +58,7 @@ class Slice:
     """The values that each place on the Map stands for: those of an anchor, moved just so as to land there."""
 
     def __init__(self, scene: Scene, anchor: Floats) -> None:
-        search, plane = scene.search, scene.plane
+        search, plane = scene.fitted, scene.plane
         self._plane, self._features = plane, scene.dataset.features
         self.dimensions, self.dataset = plane.dimensions, scene.dataset
         numeric = np.flatnonzero(search.encoder.plain_numbers)

@@ -6,25 +6,16 @@ from knn_gui.arrays import Bools, Floats, Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.edit import Action
 from knn_gui.data.table import Column, Kind
-from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.scoring.copies import find_copies
-from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import UNWATCHED, Work
 
 
 def reviewed_rows(dataset: Dataset) -> set[int]:
     """Those that the user has kept, relabelled or left out."""
-    edits = dataset.table.edits
-    decided = (edit for edit in edits if edit.action is Action.KEEP or edit.columns == (dataset.roles.label,))
+    edits, given = dataset.table.edits, (Action.WRITE, (dataset.roles.label,))
+    decided = (edit for edit in edits if edit.action is Action.KEEP or (edit.action, edit.columns) == given)
     return {row for edit in decided for row in edit.rows} | dataset.table.left_out
-
-
-def unlabelled_rows(answers: RowAnswers) -> Ints:
-    """Of the first file, the least sure first."""
-    dataset = answers.dataset
-    rows = np.flatnonzero(((dataset.labels == NONE) & dataset.in_use)[: len(dataset.table)])
-    return rows[np.argsort(answers.share[rows], kind="stable")]
 
 
 def copy_rows(dataset: Dataset, work: Work = UNWATCHED) -> tuple[Ints, Ints]:

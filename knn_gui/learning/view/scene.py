@@ -44,6 +44,7 @@ class Scene:
     volume: Projection
     plane: Projection
     positions: Floats  # of every row, in the volume's box
+    fitted: Search  # whose rows gave the axes: the same, or that of all rows while most have no class
 
 
 def build_scene(
@@ -62,7 +63,7 @@ def build_scene(
 
     volume = project(3, guide.volume if guide else None)
     plane = project(2, guide.plane if guide else None)
-    return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates))
+    return Scene(dataset, search, volume, plane, volume.to_box(volume.coordinates), search)
 
 
 def _most_telling(dataset: Dataset, features: list[int]) -> list[int]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from knn_gui import limits
 from knn_gui.arrays import blocks
+from knn_gui.data.edits.added import ADDED, USUAL_NAME
 from knn_gui.data.media.pictures import Levels, Pictures, as_bytes
 from knn_gui.data.table import Column, Declared, Kind, Reading, Table
 from knn_gui.data.values.cells import Cells
@@ -169,4 +170,6 @@ def picture_table(title: str, names: Iterable[str], pictures: Pictures, classes:
 
 
 def class_column(classes: Iterable[str]) -> Column:
-    return Column("class", Cells(Cells.pack(classes)), declared=Declared(Kind.CATEGORY, is_class=True))
+    cells = Cells(Cells.pack(classes))
+    is_blank = len(cells.packed) == len(cells)
+    return Column(USUAL_NAME, cells, declared=ADDED if is_blank else Declared(Kind.CATEGORY, is_class=True))

@@ -1,6 +1,7 @@
 """Tables made from folders and zips of pictures, and the pictures that a table's cells name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -12,7 +13,7 @@ from knn_gui.data.table import Column, Declared, Kind, Table
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.formats.arrays import picture_table
 from knn_gui.reading.formats.images import PICTURE_FAULTS, Oversized, levels_for, shrunk, value_range
-from knn_gui.reading.packed import UNPACKING_FAULTS, Folder
+from knn_gui.reading.packed import UNPACKING_FAULTS, Folder, folder_at
 from knn_gui.work import Work
 
 Result = TypeVar("Result")
@@ -66,6 +67,18 @@ def with_linked_pictures(table: Table, folder: Path, levels: Levels | None, work
         notices.append(Code.ABSENT_PICTURES(rows=absent))
     linked = replace(column, declared=Declared(Kind.PICTURE), pictures=Pictures.of_files(small.files, small.levels))
     return replace(table, columns=(*table.columns[:at], linked, *table.columns[at + 1 :]), notices=tuple(notices))
+
+
+@contextmanager
+def originals_of(table: Table, path: Path, work: Work) -> Iterator[Callable[[str], IO[bytes]]]:
+    """Opens the file behind a cell of the table's pictures. The table was read from `path`."""
+    if not table.is_only_pictures or is_picture_name(path.name):
+        yield lambda cell: _open_linked(path.parent, _as_path(cell))
+        return
+    with folder_at(path, work) as folder:
+        if folder is None:
+            raise Refusal(Code.NO_ORIGINALS(file=path.name))
+        yield folder.open
 
 
 def _shrink_all(names: Sequence[str], opener: Callable[[str], IO[bytes]], levels: Levels | None, work: Work) -> _Shrunk:

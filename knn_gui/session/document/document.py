@@ -88,6 +88,7 @@ class Document(QObject):
         """With the changes that are still on their way."""
         asked = [step.roles for step in self.history.waiting if step.roles]
         fitting = [roles for roles, shown in asked if has_same_cells(shown.table, self.dataset.table)]
+        fitting = [roles for roles in fitting if len(roles.kinds) == len(self.dataset.table.columns)]
         return fitting[-1] if fitting else self.dataset.roles
 
     @property
@@ -137,7 +138,9 @@ class Document(QObject):
             return any(getattr(now, part) != getattr(kept, part) for part in parts)
         if now.dataset.table.edits or now.dataset.second:
             return True
-        has_new_roles = replace(now.dataset.roles, only=()) != replace(kept.dataset.roles, only=())
+        has_new_roles = replace(now.dataset.roles, only=(), color=None) != replace(
+            kept.dataset.roles, only=(), color=None
+        )
         has_new_marks = now.dataset.table.reading.missing != kept.dataset.table.reading.missing
         return not self.is_sample and (
             has_new_roles or has_new_marks or now.settings.has_costs or bool(now.store.entries)
@@ -204,7 +207,7 @@ class Document(QObject):
     def change_roles(self, roles: Roles, pick: Picked | None = None) -> None:
         shown = self.dataset
         if (
-            not max(roles.label, roles.group or 0, roles.name or 0, *roles.used)
+            not max(roles.label, roles.group or 0, roles.name or 0, roles.color or 0, *roles.used)
             < len(roles.kinds)
             == len(shown.table.columns)
         ):
@@ -219,6 +222,10 @@ class Document(QObject):
             self.history.give_up(waiting[0])
         else:
             self._add(Step(_of_project(revise), roles=(roles, shown)))
+
+    def add_class_column(self, name: str | None) -> None:
+        """For classes that the user is to give or, with no name, to have nothing to predict."""
+        self._add(Step(_of_project(lambda project, work: revising.with_new_column(project, name, work))))
 
     def focus_on(self, names: Iterable[str]) -> None:
         """With no names, on all classes again."""

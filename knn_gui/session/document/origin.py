@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from knn_gui.data.guessing import guess_roles
+from knn_gui.data.guessing import first_guess, guess_roles
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import GUESS, Reading, Table
 from knn_gui.files import read_bytes
 from knn_gui.language import tr
 from knn_gui.learning.costs import suited
+from knn_gui.learning.labelling.guesses import starting_k
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.project.archive import is_project, open_project
@@ -80,7 +81,7 @@ class Origin:
         source, table = self.source_file(), self.read(GUESS, job.work.between(0, 0.8))
         # The two axes of a drawing have one unit, and a scaling would change with every stroke past its edge.
         settings = Settings(scaling="none") if table.drawn else Settings()
-        project = new_project(table, self.first_roles(table), settings, source, job.work.between(0.8, 1))
+        project = new_project(*self.first_roles(table), settings, source, job.work.between(0.8, 1))
         return Opened(project, unsaved=isinstance(self.source, bytes))
 
     def sheets(self) -> tuple[str, ...]:
@@ -93,17 +94,21 @@ class Origin:
             return self.source.table()
         return parse_table(self.name, self.source, reading, work, first)
 
-    def first_roles(self, table: Table) -> Roles:
+    def first_roles(self, table: Table) -> tuple[Table, Roles]:
+        """The table may have gained a blank class column."""
         if table.drawn:
             kinds = tuple(column.kind for column in table.columns)
-            return Roles(len(kinds) - 1, frozenset({0, 1}), kinds, keep_codes=True, group_guessed=False)
-        roles = guess_roles(table)
-        return replace(roles, label_guessed=False, grid=GRIDS.get(Path(self.name).stem)) if self.is_sample else roles
+            return table, Roles(len(kinds) - 1, frozenset({0, 1}), kinds, keep_codes=True, group_guessed=False)
+        if self.is_sample:
+            return table, replace(guess_roles(table), label_guessed=False, grid=GRIDS.get(Path(self.name).stem))
+        return first_guess(table)
 
 
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
     """Even a tiny table gets a score."""
     dataset = build_with_subject(table, roles, None, work)
-    if not table.drawn:
+    if dataset.is_mostly_unlabelled:
+        settings = replace(settings, k=starting_k(dataset))
+    elif not table.drawn:
         settings = replace(settings, k=max(1, min(settings.k, len(dataset.labelled) - 1)))
     return Project(dataset, suited(settings, dataset), LEAVE_ONE_OUT, source=source)

@@ -37,11 +37,11 @@ class ReadingPreview(QObject):
         origin, first = self.origin, self._first
         assert origin is not None
 
-        def task(job: Job) -> tuple[Table, Roles]:
+        def task(job: Job) -> tuple[Table, Roles | None]:
             # Known even if this sheet is refused, so that another can be chosen.
             job.post(self._list_sheets, origin.sheets())
             table = origin.read(reading, job.work, first)
-            return table, origin.first_roles(table)
+            return (table, None) if first else origin.first_roles(table)
 
         self.reading = reading
         self.lane.start(task, self._accept)
@@ -49,7 +49,7 @@ class ReadingPreview(QObject):
     def _list_sheets(self, sheets: tuple[str, ...]) -> None:
         self.sheets = sheets
 
-    def _accept(self, result: tuple[Table, Roles]) -> None:
+    def _accept(self, result: tuple[Table, Roles | None]) -> None:
         (self.table, self.roles), self.refusal = result, None
         self.changed.emit()
 

@@ -23,8 +23,9 @@ from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lanes
 from knn_gui.session.jobs.on_demand import OnDemand
 from knn_gui.session.results.listing import Query, list_rows
+from knn_gui.session.results.outcome import Outcome, Results
 from knn_gui.session.results.predictors import Predictors
-from knn_gui.session.results.scorer import Results, Scorer
+from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.selection import Selection
 from knn_gui.session.results.viewer import Viewer
 
@@ -66,6 +67,7 @@ class Analyses:
         self.curve_class: str | None = None  # None for the rarest
         self.query = Query()
         self.sought = ""  # the text that a row is to be found by
+        self._laid_out: Experiment | None = None
         self._document, self._scorer, self._predictors = document, scorer, predictors
         self._selection, self._after = selection, after
         self.curves = OnDemand(lanes, self._for_curves, self._curves, scorer.changed)
@@ -90,7 +92,7 @@ class Analyses:
         self.found.follow()
 
     def _forget(self) -> None:
-        self.curve_class, self.query, self.sought = None, Query(), ""
+        self.curve_class, self.query, self.sought, self._laid_out = None, Query(), "", None
         for analysis in (
             self.curves,
             self.importance,
@@ -132,8 +134,12 @@ class Analyses:
         return None
 
     def _for_clusters(self) -> Experiment:
+        """While most rows have no class, giving one moves no row, and so the layout stays."""
         project = self._document.project.as_far_as_trained()
-        return Experiment(project.dataset, project.settings.for_search(), live=project.metric)
+        wanted, last = Experiment(project.dataset, project.settings.for_search(), live=project.metric), self._laid_out
+        if not (last and _points_of(last) == _points_of(wanted)):
+            self._laid_out = last = wanted
+        return last
 
     def _clusters(self, experiment: Experiment, job: Job, show: Callable[[Clusters], None]) -> Clusters:
         last, about = self.clusters.result, self.clusters.input
@@ -150,8 +156,15 @@ class Analyses:
     def _for_found(self) -> tuple[Dataset, str] | None:
         return (self._document.dataset, self.sought) if self.sought else None
 
-    def _for_listing(self) -> tuple[Results, Query] | None:
-        return (self._scorer.results, self.query) if self._scorer.results else None
+    def _for_listing(self) -> tuple[Outcome, Query] | None:
+        return (self._scorer.outcome, self.query) if self._scorer.outcome else None
+
+
+def _points_of(experiment: Experiment) -> object:
+    """Equal for two whose rows lie alike."""
+    dataset = experiment.dataset
+    rows = (dataset.table.as_read, dataset.features, dataset.own_rows_key) if dataset.is_mostly_unlabelled else dataset
+    return rows, experiment.settings, experiment.live
 
 
 def _importance(experiment: Experiment, job: Job, _show: Callable[[Importance], None]) -> Importance:
@@ -167,7 +180,9 @@ def _lesson(wanted: MetricInView, job: Job, show: Callable[[MetricLesson], None]
     return metric_lesson(*wanted, True, job.work)
 
 
-def _listing(wanted: tuple[Results, Query], job: Job, _show: Callable[[Ints], None]) -> Ints:
+def _listing(wanted: tuple[Outcome, Query], job: Job, _show: Callable[[Ints], None]) -> Ints:
+    if wanted[0].dataset.has_pictures and not wanted[0].dataset.number:
+        _ = wanted[0].answers.doubt  # for the gallery: here, rather than on the main thread
     return list_rows(*wanted, job.work)
 
 

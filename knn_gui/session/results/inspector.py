@@ -14,6 +14,7 @@ from knn_gui.learning.inspection.differences import Differences, differences_of
 from knn_gui.learning.inspection.explanation import Explanation, explain
 from knn_gui.learning.inspection.kept_out import KeptOut
 from knn_gui.learning.inspection.surroundings import Surroundings, surroundings_of
+from knn_gui.learning.model.rule import NoVote
 from knn_gui.learning.scoring.gaps import retest_with_only
 from knn_gui.learning.scoring.retest import Retest
 from knn_gui.messages import Message, Refusal
@@ -68,7 +69,8 @@ class Inspector(QObject):
 
     def _follow(self) -> None:
         project, subject = self._document.project, self._selection.subject
-        baseline = project.baseline() if project.pinned or project.settings.learned else None
+        is_compared = (project.pinned or project.settings.learned) and not project.dataset.is_being_labelled
+        baseline = project.baseline() if is_compared else None
         request = _Request(
             self._predictors.experiment(), baseline, project.pinned is not None, subject, bool(self._watchers)
         )
@@ -92,7 +94,8 @@ class Inspector(QObject):
         experiment, predictors, work = request.experiment, self._predictors, job.work
         dataset, row = experiment.dataset, row_behind(subject)
         chosen = predictors.for_row(experiment, row, work)
-        case, far_test = chosen.case(dataset, subject), experiment.far_test(work, predictors.cache)
+        case = chosen.case(dataset, subject)
+        far_test = None if isinstance(case.predictor.rule, NoVote) else experiment.far_test(work, predictors.cache)
         explanation, baseline = explain(case, work, far_test), None
         if request.baseline:
             with suppress(Refusal):  # A pinned k may be too large for the rows that are left.
@@ -111,7 +114,7 @@ class Inspector(QObject):
             differences_of(explanation, work) if request.in_detail else None,
         )
         known = ~np.isnan(explanation.values)
-        if known.all() or not known.any():
+        if known.all() or not known.any() or dataset.is_being_labelled:
             return inspection
         tested = replace(experiment, settings=chosen.settings, live=None).essentials()
 

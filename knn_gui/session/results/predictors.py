@@ -10,9 +10,12 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Case, Subject
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.inspection.kept_out import KeptOut, kept_out
+from knn_gui.learning.labelling.guesses import for_finding, for_guessing
+from knn_gui.learning.labelling.similar import search_of_all
 from knn_gui.learning.learners.metric import LearnedMetric
 from knn_gui.learning.model.adjustment import Appraiser
 from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.rule import NoVote
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_appraiser, build_rule, build_search
 from knn_gui.learning.scoring.splits import Split, make_splits, tested_groups
@@ -54,14 +57,31 @@ class Predictors:
 
     def of_all_rows(self, experiment: Experiment, work: Work, step: int | None = None) -> ChosenPredictor:
         """On a worker thread. `step` goes back in the history of a linear map."""
-        rows = experiment.dataset.labelled
+        dataset, rows = experiment.dataset, experiment.dataset.labelled
+        if not len(rows):
+            return self.of_similar_rows(experiment, work)
+        if dataset.is_being_labelled:
+            experiment = replace(
+                experiment, settings=experiment.settings.changed(k=min(experiment.settings.k, len(rows)))
+            )
         return self._build(experiment, Split(rows, rows[:0]), None, experiment.metric, step, work)
+
+    def of_similar_rows(self, experiment: Experiment, work: Work) -> ChosenPredictor:
+        """On a worker thread. It finds rows among all, and has no vote."""
+        finding, rows = for_finding(experiment), experiment.dataset.own_rows
+        predictor = Predictor(search_of_all(finding, work, self.cache), NoVote(finding.settings.k))
+        return ChosenPredictor(predictor, finding.settings, finding.metric, Split(rows, rows[:0]), None, False)
 
     def for_row(self, experiment: Experiment, row: int | None, work: Work) -> ChosenPredictor:
         """On a worker thread. The one that tested the row, and so gave the answer that the score counts."""
         dataset, validation, metrics = experiment.dataset, experiment.validation.essentials(), experiment.test_metrics
         if dataset.needs_more_points:  # Too few rows to build on. With any other open question, `case` refuses later.
             dataset.check_settled()
+        if dataset.is_being_labelled:  # No row is tested, and one that has its class needs no vote.
+            is_given = row is not None and row in dataset.labelled
+            return (
+                self.of_similar_rows(experiment, work) if is_given else self.of_all_rows(for_guessing(experiment), work)
+            )
         splits = []
         if row is not None:
             with suppress(Refusal):  # The score says why.

@@ -1,6 +1,7 @@
 """The one selection that every view shares. It is outside undo."""
 
 from enum import Enum
+from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -15,10 +16,10 @@ from knn_gui.data.table import Kind
 from knn_gui.language import later
 from knn_gui.learning.inspection.case import NewPoint, Subject
 from knn_gui.learning.scoring.number.misses import largest_misses
-from knn_gui.learning.view.rows import unlabelled_rows
 from knn_gui.session.document.document import Document
 from knn_gui.session.jobs.lanes import Job, Lane, Lanes
-from knn_gui.session.results.scorer import Results, Scorer
+from knn_gui.session.results.outcome import Guesses, Outcome, Results
+from knn_gui.session.results.scorer import Scorer
 from knn_gui.session.results.walk import Walk
 
 
@@ -35,34 +36,51 @@ class Group(Enum):
     FIXED = later("fixed")
     BROKEN = later("broken")
     DOUBTFUL = later("doubtful")
-    UNLABELLED = later("unlabelled")
+    ASKED = later("questions")  # the rows whose class would teach the most
+    DRAWN = later("drawn at random")  # to check the guesses by
+    UNUSUAL = later("most unusual")
+    NEAR_COPIES = later("near copies")
+    NEW_UNUSUAL = later("most unusual new rows")
+    NEW_COPIES = later("new rows with a near copy")
     DECLINED = later("not sure")  # tested rows, under a promise
     LEFT_TO_PERSON = later("unsure rows")  # new rows
 
 
-REVIEWED = Group.DOUBTFUL, Group.UNLABELLED, Group.LEFT_TO_PERSON  # Each of their rows awaits a decision.
+QUESTIONS = Group.ASKED, Group.DRAWN
+REVIEWED = Group.DOUBTFUL, Group.LEFT_TO_PERSON, *QUESTIONS  # Each of their rows awaits a decision.
+STANDOUTS = (Group.UNUSUAL, Group.NEAR_COPIES), (Group.NEW_UNUSUAL, Group.NEW_COPIES)  # of each file
 
 
-def rows_of(group: Group, results: Results) -> Ints:
+def rows_of(group: Group, outcome: Outcome) -> Ints:
+    if group is Group.LEFT_TO_PERSON:
+        return outcome.left_to_person
+    if isinstance(outcome, Results):
+        return _scored_rows(group, outcome)
+    assert isinstance(outcome, Guesses)
+    for groups, standouts in zip(STANDOUTS, outcome.standouts, strict=False):
+        if group in groups:
+            return standouts.unusual if group is groups[0] else standouts.copies
+    return np.empty(0, np.intp)
+
+
+def _scored_rows(group: Group, results: Results) -> Ints:
     if group is Group.DOUBTFUL:
         return np.array([doubt.row for doubt in results.doubts], np.intp)
-    if group is Group.UNLABELLED:
-        return unlabelled_rows(results.answers)
     if group is Group.WRONG:
         return np.asarray(results.score.rows[results.score.wrongly_answered])
     if group is Group.MISSES:
         return np.asarray(results.score.rows[largest_misses(results.score.losses)])
     if group is Group.DECLINED:
         return np.asarray(results.score.rows[~results.score.answered])
-    if group is Group.LEFT_TO_PERSON:
-        return results.left_to_person
-    if results.gain is None:
+    if results.gain is None or group not in (Group.FIXED, Group.BROKEN):
         return np.empty(0, np.intp)
     return results.gain.fixed if group is Group.FIXED else results.gain.broken
 
 
 def mistakes(dataset: Dataset) -> Group:
     """The rows to step through when no others are selected."""
+    if dataset.is_being_labelled:
+        return Group.UNUSUAL
     return Group.MISSES if dataset.number else Group.WRONG
 
 
@@ -101,6 +119,10 @@ class Selection(QObject):
     @property
     def is_reviewing(self) -> bool:
         return self.rows is not None and self.row is not None and self.group in REVIEWED
+
+    @property
+    def is_questioning(self) -> bool:
+        return self.is_reviewing and self.group in QUESTIONS
 
     @property
     def all_rows(self) -> list[int]:
@@ -163,11 +185,12 @@ class Selection(QObject):
     def select_group(self, group: Group) -> None:
         if results := self._scorer.current:
             self.suggestions = {doubt.row: doubt.suggested for doubt in results.doubts}
-            self.select_rows(rows_of(group, results), group)
+        if outcome := self._scorer.current_outcome:
+            self.select_rows(rows_of(group, outcome), group)
 
     def step(self, forward: bool) -> None:
         """To the next of the selected rows or, with none, to the next wrong one. It wraps around."""
-        if self.rows is None and (results := self._scorer.current):
+        if self.rows is None and (results := self._scorer.current_outcome):
             wrong = rows_of(group := mistakes(results.dataset), results)
             self.rows, self.group, self.pair = wrong if len(wrong) else None, group, None
         if self.rows is None:
@@ -262,22 +285,32 @@ class Selection(QObject):
             same_rows, self.rows = 0, None
         elif old.second is not new.second or len(old) != len(new):
             same_rows, self.rows = min(len(old.table), len(new.table)), None
-        elif _classes(old) != _classes(new):
+        elif _classes(old) != _classes(new) and not (
+            self._is_about_rows_alone(new) and old.roles.label == new.roles.label
+        ):
             self.rows = None
         self.row, self.origin = (
             row if row is not None and row < same_rows else None for row in (self.row, self.origin)
         )
         self.walk.keep_rows_below(same_rows)
         keeps_meaning = old is not None and has_same_cells(old.table, new.table) and _columns(old) == _columns(new)
-        if not keeps_meaning or any(feature.content for feature in new.features):
+        has_new_content = any(feature.content for feature in new.features) and not (
+            old and old.features is new.features
+        )
+        if not keeps_meaning or has_new_content:
             self.point = self._typed = None
         self.source_row = None
         self.lane.stop()
         self.changed.emit()
 
+    def _is_about_rows_alone(self, dataset: Dataset) -> bool:
+        """Whether the selected rows mean the same once there is a new class."""
+        return self.group in QUESTIONS or (self.group is Group.CHOSEN and dataset.is_being_labelled)
+
     def _drop_outdated(self) -> None:
         # Such a group comes from one score, and means nothing beside the next.
-        is_of_score = self.group not in (Group.CHOSEN, *REVIEWED)
+        # One who steps through the unusual rows or the copies may leave some out on the way.
+        is_of_score = self.group not in (Group.CHOSEN, *REVIEWED, *chain(*STANDOUTS))
         if self.rows is not None and self._scorer.stale and is_of_score:
             self.rows = None
             self.changed.emit()

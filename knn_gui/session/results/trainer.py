@@ -72,7 +72,7 @@ class Trainer(QObject):
     def _begin(self, automatic: bool) -> None:
         project = self._document.project
         # With nothing left to learn, Train starts over: people press it again to watch.
-        only_folds = bool(project.finished_metric and project.awaits_training)
+        only_folds = bool(project.finished_metric and project.awaits_training and not project.dataset.is_being_labelled)
         self._training, self._live, self.fold, self.automatic = project, None, None, automatic
         self._tried, began = project.key(for_test=True), time.monotonic()
 
@@ -85,7 +85,8 @@ class Trainer(QObject):
 
     def _train(self, experiment: Experiment, only_folds: bool, job: Job) -> tuple[LearnedMetric, ...]:
         """On a worker thread."""
-        count = len(experiment.splits(job.work)) if experiment.validation.for_learning() else 0
+        is_tested = experiment.validation.for_learning() and not experiment.dataset.is_being_labelled
+        count = len(experiment.splits(job.work)) if is_tested else 0
         share = 0.0 if only_folds else 1 / (1 + 0.5 * count)
         for step in () if only_folds else experiment.train_steps(job.work.between(0, share)):
             job.post(self._step, step)

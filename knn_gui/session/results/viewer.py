@@ -14,7 +14,9 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Subject, row_behind
 from knn_gui.learning.inspection.explanation import Explanation, explain
 from knn_gui.learning.inspection.margin import RowLesson, euclidean_start, row_lesson, targets_of
+from knn_gui.learning.labelling.similar import search_of_all
 from knn_gui.learning.model.predictor import Predictor
+from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_rule
 from knn_gui.learning.scoring.splits import Split
 from knn_gui.learning.settings import Settings
@@ -75,7 +77,7 @@ class View:
     def has_regions(self) -> bool:
         return (
             self.section.exists
-            and not self.dataset.needs_more_points
+            and not (self.dataset.needs_more_points or self.dataset.lack_of_classes)
             and self.settings.k <= len(self.scene.search.rows)
         )
 
@@ -180,7 +182,9 @@ class Viewer(QObject):
         if last is None or experiment.metric is not last.experiment.metric:
             self.step = None
         learned_axes = self.learned_axes and experiment.metric is not None
-        with_lesson = any(self._watchers.values()) and experiment.settings.learner.has_targets
+        with_lesson = (
+            any(self._watchers.values()) and experiment.settings.learner.has_targets and not dataset.is_being_labelled
+        )
         request = Request(experiment, self.axes, learned_axes, self._selection.subject, self.step, with_lesson)
         if request != last:
             self._request = request
@@ -220,7 +224,22 @@ class Viewer(QObject):
         unit = chosen.settings.unit
         drawn = last and (last.scene.search, last.request.axes, last.request.learned_axes, last.settings.unit)
         if last and drawn == (search, request.axes, request.learned_axes, unit):
-            return last.scene
+            return last.scene if last.dataset is dataset else replace(last.scene, dataset=dataset)
+        if not dataset.is_mostly_unlabelled:
+            return self._new_scene(request, search, unit, work)
+        # The axes are those of all rows, so that giving a class moves no point.
+        if (
+            last
+            and drawn
+            and drawn[1:] == (request.axes, False, unit)
+            and _has_same_points(last.scene, dataset, search)
+        ):
+            return replace(last.scene, dataset=dataset, search=search)
+        fitted = search_of_all(Experiment(dataset, chosen.settings, live=chosen.metric), work, self._predictors.cache)
+        return replace(self._new_scene(request, fitted, unit, work), search=search)
+
+    def _new_scene(self, request: Request, search: Search, unit: float, work: Work) -> Scene:
+        dataset = request.experiment.dataset
         if not request.learned_axes:
             return build_scene(dataset, search, request.axes, unit, work=work)
         # Turned like the picture before learning, so that its orientation does not depend on what was shown last.
@@ -235,7 +254,10 @@ class Viewer(QObject):
     def _voting(self, request: Request, drawn: ChosenPredictor, row: int | None, work: Work) -> ChosenPredictor:
         """Until the folds are trained, and in a replay, only the metric of all rows is there to be shown."""
         experiment = request.experiment
-        is_settled = request.step is None and not (experiment.metric and experiment.test_metrics is None)
+        awaits_folds = (
+            experiment.metric and experiment.test_metrics is None and not experiment.dataset.is_being_labelled
+        )
+        is_settled = request.step is None and not awaits_folds
         return self._predictors.for_row(experiment, row, work) if is_settled else drawn
 
     def _with_subject(self, request: Request, drawn: ChosenPredictor, scene: Scene, work: Work) -> View | None:
@@ -252,7 +274,7 @@ class Viewer(QObject):
         section, kept_from_voting = Slice(scene, case.values), silent if len(silent) else None
         view = View(request, drawn, scene, section, explanation, in_volume, in_plane, voting.is_test, kept_from_voting)
         in_region = dataset.target.looks_of(drawn.predictor.answer(case.values[None], work=work).predicted)[0]
-        return replace(view, differs_from_region=bool(in_region != explanation.predicted))
+        return replace(view, differs_from_region=explanation.has_vote and bool(in_region != explanation.predicted))
 
     def _lesson(self, request: Request, drawn: ChosenPredictor, work: Work) -> RowLesson | None:
         experiment, predictors = request.experiment, self._predictors
@@ -270,3 +292,9 @@ class Viewer(QObject):
         lesson = row_lesson(before, voting.case(dataset, row) if voting.metric else None, targets, start.margin, work)
         is_at_start = final and final.linear and final.linear.before and request.step == 0
         return replace(lesson, after=lesson.before) if is_at_start else lesson
+
+
+def _has_same_points(scene: Scene, dataset: Dataset, search: Search) -> bool:
+    """Under a fixed metric. Two datasets share an encoder only if they have the same features and rows."""
+    is_fixed = not (search.distance.is_learned or scene.search.distance.is_learned)
+    return is_fixed and scene.search.encoder is search.encoder and len(scene.dataset) == len(dataset)

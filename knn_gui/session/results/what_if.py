@@ -82,14 +82,18 @@ class WhatIf(QObject):
         inspection = self._inspector.inspection
         return (
             FlipQuestion(inspection.explanation.case, self.wanted, self.locked)
-            if inspection and not inspection.dataset.number
+            if inspection and inspection.explanation.has_vote and not inspection.dataset.number
             else None
         )
 
     def _for_settings(self) -> SettingsQuestion | None:
         """The usual metrics, the present one, and the learners that need no more training."""
         inspection, settings = self._inspector.inspection, self._document.settings
-        if inspection is None or inspection.dataset is not self._document.dataset:
+        if (
+            inspection is None
+            or inspection.dataset is not self._document.dataset
+            or not inspection.explanation.has_vote
+        ):
             return None
         metrics = dict.fromkeys([*USUAL_METRICS, *([] if settings.learned else [settings.metric]), *LEARNERS])
         experiments = (self._predictors.experiment(settings.changed(metric=metric)) for metric in metrics)

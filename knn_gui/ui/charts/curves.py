@@ -9,7 +9,7 @@ from knn_gui.language import tr
 from knn_gui.learning.scoring.curves import Curve
 from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.charts.axes import Axes, Line, Scale
 from knn_gui.ui.charts.figure import CENTER, Figure, stroke, write
 from knn_gui.ui.common.sentences import baseline_title

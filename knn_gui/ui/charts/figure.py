@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from knn_gui.data.target import NumberTarget
 from knn_gui.learning.settings import Settings
+from knn_gui.ui.common.symbols import Style
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.widgets import described
 from knn_gui.ui.common.words import tooltip
@@ -34,8 +35,8 @@ class Drawable:
         """If they are not those of the score."""
         return None
 
-    def classes_shown(self) -> list[tuple[int, str]]:
-        """NONE stands for the hollow rows."""
+    def classes_shown(self) -> list[tuple[int, Style, str]]:
+        """For a legend: each marker's look and style, and its words."""
         return []
 
     def scale_shown(self) -> tuple[str, NumberTarget] | None:

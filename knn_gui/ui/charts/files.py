@@ -9,9 +9,8 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 
-from knn_gui.data.values.categories import NONE
 from knn_gui.ui.charts.figure import Drawable, write, write_lines
-from knn_gui.ui.common.symbols import Style, blank_image, draw_symbol, png_bytes
+from knn_gui.ui.common.symbols import blank_image, draw_symbol, png_bytes
 from knn_gui.ui.common.theme import Size, font, scaled, theme
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.scatter.color_scale import draw_color_scale
@@ -106,10 +105,10 @@ def _draw_page(painter: QPainter, drawing: Drawable, page: Page) -> None:
     metrics, line = QFontMetrics(font(Size.SMALL)), scaled(18)
     scale, entries, x = drawing.scale_shown(), [], 0
     y = line if scale else 0
-    for label, name in drawing.classes_shown()[:60]:
+    for label, style, name in drawing.classes_shown()[:60]:
         length = metrics.horizontalAdvance(shortened(name, 30)) + line + 12
         x, y = (0, y + line) if x and x + length > area.width() else (x, y)
-        entries.append((label, shortened(name, 30), QRectF(MARGIN + x + line, y, length, line)))
+        entries.append((label, style, shortened(name, 30), QRectF(MARGIN + x + line, y, length, line)))
         x += length
     words = metrics.boundingRect(area.toRect(), Qt.TextFlag.TextWordWrap, page.caption).height() if page.caption else 0
     bottom = area.bottom() - words - (y + line if entries else y)
@@ -117,9 +116,8 @@ def _draw_page(painter: QPainter, drawing: Drawable, page: Page) -> None:
     drawing.draw_for_file(painter, QRectF(area.left(), area.top(), area.width(), max(60, bottom - area.top() - 4)))
     if scale:
         draw_color_scale(painter, QRectF(area.left(), bottom, area.width(), line), *scale)
-    for label, name, place in entries:
+    for label, style, name, place in entries:
         place.translate(0, bottom)
-        style = Style.HOLLOW if label == NONE else Style.SOLID
         draw_symbol(painter, QPointF(place.left() - line / 2, place.center().y()), label, line / 2, style)
         write(painter, place, name, theme().ink)
     write_lines(painter, area.adjusted(0, area.height() - words, 0, 0), page.caption, theme().muted)

@@ -31,7 +31,7 @@ class Actions(QObject):
         # These mean nothing for a number, and are then hidden.
         self.for_classes = (
             *(self.relabel_menu.menuAction(), self.pick_classes, self.all_classes),
-            *(self.review_doubtful, self.review_unlabelled, self.review_unsure),
+            *(self.review_doubtful, self.label_rows, self.check_guesses, self.review_unsure),
             *(self.accept, self.other_class, self.keep, self.discard),
         )
 
@@ -70,6 +70,8 @@ class Actions(QObject):
         self.export_menu = menu
         self.export = _add(menu, tr("Rows with their predictions…"), "Ctrl+E")
         self.export_cleaned = _add(menu, tr("The cleaned table…"))
+        tip = tr("Copies the original pictures, with those that are not sure in a folder of their own. None is moved.")
+        self.sort_pictures = _add(menu, tr("Copy into a folder for each class…"), None, tip)
         menu.addSeparator()
         self.report = _add(menu, tr("A report…"))
         self.save_image_menu = pictures = menu.addMenu(tr("A picture"))
@@ -103,7 +105,12 @@ class Actions(QObject):
         self.classes = _add(menu, tr("Cut or merge classes…"))
         review = menu.addMenu(tr("Review"))
         self.review_doubtful = _add(review, tr("Review doubtful rows"), "Ctrl+D")
-        self.review_unlabelled = _add(review, tr("Label rows that have no class"), "Ctrl+U")
+        tip = tr("Asks about the rows that teach it the most, a handful at a time (Ctrl+U).")
+        self.label_rows = _add(review, tr("Label by example"), "Ctrl+U", tip)
+        tip = tr(
+            "Rows that were asked about are the hard ones. Only rows drawn at random tell how right the guesses are."
+        )
+        self.check_guesses = _add(review, tr("Check the guesses at random"), None, tip)
         self.review_unsure = _add(review, tr("Answer the new rows that are not sure"), "Ctrl+Shift+U")
         tip = tr("They vote from then on, and the other new rows are classified again.")
         self.adopt = _add(review, tr("Add your answers to the training rows"), None, tip)

@@ -5,23 +5,24 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtCore import QObject, QSize, Qt, QUrl
+from PySide6.QtGui import QCursor, QDesktopServices
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from knn_gui.arrays import Ints
 from knn_gui.export.columns import ExportColumn, Offer
 from knn_gui.export.command import evaluate_command
 from knn_gui.export.description import settings_words
+from knn_gui.export.folders import Sorted, unsure_folder
 from knn_gui.export.results import matrix_sheet, transformed_sheet
 from knn_gui.export.sheets import Sheet
-from knn_gui.language import tr
+from knn_gui.language import tr, tr_count
 from knn_gui.learning.experiment import Experiment
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.session.exporter import project_beside
 from knn_gui.session.results.listing import Query
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.commands.actions import Actions
@@ -54,6 +55,7 @@ class Exporting(QObject):
         carried_out = {
             actions.export: partial(self._when_settled, Exporting._rows),
             actions.export_cleaned: self._cleaned,
+            actions.sort_pictures: partial(self._when_settled, Exporting._sort_pictures),
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
             actions.export_m: partial(self._learned, "M", partial(matrix_sheet, squared=True)),
             actions.export_table: partial(self._learned, "learned", transformed_sheet),
@@ -65,6 +67,9 @@ class Exporting(QObject):
             action.triggered.connect(lambda _=False, act=act: act() if session.document.is_open else None)
         actions.save_image_menu.aboutToShow.connect(self._list_plots)
         session.exporter.written.connect(self._note_written)
+        session.exporter.copied.connect(self._note_copied)
+        session.document.touched.connect(self._withdraw_copied)
+        session.document.opened.connect(self._withdraw_copied)
 
     def offer_pictures_of(self, page: QWidget) -> None:
         for plot in _plots(page):
@@ -85,13 +90,27 @@ class Exporting(QObject):
             self._banner.warn(tr("There is no score for the present settings yet, so nothing was saved."))
         return results
 
-    def _rows(self) -> None:
-        project, listing = self._session.document.project, self._session.analyses.listing
-        dataset = project.dataset
-        if project.awaits_training or not project.can_predict:
+    def _has_answers(self) -> bool:
+        """While rows are being labelled, an untrained learner gives way to Euclidean distance, as on the screen."""
+        project = self._session.document.project
+        if (project.awaits_training or not project.can_predict) and not project.dataset.is_being_labelled:
             text = str(Code.NOT_TRAINED(learner=project.settings.short_title()))
             self._banner.warn(text, (tr("Train"), self._actions.train.trigger))
+            return False
+        return True
+
+    def _sort_pictures(self) -> None:
+        if not self._has_answers():
             return
+        title, start = tr("Choose where the folders go"), str(self._preferences.last_folder)
+        if name := QFileDialog.getExistingDirectory(self._window, title, start):
+            self._session.exporter.pictures(Path(name))
+
+    def _rows(self) -> None:
+        if not self._has_answers():
+            return
+        project, listing = self._session.document.project, self._session.analyses.listing
+        dataset = project.dataset
         everyone = np.arange(len(dataset))
         sets: dict[str, tuple[str, Ints]] = {}
         if second := dataset.second:
@@ -111,8 +130,10 @@ class Exporting(QObject):
                 self._session.exporter.rows(path, offer, columns)
             return path is not None
 
+        is_promised = project.promise is not None and not dataset.is_being_labelled
+        has_given = bool(project.by_hand) or dataset.is_being_labelled
         offers = {
-            Offer(dataset, rows, project.promise is not None, bool(project.by_hand)): f"{title} ({len(rows):,})"
+            Offer(dataset, rows, is_promised, has_given, len(dataset.labelled) > 0): f"{title} ({len(rows):,})"
             for title, rows in sets.values()
         }
         RowsDialog(self._window, self._session, offers, save).open()
@@ -186,7 +207,9 @@ class Exporting(QObject):
     def _caption(self, plot: Drawable) -> str:
         document, results = self._session.document, self._session.scorer.results
         settings = plot.settings_shown() or (results.score.settings if results else document.settings)
-        about = f"{shortened(document.title, 40)} · {settings_words(settings)} · {document.project.validation.title()}"
+        about = f"{shortened(document.title, 40)} · {settings_words(settings)}"
+        if not document.dataset.is_being_labelled:
+            about += f" · {document.project.validation.title()}"
         return f"{plot.caption()} {about}".strip()
 
     def _copy_image(self, plot: object) -> None:
@@ -204,6 +227,27 @@ class Exporting(QObject):
         dialog = PictureDialog(self._window, plot, caption, ask_path, write, suffix)
         self._session.lanes.settled.connect(dialog.follow_plot)
         dialog.open()
+
+    def _note_copied(self, copied: Sorted) -> None:
+        text = tr_count(
+            "Copied {count:,} picture into {folder}.",
+            "Copied {count:,} pictures into {folder}.",
+            sum(copied.counts.values()),
+            folder=shortened(str(copied.path), 70),
+        )
+        if unsure := copied.counts.get(unsure_folder()):
+            text += " " + tr("In “{folder}”: {count:,}.", folder=unsure_folder(), count=unsure)
+        show = tr("Open the folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(copied.path))
+        self._banner.withdraw("copied")
+        self._banner.stand(
+            "copied",
+            " ".join([text, *map(str, copied.notices)]),
+            *([show] if copied.counts else []),
+            is_good=not copied.missing,
+        )
+
+    def _withdraw_copied(self) -> None:
+        self._banner.withdraw("copied")
 
     def _note_written(self, path: Path) -> None:
         self._banner.tell(tr("Saved {file}.", file=path.name))

@@ -37,10 +37,9 @@ from knn_gui.ui.shell.preferences import Preferences
 BEYOND_REPAIR = (
     *(Code.UNREADABLE, Code.TOO_BIG, Code.BAD_WORKBOOK, Code.TOO_MANY_ROWS, Code.FOREIGN_FORMAT, Code.BAD_ARCHIVE),
     *(Code.NOT_ONE_TABLE, Code.DAMAGED_PROJECT, Code.NEWER_PROJECT, Code.NO_PICTURES, Code.TOO_MANY_PICTURES),
-    *(Code.OVERSIZED_PICTURES, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.NO_LABELS, Code.LABELS_DIFFER, Code.NO_WORDS),
+    *(Code.OVERSIZED_PICTURES, Code.TOO_LONG_TEXT, Code.BAD_ARRAY, Code.LABELS_DIFFER, Code.NO_WORDS),
     *(Code.NOT_ONE_LABEL, Code.BAD_PARQUET, Code.PARTS_DIFFER, Code.NOTHING_IN_FOLDER, Code.UNUSABLE_COLUMNS),
     *(Code.NOT_RECORDS, Code.SEVERAL_TABLES, Code.UNEVEN_LISTS, Code.TOO_DEEP, Code.NOT_PICTURES),
-    Code.NO_CLASS_FOLDERS,
 )
 
 
@@ -226,7 +225,7 @@ class Opening(QObject):
 
     def _may_drop_answers(self) -> bool:
         """A person's answers go with their file. Asks, unless all of them are training rows by now."""
-        second, results = self._document.dataset.second, self._session.scorer.current
+        second, results = self._document.dataset.second, self._session.scorer.current_outcome
         if not (second and self._document.project.by_hand) or (results and not results.to_adopt):
             return True
         question = tr(

@@ -86,7 +86,7 @@ class Remedies(QObject):
             case Code.ROWS_TO_PREDICT:
                 return tr("See their predictions"), lambda: self.list_rows(Filter.NEW)
             case Code.UNLABELLED_ROWS:
-                return tr("Start labelling"), actions.review_unlabelled.trigger
+                return tr("Start labelling"), actions.label_rows.trigger
             case Code.PICKED_SETTINGS | Code.PICKED_K | Code.PICKED_COST | Code.PICKED_FEATURES:
                 return tr("Get a fair estimate from Compare"), lambda: self._display.change(page="compare")
             case Code.MISSING_CODE | Code.MISSING_CLASS:

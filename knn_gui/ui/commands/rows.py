@@ -8,10 +8,12 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QInputDialog, QPushButton, QWidget
 
 from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.export.folders import can_sort
 from knn_gui.export.results import neighbor_lines
 from knn_gui.export.sheets import as_pasted
 from knn_gui.language import later, tr
 from knn_gui.learning.view.rows import copy_rows
+from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
@@ -24,7 +26,6 @@ from knn_gui.ui.dialogs.edits import EditsDialog
 
 NOTHING_TO_REVIEW = {
     Group.DOUBTFUL: later("No row's class looks doubtful."),
-    Group.UNLABELLED: later("Every row has a class."),
     Group.LEFT_TO_PERSON: later("No new row is left for you to answer."),
 }
 
@@ -50,7 +51,8 @@ class RowCommands(QObject):
             actions.renumber: self._renumber,
             actions.drop_copies: self._drop_copies,
             actions.review_doubtful: partial(self._review, Group.DOUBTFUL),
-            actions.review_unlabelled: partial(self._review, Group.UNLABELLED),
+            actions.label_rows: session.questions.start,
+            actions.check_guesses: session.questions.check,
             actions.review_unsure: partial(self._review, Group.LEFT_TO_PERSON),
             actions.adopt: editor.adopt_answers,
             actions.other_class: self._offer_classes,
@@ -60,7 +62,7 @@ class RowCommands(QObject):
             actions.discard: partial(editor.review, Action.LEAVE_OUT),
             actions.next_row: partial(selection.step, True),
             actions.previous_row: partial(selection.step, False),
-            actions.deselect: partial(selection.select_row, None),
+            actions.deselect: self._deselect,
             actions.more_k: lambda: document.change_settings(k=document.settings.k + 1),
             actions.less_k: lambda: document.change_settings(k=max(1, document.settings.k - 1)),
             actions.train: session.trainer.start,
@@ -74,6 +76,7 @@ class RowCommands(QObject):
         for part in (document, selection, session.scorer, session.inspector, session.trainer, session.comparer):
             part.changed.connect(self._enable)
         document.touched.connect(self._enable)
+        session.questions.ran_out.connect(self._note_no_questions)
         self._enable()
 
     def _enable(self) -> None:
@@ -86,11 +89,23 @@ class RowCommands(QObject):
         has_answers = project and not project.dataset.needs_more_points
         is_number = bool(project and project.dataset.number)
         can_review = session.scorer.current and not is_number  # A link can still reach a hidden action.
+        outcome, dataset = session.scorer.current_outcome, project.dataset if project else None
+        can_learn = has_answers and dataset and not dataset.lack_of_classes
+        is_scored = has_answers and dataset and not dataset.is_being_labelled
+        can_label = dataset and not (is_number or dataset.open_question)
         conditions = [
             (project, (actions.save, actions.save_as, actions.replace_data)),
             (project and not project.dataset.table.drawn, (actions.reread,)),
             (has_answers, (actions.classify, actions.classify_folder, actions.export_menu.menuAction())),
-            (has_answers, (actions.new_point, actions.classes)),
+            (has_answers, (actions.new_point,)),
+            (has_answers and dataset and dataset.classes, (actions.classes,)),
+            (is_scored, (actions.report, actions.notebook, actions.copy_command)),
+            (can_label, (actions.label_rows,)),
+            (
+                can_label and can_learn and dataset and len(dataset.unlabelled) and not is_scored,
+                (actions.check_guesses,),
+            ),
+            (can_label and can_learn and dataset and can_sort(dataset), (actions.sort_pictures,)),
             (document.history.past, (actions.undo,)),
             (document.history.future, (actions.redo,)),
             (project and project.source, (actions.reload,)),
@@ -103,24 +118,25 @@ class RowCommands(QObject):
             (session.inspector.inspection, (actions.copy_neighbors,)),
             (project and project.dataset.focus, (actions.all_classes,)),
             (project and project.dataset.can_focus, (actions.pick_classes,)),
-            (project and project.pinned != project.settings, (actions.pin,)),
+            (project and project.pinned != project.settings and not project.dataset.is_being_labelled, (actions.pin,)),
             (project and session.selection.to_classify, (actions.relabel_menu.menuAction(), actions.renumber)),
             (not left_out.issuperset(rows), (actions.leave_out,)),
             (not left_out.isdisjoint(rows), (actions.bring_back,)),
             (session.selection.is_reviewing, (actions.accept, actions.keep, actions.other_class)),
             (session.selection.is_reviewing and rows, (actions.discard,)),
-            (can_review, (actions.review_doubtful, actions.review_unlabelled)),
-            (can_review and project and project.dataset.second, (actions.review_unsure,)),
-            (session.scorer.current and session.scorer.current.to_adopt, (actions.adopt,)),
-            (has_answers and not is_training, (actions.train,)),
+            (can_review, (actions.review_doubtful,)),
+            (outcome and not is_number and dataset and dataset.second and dataset.classes, (actions.review_unsure,)),
+            (outcome and outcome.to_adopt, (actions.adopt,)),
+            (can_learn and not is_training, (actions.train,)),
             (is_training, (actions.stop,)),
-            (has_answers and not session.comparer.lane.busy, (actions.compare,)),
+            (is_scored and not session.comparer.lane.busy, (actions.compare,)),
             (session.comparer.lane.busy, (actions.stop_compare,)),
         ]
         for condition, governed in conditions:
             for action in governed:
                 action.setEnabled(bool(condition))
         actions.renumber.setVisible(is_number)
+        actions.sort_pictures.setVisible(bool(dataset and can_sort(dataset)))
         for action in actions.for_classes:
             action.setVisible(not is_number)
         actions.mark_errors.setText(tr("Ring the rows outside their range") if is_number else tr("Ring the wrong rows"))
@@ -141,7 +157,9 @@ class RowCommands(QObject):
         menu.addAction(tr("No class"), partial(session.editor.give_class, ""))
 
     def _offer_classes(self) -> None:
-        """Beside the button, since the row that is being judged stands below it."""
+        """Beside the button, since the row that is being judged stands below it. A question has a field instead."""
+        if self._session.questions.is_asking or self._session.document.dataset.is_being_labelled:
+            return
         self._list_classes()
         menu = self._actions.relabel_menu
         buttons = [each for each in self._window.findChildren(QPushButton, "other_class") if each.isVisible()]
@@ -171,6 +189,14 @@ class RowCommands(QObject):
         else:
             self._window.setFocus()  # out of any field, which would take the review's keys for typing
 
+    def _deselect(self) -> None:
+        self._session.questions.stop()
+        self._session.selection.select_row(None)
+
+    def _note_no_questions(self) -> None:
+        has_skipped = len(self._session.document.dataset.unlabelled) > 0
+        self._banner.tell(tr("Only the rows that you skipped are left.") if has_skipped else str(Code.ALL_LABELLED()))
+
     def _copy_neighbors(self) -> None:
         if inspection := self._session.inspector.inspection:
             QApplication.clipboard().setText(as_pasted(neighbor_lines(inspection.explanation)))
@@ -185,4 +211,7 @@ class RowCommands(QObject):
                 session.editor.apply(Edit.mark(Action.LEAVE_OUT, rows), shown=dataset)
                 present(self._window, Banner).tell(tr("Copies left out: {count:,}.", count=len(rows)))
 
-        session.chores.start(lambda job: copy_rows(dataset, job.work)[1].tolist(), leave_out)
+        if (guesses := session.scorer.guesses) and guesses.standouts and guesses.dataset is dataset:
+            leave_out(guesses.standouts[0].spare.tolist())
+        elif len(dataset.labelled):
+            session.chores.start(lambda job: copy_rows(dataset, job.work)[1].tolist(), leave_out)

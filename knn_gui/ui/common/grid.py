@@ -30,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 NO_PARENT = QModelIndex()
 MEASURED_ROWS, MEASURED_COLUMNS = 12, 40
+WRAPPED_WIDTH = 360
 GAP = "\N{EM SPACE}"
 
 
@@ -45,6 +46,8 @@ class Cell:
     editable: str | None = None  # the text to edit, if it can be edited
     struck: bool = False
 
+    wraps: bool = False  # onto the several lines that its row then has
+
 
 def class_cell(dataset: Dataset, label: int, bold: bool = False) -> Cell:
     return Cell() if label == NONE else Cell(dataset.classes[label], class_icon(label), bold=bold, left=True)
@@ -57,7 +60,7 @@ def _font(cell: Cell) -> QFont:
 
 
 _ROLES: dict[int, Callable[[Cell], Any]] = {
-    Role.DisplayRole: lambda cell: " ".join(cell.text[:200].split()),
+    Role.DisplayRole: lambda cell: " ".join(cell.text[: 1000 if cell.wraps else 200].split()),
     Role.DecorationRole: lambda cell: cell.icon,
     Role.ForegroundRole: lambda cell: cell.ink and QColor(cell.ink),
     Role.BackgroundRole: lambda cell: cell.paper,
@@ -237,6 +240,8 @@ class Grid(QTableView):
             measure(cell.text[:60]) * (7 / 6 if cell.bold else 1) + (self.iconSize().width() + 8 if cell.icon else 0)
             for cell in cells
         )
+        if any(cell.wraps for cell in cells):
+            return scaled(WRAPPED_WIDTH)
         return min(scaled(340), round(widest) + measure(model.gap_after(column)) + scaled(18))
 
 

@@ -7,7 +7,7 @@ from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.common.words import loss_phrase, loss_words, percent, shortened
 
 _NOT_ABOUT_NEW_ROWS = (Code.ALL_TESTED_ON_TRAINING, Code.COPIES_VOTE, Code.NOT_GROUPED, Code.COUNTED_AS_CHOSEN)

@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from knn_gui.arrays import Ints
 from knn_gui.data.target import FIRST_SHADE, SHADES
 from knn_gui.data.values.categories import NONE
-from knn_gui.ui.common.theme import Theme, scaled, theme
+from knn_gui.ui.common.theme import Theme, blend, scaled, theme
 from knn_gui.ui.common.words import shortened
 
 # Okabe and Ito's colors, then Paul Tol's. Both sets are made for color-blind readers.
@@ -43,9 +43,10 @@ class Style(IntFlag):
     SOLID = 0
     FADED = 1  # beside a selection
     HOLLOW = 2  # a row that has no vote
+    PALE = 4  # a row whose class is only a guess
 
 
-STYLES = 4  # with those that are both
+STYLES = 8  # with those that are several
 
 
 def plain_looks(looks: Ints) -> Ints:
@@ -69,7 +70,11 @@ def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: 
         opacity, share = (0.9, 0.66) if theme().dark else (0.5, 0.85)
         painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
         size *= 0.85 if Style.HOLLOW in style else share
-    if Style.HOLLOW in style:
+    if Style.PALE in style:
+        painter.setPen(QPen(blend(color, 0.75), max(0.7, size / 12)))
+        painter.setBrush(blend(color, 0.3))
+        size *= 0.85
+    elif Style.HOLLOW in style:
         painter.setPen(QPen(color, max(1.2, size / 6)))
         painter.setBrush(QColor(theme().paper))
     else:
@@ -87,9 +92,9 @@ def blank_image(width: int, height: int, ratio: float) -> QImage:
     return image
 
 
-def class_icon(label: int, size: float = 11) -> QIcon:
+def class_icon(label: int, size: float = 11, style: Style = Style.SOLID) -> QIcon:
     """`size` is the symbol's, in an icon of 16."""
-    return _icon(label, size, theme())
+    return _icon(label, size, style, theme())
 
 
 def class_html(label: int, name: str, longest: int = 28) -> str:
@@ -114,17 +119,17 @@ def _shade(share: float) -> QColor:
     return QColor(*(low + (place - at) * (high - low)).round().astype(int).tolist())
 
 
-def _symbol_image(label: int, ratio: float = 3, size: float = 11) -> QImage:
+def _symbol_image(label: int, ratio: float = 3, size: float = 11, style: Style = Style.SOLID) -> QImage:
     image = blank_image(16, 16, ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_symbol(painter, QPointF(8, 8), label, size)
+        draw_symbol(painter, QPointF(8, 8), label, size, style)
     return image
 
 
 @lru_cache(maxsize=512)
-def _icon(label: int, size: float, _theme: Theme) -> QIcon:
-    pixmap = QPixmap.fromImage(_symbol_image(label, 5, size))
+def _icon(label: int, size: float, style: Style, _theme: Theme) -> QIcon:
+    pixmap = QPixmap.fromImage(_symbol_image(label, 5, size, style))
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

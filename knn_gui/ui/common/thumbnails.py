@@ -13,7 +13,7 @@ from knn_gui.learning.inspection.case import Case, row_behind
 from knn_gui.reading.formats.images import KEPT_SIDE, small_and_opaque
 from knn_gui.ui.charts.figure import stroke
 from knn_gui.ui.common.symbols import class_color, png_address
-from knn_gui.ui.common.theme import scaled, theme
+from knn_gui.ui.common.theme import blend, scaled, theme
 
 
 def image_of(pixels: Pixels, like: Pixels | None = None) -> QImage:
@@ -64,13 +64,14 @@ def thumbnail_html(dataset: Dataset, row: int, side: int) -> str:
     return f'<img src="{png_address(image)}" alt="">'
 
 
-def draw_thumbnail(painter: QPainter, place: QRectF, image: QImage, label: int = NONE) -> None:
-    """Cropped to a square, in a frame of its class's color."""
+def draw_thumbnail(painter: QPainter, place: QRectF, image: QImage, label: int = NONE, is_guess: bool = False) -> None:
+    """Cropped to a square, in a frame of its class's color. That of a guess is pale."""
     side = min(image.width(), image.height())
     source = QRectF((image.width() - side) / 2, (image.height() - side) / 2, side, side)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(place.adjusted(1, 1, -1, -1), image, source)
-    stroke(painter, theme().line if label == NONE else class_color(label), 1 if label == NONE else 1.8)
+    color = theme().line if label == NONE else blend(class_color(label), 0.4 if is_guess else 1)
+    stroke(painter, color, 1 if label == NONE else 1.8)
     painter.drawRoundedRect(place, 3, 3)
 
 

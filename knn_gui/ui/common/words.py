@@ -14,6 +14,7 @@ from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.loss import Loss
 from knn_gui.learning.scoring.score import Score
 from knn_gui.reading.formats.delimited.splitting import ALIGNED, SPACE
+from knn_gui.reading.formats.texts import NO_SEPARATOR
 from knn_gui.session.jobs.lanes import Lane
 
 DELIMITER_TITLES = {
@@ -25,6 +26,7 @@ DELIMITER_TITLES = {
     SPACE: later("Spaces"),
     "，": later("Full-width comma"),
     ":": later("Colon"),
+    NO_SEPARATOR: later("One text on each line"),
 }
 DECIMAL_TITLES = {".": later("Decimal point"), ",": later("Decimal comma")}
 ENCODING_TITLES = {

@@ -19,6 +19,8 @@ TITLES = {
     Action.BRING_BACK: later("Brought back"),
     Action.KEEP: later("Kept as it is"),
     Action.RENAME: later("Renamed"),
+    Action.DRAW: later("Drawn for a check"),
+    Action.CHECK: later("Checked against its guess"),
 }
 
 
@@ -30,7 +32,7 @@ def edit_words(table: Table, edit: Edit) -> list[str]:
     cells = ", ".join(
         f"{names[at]} → {cell}" for at, cell in zip(edit.columns, edit.cells[0] if edit.cells else (), strict=True)
     )
-    return [tr(TITLES[edit.action]), rows, "" if len(set(edit.cells)) > 1 else cells]
+    return [tr(TITLES[edit.action]), rows, "" if len(set(edit.cells)) > 1 or edit.action is Action.DRAW else cells]
 
 
 class _Edits(Panel):

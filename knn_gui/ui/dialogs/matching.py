@@ -16,10 +16,12 @@ from knn_gui.ui.dialogs.reading import ReadingDialog
 
 class MatchingDialog(ReadingDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, session, tr("Classify a file"), tr("Classify"))
-        self._dataset = dataset = session.document.dataset
+        dataset = session.document.dataset
+        verb = tr("Classify") if len(dataset.labelled) else tr("Find similar rows")
+        super().__init__(parent, session, tr("Classify a file") if len(dataset.labelled) else verb, verb)
+        self._dataset, self._verb = dataset, verb
         self._opened_from = session.document.opened_from
-        self._wanted = [*dataset.roles.features, dataset.roles.label]
+        self._wanted = [*dataset.roles.features, *([dataset.roles.label] if dataset.classes else [])]
         self._guess: SecondFile | None = None
         self._matches = ColumnList((tr("The model's column"), tr("In the new file")), "matches")
         self._matches.edited.connect(self._check)
@@ -27,6 +29,7 @@ class MatchingDialog(ReadingDialog):
         self._as_test = check_box(tr("Also test the model on this file"), lambda _: None, tip, "as_test")
         lists = row(self._matches, self.preview, grow=self.preview)
         self.lay_out(self.guesses, self.rare, self.bar, lists, self.status, self._as_test, grow=lists, size=(1040, 560))
+        self._as_test.setVisible(not dataset.is_being_labelled)
         self.show_draft()
 
     def show_draft(self) -> None:
@@ -82,7 +85,7 @@ class MatchingDialog(ReadingDialog):
 
     def _check(self) -> None:
         second, lines, roles = self._second(), [self._problem()], self._dataset.roles
-        self.confirm.setText(tr("Classify"))
+        self.confirm.setText(self._verb)
         if second and not lines[0]:
             lines = [tr("Every feature has its column. Rows to classify: {count:,}.", count=len(second.table))]
             if lacking := [self._dataset.table.names[at] for at in second.lacking(roles)]:

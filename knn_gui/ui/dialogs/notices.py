@@ -21,10 +21,11 @@ _IN_OWN_WORDS = Code.GUESSED_CLASS, Code.CHOOSE_ENCODER, Code.FAIR_ESTIMATE  # o
 
 
 def all_notices(session: Session) -> list[Message]:
-    dataset, results = session.document.dataset, session.scorer.results
+    dataset, results = session.document.dataset, session.scorer.outcome
     notices = results.notices if results and results.dataset is dataset else ()
     notices += tuple(each for each in dataset.notices if each.code in ABOUT_CHOICES or not dataset.table.drawn)
-    return [notice for notice in notices if notice.code not in _IN_OWN_WORDS]
+    said = (*_IN_OWN_WORDS, Code.UNLABELLED_ROWS) if dataset.is_being_labelled else _IN_OWN_WORDS
+    return [notice for notice in notices if notice.code not in said]
 
 
 def other_notices(session: Session) -> list[Message]:

@@ -123,7 +123,7 @@ class RowsDialog(Dialog):
         left.setFixedWidth(scaled(390))
         sides = row(left, self._preview, grow=self._preview)
         self.lay_out(form(self._which), shapes, sides, self._status, grow=sides, size=(1060, 580))
-        shares.setVisible(session.document.dataset.number is None)
+        shares.setVisible(bool(self._offer.shares()))
         session.scorer.changed.connect(self._show_preview)
         self._fill()
 
@@ -172,7 +172,7 @@ class RowsDialog(Dialog):
         return "" if self._picker.chosen else tr("Tick at least one column.")
 
     def _show_preview(self) -> None:
-        offer, results, chosen = self._offer, self._session.scorer.current, self._picker.chosen
+        offer, results, chosen = self._offer, self._session.scorer.current_outcome, self._picker.chosen
         shown, lines, remarks = chosen[:PREVIEWED_COLUMNS], [], []
         if lacking := offer.lacking(self._shape):
             remarks.append(str(Code.EXPORT_LACKS(column=lacking[0][1], file=shortened(offer.table.name, 40))))

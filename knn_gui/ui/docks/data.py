@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from PySide6.QtWidgets import QInputDialog
+
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.edits.added import USUAL_NAME
 from knn_gui.data.guessing import guess_task, holds_numbers
 from knn_gui.data.media.content import PICTURE_ENCODERS, TEXT_ENCODERS
 from knn_gui.data.roles import Task
@@ -23,6 +26,7 @@ from knn_gui.ui.dialogs.notices import NoticesDialog, other_notices
 from knn_gui.ui.docks.features import FeaturesButton
 
 USUAL_RANGES = 3
+NEW_CLASSES = object()
 
 
 class DataPanel(Panel):
@@ -35,7 +39,7 @@ class DataPanel(Panel):
         self._label = Choice(
             tr("Predict"), tr("The column that holds the classes, or the number."), object_name="label"
         )
-        self._label.chosen.connect(lambda at: document.change_roles(document.roles.with_label(at)))
+        self._label.chosen.connect(self._predict)
         tips = {
             Task.CLASSES: (tr("Classes"), tr("The neighbors vote. A measurement is first cut into ranges.")),
             Task.NUMBER: (tr("Number"), tr("The answer is the mean of the neighbors' numbers, with a range.")),
@@ -93,9 +97,14 @@ class DataPanel(Panel):
         self._badge.setText(tr("Notices: {count}", count=count))
         self._badge.setAccessibleName(self._badge.text())
         self._badge.setVisible(count > 0)
-        self._label.offer(dict(enumerate(dataset.table.names)))
-        self._label.show_value(roles.label)
-        self._task.show_value(roles.task or dataset.roles.task)
+        has_nothing = dataset.roles.task is Task.NOTHING
+        names = {
+            at: name for at, name in enumerate(dataset.table.names) if not has_nothing or at != dataset.roles.label
+        }
+        names = {at: name for at, name in names.items() if not dataset.table.columns[at].pictures}
+        self._label.offer(names | {Task.NOTHING: tr("Nothing: find similar rows"), NEW_CLASSES: tr("New classes…")})
+        self._label.show_value(Task.NOTHING if roles.task is Task.NOTHING else roles.label)
+        self._task.show_value(Task.NUMBER if (roles.task or dataset.roles.task) is Task.NUMBER else Task.CLASSES)
         is_numeric = not dataset.table.drawn and holds_numbers(dataset.table.columns[dataset.roles.label])
         self._form.setRowVisible(self._tasks, bool(dataset.number) or is_numeric)
         self._from.show_features(dataset)
@@ -123,6 +132,20 @@ class DataPanel(Panel):
             if isinstance(value, int | float) and not document.loading.busy:
                 control.show_value(value)
 
+    def _predict(self, choice: object) -> None:
+        document = self.session.document
+        if isinstance(choice, int):
+            document.change_roles(document.roles.with_label(choice))
+        elif choice is Task.NOTHING:
+            document.add_class_column(None)
+        else:
+            prompt = tr("A name for the new column, such as “topic”")
+            name, is_given = QInputDialog.getText(self, tr("New classes"), prompt, text=USUAL_NAME)
+            if is_given:
+                document.add_class_column(" ".join(name.split()) or USUAL_NAME)
+                self.session.questions.start()
+            self.mark_dirty()
+
     def _choose_task(self, task: Task) -> None:
         """Each of a measurement's numbers as a class of its own would serve nobody."""
         document = self.session.document
@@ -148,8 +171,12 @@ class DataPanel(Panel):
 def _counts(dataset: Dataset) -> str:
     rows = int(dataset.in_use[: len(dataset.table)].sum())
     text = tr("{rows:,} rows · {classes:,} classes", rows=rows, classes=len(dataset.classes_in_use))
-    if dataset.needs_more_points or dataset.number:
+    if dataset.needs_more_points or dataset.number or not dataset.classes:
         text = row_count(rows)
+    elif dataset.is_being_labelled:
+        text = f"{row_count(rows)} · " + tr_count(
+            "{count:,} class so far", "{count:,} classes so far", len(dataset.classes)
+        )
     if second := dataset.second:
         text += f"\n+ {shortened(second.table.name, 18)} · " + tr_count(
             "{count:,} new row", "{count:,} new rows", len(second.table)

@@ -8,7 +8,7 @@ from knn_gui.session import Session
 from knn_gui.ui.common.fields import Number, form
 from knn_gui.ui.common.layouts import clear, column, holding
 from knn_gui.ui.common.panel import Panel
-from knn_gui.ui.common.widgets import More, section
+from knn_gui.ui.common.widgets import More, rule, section
 
 LEAST_SAMPLE = 10
 
@@ -20,10 +20,13 @@ class LearnerControls(Panel):
         self._controls: dict[str, Number] = {}
         self._usual, self._rare = column(), column()
         rare: QWidget = holding(self._rare)
-        self.setLayout(section(tr("Learned metric"), self._usual, rare, beside=More(rare, "more")))
+        content = column(rule(), section(tr("Learned metric"), self._usual, rare, beside=More(rare, "more")))
+        content.setSpacing(9)
+        self.setLayout(content)
 
     def refresh(self) -> None:
         settings = self.session.document.settings
+        self.setVisible(not self.session.document.dataset.lack_of_classes)
         if settings.learner is not self._learner:
             self._list(settings.learner)
         values = {**settings.own_options(), "dims": settings.dims or 0, "sample": settings.sample or 0}

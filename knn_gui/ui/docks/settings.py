@@ -22,13 +22,13 @@ class ModelControls:
 
     def __init__(self, session: Session) -> None:
         self._session, change = session, session.document.change_settings
-        tip = tr("How many of the nearest rows vote. Few follow every quirk of the data; many blur the classes.")
+        tip = tr("How many of the nearest rows count. In a vote, few follow every quirk, and many blur the classes.")
         self.k = Number("k", tip, (1, 1_000_000), slide=(1, 100), logarithmic=True, object_name="k")
-        titles = {
+        self._titles = {
             name: tr("Learned: {learner}", learner=tr(LEARNERS[name].title)) if metric.learned else tr(metric.title)
             for name, metric in METRICS.items()
         }
-        self.metric = Choice(tr("Metric"), tr("How the distance between two rows is measured."), titles, "metric")
+        self.metric = Choice(tr("Metric"), tr("How the distance between two rows is measured."), self._titles, "metric")
         tip = tr(
             "1 adds up the differences (Manhattan), 2 is the straight line (Euclidean), and a large p heeds only the"
             " largest difference. Changing it selects the Minkowski metric."
@@ -49,7 +49,10 @@ class ModelControls:
 
     def refresh(self) -> None:
         dataset, settings = self._session.document.dataset, self._session.document.settings
-        self.k.slide_between(1, 15 if dataset.needs_more_points else max(2, min(200, len(dataset.labelled) * 2 // 3)))
+        rows = len(dataset.labelled) or len(dataset.own_rows)
+        self.k.slide_between(1, 15 if dataset.needs_more_points else max(2, min(200, rows * 2 // 3)))
+        idle = LEARNERS.keys() - {settings.metric} if dataset.lack_of_classes else ()
+        self.metric.offer({name: title for name, title in self._titles.items() if name not in idle})
         self.k.show_value(settings.k)
         self.metric.show_value(settings.metric)
         self.scaling.show_value(settings.scaling)
@@ -88,7 +91,8 @@ class SettingsControls(Panel):
         self._form = form(model.k, model.metric, model.p, self._weights, model.scaling, self._kind, self._share)
         self._adjust = adjust_box(session)
         self._form.addRow(self._adjust)
-        rare = holding(column(form(self._folds, self._seed, self._group, self._copies)))
+        self._about_test = holding(column(form(self._folds, self._seed, self._group, self._copies)))
+        rare = holding(column(self._about_test))
         self.more = More(rare, "more_settings")
         self.setLayout(column(self._form, rare))
 
@@ -124,7 +128,12 @@ class SettingsControls(Panel):
         self._folds.setEnabled(validation.kind == "folds")
         self._seed.show_value(validation.seed)
         self._share.show_value(100 * validation.share)
-        self._form.setRowVisible(self._share, validation.kind in ("holdout", "first"))
+        is_tested = not dataset.is_being_labelled
+        self._form.setRowVisible(self._weights, not dataset.lack_of_classes)
+        self._form.setRowVisible(self._kind, is_tested)
+        self._form.setRowVisible(self._share, is_tested and validation.kind in ("holdout", "first"))
+        for part in (self.more, self._about_test):
+            part.setVisible(is_tested)
         names = {at: name for at, name in enumerate(dataset.table.names) if at != dataset.roles.label}
         self._group.offer({"guess": tr("Automatic"), None: tr("(none)")} | names)
         self._group.show_value("guess" if dataset.roles.group_guessed else dataset.roles.group)

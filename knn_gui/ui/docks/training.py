@@ -28,6 +28,7 @@ class TrainButtons(Panel):
         self._turn()
 
     def refresh(self) -> None:
+        self.setVisible(not self.session.document.dataset.lack_of_classes)
         self._train.setText(tr("Train {learner}", learner=tr(self.session.document.settings.learner.title)))
 
     def _turn(self) -> None:
@@ -45,7 +46,9 @@ class TrainingControls(Panel):
     def refresh(self) -> None:
         trainer, project = self.session.trainer, self.session.document.project
         busy = trainer.lane.busy and not trainer.automatic
-        may_train = not busy and (project.awaits_training or not project.settings.learned)
+        may_train = not (busy or project.dataset.lack_of_classes) and (
+            project.awaits_training or not project.settings.learned
+        )
         words, remedy = self._words(), ""
         if may_train and (wide := too_wide_to_learn(project.dataset)):
             words = str(Code.TOO_MANY_VALUES(column=shortened(wide.name, 20), count=len(wide.categories)))
@@ -79,7 +82,7 @@ class TrainingControls(Panel):
             return (
                 tr("Stopped, within {gap} of its lowest cost.", gap=gap) if gap else tr("Stopped before it finished.")
             )
-        if project.awaits_training:
+        if project.awaits_training and not project.dataset.is_being_labelled:
             return tr("Learned on all rows. Train to score it.")
         if gap:
             return tr("Trained, to within {gap} of its lowest cost.", gap=gap)

@@ -63,6 +63,8 @@ class Ring(Figure):
             "Distances are true. The ring holds the {count:,} that vote.",
             voting,
         )
+        if not inspection.explanation.has_vote:
+            self.subtitle = tr("Distances are true. The ring holds the nearest {count:,}.", count=voting)
         self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QMarginsF, QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 
+from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.inspection.differences import Differences
 from knn_gui.session import Session
 from knn_gui.session.results.inspector import Inspection
-from knn_gui.session.results.selection import mistakes, rows_of
+from knn_gui.session.results.selection import Group, mistakes, rows_of
 from knn_gui.ui.charts.figure import Drawable, write
 from knn_gui.ui.charts.strips import StripChart
 from knn_gui.ui.commands.actions import Actions
@@ -47,10 +48,11 @@ class NeighborsView(Panel, Drawable):
         for part in (self._flip, self._settings):
             part.setFixedHeight(min(scaled(LOWER_HEIGHT), 215))
         self._flipping = holding(column(rule(), self._flip))
+        self._voting = holding(column(rule(), self._settings))
         sides = row()
         sides.setSpacing(18)
         sides.addWidget(holding(column(self._ring, self._flipping, grow=self._ring)), 11)
-        sides.addWidget(holding(column(differences, rule(), self._settings, grow=differences)), 10)
+        sides.addWidget(holding(column(differences, self._voting, grow=differences)), 10)
         self._content = holding(sides)
         self._why_empty = label(name="neighbors_empty")
         self._why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -76,10 +78,12 @@ class NeighborsView(Panel, Drawable):
         if inspection is None:
             invitation = tr("Select a row in any view, to see who it is like and how it differs from them.")
             self._why_empty.setText(str(session.inspector.refusal or invitation))
-            results, is_stepping = session.scorer.results, session.selection.rows is not None
-            first = (
-                tr("Start with the largest miss") if session.document.dataset.number else tr("Start with a wrong one")
-            )
+            results, is_stepping = session.scorer.outcome, session.selection.rows is not None
+            first = {
+                Group.MISSES: tr("Start with the largest miss"),
+                Group.WRONG: tr("Start with a wrong one"),
+                Group.UNUSUAL: tr("Start with an unusual one"),
+            }[mistakes(session.document.dataset)]
             self._wrong.setText(tr("Start with a selected one") if is_stepping else first)
             self._wrong.setVisible(is_stepping or bool(results and len(rows_of(mistakes(results.dataset), results))))
             self._shown = None
@@ -92,13 +96,19 @@ class NeighborsView(Panel, Drawable):
             self._ring.show_inspection(inspection)
             self._strips.show_differences(inspection.differences, subject_image(case))
             self._key.setText(_key(inspection.differences))
-            self._flipping.setVisible(bool(inspection.dataset.varying_columns) and not inspection.dataset.number)
+            dataset, has_choice = (
+                inspection.dataset,
+                inspection.explanation.has_vote and not inspection.dataset.lack_of_classes,
+            )
+            self._flipping.setVisible(has_choice and bool(dataset.varying_columns) and not dataset.number)
+            self._voting.setVisible(has_choice)
         is_of_row = (
             others.input is not None
             and others.input.subject == case.subject
             and others.input.experiments[0].dataset is case.dataset
         )
-        self._settings.show_answers(inspection.explanation, others.result if others.result and is_of_row else [])
+        if inspection.explanation.has_vote:
+            self._settings.show_answers(inspection.explanation, others.result if others.result and is_of_row else [])
         self._veil.set_stale(others.stale and is_of_row)
 
     def draw_for_file(self, painter: QPainter, area: QRectF) -> None:
@@ -134,6 +144,8 @@ def _key(differences: Differences | None) -> str:
     if differences.dataset.number:
         name = shortened(differences.dataset.label_name, 16)
         return tr("The bar is this row. Bands: the fifths with the lowest and the highest {column}.", column=name)
+    if differences.groups == (NONE,):
+        return tr("The bar is this row. The band shows where most rows lie.")
     if all(strip.ends for strip in differences.strips):
         return tr("The bar is this row. Bands are each class's middle half.")
     return tr("The bar is this row. Bands show where each class lies.")

@@ -9,7 +9,7 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.caveats.picks import Picked
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.charts.confusion import ClassTable, ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart

@@ -172,6 +172,8 @@ class ExplorePage(Panel):
         tool = display.tool if display.tool in brushes or display.tool not in BRUSHES else Tool.SELECT
         self._tools.show_value(tool)
         self._brush.setVisible(tool in BRUSHES and tool is not Tool.ERASE)
+        if not classes:
+            return
         spare = next((letter for letter in ascii_uppercase if letter not in view.dataset.classes), None)
         names = list(
             dict.fromkeys(

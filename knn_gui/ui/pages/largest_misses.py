@@ -5,7 +5,7 @@ import numpy as np
 from knn_gui.arrays import Ints
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.common.grid import Cell, Grid
 from knn_gui.ui.common.layouts import column

@@ -32,27 +32,31 @@ from knn_gui.session.results.listing import (
     idle_columns,
     own_columns,
 )
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Outcome, Results
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.grid import Cell, Grid, SteadyGrid
-from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import blend, scaled, theme
-from knn_gui.ui.common.widgets import ActionButton, LinkText, Veil, as_link, described, label
+from knn_gui.ui.common.widgets import ActionButton, LinkText, Segments, Veil, as_link, described, label, tool_button
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.pages.table_cells import answer_cell, own_cell
+from knn_gui.ui.pages.gallery import GalleryPanel
+from knn_gui.ui.pages.table_cells import answer_cell, header_cells, own_cell, text_lines
+from knn_gui.ui.scatter.display import Display
 
 MOST_COUNTED = 8
 MOST_MEASURED = 5  # rows with each remark, to find the width of that column
 
 
 class TablePage(Panel):
-    def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.selection.changed, session.scorer.changed, session.document.changed)
+    def __init__(self, session: Session, actions: Actions, display: Display) -> None:
+        signals = session.selection.changed, session.scorer.changed, session.document.changed, display.changed
+        super().__init__(session, *signals)
+        self._display = display
         self.needs(session.analyses.listing)
         self._rows: Ints = np.empty(0, np.intp)
-        self._results: Results | None = None
+        self._results: Outcome | None = None
         self._typed: dict[tuple[int, int], str] = {}  # by row and by column here, until the listing has caught up
         self._search = described(QLineEdit(), tr("Search"), "", "search")
         self._search.setPlaceholderText(tr("Search"))
@@ -89,12 +93,22 @@ class TablePage(Panel):
         for part, menu in ((grid, self._offer_rows), (header, self._offer_column)):
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             part.customContextMenuRequested.connect(menu)
-        self._veil = Veil(grid)
+        self._gallery = GalleryPanel(session, self._row_menu)
+        self._views = Segments(
+            {
+                is_gallery: tool_button(title, text=title, object_name=name)
+                for is_gallery, title, name in ((False, tr("Rows"), "show_rows"), (True, tr("Gallery"), "show_gallery"))
+            }
+        )
+        self._views.chosen.connect(lambda is_gallery: display.change(gallery=is_gallery))
+        views = holding(column(grid, self._gallery))
+        self._gallery.hide()
+        self._veil = Veil(views)
         for choice in (self._filter, self._class):
             choice.setMinimumWidth(scaled(126))
-        top = row(self._search, self._filter, self._class, self._copies, self._count, grow=self._search)
+        top = row(self._views, self._search, self._filter, self._class, self._copies, self._count, grow=self._search)
         self._hint = hint = label(muted=True, name="table_hint")
-        self.setLayout(column(top, self._predicted, grid, row(hint, self._edits, grow=hint), grow=grid, margin=12))
+        self.setLayout(column(top, self._predicted, views, row(hint, self._edits, grow=hint), grow=views, margin=12))
 
     def refresh(self) -> None:
         listing, query, selection = self.session.analyses.listing, self.session.analyses.query, self.session.selection
@@ -104,10 +118,15 @@ class TablePage(Panel):
         self._veil.set_stale(self.session.scorer.stale or listing.stale or not is_settled)
         self._filter.offer({each: tr(each.value) for each in filters_for(dataset)})
         self._filter.show_value(query.filter if query.filter in filters_for(dataset) else Filter.ALL)
-        self._class.setVisible(dataset.number is None)
+        is_gallery = self._display.gallery and dataset.has_pictures
+        self._views.setVisible(dataset.has_pictures)
+        self._views.show_value(is_gallery)
+        self._grid.setVisible(not is_gallery)
+        self._gallery.setVisible(is_gallery)
+        self._class.setVisible(dataset.number is None and bool(dataset.classes))
         classes = (dataset.classes[label] for label in dataset.classes_in_use)
         self._class.offer({None: tr("All classes")} | {name: name for name in classes})
-        self._hint.setText(_hint(query.filter, self.session.scorer.results))
+        self._hint.setText(self._gallery.hint if is_gallery else _hint(query.filter, self.session.scorer.results))
         self._class.show_value(query.actual if query.actual in dataset.classes else None)
         if query.text != self._search.text().strip():
             self._search.setText(query.text)
@@ -127,12 +146,14 @@ class TablePage(Panel):
             self._typed = {}
         if listing.result is not self._rows or had_typed:
             self._fill(*listing.input, listing.result)
-        self._copies.setVisible(query.filter is Filter.COPIES and len(self._rows) > 0)
+        self._predicted.setVisible(bool(self._predicted.text()) and not is_gallery)
+        is_of_copies = query.filter in (Filter.COPIES, Filter.NEAR_COPIES) and query.filter in filters_for(dataset)
+        self._copies.setVisible(is_of_copies and len(self._rows) > 0)
         places = np.flatnonzero(self._rows == (-1 if selection.row is None else selection.row))
         if len(places) or selection.rows is None:
             self._grid.show_current(int(places[0]) if len(places) else None)
 
-    def _fill(self, results: Results, query: Query, rows: Ints) -> None:
+    def _fill(self, results: Outcome, query: Query, rows: Ints) -> None:
         dataset, own = results.dataset, own_columns(results.dataset)
         written = written_cells(dataset.table.edits) | {(row, dataset.roles.label) for row in results.answers.by_hand}
 
@@ -148,24 +169,17 @@ class TablePage(Panel):
 
         side = scaled(34 if dataset.has_pictures else 13)
         self._grid.setIconSize(QSize(side, side))
-        self._grid.verticalHeader().setDefaultSectionSize(max(side + 4, scaled(24)))
-        top = [
-            Cell(tr("Row")),
-            Cell(dataset.label_name, left=not dataset.number),
-            Cell(tr("Predicted"), left=not dataset.number),
-            Cell(tr("Vote")),
-            Cell(tr("Off by")),
-            Cell(tr("9 times in 10")),
-            Cell(tr("Remarks"), left=True),
-            Cell(tr("Votes for"), tip=tr("How many other rows have it among the neighbors that vote.")),
-            Cell(tr("Misleads"), tip=tr("How many of those wrongly get its class.")),
-        ]
+        lines = text_lines(dataset)
+        self._grid.setWordWrap(lines > 1)
+        height = scaled(24) + (lines - 1) * self._grid.fontMetrics().lineSpacing()
+        self._grid.verticalHeader().setDefaultSectionSize(max(side + 4, height))
+        top = header_cells(results)
         columns = [column_of(dataset, at, in_second) for at, in_second in own]
         top += [Cell(each.name, left=each.kind is not Kind.NUMBER) for each in columns]
         if query.column < len(top) and (query.column != ROW or query.descending):
             top[query.column] = replace(top[query.column], text=f"{top[query.column].text} {'↑↓'[query.descending]}")
         are_all_new = len(rows) > 0 and dataset.is_second(int(rows.min()))  # Such rows vote for none.
-        idle = {*idle_columns(dataset), *((VOTES_FOR, MISLEADS) if are_all_new else ())}
+        idle = {*idle_columns(results), *((VOTES_FOR, MISLEADS) if are_all_new else ())}
         if top == self._grid.top and idle == self._grid.hidden and np.array_equal(rows, self._rows):
             self._grid.redraw(cell)
         else:
@@ -183,7 +197,7 @@ class TablePage(Panel):
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
         self._count_predicted(results, rows[:0] if dataset.number else rows)
 
-    def _count_predicted(self, results: Results, rows: Ints) -> None:
+    def _count_predicted(self, results: Outcome, rows: Ints) -> None:
         dataset, answers = results.dataset, results.answers
         winners = np.where(answers.declined, NONE, answers.predicted)[rows]
         sizes = np.bincount(winners[winners != NONE], minlength=len(dataset.classes))
@@ -192,6 +206,8 @@ class TablePage(Panel):
         links |= {"all": tr("any")} if self.session.analyses.query.predicted and not dataset.number else {}
         has_more = np.count_nonzero(sizes) > MOST_COUNTED
         sentence = later("Predicted: {links} …") if has_more else later("Predicted: {links}")
+        if dataset.is_being_labelled:
+            sentence = later("Guessed: {links} …") if has_more else later("Guessed: {links}")
         self._predicted.show_links(links, between=" · ", sentence=sentence)
 
     def _ask(self, **changes: Any) -> None:

@@ -8,7 +8,7 @@ from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.loss import Z_95
 from knn_gui.learning.scoring.promise import promise_words
 from knn_gui.learning.scoring.score import Score
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.common.sentences import baselines, gain_sentence, headline_loss, interval_sentence
 from knn_gui.ui.common.words import error_count, loss_words, percent
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextBrowser, QWidget
 
 from knn_gui.language import tr
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.common.fields import Choice, form
 from knn_gui.ui.common.layouts import Part, column, holding, row
 from knn_gui.ui.common.theme import font, scaled, theme

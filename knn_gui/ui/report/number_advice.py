@@ -5,7 +5,7 @@ import numpy as np
 from knn_gui.data.target import NumberTarget
 from knn_gui.language import later, tr, tr_count
 from knn_gui.learning.scoring.loss import Loss
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.ui.common.sentences import baselines, coverage_sentence, gain_sentence, headline_loss, interval_sentence
 from knn_gui.ui.report.advice import margin_of_saving, warning
 

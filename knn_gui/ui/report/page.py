@@ -20,7 +20,7 @@ from knn_gui.learning.scoring.importance import Importance, feature_importance
 from knn_gui.learning.scoring.score import Score
 from knn_gui.messages import Code, Message
 from knn_gui.project.contents import Handover
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart

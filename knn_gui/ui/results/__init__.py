@@ -2,16 +2,20 @@
 
 from PySide6.QtWidgets import QWidget
 
+from knn_gui.export.folders import can_sort
+from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
+from knn_gui.ui.common.widgets import ActionButton
 from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.costs import CostsSection
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.group import GroupSection
+from knn_gui.ui.results.labelling.card import LabellingCard
 from knn_gui.ui.results.learned import LearnedSection
 from knn_gui.ui.results.new_point import NewPointSection
 from knn_gui.ui.results.row import RowSection
@@ -32,10 +36,14 @@ class _Sections(Panel):
             session.document.changed,
             display.changed,
             session.after.changed,
+            session.questions.changed,
             even_hidden=True,
         )
         self._display = display
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
+        self._card = LabellingCard(session, actions, display)
+        self._sort = ActionButton(actions.sort_pictures, actions.sort_pictures.text(), "sort_pictures")
+        self._export = ActionButton(actions.export, tr("Export the table with its classes…"), "export_classes")
         self._group = GroupSection(session, actions)
         self._costs, self._promise = CostsSection(session), PromiseControl(session)
         self._new_rows = NewRowsSection(session, actions, remedies)
@@ -46,14 +54,17 @@ class _Sections(Panel):
         sections = (
             self._point,
             self._row,
+            self._card,
             self._brief,
             self._group,
             self._costs,
             self._learned,
             self._worth,
+            self._sort,
+            self._export,
         )
         above = self._promise, self._new_rows
-        self._score = ScoreCard(session, remedies, display)
+        self._score = ScoreCard(session, actions, remedies, display)
         layout = column(self._score, *above, self._finder, *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
         layout.setSpacing(10)
@@ -63,26 +74,34 @@ class _Sections(Panel):
 
     def refresh(self) -> None:
         selection, page, after = self.session.selection, self._display.page, self.session.after.view
+        dataset, has_questions = self.session.document.dataset, self.session.questions.is_asking
         has_one = selection.subject is not None or selection.point is not None
-        is_asking = self.session.document.dataset.open_question is not None
-        in_lesson = self._display.lesson is not None
-        # A person who answers new rows needs the room for their neighbors, and has no use for the test.
-        is_answering = selection.is_reviewing and selection.group is Group.LEFT_TO_PERSON
-        self._score.setVisible(not is_answering)
-        self._finder.setVisible(not (in_lesson or self.session.document.dataset.needs_more_points))
+        is_asking, in_lesson = dataset.open_question is not None, self._display.lesson is not None
+        is_labelling = dataset.is_being_labelled
+        # A person who gives answers needs the room for each row's neighbors, and has no use for the test.
+        is_answering = has_questions or (selection.is_reviewing and selection.group is Group.LEFT_TO_PERSON)
+        self._score.setVisible(is_labelling or not is_answering)
+        self._finder.setVisible(not (in_lesson or has_questions or dataset.needs_more_points))
         self._point.setVisible(selection.point is not None)
-        self._row.setVisible(selection.subject is not None and not (is_asking or in_lesson))
+        has_row = selection.subject is not None and not (is_asking or in_lesson)
+        self._row.setVisible(has_row and not (is_labelling or has_questions))
+        self._card.setVisible(has_questions or (has_row and is_labelling))
         self._brief.setVisible(selection.subject is not None and in_lesson)
         self._group.setVisible(selection.rows is not None and not has_one)
-        has_classes = self.session.document.dataset.number is None
-        self._costs.setVisible(has_classes and page in ("evaluate", "compare"))
-        self._learned.setVisible(page == "learn" and not in_lesson and bool(after and after.settings.linear))
-        is_idle = not has_one and selection.rows is None and not in_lesson
+        is_voting = dataset.number is None and not is_labelling
+        self._costs.setVisible(is_voting and page in ("evaluate", "compare"))
+        has_map = bool(after and after.settings.linear) and not dataset.lack_of_classes
+        self._learned.setVisible(page == "learn" and not in_lesson and has_map)
+        is_idle = not (has_one or has_questions or in_lesson) and selection.rows is None
         is_browsing = is_idle and page in ("explore", "table") and not is_asking
         self._worth.setVisible(is_browsing)
-        self._promise.setVisible(has_classes and (is_browsing or (page == "evaluate" and not in_lesson)))
-        self._new_rows.setVisible(is_browsing and len(self.session.document.project.open_rows) > 0)
-        self._welcome.setVisible(page == "explore" and not self._worth.isHidden())
+        self._promise.setVisible(is_voting and (is_browsing or (page == "evaluate" and not in_lesson)))
+        has_guesses = len(dataset.labelled) > 0
+        self._new_rows.setVisible(is_browsing and has_guesses and len(self.session.document.project.open_rows) > 0)
+        self._welcome.setVisible(page == "explore" and not self._worth.isHidden() and not is_labelling)
+        has_result = is_labelling and not (dataset.lack_of_classes or is_asking)
+        self._sort.setVisible(has_result and can_sort(dataset))
+        self._export.setVisible(has_result and (is_idle or not can_sort(dataset)))
 
 
 def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:

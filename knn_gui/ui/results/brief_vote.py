@@ -39,6 +39,8 @@ class BriefVote(Panel):
 
     def refresh(self) -> None:
         inspection = self.session.inspector.inspection
+        if inspection and not inspection.explanation.has_vote:
+            inspection = None
         self._card.setVisible(inspection is not None)
         self._veil.set_stale(self._display.page == "learn" and self.session.after.step is not None)
         results = self.session.scorer.results

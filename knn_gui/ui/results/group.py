@@ -20,6 +20,7 @@ from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, as_link, button, card, described, heading, label
 from knn_gui.ui.common.words import row_count, row_name, shortened
+from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.row_list import Gallery
 
 MOST_PICTURES, MOST_CLASSES = 20, 6
@@ -69,7 +70,8 @@ class EditButtons(Panel):
         is_out = bool(rows) and left_out.issuperset(rows)
         is_answering = selection.is_reviewing and not rows  # The review has a button of its own for that.
         can_change, is_number = bool(selection.to_classify), self.session.document.dataset.number is not None
-        self._relabel.setVisible(can_change and not is_number and not is_answering)
+        has_classes = bool(self.session.document.dataset.classes) and not is_number
+        self._relabel.setVisible(can_change and has_classes and not is_answering)
         self._renumber.setVisible(can_change and is_number)
         self._leave_out.setVisible(bool(rows) and not is_out and not selection.is_reviewing)
         self._bring_back.setVisible(is_out)
@@ -77,7 +79,7 @@ class EditButtons(Panel):
 
 class GroupSection(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.selection.changed)
+        super().__init__(session, session.selection.changed, session.document.changed)
         self.needs(session.analyses.contrast)
         self._heading = heading("")
         self._heading.setObjectName("group_title")
@@ -96,7 +98,8 @@ class GroupSection(Panel):
         self._veil = Veil(self._contrast)
         stepper = Stepper(session, actions)
         stepper.setFixedWidth(scaled(130))
-        content = card(self._classes, self._pictures, self._only)
+        self._field = ClassField(session, "group_class_name")
+        content = card(self._field, self._classes, self._pictures, self._only)
         self.setLayout(
             column(row(self._heading, None, stepper), content, EditButtons(session, actions), self._contrast)
         )
@@ -106,6 +109,9 @@ class GroupSection(Panel):
         if rows is None:
             return
         self._heading.setText(row_count(len(rows)).upper())
+        self._field.setVisible(dataset.is_being_labelled and bool(self.session.selection.acted_on))
+        self._field.offer(dataset.classes, tr("Type a class for them…"))
+        self._classes.setVisible(bool(dataset.classes))
         self._classes.show_bars(
             _number_bars(dataset, dataset.number, rows) if dataset.number else _class_bars(dataset, rows)
         )

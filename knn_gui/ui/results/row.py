@@ -26,7 +26,7 @@ from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.number.estimate import EstimateBlock
 from knn_gui.ui.results.row_list import RowList
 from knn_gui.ui.results.sure.review import ReviewButtons
-from knn_gui.ui.results.votes import VoteBlock, class_at_end, main_features, subject_text
+from knn_gui.ui.results.votes import VoteBlock, WholeText, class_at_end, main_features, subject_text
 from knn_gui.ui.results.without_vote import WithoutVote
 from knn_gui.ui.scatter.display import Display
 
@@ -46,7 +46,7 @@ class RowSection(Panel):
         )
         self._picture = QLabel()
         self._why, self._source = label(rich=True, strong=True, name="why"), label(muted=True, name="why_source")
-        self._gaps, self._text = label(muted=True, name="why_gaps"), label(name="row_text")
+        self._gaps, self._text = label(muted=True, name="why_gaps"), WholeText("row_text")
         self._vote, self._baseline = (
             VoteBlock(session, "vote", MOST_LISTED),
             VoteBlock(session, "baseline", MOST_IN_BASELINE, warns=False),
@@ -85,6 +85,8 @@ class RowSection(Panel):
     def refresh(self) -> None:
         inspection, selection = self.session.inspector.inspection, self.session.selection
         dataset, results = self.session.document.dataset, self.session.scorer.results
+        if inspection and not inspection.explanation.has_vote:  # It is still that of a table with no classes.
+            inspection = None
         self._stepper.setVisible(selection.rows is not None)
         self._list_relying_rows()
         self._review.setVisible(selection.is_reviewing)
@@ -129,7 +131,7 @@ class RowSection(Panel):
         self._show_title(dataset, explanation.row)
         show_text(self._source, _source(inspection))
         show_text(self._gaps, _gaps(inspection))
-        show_text(self._text, "" if explanation.row is None else subject_text(dataset, explanation)[:400])
+        self._text.show_text("" if explanation.row is None else subject_text(dataset, explanation))
         show_thumbnail(self._picture, dataset, explanation.row)
         self._silent.show_inspection(inspection)
         self._without.setVisible(baseline is not None)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.values.categories import NONE
 from knn_gui.ui.charts.figure import ARROWS, RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.symbols import draw_symbol
 from knn_gui.ui.common.theme import blend, scaled, theme
@@ -54,7 +55,7 @@ class RowList(Figure):
 
     def draw_row(self, painter: QPainter, dataset: Dataset, row: int, at: int) -> None:
         line, label, name = self.place_of(at), int(dataset.looks[row]), row_name(dataset, row)
-        class_name = dataset.actual_text(row)
+        class_name = dataset.color_text(row)
         write(painter, line, self._notes[at], theme().muted, RIGHT)
         line.setRight(line.right() - width_of(painter, self._notes[at]) - 6)
         if self._images:
@@ -121,8 +122,9 @@ class NeighborList(RowList):
             draw_thumbnail(painter, QRectF(tile.left() + 1, tile.top() + 1, side, side), image, label)
         below = QRectF(tile.left(), tile.top() + side + 3, side + 2, line)
         write(painter, below, row_name(dataset, row), theme().accent)
-        draw_symbol(painter, QPointF(below.left() + scaled(6), below.bottom() + line / 2), label, scaled(9))
-        write(painter, below.adjusted(scaled(15), line, 0, line), self._notes[at], theme().muted)
+        if label != NONE:
+            draw_symbol(painter, QPointF(below.left() + scaled(6), below.bottom() + line / 2), label, scaled(9))
+        write(painter, below.adjusted(scaled(15) * (label != NONE), line, 0, line), self._notes[at], theme().muted)
 
 
 class Gallery(RowList):

@@ -8,10 +8,11 @@ from knn_gui.language import later, tr
 from knn_gui.learning.caveats.score import CAVEATS, QUIET_LINES
 from knn_gui.learning.metrics import METRICS
 from knn_gui.session import Session
-from knn_gui.session.results.scorer import Results
+from knn_gui.session.results.outcome import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.axes import Bar
 from knn_gui.ui.charts.bars import Bars
+from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.panel import Panel
@@ -40,11 +41,12 @@ from knn_gui.ui.common.words import (
     tooltip,
 )
 from knn_gui.ui.dialogs.notices import NoticeList, QuietLines, all_notices
+from knn_gui.ui.results.labelling.progress import ProgressCard
 from knn_gui.ui.scatter.display import Display
 
 
 class ScoreCard(Panel):
-    def __init__(self, session: Session, remedies: Remedies, display: Display) -> None:
+    def __init__(self, session: Session, actions: Actions, remedies: Remedies, display: Display) -> None:
         super().__init__(
             session,
             session.scorer.changed,
@@ -80,13 +82,22 @@ class ScoreCard(Panel):
         self._small_print = holding(column(self._sentence)), holding(column(self._done))
         self._figures = card(self._score, self._right, self._bars, self._small_print[0], self._groups, self._pinned)
         self._veil = Veil(self._figures)
+        self._progress = ProgressCard(session, actions)
         self._noted = card(self._note, role="note", margin=8)
         self.setLayout(
             column(
-                self._noted, self._asking, self._figures, self._bar, self._question, self._small_print[1], self._caveats
+                self._noted,
+                self._asking,
+                self._figures,
+                self._progress,
+                self._bar,
+                self._question,
+                self._small_print[1],
+                self._caveats,
             )
         )
         self._asking.hide()
+        self._progress.hide()
 
     @property
     def _is_taught(self) -> bool:
@@ -101,8 +112,10 @@ class ScoreCard(Panel):
         self._ask.setText(str(dataset.open_question or ""))
         self._asking.setVisible(dataset.needs_encoder)
         self._asking.setEnabled(self.session.document.is_settled)
-        is_unscored = dataset.open_question is not None or (results is None and scorer.refusal is not None)
+        is_refused = results is None and scorer.refusal is not None
+        is_unscored = dataset.open_question is not None or dataset.is_being_labelled or is_refused
         self._figures.setVisible(not is_unscored)
+        self._progress.setVisible(dataset.is_being_labelled and dataset.open_question is None)
         show_text(self._note, "" if dataset.needs_encoder else self._standing_in())
         styled(self._noted, "card" if is_unscored and dataset.table.drawn else "note")
         self._noted.setVisible(bool(self._note.text()))
@@ -111,8 +124,7 @@ class ScoreCard(Panel):
             self._bars.show_bars(())
             for text in (self._right, self._sentence, self._groups, self._pinned, self._question):
                 show_text(text, "")
-            self._done.show_notices(())
-            self._caveats.show_notices(())
+            self._show_notices(dataset.is_being_labelled)
         elif results is not self._results or self._lesson != self._display.lesson:
             self._show(results)
         elif results.dataset.focus != self.session.document.dataset.focus:  # Its line must not outlast it.
@@ -200,8 +212,9 @@ class ScoreCard(Panel):
         count = count if self._is_taught else f"<nobr>{count}</nobr>"
         self._score.setText(f"{large_figure(figure)}&nbsp; {measure}{gap}{small}{count}</span>")
 
-    def _show_notices(self) -> None:
-        notices = all_notices(self.session) if self._display.lesson is None else []  # A lesson says what is amiss.
+    def _show_notices(self, are_known: bool = True) -> None:
+        """A lesson itself says what is amiss."""
+        notices = all_notices(self.session) if are_known and self._display.lesson is None else []
         self._done.show_notices(notice for notice in notices if notice.code in QUIET_LINES)
         self._caveats.show_notices(notice for notice in notices if notice.code in CAVEATS)
 

@@ -27,7 +27,7 @@ from knn_gui.ui.results.row_list import TILE_COLUMNS, NeighborList
 
 MOST_UNFOLDED = 100
 MOST_COUNTED, TALLY_LINE = 4, 18
-MOST_TEXTS, LONGEST_TEXT = 3, 140
+MOST_TEXTS, LONGEST_TEXT, LONGEST_FOLDED = 3, 140, 400
 
 
 class Count(NamedTuple):
@@ -95,6 +95,74 @@ class Tally(Figure):
                 )
 
 
+class NearestRows(QWidget):
+    """A row's nearest ones, by name, as tiles or as texts. A long list is folded."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session, self._is_unfolded = session, False
+        self._shown: tuple[Explanation, int, int, bool] | None = None
+        self._list = NeighborList(tr("Neighbors"), f"{name}_neighbors")
+        self._list.clicked.connect(session.selection.pick)
+        self._texts = label(rich=True, name=f"{name}_texts")
+        self._texts.setFont(font(Size.SMALL))
+        self._texts.linkActivated.connect(self._visit)
+        self._fold = LinkText(f"{name}_more", self._toggle_folding)
+        self.setLayout(column(self._list, self._texts, self._fold))
+
+    def show_nearest(self, explanation: Explanation, count: int, most_shown: int, by_class: bool = False) -> None:
+        """`by_class` puts each one's class under its picture, in the place of its distance."""
+        self._shown, dataset = (explanation, count, most_shown, by_class), explanation.case.dataset
+        as_texts = dataset.text_feature is not None and not dataset.has_pictures
+        usual = min(most_shown, MOST_TEXTS) if as_texts and explanation.has_vote else most_shown
+        if dataset.has_pictures:
+            usual -= usual % TILE_COLUMNS
+        rows = explanation.nearest.rows[0, : min(count, MOST_UNFOLDED if self._is_unfolded else usual)].tolist()
+        notes = (
+            map(dataset.actual_text, rows)
+            if by_class and dataset.has_pictures
+            else map(distance_text, explanation.distances[: len(rows)])
+        )
+        self._list.show_rows(dataset, [] if as_texts else rows, list(notes))
+        show_text(self._texts, _texts_html(explanation, rows) if as_texts else "")
+        more = tr("Fewer") if self._is_unfolded else tr("and {count:,} more", count=count - usual)
+        unlisted = tr("and {count:,} more", count=count - len(rows)) if self._is_unfolded and count > len(rows) else ""
+        self._fold.show_links({"fold": more} if count > usual else {}, unlisted)
+        self.setVisible(count > 0)
+
+    def _toggle_folding(self, _link: str) -> None:
+        self._is_unfolded = not self._is_unfolded
+        if self._shown:
+            self.show_nearest(*self._shown)
+
+    def _visit(self, row: str) -> None:
+        if self._shown:
+            self._session.selection.pick(self._shown[0].case.dataset, int(row))
+
+
+class WholeText(QWidget):
+    """A row's text. A long one is folded, and one click shows it all."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._text, self._is_unfolded = "", False
+        self._words, self._fold = label(name=name), LinkText(f"{name}_more", self._toggle_folding)
+        self._words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self._words, self._fold))
+
+    def show_text(self, text: str) -> None:
+        self._text, self._is_unfolded = text, self._is_unfolded and text == self._text
+        is_long = len(text) > LONGEST_FOLDED
+        self._words.setText(f"{text[:LONGEST_FOLDED]}…" if is_long and not self._is_unfolded else text)
+        self._fold.show_links({"fold": tr("Less") if self._is_unfolded else tr("Read it all")} if is_long else {})
+        self.setVisible(bool(text))
+
+    def _toggle_folding(self, _link: str) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self.show_text(self._text)
+
+
 class VoteBlock(QWidget):
     """All that it says is about its own list."""
 
@@ -104,9 +172,7 @@ class VoteBlock(QWidget):
         One that stands below another leaves it to that one to say that the row is far.
         """
         super().__init__()
-        self._session, self._most_shown, self._is_brief = session, most_shown, brief
-        self._explanation: Explanation | None = None
-        self._is_unfolded, self._warns = False, warns
+        self._most_shown, self._is_brief, self._warns = most_shown, brief, warns
         self._far = styled(label(tr("Unlike any row that it knows"), strong=True, name=f"{name}_far"), "doubt")
         self._far.setToolTip(tooltip(tr("19 in 20 training rows have a nearer neighbor. The vote is only a guess.")))
         self._title, self._mark = (
@@ -115,21 +181,15 @@ class VoteBlock(QWidget):
         )
         self._mark.setFont(font(Size.SMALL, strong=True))
         self._answer = label(rich=True, strong=True, name=f"{name}_answer")
-        self._tally, self._list = Tally(f"{name}_tally"), NeighborList(tr("Neighbors"), f"{name}_neighbors")
-        self._texts = label(rich=True, name=f"{name}_texts")
-        self._texts.setFont(font(Size.SMALL))
-        self._texts.linkActivated.connect(self._visit)
-        self._list.clicked.connect(session.selection.pick)
-        self._fold = LinkText(f"{name}_more", self._toggle_folding)
+        self._tally, self._nearest = Tally(f"{name}_tally"), NearestRows(session, name)
         self._details = label(muted=True, name=f"{name}_details")
         marked = self._answer if brief else self._title
         line = side_by_side(marked, self._mark, grow=marked)
         line.setAlignment(self._mark, Qt.AlignmentFlag.AlignVCenter)
         head = (self._title, self._tally, line) if brief else (line, self._tally, self._answer)
-        self.setLayout(column(self._far, *head, self._list, self._texts, self._fold, self._details))
+        self.setLayout(column(self._far, *head, self._nearest, self._details))
 
     def show_vote(self, explanation: Explanation, title: str, is_test: bool, is_declined: bool = False) -> None:
-        self._explanation = explanation
         self._title.setText(title)
         is_right = explanation.actual == explanation.predicted
         mark = tr("right") if is_right else tr("wrong")
@@ -144,37 +204,10 @@ class VoteBlock(QWidget):
         is_guess = is_declined or (explanation.far and not is_test)
         words = later("Best guess: {gets}") if is_guess else later("So it gets {gets}")
         show_text(self._answer, tr(words, gets=gets) if self._is_brief else "")
-        self._list_neighbors(explanation)
+        is_unlisted = self._is_brief and dataset.table.drawn  # Its points have no names, and the Map has lines to them.
+        self._nearest.show_nearest(explanation, 0 if is_unlisted else len(explanation.neighbors), self._most_shown)
         details = _details(explanation, is_declined) + ([] if self._is_brief else main_features(explanation))
         show_text(self._details, " ".join(details))
-
-    def _list_neighbors(self, explanation: Explanation) -> None:
-        dataset, voters = explanation.case.dataset, len(explanation.neighbors)
-        as_texts = dataset.text_feature is not None and not dataset.has_pictures
-        usual = min(self._most_shown, MOST_TEXTS) if as_texts else self._most_shown
-        if dataset.has_pictures:
-            usual -= usual % TILE_COLUMNS
-        elif self._is_brief and dataset.table.drawn:  # Its points have no names, and the Map has lines to them.
-            voters = usual = 0
-        rows = explanation.neighbors[: min(voters, MOST_UNFOLDED) if self._is_unfolded else usual].tolist()
-        self._list.show_rows(
-            dataset, [] if as_texts else rows, list(map(distance_text, explanation.distances[: len(rows)]))
-        )
-        show_text(self._texts, _texts_html(explanation, rows) if as_texts else "")
-        more = tr("Fewer") if self._is_unfolded else tr("and {count:,} more", count=voters - usual)
-        unlisted = (
-            tr("and {count:,} more", count=voters - len(rows)) if self._is_unfolded and voters > len(rows) else ""
-        )
-        self._fold.show_links({"fold": more} if voters > usual else {}, unlisted)
-
-    def _toggle_folding(self, _link: str) -> None:
-        self._is_unfolded = not self._is_unfolded
-        if self._explanation:
-            self._list_neighbors(self._explanation)
-
-    def _visit(self, row: str) -> None:
-        if self._explanation:
-            self._session.selection.pick(self._explanation.case.dataset, int(row))
 
 
 def class_at_end(dataset: Dataset, label: int, room: int, most: int = 14) -> str:
@@ -226,9 +259,10 @@ def _texts_html(explanation: Explanation, rows: list[int]) -> str:
     assert dataset.text_feature is not None
     shared, lines = set(words_of(subject_text(dataset, explanation))), []
     for row, distance in zip(rows, explanation.distances, strict=False):
-        own, text = int(dataset.labels[row]), dataset.cell(row, dataset.text_feature.column)
+        own, text = int(dataset.looks[row]), dataset.cell(row, dataset.text_feature.column)
         name = f"<a href='{row}' style='text-decoration:none'>{escape(row_name(dataset, row, 20))}</a>"
-        about = f"{class_html(own, dataset.classes[own], 24)} · {distance_text(distance)}"
+        about = distance_text(distance)
+        about = about if own == NONE else f"{class_html(own, dataset.color_text(row), 24)} · {about}"
         about = f"<span style='color:{theme().muted}'>{about}</span>"
         lines.append(f"<p style='margin:0 0 4px 0'>{name} {about}<br>{highlighted(text, shared)}</p>")
     return "".join(lines)

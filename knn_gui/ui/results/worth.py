@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.media.content import Texts
 from knn_gui.data.media.english import Language, language_of
 from knn_gui.language import later, tr
@@ -9,7 +10,8 @@ from knn_gui.learning.caveats.copies import COPIES
 from knn_gui.learning.scoring.score import Score
 from knn_gui.session import Session
 from knn_gui.session.results.listing import Filter
-from knn_gui.session.results.selection import Group
+from knn_gui.session.results.outcome import Guesses, Results
+from knn_gui.session.results.selection import STANDOUTS, Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
 from knn_gui.ui.common.panel import Panel
@@ -26,21 +28,44 @@ class WorthSection(Panel):
         self._display = display
         self._worst = LinkText("worst_class", self._show_worst)
         self._doubtful = LinkText("doubtful_rows", lambda _: actions.review_doubtful.trigger())
-        self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.review_unlabelled.trigger())
+        self._unlabelled = LinkText("unlabelled_rows", lambda _: actions.label_rows.trigger())
         self._blank = LinkText("rows_to_predict", lambda _: remedies.list_rows(Filter.NEW))
         self._copies = LinkText("copy_rows", lambda _: remedies.list_rows(Filter.COPIES))
         self._try = LinkText("try_point", lambda _: actions.new_point.trigger())
         self._meaning = LinkText("try_meaning", self._use_meaning)
         self._hint = label(muted=True)
-        self._lines = self._worst, self._doubtful, self._unlabelled, self._blank, self._copies, self._meaning, self._try
+        self._standouts = [
+            LinkText(name, lambda group: session.selection.select_group(Group[group]))
+            for name in ("standouts", "new_standouts")
+        ]
+        self._of_score = self._worst, self._doubtful, self._unlabelled, self._blank, self._copies
+        self._lines = *self._standouts, *self._of_score, self._meaning, self._try
         self.setLayout(section(tr("Worth a look"), card(self._hint, *self._lines)))
 
     def refresh(self) -> None:
-        show_text(self._hint, selecting_hint(self._display))
-        if (results := self.session.scorer.results) is None:
-            for line in self._lines:
-                line.hide()
-            return
+        dataset, scorer = self.session.document.dataset, self.session.scorer
+        show_text(self._hint, selecting_hint(self._display, dataset))
+        for line in self._lines:
+            line.hide()
+        if scorer.results:
+            self._show_about_score(scorer.results)
+        if scorer.guesses:
+            self._show_standouts(scorer.guesses)
+        if scorer.outcome:
+            self._show_offers(scorer.outcome.dataset)
+
+    def _show_standouts(self, guesses: Guesses) -> None:
+        tables = guesses.dataset.inputs
+        for line, groups, standouts, table in zip(self._standouts, STANDOUTS, guesses.standouts, tables, strict=False):
+            links = {groups[0].name: tr("the {count:,} most unusual", count=len(standouts.unusual))}
+            if count := len(standouts.copies):
+                links[groups[1].name] = tr("{count:,} with a near copy", count=count)
+            sentence = (
+                later("Step through: {links}") if count else later("Step through {links}. No row has a near copy.")
+            )
+            line.show_links(links, f"{shortened(table.name, 24)}:" if len(tables) > 1 else "", " · ", sentence)
+
+    def _show_about_score(self, results: Results) -> None:
         dataset = results.dataset
         self._worst.show_links(*_worst_class(results.score))
         text = tr("Rows whose class looks doubtful: {count:,}.", count=len(results.doubts))
@@ -56,6 +81,8 @@ class WorthSection(Panel):
             any(notice.code in COPIES for notice in results.notices) or results.project.validation.copies_together
         )
         self._copies.show_links({"list": tr("List the copies")} if has_copies else {})
+
+    def _show_offers(self, dataset: Dataset) -> None:
         texts = dataset.text_feature.content if dataset.text_feature else None
         by_words = isinstance(texts, Texts) and not texts.is_pretrained
         may_be_english = isinstance(texts, Texts) and language_of(texts.texts) is not Language.FOREIGN
@@ -92,11 +119,13 @@ def _worst_class(score: Score) -> tuple[dict[str, str], str]:
     return {str(worst): tr("Show them")} if missed else {}, text
 
 
-def selecting_hint(display: Display) -> str:
+def selecting_hint(display: Display, dataset: Dataset) -> str:
     """Nothing where there is no row to click."""
     if (display.page, display.mode) == ("explore", Mode.MAP) and display.tool in BRUSHES:
         return tr("Take the arrow tool, and click a point to see which neighbors gave it its answer.")
     has_rows = display.page in ("explore", "table") or (
         display.page == "learn" and display.learn_mode is not Mode.CHARTS
     )
+    if has_rows and not len(dataset.labelled):
+        return tr("Click a point or a row to see the rows that are most like it.")
     return tr("Click a point or a row to see which neighbors gave it its answer.") if has_rows else ""

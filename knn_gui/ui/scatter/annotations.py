@@ -21,6 +21,7 @@ from knn_gui.ui.common.thumbnails import draw_thumbnail, thumbnail, thumbnail_ht
 from knn_gui.ui.common.words import cell_text, numbered_row, row_name, row_title, shortened
 from knn_gui.ui.scatter.labels import Labels
 from knn_gui.ui.scatter.points import Points
+from knn_gui.ui.scatter.sprites import style_without_class
 
 ToScreen = Callable[[Ints], Floats]  # rows to logical pixels; NaN for one that cannot be seen
 MOST_ANNOTATED = 200
@@ -75,8 +76,10 @@ def draw_annotations(
 
 
 def own_marker(explanation: Explanation) -> tuple[int, Style]:
-    """A row with no class of its own shows the one that it gets, hollow."""
-    return (explanation.predicted, Style.HOLLOW) if explanation.actual == NONE else (explanation.actual, Style.SOLID)
+    """A row with no class of its own shows the one that it gets."""
+    if explanation.actual == NONE and explanation.has_vote:
+        return explanation.predicted, style_without_class(explanation.case.dataset)
+    return explanation.actual, Style.SOLID
 
 
 def draw_selected(painter: QPainter, center: QPointF, label: int, style: Style, size: float) -> None:
@@ -112,7 +115,8 @@ def _draw_thumbnails(painter: QPainter, points: Points, to_screen: ToScreen, are
         if at is not None and clearance[at] > 1.1 * side and (image := thumbnail(view.dataset, int(rows[at]))):
             if np.abs(marked - places[at]).max(axis=1).min(initial=np.inf) > side:
                 place = QRectF(QPointF(*(places[at] - side / 2)), QSizeF(side, side))
-                draw_thumbnail(painter, place, image, int(labels[at]))
+                is_guess = view.dataset.is_being_labelled and view.dataset.looks[rows[at]] == NONE
+                draw_thumbnail(painter, place, image, int(labels[at]), bool(is_guess))
             clearance = np.minimum(clearance, np.abs(places - places[at]).max(axis=1))
 
 
@@ -155,7 +159,7 @@ def row_at(points: Points, to_screen: ToScreen, position: QPointF) -> int | None
 def hover_html(points: Points, row: int | None) -> str:
     if points.view is None or row is None:
         return ""
-    dataset, results = points.view.dataset, points.session.scorer.results
+    dataset, results = points.view.dataset, points.session.scorer.outcome
     return row_html(
         dataset,
         row,
@@ -169,18 +173,24 @@ def row_html(dataset: Dataset, row: int, answers: RowAnswers | None = None, lead
     heading = f"<b>{escape(row_title(dataset, row))}</b>"
     if dataset.name(row):
         heading += f" · {escape(numbered_row(dataset, row).lower())}"
-    if dataset.labels[row] != NONE:
-        heading += f" &nbsp;{class_html(int(dataset.looks[row]), dataset.actual_text(row))}"
+    if dataset.looks[row] != NONE:
+        heading += f" &nbsp;{class_html(int(dataset.looks[row]), dataset.color_text(row))}"
     elif answers and answers.text(row):
-        heading += f" &nbsp;{class_html(int(answers.predicted[row]), answers.text(row))} ({tr('predicted')})"
+        source = tr("guessed") if dataset.is_being_labelled else tr("predicted")
+        heading += f" &nbsp;{class_html(int(answers.predicted[row]), answers.text(row))} ({source})"
+    text = escape(dataset.cell(row, dataset.text_feature.column)[:400]) if dataset.text_feature else ""
+    picture = thumbnail_html(dataset, row, scaled(96))
+    return f"<p style='white-space:pre'>{heading}</p>{picture}{text}{values_html(dataset, row, MOST_HOVERED, leading)}"
+
+
+def values_html(dataset: Dataset, row: int, most: int, leading: Sequence[int] = (), longest: int = 30) -> str:
+    """A table of its features, other than texts and pictures."""
     plain = [at for at, feature in enumerate(dataset.features) if feature.content is None]
     order = list(dict.fromkeys([*leading, *plain]))
     lines = [
-        f"<tr><td>{escape(shortened(feature.name, 30))}&nbsp;</td>"
-        f"<td align=right>{escape(shortened(cell_text(dataset.cell(row, feature.column)), 30))}</td></tr>"
-        for feature in (dataset.features[at] for at in order[:MOST_HOVERED])
+        f"<tr><td>{escape(shortened(feature.name, longest))}&nbsp;</td>"
+        f"<td align=right>{escape(shortened(cell_text(dataset.cell(row, feature.column)), longest))}</td></tr>"
+        for feature in (dataset.features[at] for at in order[:most])
     ]
-    more = tr("and {count:,} more", count=len(order) - MOST_HOVERED) if len(order) > MOST_HOVERED else ""
-    text = escape(dataset.cell(row, dataset.text_feature.column)[:400]) if dataset.text_feature else ""
-    picture = thumbnail_html(dataset, row, scaled(96))
-    return f"<p style='white-space:pre'>{heading}</p>{picture}{text}<table>{''.join(lines)}</table>{more}"
+    more = tr("and {count:,} more", count=len(order) - most) if len(order) > most else ""
+    return f"<table>{''.join(lines)}</table>{more}" if lines else ""

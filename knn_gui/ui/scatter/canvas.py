@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from knn_gui.data.target import NumberTarget
 from knn_gui.data.values.categories import NONE
-from knn_gui.language import tr
 from knn_gui.learning.settings import Settings
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import Side, Viewer
 from knn_gui.ui.charts.figure import Drawable
 from knn_gui.ui.common.layouts import holding
+from knn_gui.ui.common.symbols import Style
 from knn_gui.ui.neighbors.close_up import CloseUp
 from knn_gui.ui.neighbors.view import NeighborsView
 from knn_gui.ui.scatter.captions import blanks_caption, model_caption, picture_caption
@@ -24,6 +24,7 @@ from knn_gui.ui.scatter.display import Display, Mode
 from knn_gui.ui.scatter.flat.clusters import ClustersView
 from knn_gui.ui.scatter.flat.map import Map
 from knn_gui.ui.scatter.flat.view import FlatView
+from knn_gui.ui.scatter.legend import key_of
 from knn_gui.ui.scatter.points import Points
 
 if TYPE_CHECKING:
@@ -127,22 +128,20 @@ class Canvas(QWidget, Drawable):
     def settings_shown(self) -> Settings | None:
         return self.points.view.settings if self.points.view else None
 
-    def classes_shown(self) -> list[tuple[int, str]]:
+    def classes_shown(self) -> list[tuple[int, Style, str]]:
         if (view := self.points.view) is None:
             return []
-        classes = [(label, view.dataset.classes[label]) for label in view.dataset.classes_in_use]
-        classes = [
-            (label, name)
-            for label, name in classes
-            if name not in self.points.display.hidden and not view.dataset.number
-        ]
+        dataset, names = view.dataset, () if view.dataset.scale else view.dataset.colors.names
+        shown = (
+            label for label in dataset.focus or range(len(names)) if names[label] not in self.points.display.hidden
+        )
+        classes = [(label, Style.SOLID, names[label]) for label in shown]
         shows_all_rows = self._mode_for_file() not in (Mode.NEIGHBORS, Mode.CLOSE_UP)
-        has_silent_rows = shows_all_rows and view.kept_from_voting is not None
-        return [*classes, (NONE, tr("hollow: no vote in this test"))] if has_silent_rows else classes
+        key = key_of(dataset, view.kept_from_voting is not None) if shows_all_rows else None
+        return [*classes, (NONE, key.style, key.text)] if key else classes
 
     def scale_shown(self) -> tuple[str, NumberTarget] | None:
-        dataset = self.points.view.dataset if self.points.view else None
-        return (dataset.label_name, dataset.number) if dataset and dataset.number else None
+        return self.points.view.dataset.scale if self.points.view else None
 
     def _mode_for_file(self) -> Mode:
         """With no row selected the Neighbors view is empty, and all rows stand in for it."""

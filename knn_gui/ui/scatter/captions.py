@@ -25,15 +25,15 @@ def picture_caption(view: View, mode: Mode, reassuring: bool = True) -> str:
         return tr("Distances from the center are true, in each metric's unit. Directions are rough.")
     if mode is Mode.NEIGHBORS:
         return tr("Distances from the center are true. Directions are only rough.")
-    flat, explanation = mode is Mode.MAP, view.explanation
-    projection = view.scene.plane if flat else view.scene.volume
+    is_map, explanation = mode is Mode.MAP, view.explanation
+    projection, flat = view.scene.plane if is_map else view.scene.volume, is_map and not view.dataset.lack_of_classes
     own_vote = tr("The colors count its own vote, but its test does not.")
     number = shortened(view.dataset.label_name, 24) if view.dataset.number else None
     if way_back(view.scene.search, projection) is not None:
-        place = view.in_plane if flat else view.in_volume
+        place = view.in_plane if is_map else view.in_volume
         if flat and place and place.ball and number:
             return tr("The dashed outline reaches to the last neighbor, and has the color of their answer.")
-        if flat and place and place.ball:
+        if flat and place and place.ball and explanation and explanation.has_vote:
             return tr("The dashed outline reaches to the last neighbor, and has the color that wins their vote.")
         if place and place.ball:
             return tr("The outline reaches to the last neighbor.")

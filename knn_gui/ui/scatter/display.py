@@ -50,6 +50,7 @@ class Display(QObject):
         self.picking: frozenset[str] | None = (
             None  # the classes picked so far, while the legend picks those to focus on
         )
+        self.gallery = False  # whether Table shows pictures so, rather than as rows
         self.mark_errors = False
         self.thumbnails = True
         self.true_proportions = True

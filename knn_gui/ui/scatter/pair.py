@@ -17,6 +17,7 @@ from knn_gui.session import Session
 from knn_gui.session.results.viewer import View, Viewer
 from knn_gui.ui.charts.figure import Drawable, write_lines
 from knn_gui.ui.common.layouts import column, row
+from knn_gui.ui.common.symbols import Style
 from knn_gui.ui.common.theme import Size, scaled, theme
 from knn_gui.ui.common.widgets import described, label, show_text, styled
 from knn_gui.ui.common.words import error_count, row_title
@@ -102,7 +103,7 @@ class Pair(QWidget, Drawable):
     def settings_shown(self) -> Settings | None:
         return self.after.canvas.settings_shown()
 
-    def classes_shown(self) -> list[tuple[int, str]]:
+    def classes_shown(self) -> list[tuple[int, Style, str]]:
         return self.after.canvas.classes_shown()
 
     def scale_shown(self) -> tuple[str, NumberTarget] | None:

@@ -98,7 +98,7 @@ class Points(QObject):
             if np.abs(self._start - end).max(initial=0) > 1e-3:
                 self._glide.start()
         self.view = view
-        results, rows = session.scorer.results, session.selection.rows
+        results, rows = session.scorer.outcome, session.selection.rows
         shows_answers = display.mark_errors or (view.dataset.labels == NONE).any()
         marks = display.hidden, display.mark_errors, results if shows_answers else None
         silent = None if view.kept_from_voting is None else view.kept_from_voting.tobytes()

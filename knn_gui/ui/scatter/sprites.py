@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from knn_gui.arrays import Ints, scramble
+from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.session import Session
 from knn_gui.session.results.viewer import View
@@ -51,16 +52,26 @@ class Sprites:
 
 def shown_labels(session: Session, view: View) -> Ints:
     """Their looks. A row with no class or number of its own shows the one predicted for it."""
-    labels, results = view.dataset.looks, session.scorer.results
-    if results and results.dataset is view.dataset:
-        return np.where(labels == NONE, results.answers.predicted, labels)
-    return labels
+    dataset, outcome = view.dataset, session.scorer.outcome
+    if outcome is None or dataset.color_column:
+        return dataset.looks
+    # While a class is being given, the guesses so far stay until the next ones come, or every row would flash gray.
+    old = outcome.dataset
+    is_earlier = old.features is dataset.features and old.classes == dataset.classes[: len(old.classes)]
+    if old is dataset or (is_earlier and old.is_being_labelled and old.roles.label == dataset.roles.label):
+        return np.where(dataset.looks == NONE, outcome.answers.predicted, dataset.looks)
+    return dataset.looks
+
+
+def style_without_class(dataset: Dataset) -> Style:
+    return Style.PALE if dataset.is_being_labelled else Style.HOLLOW
 
 
 def choose_sprites(session: Session, display: Display, view: View, labels: Ints) -> Sprites:
     """Selecting dims the rest. The selected row and its neighbors are drawn over these."""
     dataset, results, chosen = view.dataset, session.scorer.results, session.selection.rows
     style = np.full(len(dataset), Style.HOLLOW)
+    style[dataset.unlabelled] = style_without_class(dataset) if len(dataset.labelled) else Style.SOLID
     style[dataset.labelled] = Style.SOLID
     if view.kept_from_voting is not None:
         style[view.kept_from_voting] = Style.HOLLOW
@@ -73,8 +84,10 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
         ringed = results.answers.wrong
 
     rows = np.argsort(scramble(np.arange(len(dataset))))
-    hidden = [label for label, name in enumerate(dataset.classes) if name in display.hidden]
+    hidden = [label for label, name in enumerate(dataset.colors.names) if name in display.hidden]
     rows = rows[dataset.in_use[rows] & ~np.isin(labels[rows], hidden)]
+    if dataset.is_being_labelled:  # The few that have a class lie on top.
+        rows = rows[np.argsort(dataset.labels[rows] != NONE, kind="stable")]
     looks = plain_looks(labels) - NONE
     codes = ((looks * STYLES + style) * 2 + ringed)[rows]
     present = np.flatnonzero(np.bincount(codes))

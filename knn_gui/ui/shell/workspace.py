@@ -22,7 +22,7 @@ from knn_gui.ui.commands.saving import Saving
 from knn_gui.ui.common.banner import Banner, Transfers
 from knn_gui.ui.common.layouts import column, holding, row, scrolling
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, as_link, heading, rule, styled
+from knn_gui.ui.common.widgets import ActionButton, as_link, heading, styled
 from knn_gui.ui.docks.data import DataPanel
 from knn_gui.ui.docks.learner import LearnerControls
 from knn_gui.ui.docks.settings import SettingsControls
@@ -31,6 +31,7 @@ from knn_gui.ui.pages.compare import ComparePage
 from knn_gui.ui.pages.evaluate import EvaluatePage
 from knn_gui.ui.pages.explore import ExplorePage
 from knn_gui.ui.pages.learn import LearnPage
+from knn_gui.ui.pages.needs_classes import NeedsClassesPage, needs_classes
 from knn_gui.ui.pages.table import TablePage
 from knn_gui.ui.results import results_pane
 from knn_gui.ui.results.finder import Finder
@@ -69,7 +70,8 @@ class Workspace(QObject):
             "learn": lambda: LearnPage(session, actions, display),
             "evaluate": lambda: EvaluatePage(session),
             "compare": lambda: ComparePage(session, actions),
-            "table": lambda: TablePage(session, actions),
+            "table": lambda: TablePage(session, actions, display),
+            "needs classes": lambda: NeedsClassesPage(session, actions, display),
         }
         self.pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
@@ -153,7 +155,7 @@ class Workspace(QObject):
         self._dock("data", tr("Data"), data, columns)
         columns.setVisible(actions.reread.isEnabled())
         settings = SettingsControls(session)
-        upper = column(settings, rule(), LearnerControls(session), None)
+        upper = column(settings, LearnerControls(session), None)
         upper.setSpacing(9)
         upper.setContentsMargins(14, 0, 14, 0)
         training = TrainingControls(session, actions)
@@ -208,7 +210,8 @@ class Workspace(QObject):
         self._tabs.setEnabled(not is_asking)
         if is_asking:
             display.change(page="explore", mode=Mode.MAP if document.dataset.needs_more_points else display.mode)
-        if self._stack.currentWidget() is not (page := self.page(display.page)):
+        is_wanting = document.is_open and needs_classes(display.page, document.dataset)
+        if self._stack.currentWidget() is not (page := self.page("needs classes" if is_wanting else display.page)):
             if self._stack.isAncestorOf(self._window.focusWidget() or self._window):
                 self._stack.setFocus()  # Else the new page's first control would take the keys.
             self._stack.setCurrentWidget(page)
@@ -250,10 +253,19 @@ class Workspace(QObject):
             page, mode = SHOWN_BY.get(origin.name, ("explore", Mode.VOLUME))
         elif mode is Mode.NEIGHBORS or (mode is Mode.MAP and dataset.has_pictures):
             mode = Mode.VOLUME
+        if needs_classes(page, dataset):
+            page = "explore"
         tool = Tool.SPRAY if dataset.needs_more_points else Tool.SELECT
         learn_mode = Mode.MAP if can_draw_on(dataset) else Mode.VOLUME
         display.change(
-            hidden=frozenset(), picking=None, brush=None, tool=tool, learn_mode=learn_mode, page=page, mode=mode
+            gallery=dataset.is_being_labelled,
+            hidden=frozenset(),
+            picking=None,
+            brush=None,
+            tool=tool,
+            learn_mode=learn_mode,
+            page=page,
+            mode=mode,
         )
         display.reset_cameras()
         if (bookmark := document.project.bookmark) and bookmark.screen:

@@ -17,6 +17,7 @@ from knn_gui.ui.docks.settings import ModelControls, adjust_box
 from knn_gui.ui.docks.training import TrainButtons
 from knn_gui.ui.results.brief_vote import BriefVote
 from knn_gui.ui.results.finder import Finder
+from knn_gui.ui.results.labelling.card import LabellingCard
 from knn_gui.ui.results.new_point import NewPointSection, new_point_words
 from knn_gui.ui.results.score import ScoreCard
 from knn_gui.ui.results.worth import selecting_hint
@@ -70,7 +71,7 @@ class PresenterStrip(Panel):
 
 class PresenterPane(Panel):
     def __init__(self, session: Session, actions: Actions, display: Display, remedies: Remedies) -> None:
-        signals = session.selection.changed, session.document.changed, display.changed
+        signals = session.selection.changed, session.document.changed, session.questions.changed, display.changed
         super().__init__(session, *signals, even_hidden=True)
         self._display = display
         self._features = FeaturesButton(session)
@@ -78,13 +79,24 @@ class PresenterPane(Panel):
         self._finder, self._point = Finder(session, actions), NewPointSection(session)
         self._adjust = adjust_box(session)
         self._vote = BriefVote(session, display)
+        self._card = LabellingCard(session, actions, display)
         self._hint = label(muted=True, name="present_hint")
         self._new = ActionButton(actions.new_point, tr("New point"), "try_point")
         self._tour = button(tr("Take the tour"), actions.tour_menu.actions()[0].trigger, object_name="take_tour")
         for each in (self._new, self._tour):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        parts = self._from, self._adjust, self._finder, self._point, self._vote, self._hint, self._new, self._tour
-        layout = column(ScoreCard(session, remedies, display), *parts, None)
+        parts = (
+            self._from,
+            self._adjust,
+            self._finder,
+            self._point,
+            self._vote,
+            self._card,
+            self._hint,
+            self._new,
+            self._tour,
+        )
+        layout = column(ScoreCard(session, actions, remedies, display), *parts, None)
         layout.setContentsMargins(14, 12, 14, 8)
         layout.setSpacing(10)
         self.setLayout(layout)
@@ -101,9 +113,11 @@ class PresenterPane(Panel):
         self._adjust.setVisible(dataset.can_adjust)
         self._adjust.setChecked(self.session.document.settings.adjust)
         self._point.setVisible(selection.point is not None)
-        self._vote.setVisible(selection.subject is not None)
+        has_card = self.session.questions.is_asking or (selection.subject is not None and dataset.is_being_labelled)
+        self._card.setVisible(has_card and dataset.open_question is None)
+        self._vote.setVisible(selection.subject is not None and not has_card)
         is_free = number is None and selection.point is None and dataset.open_question is None
-        show_text(self._hint, selecting_hint(self._display) if is_free and selection.row is None else "")
+        show_text(self._hint, selecting_hint(self._display, dataset) if is_free and selection.row is None else "")
         self._new.setVisible(is_free and not dataset.table.drawn)  # There a double click on the Map places one.
         self._tour.setVisible(is_free and selection.row is None)
         self._new.setText(new_point_words(dataset))

@@ -92,8 +92,7 @@ class Tour(Panel):
         origin = replace(lesson.origin)  # a new one, by which its arrival is told from any other
 
         def read(job: Job) -> tuple[Table, Roles]:
-            table = origin.read(GUESS, job.work)
-            roles = origin.first_roles(table)
+            table, roles = origin.first_roles(origin.read(GUESS, job.work))
             if lesson.features:
                 roles = roles.with_use(roles.features, False).with_use(map(table.find, lesson.features), True)
             return table, roles

@@ -77,7 +77,7 @@ class Plan:
         copies_together: bool | None = None,
     ) -> None:
         """Only the costs of `settings` count. Groups and copies stay in one fold, as in any other test."""
-        dataset.check_settled()
+        dataset.check_learnable()
         self.dataset, self.seed, self.rows = dataset, seed, dataset.labelled
         count = len(self.rows)
         if count < LEAST_ROWS:

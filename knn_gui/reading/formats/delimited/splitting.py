@@ -114,7 +114,7 @@ def _quote(head: list[str], delimiter: str) -> str:
 
 
 def _guess_delimiter(head: list[str]) -> tuple[str, tuple[Message, ...]]:
-    rows = {delimiter: _sniffed_rows(head, delimiter) for delimiter in DELIMITERS}
+    rows = {delimiter: sniffed_rows(head, delimiter) for delimiter in DELIMITERS}
     fit = {delimiter: _fit(rows[delimiter], delimiter) for delimiter in DELIMITERS}
     if any(_sets_off_prose(rows[delimiter]) for delimiter in USUAL) and not _has_decimal_commas(rows[SPACE]):
         fit[SPACE] = fit[ALIGNED] = 0.0  # The texts only happen to have equally many words.
@@ -125,7 +125,7 @@ def _guess_delimiter(head: list[str]) -> tuple[str, tuple[Message, ...]]:
     return best, ()
 
 
-def _sniffed_rows(head: list[str], delimiter: str) -> list[list[str]]:
+def sniffed_rows(head: list[str], delimiter: str) -> list[list[str]]:
     dialect, rows = Dialect(delimiter), []
     splitter = _Splitter(Bulk(iter(head), delimiter, dialect.quote), dialect, QuoteJudge(dialect, head.copy, UNWATCHED))
     with suppress(Refusal):  # The head may end inside a quoted cell. The full read reports a real fault.

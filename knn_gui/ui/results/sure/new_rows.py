@@ -33,14 +33,14 @@ class NewRowsSection(Panel):
     def refresh(self) -> None:
         scorer = self.session.scorer
         self._veil.set_stale(scorer.stale)
-        if (results := scorer.results) is None or (second := results.dataset.second) is None:
+        if (results := scorer.outcome) is None or (second := results.dataset.second) is None:
             return
         rows, by_hand, left = results.project.open_rows, len(results.answers.by_hand), len(results.left_to_person)
         self._file.setText(shortened(second.table.name, 30))
         lines = [tr("The model answered {count:,} of {rows:,}.", count=len(rows) - by_hand - left, rows=len(rows))]
         if by_hand:
             lines.append(tr("You answered {count:,}.", count=by_hand))
-        if left and results.score.promise:
+        if left and scorer.results and scorer.results.score.promise:
             lines.append(tr_count("{count:,} is not sure.", "{count:,} are not sure.", left))
         elif left:
             lines.append(

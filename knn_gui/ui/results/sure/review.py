@@ -2,7 +2,6 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
@@ -26,9 +25,9 @@ class ReviewButtons(Panel):
         self.setLayout(column(self._accept, self._choices, row(self._other, self._keep, self._discard)))
 
     def refresh(self) -> None:
-        editor, results = self.session.editor, self.session.scorer.results
-        if results and (suggestion := editor.suggestion) != NONE:
-            self._offer(results.dataset.classes[suggestion])
+        editor = self.session.editor
+        for name in editor.likeliest[:1]:
+            self._offer(name)
         choices = {str(at): f"({at + 1}) {shortened(name, 34)}" for at, name in enumerate(editor.choices)}
         self._choices.show_links(choices, between=" &nbsp; ")
         is_new = self.session.selection.group is Group.LEFT_TO_PERSON  # Such a row has no class to keep, and no vote.

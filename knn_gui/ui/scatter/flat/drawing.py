@@ -18,7 +18,7 @@ SPRAY_PIXELS, SPRAY_GAP, BRUSH_PIXELS = 16, 9, 14
 
 def brushes_for(dataset: Dataset) -> tuple[Tool, ...]:
     """All but one paint with a class."""
-    return (Tool.ERASE,) if dataset.number else BRUSHES
+    return (Tool.ERASE,) if dataset.number or not dataset.classes else BRUSHES
 
 
 class Drawing:
@@ -102,7 +102,7 @@ class Drawing:
     def _paint(self, at: QPointF, sprayed: int) -> None:
         session, display = self._points.session, self._points.display
         dataset = session.document.dataset
-        name = display.brush or dataset.classes[dataset.classes_in_use[0]]
+        name = display.brush or next((dataset.classes[label] for label in dataset.classes_in_use), "")
         if display.tool in (Tool.ADD, Tool.SPRAY):
             offsets = np.zeros((1, 2))
             if display.tool is Tool.SPRAY:
