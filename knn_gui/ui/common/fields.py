@@ -59,6 +59,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(5)
         self.setMaxVisibleItems(20)
         self._titles: dict[Any, str] = {}
+        self.brief_titles: dict[Any, str] = {}  # for the closed box, of values whose titles it would cut
         self.offer(titles or {})
         self.currentIndexChanged.connect(self._report)
 
@@ -81,13 +82,13 @@ class Choice(QComboBox):
     @property
     def is_cut(self) -> bool:
         """Whether the chosen title is wider than the box."""
-        return self.fontMetrics().horizontalAdvance(self.currentText()) > self._room()
+        return self.fontMetrics().horizontalAdvance(self._closed_title()) > self._room()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt's own would chop a long title off in the middle of a letter."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        title = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        title = self._closed_title() if self.currentIndex() >= 0 else self.placeholderText()
         option.currentText = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, self._room() + 1)
         painter = QStylePainter(self)
         with painter:
@@ -99,6 +100,9 @@ class Choice(QComboBox):
             QToolTip.showText(event.globalPos(), f"<p>{tooltip(self._titles[self.value])}</p>{self.toolTip()}", self)
             return True
         return super().event(event)
+
+    def _closed_title(self) -> str:
+        return self.brief_titles.get(self.value) or self.currentText()
 
     def _room(self) -> int:
         option = QStyleOptionComboBox()

@@ -102,6 +102,7 @@ def _style_sheet() -> str:
     QPushButton[role=link] {{ background: none; border: 0; padding: 0; min-height: {s(18)}px; color: {t.accent} }}
     QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline }}
     QPushButton[role=link]:disabled {{ color: {faint} }}
+    QPushButton[role=choice] {{ padding: 0 {s(2)}px; min-height: {s(22)}px }}
     QPushButton[role=field] {{ text-align: left; padding: 0 {s(7)}px }}
     QComboBox {{ combobox-popup: 0 }}
     QComboBox::drop-down {{ border: 0; width: {s(20)}px }}

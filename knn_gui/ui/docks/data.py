@@ -39,6 +39,7 @@ class DataPanel(Panel):
         self._label = Choice(
             tr("Predict"), tr("The column that holds the classes, or the number."), object_name="label"
         )
+        self._label.brief_titles = {Task.NOTHING: tr("Nothing")}
         self._label.chosen.connect(self._predict)
         tips = {
             Task.CLASSES: (tr("Classes"), tr("The neighbors vote. A measurement is first cut into ranges.")),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QColor,
     QContextMenuEvent,
     QHelpEvent,
     QImage,
@@ -27,6 +28,7 @@ from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.view.shelves import UNSURE, Shelf, own_classes
 from knn_gui.reading.formats.images import KEPT_SIDE
 from knn_gui.ui.charts.figure import ARROWS, CENTER, RIGHT, fill, stroke, width_of, write
+from knn_gui.ui.common.icons import glyph_image
 from knn_gui.ui.common.symbols import class_color, draw_symbol
 from knn_gui.ui.common.theme import Size, blend, scaled, see_through, theme
 from knn_gui.ui.common.thumbnails import thumbnail
@@ -73,6 +75,7 @@ class ShelfView(QAbstractScrollArea):
         self._images: dict[int, QImage | None] = {}
         self._pressed: tuple[QPointF, int] | None = None
         self._dragged_to: QPointF | None = None
+        self._tick = glyph_image("check-bold", QColor(theme().on_accent), 48)
         self._scrolling = QTimer(self, interval=20)
         self._scrolling.timeout.connect(self._scroll_at_edge)
 
@@ -245,6 +248,10 @@ class ShelfView(QAbstractScrollArea):
         if look != NONE:
             stroke(painter, class_color(look), 3)
             painter.drawRoundedRect(place.adjusted(1, 1, -1, -1), 3, 3)
+        if is_marked:  # The accent alone could be taken for a class's frame.
+            tick = QRectF(place.left() - 4, place.top() - 4, scaled(18), scaled(18))
+            fill(painter, tick, theme().accent, 5)
+            painter.drawImage(tick.adjusted(3, 3, -3, -3), self._tick)
         guess = NONE if dataset.number else int(answers.predicted[row])
         if guess not in (NONE, shelf.label, look):  # which its shelf does not tell
             corner = place.bottomRight() - QPointF(scaled(10), scaled(10))

@@ -67,7 +67,7 @@ class _Sections(Panel):
         self._score = ScoreCard(session, actions, remedies, display)
         layout = column(self._score, *above, self._finder, *sections, self._welcome, None)
         layout.setContentsMargins(14, 0, 14, 8)
-        layout.setSpacing(10)
+        layout.setSpacing(8)
         self.setLayout(layout)
         for each in (*above, *sections):
             each.hide()
@@ -85,7 +85,10 @@ class _Sections(Panel):
         self._point.setVisible(selection.point is not None)
         has_row = selection.subject is not None and not (is_asking or in_lesson)
         self._row.setVisible(has_row and not (is_labelling or has_questions))
-        self._card.setVisible(has_questions or (has_row and is_labelling))
+        has_card = has_questions or (has_row and is_labelling)
+        if self._card.field.hasFocus() and not has_card:
+            self.setFocus()  # or the next button would take the keys, and with them a last Enter or space
+        self._card.setVisible(has_card)
         self._brief.setVisible(selection.subject is not None and in_lesson)
         self._group.setVisible(selection.rows is not None and not has_one)
         is_voting = dataset.number is None and not is_labelling

@@ -28,7 +28,7 @@ MOST_PICTURES, MOST_CLASSES = 20, 6
 
 class Stepper(Panel):
     def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__(session, session.selection.changed)
+        super().__init__(session, session.selection.changed, session.questions.changed)
         self._place = label(muted=True, name="stepper")
         self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._parts = (
@@ -42,10 +42,10 @@ class Stepper(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        selection = self.session.selection
+        selection, is_choosing = self.session.selection, self.session.questions.is_choosing
         for part in self._parts:
-            part.setVisible(selection.rows is not None)
-        self._done.setVisible(selection.is_reviewing)
+            part.setVisible(selection.rows is not None or is_choosing)
+        self._done.setVisible(selection.is_reviewing or is_choosing)
         if (rows := selection.rows) is not None:
             place = 0 if selection.row is None else int(np.argmax(rows == selection.row)) + 1
             dataset, anchor = self.session.document.dataset, selection.anchor

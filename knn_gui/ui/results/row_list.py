@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.pictures import is_picture_name
 from knn_gui.data.values.categories import NONE
 from knn_gui.ui.charts.figure import ARROWS, RIGHT, Figure, fill, width_of, write
 from knn_gui.ui.common.symbols import draw_symbol
@@ -121,7 +122,8 @@ class NeighborList(RowList):
         if image := self._images[at]:
             draw_thumbnail(painter, QRectF(tile.left() + 1, tile.top() + 1, side, side), image, label)
         below = QRectF(tile.left(), tile.top() + side + 3, side + 2, line)
-        write(painter, below, row_name(dataset, row), theme().accent)
+        name = row_name(dataset, row)
+        write(painter, below, name.rpartition(".")[0] if is_picture_name(name) else name, theme().accent)
         if label != NONE:
             draw_symbol(painter, QPointF(below.left() + scaled(6), below.bottom() + line / 2), label, scaled(9))
         write(painter, below.adjusted(scaled(15) * (label != NONE), line, 0, line), self._notes[at], theme().muted)

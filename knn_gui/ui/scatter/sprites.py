@@ -77,6 +77,8 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
         style[view.kept_from_voting] = Style.HOLLOW
     if view.explanation:
         style |= Style.FADED
+        if dataset.is_being_labelled:  # Dimmed, a given class would pass for a guess.
+            style[dataset.labelled] = Style.SOLID
     elif chosen is not None:
         style[~np.isin(np.arange(len(dataset)), chosen)] |= Style.FADED
     ringed = np.zeros(len(dataset), bool)

@@ -21,7 +21,7 @@ from knn_gui.ui.common.symbols import class_html, class_icon
 from knn_gui.ui.common.theme import Size, font, scaled
 from knn_gui.ui.common.thumbnails import subject_image
 from knn_gui.ui.common.widgets import ActionButton, LinkText, button, card, heading, label, rule, show_text, styled
-from knn_gui.ui.common.words import menu_text, number_beside_name, row_title, tooltip
+from knn_gui.ui.common.words import menu_text, number_beside_name, row_name, row_title, tooltip
 from knn_gui.ui.results.group import EditButtons, Stepper
 from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.votes import NearestRows, WholeText, main_features, subject_text
@@ -29,7 +29,7 @@ from knn_gui.ui.scatter.annotations import values_html
 from knn_gui.ui.scatter.display import Display
 
 RIVALS, NEAREST_WITH_CLASS, MOST_SIMILAR, MOST_VALUES = 4, 3, 12, 6
-PICTURE_HEIGHT = 140
+PICTURE_HEIGHT = 128
 
 
 class _Picture(Figure):
@@ -80,6 +80,7 @@ class LabellingCard(Panel):
         choices.setSpacing(4)
         choices.addWidget(self._buttons[0], 0, 0, 1, 2)
         for at, each in enumerate(self._buttons[1:]):
+            styled(each, "choice").setFont(font(Size.SMALL))
             choices.addWidget(each, 1 + at // 2, at % 2)
         self.field = ClassField(session, "class_name")
         self._skip = ActionButton(actions.keep, tr("Skip"), "skip")
@@ -92,7 +93,7 @@ class LabellingCard(Panel):
         own = row(self._title, self._number, grow=self._title), self._picture, self._text, self._values, self._class
         around = self._rule, self._nearest_title, self._nearest, self._details, self._more
         content = card(*own, self._far, self._answering, *around, margin=10)
-        self.setLayout(column(row(self._heading, None), self._stepper, content, self._edits))
+        self.setLayout(column(self._heading, self._stepper, content, self._edits))
         actions.other_class.triggered.connect(self._take_keys)
 
     def refresh(self) -> None:
@@ -101,14 +102,18 @@ class LabellingCard(Panel):
         if inspection and (inspection.dataset.number or inspection.explanation.case.subject != selection.subject):
             inspection = None
         is_asking, at = questions.is_asking or selection.is_reviewing, selection.row
-        self._heading.setText(self._heading_words(is_asking).upper())
-        self._stepper.setVisible(selection.rows is not None)
+        self._heading.setText(self._heading_words().upper())
+        self._heading.setVisible(selection.rows is None and not is_asking)
+        self._stepper.setVisible(selection.rows is not None or is_asking)
         self._edits.setVisible(not is_asking)
-        if at is not None:
+        if questions.is_asking:
+            self._title.setText(tr("Choosing the next rows…") if at is None else tr("What is this?"))
+        elif at is not None:
             self._title.setText(row_title(dataset, at))
         else:
-            self._title.setText(tr("Choosing the next rows…") if questions.is_choosing else tr("The new row"))
-        show_text(self._number, "" if at is None else number_beside_name(dataset, at))
+            self._title.setText(tr("The new row"))
+        beside = partial(row_name, most=18) if questions.is_asking else number_beside_name
+        show_text(self._number, "" if at is None else beside(dataset, at))
         # The row before stays for the moment that the next one takes, so that the card does not jump.
         if inspection and inspection is not self._shown:
             self._show(inspection.dataset, inspection.explanation)
@@ -129,10 +134,10 @@ class LabellingCard(Panel):
         self.field.clear()
         super().hideEvent(event)
 
-    def _heading_words(self, is_asking: bool) -> str:
+    def _heading_words(self) -> str:
         selection, dataset = self.session.selection, self.session.document.dataset
         is_open = selection.row is None or dataset.labels[selection.row] == NONE
-        return tr("What is this?") if is_asking or (is_open and len(dataset.labelled)) else tr("More like this")
+        return tr("What is this?") if is_open and len(dataset.labelled) else tr("More like this")
 
     def _show(self, dataset: Dataset, explanation: Explanation) -> None:
         at = explanation.row
@@ -192,7 +197,7 @@ class LabellingCard(Panel):
             if at < len(self._offered):
                 name = self._offered[at]
                 key = str(keys.index(name) + 1) if at and name in keys else tr("Enter") if not at and is_asking else ""
-                _name_button(each, name, key, dataset, self.width() // (2 if at else 1) - scaled(56))
+                _name_button(each, name, key, dataset, self.width() // (2 if at else 1) - scaled(42 if at else 70))
 
     def _button(self, at: int) -> QPushButton:
         made = button("", partial(self._choose, at), object_name="accept" if not at else f"rival_{at}")

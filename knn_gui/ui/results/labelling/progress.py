@@ -62,8 +62,9 @@ class ProgressCard(Panel):
                 len(dataset.unlabelled),
             )
         ]
-        if guesses and guesses.changed is not None:
-            changed = guesses.changed
+        if guesses and guesses.changed == 0:
+            words.append(tr("Your last answer changed no guess."))
+        elif guesses and (changed := guesses.changed):
             words.append(
                 tr_count(
                     "Your last answer changed {count:,} guess.", "Your last answer changed {count:,} guesses.", changed
@@ -76,7 +77,7 @@ def _check_words(check: Check) -> str:
     """The interval is rounded outwards."""
     ends = {"low": f"{math.floor(100 * check.low)}%", "high": f"{math.ceil(100 * check.high)}%"}
     words = tr(
-        "At the last check, {right:,} of {answered:,} guesses were right. So were probably {low} to {high} of all.",
+        "Last check: {right:,} of {answered:,} right. So {low} to {high} of all guesses were probably right.",
         right=check.right,
         answered=check.answered,
         **ends,
