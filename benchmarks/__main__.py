@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.tables import FILES, FOLDER
 
 PARTS = ("lmnn", "scale", "memory", "search", "leaks", "opening", "window", "inspection")
-PARTS += ("published", "recommendation", "sureness", "regression", "chance", "media", "soak")
+PARTS += ("published", "recommendation", "sureness", "regression", "labelling", "chance", "media", "soak")
 QUICK_PARTS = ("scale", "search", "opening", "window", "recommendation", "soak")
 
 if __name__ == "__main__":

@@ -77,10 +77,11 @@ def split(labels: Ints, seed: int) -> tuple[Ints, Ints]:
 
 
 def without_classes(dataset: Dataset, rows: Ints) -> Dataset:
-    """Nothing can learn from these rows any more."""
+    """Nothing can learn from these rows any more, not even the scaling of a table that has few classes."""
     values = dataset.target.values.copy()
     values[rows] = np.nan if dataset.number else NONE
-    return with_values(dataset, values)
+    table = replace(dataset.table, left_out=dataset.table.left_out.union(rows.tolist()))
+    return with_values(replace(dataset, table=table), values)
 
 
 def with_values(dataset: Dataset, values: Values) -> Dataset:

@@ -16,6 +16,7 @@ from tests.ui.driver import Driver, answering, pixels
 
 IMAGES = Path(__file__).with_name("images")
 ROW_NEAR_THE_LINE = 140
+DIGIT_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 ORDERS = """Bestellungen 2026
 
 Nr.;Gewicht;Preis;Rabatt;Lieferung;Klasse
@@ -107,6 +108,21 @@ def number(app: Driver) -> None:
     app.select(162)
     app.wait_until(lambda: app.scatter.map.is_refined)
     save(app.window, "number")
+
+
+def label(app: Driver) -> None:
+    """The sample's own classes stand in for a person's answers."""
+    app.open_sample("digits")
+    truth = app.state.dataset
+    app.show("table")
+    app.click("show_gallery")
+    with answering(typed="number"):
+        app.choose("label", "New classes…")
+    for _ in range(22):
+        app.type("class_name", DIGIT_NAMES[int(truth.actual_text(app.session.selection.row))])
+    app.find("gallery_size").setValue(52)
+    app.settle()
+    save(app.window, "label")
 
 
 def reading(app: Driver) -> None:

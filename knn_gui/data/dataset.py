@@ -334,6 +334,8 @@ class Dataset:
 
     def color_text(self, row: int) -> str:
         """What its color stands for."""
+        if self.roles.color is not None and self.color_column and self.scale:
+            return self.cell(row, self.roles.color)
         return self.colors.text(self.colors.values[row])
 
     def cell(self, row: int, column: int) -> str:

@@ -174,7 +174,7 @@ def _open_text(name: str, content: bytes, reading: Reading, work: Work, first: T
         source = read_json("".join(lines()), reading, work, first)
     elif not reading.delimiter and is_libsvm(head, first):
         source = read_libsvm("".join(lines()), reading, first)
-    elif reading.delimiter == NO_SEPARATOR or (not reading.delimiter and holds_texts(head)):
+    elif reading.delimiter == NO_SEPARATOR or (not reading.delimiter and holds_texts(head, first)):
         source = read_texts(name, "".join(lines()), reading, first)
     else:
         top = next((name_key(line).strip('"') for line in head if line.strip()), "")

@@ -183,8 +183,9 @@ def test_rows_whose_picture_is_missing_neither_vote_nor_are_scored(tmp_path, wri
     assert "3 rows have no picture" in " ".join(result["notices"])
 
 
-def test_a_flat_folder_is_told_to_have_subfolders(tmp_path):
-    assert refusal_of(dataset_at, folder_of(tmp_path, {"1.png": PLAIN, "2.png": PLAIN})).code is Code.NO_CLASS_FOLDERS
+def test_a_flat_folder_has_nothing_to_predict(tmp_path):
+    dataset = dataset_at(folder_of(tmp_path, {"1.png": PLAIN, "2.png": PLAIN}))
+    assert dataset.roles.task == "nothing" and refusal_of(dataset.check_learnable).code is Code.NO_CLASS_FOLDERS
 
 
 def test_a_folder_matches_a_table_that_lists_pictures(tmp_path, write, report):

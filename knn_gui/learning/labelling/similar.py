@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints
+from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
 from knn_gui.learning.model.rule import Answers, NoVote
 from knn_gui.learning.model.search import Search, check_k
 from knn_gui.learning.predictors import build_search
-from knn_gui.learning.scoring.copies import copy_reach
+from knn_gui.learning.scoring.copies import copies_among, united
+from knn_gui.learning.scoring.row_answers import Part
 from knn_gui.work import UNWATCHED, Work
 
 MOST_UNUSUAL = 20
@@ -53,28 +54,31 @@ class Standouts:
     copies: Ints  # the rows that have a copy or near copy, set by set
     spare: Ints  # those of them whose copy is an earlier row
 
-    @staticmethod
-    def of(dataset: Dataset, search: Search, rows: Ints, answers: Answers, usual: float) -> "Standouts":
-        distances = _lengths(search, answers)
-        count = min(MOST_UNUSUAL, math.ceil(len(rows) / 5))
-        unusual = rows[np.argsort(-distances[:, :COMPANY].mean(axis=1), kind="stable")[:count]]
-        # Models and words leave every two rows far apart. Pixels and columns do not, and chance has its say.
-        is_spacious = all(each.content and each.content.encoder != "pixels" for each in dataset.features)
-        share = ALTERED_COPY if is_spacious else copy_reach(distances.shape[1], len(search.encoder))
+
+def standouts_of(dataset: Dataset, parts: list[Part], angular: bool, work: Work = UNWATCHED) -> list[Standouts]:
+    """The first part is of the table's own rows, and any other of the second file's."""
+    everyone = np.concatenate([rows for rows, _ in parts])
+    sets = np.arange(len(dataset))
+    sets[everyone] = everyone[copies_among(dataset, everyone, work).near]
+    if all(feature.content and feature.content.encoder != "pixels" for feature in dataset.features):
+        sets = united(sets, _altered_copies(len(dataset), parts, angular))
+    in_table = np.bincount(sets[dataset.own_rows], minlength=len(dataset))
+    standouts = []
+    for rows, answers in parts:
+        apart = answers.around.distances[:, :COMPANY].mean(axis=1)
+        unusual = rows[np.argsort(-apart, kind="stable")[: min(MOST_UNUSUAL, math.ceil(len(rows) / 5))]]
+        copies = rows[in_table[sets[rows]] > (rows < len(dataset.table))]
+        copies = copies[np.argsort(sets[copies], kind="stable")]
+        standouts.append(Standouts(unusual, copies, copies[sets[copies] < copies]))
+    return standouts
+
+
+def _altered_copies(count: int, parts: list[Part], angular: bool) -> Ints:
+    """For each row, the first that is that near, or itself. Models and words leave any other two rows far apart."""
+    share = ALTERED_COPY**2 if angular else ALTERED_COPY  # Cosine distance goes with the square of a length.
+    usual, first = np.median(parts[0][1].around.distances[:, -1]), np.arange(count)
+    for rows, answers in parts:
+        distances = answers.around.distances
         is_close = distances <= share * np.minimum(distances[:, -1:], usual)
-        first = np.where(is_close, answers.around.rows, len(dataset)).min(axis=1)
-        copies = np.flatnonzero(is_close[:, 0])
-        copies = copies[np.argsort(np.minimum(first, rows)[copies], kind="stable")]
-        return Standouts(unusual, rows[copies], rows[first < rows])
-
-
-def standouts_of(dataset: Dataset, search: Search, parts: list[tuple[Ints, Answers]]) -> list[Standouts]:
-    """The first part is of the table's own rows."""
-    usual = float(np.median(_lengths(search, parts[0][1])[:, -1]))
-    return [Standouts.of(dataset, search, rows, answers, usual) for rows, answers in parts]
-
-
-def _lengths(search: Search, answers: Answers) -> Floats:
-    """Cosine distance goes with the square of a length."""
-    distances = answers.around.distances
-    return np.sqrt(distances) if search.distance.angular else distances
+        first[rows] = np.where(is_close, answers.around.rows, rows[:, None]).min(axis=1).clip(max=rows)
+    return first

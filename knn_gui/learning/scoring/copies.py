@@ -34,7 +34,7 @@ LEAST_GROUPS = 5
 
 @dataclass(frozen=True, eq=False)
 class Copies:
-    """For each row that can train, the position among those rows of the first one that it repeats, or its own."""
+    """For each of some rows, mostly those that can train: the position of the first that it repeats, or its own."""
 
     exact: Ints
     near: Ints  # exact copies too
@@ -84,6 +84,12 @@ def find_copies(dataset: Dataset, work: Work = UNWATCHED) -> Copies:
     return _once(dataset, _find, work)
 
 
+def copies_among(dataset: Dataset, rows: Ints, work: Work = UNWATCHED) -> Copies:
+    values = dataset.identities(rows)
+    exact = first_copy(values)
+    return Copies(exact, _near_copies(dataset, values, exact, False, work))
+
+
 def judge_copies(dataset: Dataset, work: Work = UNWATCHED) -> Judgement:
     return _once(dataset, _judge, work)
 
@@ -98,14 +104,6 @@ def copy_groups(dataset: Dataset, first: Ints) -> Ints:
     groups = everyone.copy()
     groups[rows] = rows[first]
     return groups if dataset.groups is None else united(groups, dataset.groups)
-
-
-def copy_reach(depth: int, dimensions: int) -> float:
-    """The share of the distance to the last of `depth` neighbors within which a row is a near copy.
-
-    Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
-    """
-    return min(CLOSEST_SHARE, float((BY_CHANCE / depth) ** (1 / dimensions)))
 
 
 def united(*groupings: Ints) -> Ints:
@@ -130,9 +128,7 @@ def _known(dataset: Dataset) -> dict[object, Any]:
 
 
 def _find(dataset: Dataset, work: Work) -> Copies:
-    values = dataset.identities(dataset.labelled)
-    exact = first_copy(values)
-    return Copies(exact, _near_copies(dataset, values, exact, False, work))
+    return copies_among(dataset, dataset.labelled, work)
 
 
 def _judge(dataset: Dataset, work: Work) -> Judgement:
@@ -245,8 +241,10 @@ def _near_copies(dataset: Dataset, values: Floats, exact: Ints, only_many: bool,
 
     def close_pairs(rows: Ints) -> tuple[Ints, Ints]:
         found = index.search(points[rows], depth, rows, work)
+        # Among points spread evenly in d dimensions, a share f of that distance holds depth·f^d others.
+        share = min(CLOSEST_SHARE, (BY_CHANCE / depth) ** (1 / points.shape[1]))
         usual = min(float(np.median(found.distances[:, -1])), usual_in_numbers)
-        reach = copy_reach(depth, points.shape[1]) * np.minimum(found.distances[:, -1], usual)
+        reach = share * np.minimum(found.distances[:, -1], usual)
         row, place = np.nonzero(found.distances <= reach[:, None])
         return rows[row], found.rows[row, place]
 

@@ -43,9 +43,8 @@ def lay_out(
     neighbors = PrecomputedNeighbors(np.searchsorted(rows, found.rows), distances)
     affinities = PerplexityBasedNN(perplexity=distances.shape[1] / 3, knn_index=neighbors)
 
-    # Past the sample, the few rows that are unlike the rest in having a class, or in lacking one, are still drawn.
-    rest = np.setdiff1d(everyone, rows)
-    others = rest[np.isin(rest, dataset.labelled) == dataset.is_mostly_unlabelled][:MOST_ROWS]
+    # Past the sample, the rows that are to be classified are still drawn.
+    others = np.setdiff1d(everyone, np.union1d(rows, dataset.labelled))[:MOST_ROWS]
     nearest = None
     if len(others):
         found = search.neighbors(

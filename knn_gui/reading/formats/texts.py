@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from knn_gui.data.leaving_out import is_free_text
 from knn_gui.data.media.words import count_words
 from knn_gui.data.table import Declared, Kind, Reading, Table, name_key
 from knn_gui.data.values.numbers import is_number
@@ -15,7 +16,7 @@ from knn_gui.reading.source import Line, Source
 NO_SEPARATOR = "none"
 USUAL_NAME = "text"
 MOST = 0.75  # of the lines
-LEAST_WORDS, LONGEST_JUDGED = 3, 300
+LEAST_WORDS, LONGEST_JUDGED, MOST_TITLES = 3, 300, 4
 _HEADER = re.compile(
     r"((customer|user|full|raw)[\W_])?(text|message|comment|review|question|sentence|tweet|post|note|feedback|answer"
     r"|description|title|headline|subject|body|content|utterance|request|response|complaint|ticket|email)s?([\W_]text)?"
@@ -28,25 +29,35 @@ _ONE_LINE_CELL = re.compile(r'^(?:"((?:[^"\n]|"")*+)"[ \t]*|(.*))$', re.MULTILIN
 _PUNCTUATION = re.compile(r"[,;:] |，|(?<=\d)[,:](?=\d)|  +")  # separators, where prose has them too
 
 
-def holds_texts(head: list[str]) -> bool:
-    """Whether most lines are prose, and no separator cuts them into a table."""
+def holds_texts(head: list[str], first: Table | None) -> bool:
+    """Whether most lines are prose, and no separator cuts them into a table. A `first` file must have texts too."""
     lines = [line for line in head if line.strip()][:SNIFFED_LINES]
     below = lines[1:] or lines  # The first may be a name.
     if not below or sum(map(_is_prose, below)) < 0.6 * len(below):
+        return False
+    if first and not any(each.kind is Kind.TEXT or is_free_text(each, 2) for each in first.columns):
         return False
     return not any(_is_table(lines, delimiter) for delimiter in DELIMITERS)
 
 
 def read_texts(name: str, text: str, reading: Reading, first: Table | None) -> Source:
+    """A first line is the header only if it is a usual name for texts, or one of the `first` file's."""
     cells = list(_cells(text, _CELL if name.lower().endswith(".csv") else _ONE_LINE_CELL))
-    top = cells[0][1][0].strip() if cells else ""
-    header, notices = reading.header, []
-    if header is None:
-        is_known = first is not None and name_key(top) in map(name_key, first.names)
-        header = is_known or bool(_HEADER.fullmatch(top))
-        if not header and re.fullmatch(r"\w+( \w+)?", top) and count_words(top) < LEAST_WORDS:
-            notices.append(Code.UNSURE_NO_HEADER())
-    lines = cells if header else [(0, [USUAL_NAME]), *cells]
+    known = set(map(name_key, first.names if first else ()))
+    tops = [line[0].strip() for _, line in cells[:MOST_TITLES]]
+    named = next((at for at, top in enumerate(tops) if name_key(top) in known or _HEADER.fullmatch(top)), None)
+    header, notices = named is not None if reading.header is None else reading.header, []
+    if header and named:
+        notices.append(Code.SKIPPED_LINES(lines=[number for number, _ in cells[:named]]))
+    elif (
+        reading.header is None
+        and not header
+        and tops
+        and re.fullmatch(r"\w+( \w+)?", tops[0])
+        and not _is_prose(tops[0])
+    ):
+        notices.append(Code.UNSURE_NO_HEADER())
+    lines = cells[named or 0 :] if header else [(0, [USUAL_NAME]), *cells]
     used = replace(reading, header=header, delimiter=NO_SEPARATOR)
     return Source(iter(lines), len(lines), used, {0: Declared(Kind.TEXT)}, notices=tuple(notices))
 
@@ -71,21 +82,22 @@ def _is_table(lines: list[str], delimiter: str) -> bool:
     cut = [[cell.strip() for cell in row] for row in rows if len(row) > 1]
     if not cut or len(cut) < MOST * len(rows):
         return False
-    width, count = Counter(map(len, cut)).most_common(1)[0]
-    is_even = count >= MOST * len(rows)
-    if delimiter == SPACE:
-        return is_even and any(_is_a_column([row[at] for row in cut if len(row) == width], True) for at in (0, -1))
     bare = (_PUNCTUATION.sub(" ", line) for line in lines[len(lines) // 4 :])
-    if delimiter not in (ALIGNED, ":") and sum(delimiter in line for line in bare) >= MOST * len(rows):
+    if delimiter not in (SPACE, ALIGNED, ":") and sum(delimiter in line for line in bare) >= MOST * len(rows):
         return True
-    # A text with stray separators of its own still has its class at the end.
-    ends = (0, -1) if is_even else () if delimiter == ":" else (-1,)
-    return any(_is_a_column([row[at] for row in cut], is_even) for at in ends)
+    width, count = Counter(map(len, cut)).most_common(1)[0]
+    if count >= MOST * len(rows):
+        columns = list(zip(*(row for row in cut if len(row) == width), strict=True))
+        return any(map(_is_a_column, columns)) or (delimiter != SPACE and all(map(_are_short, columns)))
+    # A text with stray separators of its own still has its class at one end. "Hello," begins only some lines.
+    ends = (0, -1) if len(cut) == len(rows) else (-1,)
+    return delimiter not in (SPACE, ":") and any(_is_a_column([row[at] for row in cut]) for at in ends)
 
 
-def _is_a_column(cells: list[str], is_even: bool) -> bool:
-    """Rather than the first or last words of sentences."""
-    if sum(map(is_number, cells)) >= MOST * len(cells):
-        return True
-    is_short = sum(count_words(cell[:LONGEST_JUDGED]) < LEAST_WORDS for cell in cells) >= MOST * len(cells)
-    return is_short and (is_even or 2 * len(set(cells)) <= len(cells))
+def _is_a_column(cells: Sequence[str]) -> bool:
+    """Of numbers or of a few names, rather than the first or last words of sentences."""
+    return sum(map(is_number, cells)) >= MOST * len(cells) or (2 * len(set(cells)) <= len(cells) and _are_short(cells))
+
+
+def _are_short(cells: Sequence[str]) -> bool:
+    return sum(count_words(cell[:LONGEST_JUDGED]) < LEAST_WORDS for cell in cells) >= MOST * len(cells)

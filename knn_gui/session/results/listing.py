@@ -74,7 +74,7 @@ def idle_columns(outcome: Outcome) -> tuple[int, ...]:
         return (VOTE, MISLEADS) if dataset.number else (MISS, RANGE)
     of_score = MISS, RANGE, VOTES_FOR, MISLEADS
     if dataset.roles.task is Task.NOTHING:
-        return *of_score, ACTUAL
+        return (*of_score, ACTUAL) if len(dataset.own_rows) < len(dataset.table) else (*of_score, ACTUAL, REMARKS)
     return (*of_score, VOTE) if len(dataset.labelled) and outcome.project.settings.k == 1 else of_score
 
 

@@ -14,7 +14,7 @@ from knn_gui.learning.experiment import Cache
 from knn_gui.learning.inspection.reliance import Reliance
 from knn_gui.learning.labelling.checking import last_check
 from knn_gui.learning.labelling.guesses import changed_guesses, for_guessing, guessed_parts
-from knn_gui.learning.labelling.similar import search_of_all, standouts_of
+from knn_gui.learning.labelling.similar import standouts_of
 from knn_gui.learning.scoring.doubts import doubts_of
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.gaps import gap_notices
@@ -131,7 +131,7 @@ class Scorer(QObject):
             job.post(self._accept, Guesses(project, RowAnswers.of(dataset)))
         parts, guessing = guessed_parts(project, work, cache), for_guessing(project)
         answers = RowAnswers.of(dataset, *parts, by_hand=project.by_hand)
-        standouts = [] if has_classes else standouts_of(dataset, search_of_all(guessing, work, cache), parts)
+        standouts = [] if has_classes else standouts_of(dataset, parts, guessing.settings.angular, work.aside())
         notices = (*project.reload_notices(), *scaling_notices(dataset, guessing.settings))
         changed = (
             changed_guesses(earlier.answers, answers) if earlier and _is_answered(earlier.project, project) else None

@@ -71,8 +71,8 @@ def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: 
         painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
         size *= 0.85 if Style.HOLLOW in style else share
     if Style.PALE in style:
-        painter.setPen(QPen(blend(color, 0.5 if Style.FADED in style else 0.75), max(0.7, size / 12)))
-        painter.setBrush(blend(color, 0.2 if Style.FADED in style else 0.3))
+        painter.setPen(QPen(blend(color, 0.7 if Style.FADED in style else 0.85), max(0.7, size / 12)))
+        painter.setBrush(blend(color, 0.25 if Style.FADED in style else 0.35))
         size *= 0.85
     elif Style.HOLLOW in style:
         painter.setPen(QPen(color, max(1.2, size / 6)))

@@ -22,6 +22,8 @@ from knn_gui.session.results.listing import (
     FIRST_OWN,
     MISLEADS,
     MISS,
+    NEAREST,
+    PREDICTED,
     REMARKS,
     ROW,
     VOTES_FOR,
@@ -193,9 +195,26 @@ class TablePage(Panel):
         self._grid.make_room(REMARKS, [*by_hand[:MOST_MEASURED], *chain(*flagged)])
         longest = sorted(by_hand, key=lambda line: -len(answers.by_hand[int(rows[line])]))
         self._grid.make_room(ACTUAL, longest[:MOST_MEASURED])
+        self._make_room_for_names(results, rows)
         self._results, self._rows = results, rows
         self._count.setText(tr("{shown:,} of {count:,} rows", shown=len(rows), count=int(dataset.in_focus.sum())))
         self._count_predicted(results, rows[:0] if dataset.number else rows)
+
+    def _make_room_for_names(self, results: Outcome, rows: Ints) -> None:
+        """While rows are being labelled, the first few have no class, or not the one with the longest name."""
+        dataset = results.dataset
+        if not dataset.is_being_labelled:
+            return
+        if dataset.classes:
+            lengths = np.array([*map(len, dataset.classes), 0])
+            for at, labels in ((ACTUAL, dataset.labels), (PREDICTED, results.answers.predicted)):
+                self._grid.make_room(at, np.argsort(-lengths[labels[rows]], kind="stable")[:1].tolist())
+        else:
+            longest = sorted(range(min(len(rows), 200)), key=lambda line: -len(dataset.name(int(rows[line]))))
+            self._grid.make_room(ROW, longest[:MOST_MEASURED])
+            self._grid.setColumnWidth(
+                NEAREST, max(self._grid.columnWidth(NEAREST), self._grid.columnWidth(ROW) - scaled(24))
+            )
 
     def _count_predicted(self, results: Outcome, rows: Ints) -> None:
         dataset, answers = results.dataset, results.answers

@@ -31,7 +31,7 @@ from knn_gui.ui.common.grid import WRAPPED_WIDTH, Cell, class_cell
 from knn_gui.ui.common.symbols import Style, class_icon
 from knn_gui.ui.common.theme import font, scaled, theme
 from knn_gui.ui.common.thumbnails import thumbnail
-from knn_gui.ui.common.words import cell_text, distance_text, percent, range_words, row_name, row_number
+from knn_gui.ui.common.words import cell_text, distance_text, percent, range_words, row_name, row_number, shortened
 
 MOST_LINES = 5
 
@@ -44,6 +44,8 @@ def answer_cell(results: Outcome, row: int, at: int) -> Cell:
         side, mode = scaled(68), Qt.TransformationMode.SmoothTransformation
         small = image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio, mode) if image else None
         icon = QIcon(QPixmap.fromImage(small)) if small else None
+        if not len(dataset.labelled) and dataset.name_columns[0]:  # Else the first name on its line would be another's.
+            return Cell(f"{row_number(dataset, row)} · {shortened(dataset.name(row), 24)}", icon, left=True)
         return Cell(row_number(dataset, row), icon)
     if dataset.number and at in (ACTUAL, PREDICTED, MISS, RANGE):
         return _number_cell(results, dataset.number, row, at)
@@ -147,7 +149,7 @@ def header_cells(results: Outcome) -> list[Cell]:
     answer = Cell(tr("Guess") if dataset.is_being_labelled else tr("Predicted"), left=not dataset.number)
     has_answers = len(dataset.labelled) > 0
     return [
-        Cell(tr("Row")),
+        Cell(tr("Row"), left=not has_answers and dataset.name_columns[0] is not None),
         Cell(dataset.label_name, left=not dataset.number),
         answer if has_answers else Cell(tr("Nearest row"), left=True),
         Cell(tr("Vote") if has_answers else tr("Distance")),

@@ -262,7 +262,7 @@ def _texts_html(explanation: Explanation, rows: list[int]) -> str:
         own, text = int(dataset.looks[row]), dataset.cell(row, dataset.text_feature.column)
         name = f"<a href='{row}' style='text-decoration:none'>{escape(row_name(dataset, row, 20))}</a>"
         about = distance_text(distance)
-        about = about if own == NONE else f"{class_html(own, dataset.color_text(row), 24)} · {about}"
+        about = f"· {about}" if own == NONE else f"{class_html(own, dataset.color_text(row), 24)} · {about}"
         about = f"<span style='color:{theme().muted}'>{about}</span>"
         lines.append(f"<p style='margin:0 0 4px 0'>{name} {about}<br>{highlighted(text, shared)}</p>")
     return "".join(lines)

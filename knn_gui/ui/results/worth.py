@@ -60,9 +60,7 @@ class WorthSection(Panel):
             links = {groups[0].name: tr("the {count:,} most unusual", count=len(standouts.unusual))}
             if count := len(standouts.copies):
                 links[groups[1].name] = tr("{count:,} with a near copy", count=count)
-            sentence = (
-                later("Step through: {links}") if count else later("Step through {links}. No row has a near copy.")
-            )
+            sentence = later("Step through: {links}") if count else later("Step through {links}. No copies were found.")
             line.show_links(links, f"{shortened(table.name, 24)}:" if len(tables) > 1 else "", " · ", sentence)
 
     def _show_about_score(self, results: Results) -> None:

@@ -133,7 +133,7 @@ def test_a_link_left_from_classes_starts_no_review_of_a_number(rents):
     rents.select(1)
     with answering(typed=" "):
         rents.click("renumber")
-    rents.actions.review_unlabelled.trigger()
+    rents.actions.label_rows.trigger()
     rents.settle()
     assert not rents.session.selection.is_reviewing
 

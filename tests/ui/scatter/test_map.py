@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from knn_gui.ui.common.symbols import Style, blank_image, class_color, draw_symbol
 from knn_gui.ui.common.theme import DARK, LIGHT, set_theme
-from knn_gui.ui.scatter.legend import NO_VOTE
+from knn_gui.ui.scatter.legend import KEY
 from tests.ui.driver import pixels
 
 
@@ -41,7 +41,7 @@ def test_every_row_in_the_outline_is_a_neighbor_or_hollow_and_a_click_leaves_the
         [split] = [each for each in moons.state.splits() if row in each.test]
         assert hollow == (set() if test == "Leave-one-out" else set(split.test) - {row})
         legend = moons.find("legend")
-        assert (NO_VOTE in legend.entries(legend.width())) == bool(hollow)
+        assert (KEY in legend.entries(legend.width())) == bool(hollow)
         assert np.array_equal(mapper.regions.classes, regions)
         hollow_inside += len(inside & hollow)
     assert (hollow_inside > 0) == (test != "Leave-one-out")

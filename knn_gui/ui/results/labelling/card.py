@@ -76,12 +76,12 @@ class LabellingCard(Panel):
         self._far = styled(label(tr("Unlike any row that has a class"), strong=True, name="card_far"), "doubt")
         self._buttons = [self._button(at) for at in range(1 + RIVALS)]
         styled(self._buttons[0], "primary")
-        choices = QGridLayout()
+        self._choices = choices = QGridLayout()
         choices.setSpacing(4)
         choices.addWidget(self._buttons[0], 0, 0, 1, 2)
-        for at, each in enumerate(self._buttons[1:]):
+        for each in self._buttons[1:]:
             styled(each, "choice").setFont(font(Size.SMALL))
-            choices.addWidget(each, 1 + at // 2, at % 2)
+            choices.addWidget(each)
         self.field = ClassField(session, "class_name")
         self._skip = ActionButton(actions.keep, tr("Skip"), "skip")
         self._skip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -192,12 +192,17 @@ class LabellingCard(Panel):
             self._offered = []  # The buttons stay as they are for that moment, but do nothing.
             return
         self._offered, keys = editor.likeliest[: len(self._buttons)], editor.choices
+        half, measure = self.width() // 2 - scaled(42), self._buttons[1].fontMetrics().horizontalAdvance
+        # Long names get a line each, where no picture needs the room.
+        across = 2 if dataset.has_pictures or all(measure(f"{name} (0)") <= half for name in dataset.classes) else 1
         for at, each in enumerate(self._buttons):
+            if at:
+                self._choices.removeWidget(each)
+                self._choices.addWidget(each, 1 + (at - 1) // across, (at - 1) % across, 1, 2 // across)
             each.setVisible(at < len(self._offered))
-            if at < len(self._offered):
-                name = self._offered[at]
-                key = str(keys.index(name) + 1) if at and name in keys else tr("Enter") if not at and is_asking else ""
-                _name_button(each, name, key, dataset, self.width() // (2 if at else 1) - scaled(42 if at else 70))
+        for at, (each, name) in enumerate(zip(self._buttons, self._offered, strict=False)):
+            key = str(keys.index(name) + 1) if at and name in keys else tr("Enter") if not at and is_asking else ""
+            _name_button(each, name, key, dataset, half if at and across == 2 else self.width() - scaled(70))
 
     def _button(self, at: int) -> QPushButton:
         made = button("", partial(self._choose, at), object_name="accept" if not at else f"rival_{at}")
