@@ -142,7 +142,7 @@ def chinese(app: Driver) -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     with prepare():
-        for scene in (wine, neighbors, costs, promise, number, tour, margin, sheets, reading, chinese):
+        for scene in (wine, neighbors, costs, promise, number, label, tour, margin, sheets, reading, chinese):
             looks = {"language": "zh_CN", "theme": "dark"} if scene is chinese else {"language": "en", "theme": "light"}
             with tempfile.TemporaryDirectory() as folder:
                 app = Driver(Path(folder), **looks)

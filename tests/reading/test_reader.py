@@ -149,7 +149,7 @@ def test_a_sheet_can_be_chosen():
 )
 def test_refusals_name_their_cause(content, code):
     with pytest.raises(Refusal) as refusal:
-        dataset_of(content)
+        dataset_of(content).check_learnable()
     assert refusal.value.message.code is code
 
 
