@@ -117,3 +117,22 @@ def photo_folder(folder):
         (folder / name).mkdir(parents=True, exist_ok=True)
         Image.new("RGB", (90, 70), color).save(folder / name / f"{at}.png")
     return folder
+
+
+COLORS = {"red": (200, 20, 20), "green": (20, 170, 20), "blue": (20, 20, 200)}
+
+
+def flat_folder(folder, count=30):
+    """Small pictures in three colors, with no subfolders. Returns each file's color."""
+    folder.mkdir(parents=True)
+    random, truth = np.random.default_rng(0), {}
+    for at in range(count):
+        truth[f"{at:03}.png"] = name = list(COLORS)[at % 3]
+        pixels = (COLORS[name] + random.normal(0, 12, (16, 16, 3))).clip(0, 255).astype(np.uint8)
+        Image.fromarray(pixels).save(folder / f"{at:03}.png")
+    return truth
+
+
+def partly_labelled(points, labels, given):
+    """As CSV, with a class in those rows alone."""
+    return as_csv(points, [label if row in given else 3 for row, label in enumerate(labels)], ["a", "b", "c", ""])

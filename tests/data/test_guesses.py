@@ -91,7 +91,9 @@ def test_a_measured_length_beside_a_note_stays_the_feature_and_so_do_counts_besi
 
 @pytest.mark.parametrize("feature", [SIZES, TEXTS, KINDS], ids=["numbers", "texts", "categories"])
 def test_an_empty_class_column_is_named_as_the_cause(feature):
-    assert refusal_of(dataset_of(written(given=feature, answer=[""] * 30)).check_learnable) == Code.NO_CLASSES(column="answer")
+    assert refusal_of(dataset_of(written(given=feature, answer=[""] * 30)).check_learnable) == Code.NO_CLASSES(
+        column="answer"
+    )
 
 
 def test_with_no_feature_the_reason_is_given():

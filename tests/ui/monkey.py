@@ -29,16 +29,22 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.applying import edited
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.export.sheets import as_pasted
+from knn_gui.learning.experiment import Keeping
+from knn_gui.learning.labelling.guesses import guessed_parts
 from knn_gui.learning.scoring.hold_out import hold_out
+from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.messages import Refusal
 from knn_gui.reading.samples import SAMPLES, sample_path
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.sentences import fair_count, headline_loss
 from knn_gui.ui.common.words import answered_count, error_count
+from knn_gui.ui.pages.shelf_view import ShelfView
+from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.value_field import ValueField
 from knn_gui.ui.shell.faults import outlasting_faults
-from tests.tables import patients
+from knn_gui.work import UNWATCHED
+from tests.tables import flat_folder, patients
 from tests.ui.driver import LEFT, Answer, Driver, answering, point, right_click, surface
 
 Key = Qt.Key
@@ -49,7 +55,8 @@ CHECK_EVERY = 50
 class Monkey:
     def __init__(self, folder, seed):
         self.folder, self.random, self.faults, self.checks = folder, random.Random(seed), [], 0
-        self.files = [*map(sample_path, SAMPLES), *_write_tables(folder), folder / "saved.knn"]
+        self.files = [*map(sample_path, SAMPLES), *_write_tables(folder), folder / "flat", folder / "saved.knn"]
+        flat_folder(folder / "flat")
         self.app = Driver(folder)
         self.moves = {
             self._menu: 22,
@@ -67,6 +74,7 @@ class Monkey:
             self._dialog: 4,
             self._paste: 1,
             self._answer: 5,
+            self._label: 5,
             self._history: 4,
             self._draw: 0.7,
             self._open: 3,
@@ -150,7 +158,7 @@ class Monkey:
         scatter = self.app.scatter
         view, sprites = scatter.current, scatter.points.sprites
         is_offered = view.isVisible() and not self._dialogs()
-        target = view if self.random.random() < 0.5 and is_offered else self._any(QAbstractItemView, Figure)
+        target = view if self.random.random() < 0.5 and is_offered else self._any(QAbstractItemView, Figure, ShelfView)
         if target is None:
             return
         start, end = (np.array([self.random.random(), self.random.random()]) * target.size().toTuple() for _ in "ab")
@@ -271,6 +279,15 @@ class Monkey:
         else:
             self.random.choice([actions.review_unsure, actions.adopt]).trigger()
 
+    def _label(self):
+        if self._dialogs() or not self.app.session.document.is_open:
+            return
+        if field := self._any(ClassField):
+            QTest.keyClicks(field, self.random.choice(["", "", "one", "two", "<b>&", "1"]))
+            QTest.keyClick(QApplication.activePopupWidget() or field, Key.Key_Return)
+        else:
+            self.random.choice([self.app.actions.label_rows] * 3 + [self.app.actions.check_guesses]).trigger()
+
     def _history(self):
         if not self._dialogs():
             actions = self.app.actions
@@ -308,7 +325,7 @@ class Monkey:
             app.actions.present.trigger()
             app.settle()
         app.actions.reset_layout.trigger()
-        if app.session.selection.is_reviewing:  # A review may take the score's room.
+        if app.session.selection.is_reviewing or app.session.questions.is_asking:  # A review may take the score's room.
             app.actions.deselect.trigger()
         for button in app.window.findChildren(PlayButton):
             button.setChecked(False)
@@ -320,6 +337,9 @@ class Monkey:
             table = edited(state.dataset.table.as_read, state.dataset.table.edits)
             fresh = build_dataset(table, state.dataset.roles, state.dataset.second)
             fresh.check_settled()
+            if fresh.is_being_labelled:
+                self._check_guesses(replace(app.state, dataset=fresh))
+                return
             metrics = state.test_metrics if state.settings.learned else None
             tested = hold_out(fresh, state.settings, state.validation, metrics)
             expected, shown = error_count(score := tested.score(state.settings)), app.text("score")
@@ -336,6 +356,14 @@ class Monkey:
             expected, shown = str(refusal.message), app.text("score_note")
         self.checks += 1
         self._expect(expected, shown)
+
+    def _check_guesses(self, project):
+        fresh = RowAnswers.of(project.dataset, *guessed_parts(project, UNWATCHED, Keeping()))
+        self.checks += 1
+        if not np.array_equal(fresh.predicted, self.app.session.scorer.guesses.answers.predicted):
+            self.faults.append("The window's guesses are not those of a fresh computation.")
+        if project.dataset.classes:
+            self._expect(f"{len(project.dataset.labelled):,}", self.app.text("labelled_count"))
 
     def _expect(self, expected, shown):
         if not re.search(rf"(?<![\d,]){re.escape(expected)}(?![\d,])", shown):
@@ -356,6 +384,7 @@ def _write_tables(folder, shift=0):
         "one feature.txt": [f"{x} {'pq'[x > 0]}" for x in numbers[:40, 0].tolist()],
         "repeats.csv": [*patients(12, 3).splitlines(), *patients(12, 3).splitlines()[1:15], "P0,-999,1,1,1,1,a"],
         "prices.csv": ["x;y;price", *prices],
+        "messages.txt": [f"where is my {word}, number {at}" for at, word in enumerate(["card", "bill", "box"] * 9)],
         "tiny.csv": ["a,b,class", "1,2,x", "1,2,x", "3,1,y"],
         "empty.csv": [],
     }

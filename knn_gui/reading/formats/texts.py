@@ -88,7 +88,9 @@ def _is_table(lines: list[str], delimiter: str) -> bool:
     width, count = Counter(map(len, cut)).most_common(1)[0]
     if count >= MOST * len(rows):
         columns = list(zip(*(row for row in cut if len(row) == width), strict=True))
-        return any(map(_is_a_column, columns)) or (delimiter != SPACE and all(map(_are_short, columns)))
+        repeating = sum(len(set(column)) < len(column) for column in columns)
+        is_plain = 2 * repeating > width if delimiter == SPACE else all(map(_are_short, columns))
+        return is_plain or any(map(_is_a_column, columns))
     # A text with stray separators of its own still has its class at one end. "Hello," begins only some lines.
     ends = (0, -1) if len(cut) == len(rows) else (-1,)
     return delimiter not in (SPACE, ":") and any(_is_a_column([row[at] for row in cut]) for at in ends)

@@ -167,5 +167,9 @@ def text_lines(dataset: Dataset) -> int:
         column for column, kind in zip(dataset.table.columns, dataset.roles.kinds, strict=True) if kind is Kind.TEXT
     )
     measure = QFontMetrics(font()).horizontalAdvance
-    widths = [np.quantile([measure(cell[:400]) for cell in column.cells.sample(60)], 0.9) for column in texts]
-    return min(MOST_LINES, 1 + int(max(widths, default=0) // scaled(0.85 * WRAPPED_WIDTH)))
+    lines = [
+        1 + measure(cell[:400]) // scaled(0.85 * WRAPPED_WIDTH) for each in texts for cell in each.cells.sample(60)
+    ]
+    if max(lines, default=1) == 1:
+        return 1
+    return int(np.clip(np.quantile(lines, 0.9, method="higher"), 2, MOST_LINES))
