@@ -74,6 +74,14 @@ def test_a_table_of_words_stays_a_table(text, width):
     assert len(table.columns) == width and not table.ends_in_blank_column
 
 
+def test_empty_columns_and_a_code_fence_are_passed_over():
+    for text in (
+        "message,,\n" + "".join(f"{line},,\n" for line in MESSAGES[1:3]),
+        "\n".join(["```text", *MESSAGES[1:3], "```"]),
+    ):
+        assert list(table_of(text).columns[0].cells) == MESSAGES[1:3]
+
+
 def test_the_separator_none_forces_it():
     assert list(table_of("a,b\nc,d\n", delimiter="none").columns[0].cells) == ["a,b", "c,d"]
 

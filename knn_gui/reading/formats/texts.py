@@ -26,12 +26,13 @@ _HEADER = re.compile(
 # A spreadsheet wraps a cell in quotes if it holds a comma, a quote or a line break. Any other is part of the text.
 _CELL = re.compile(r'^(?:"((?:[^"]|"")*+)"[ \t]*|(.*))$', re.MULTILINE)
 _ONE_LINE_CELL = re.compile(r'^(?:"((?:[^"\n]|"")*+)"[ \t]*|(.*))$', re.MULTILINE)
+_UNPADDED_END = re.compile(r"[^,;\n]$", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[,;:] |，|(?<=\d)[,:](?=\d)|  +")  # separators, where prose has them too
 
 
 def holds_texts(head: list[str], first: Table | None) -> bool:
     """Whether most lines are prose, and no separator cuts them into a table. A `first` file must have texts too."""
-    lines = [line for line in head if line.strip()][:SNIFFED_LINES]
+    lines = [line for line in _without_padding("".join(head)).splitlines(keepends=True) if line.strip()][:SNIFFED_LINES]
     below = lines[1:] or lines  # The first may be a name.
     if not below or sum(map(_is_prose, below)) < 0.6 * len(below):
         return False
@@ -42,7 +43,7 @@ def holds_texts(head: list[str], first: Table | None) -> bool:
 
 def read_texts(name: str, text: str, reading: Reading, first: Table | None) -> Source:
     """A first line is the header only if it is a usual name for texts, or one of the `first` file's."""
-    cells = list(_cells(text, _CELL if name.lower().endswith(".csv") else _ONE_LINE_CELL))
+    cells = list(_cells(_without_padding(text), _CELL if name.lower().endswith(".csv") else _ONE_LINE_CELL))
     known = set(map(name_key, first.names if first else ()))
     tops = [line[0].strip() for _, line in cells[:MOST_TITLES]]
     named = next((at for at, top in enumerate(tops) if name_key(top) in known or _HEADER.fullmatch(top)), None)
@@ -62,10 +63,15 @@ def read_texts(name: str, text: str, reading: Reading, first: Table | None) -> S
     return Source(iter(lines), len(lines), used, {0: Declared(Kind.TEXT)}, notices=tuple(notices))
 
 
+def _without_padding(text: str) -> str:
+    """A spreadsheet ends every line with a separator for each empty column."""
+    return text if _UNPADDED_END.search(text) else re.sub(r"[,;]+$", "", text, flags=re.MULTILINE)
+
+
 def _cells(text: str, pattern: re.Pattern[str]) -> Iterator[Line]:
     for number, found in enumerate(pattern.finditer(text), 1):
         cell = found[2] if found[1] is None else found[1].replace('""', '"')
-        if cell.strip():
+        if cell.strip() and not re.fullmatch(r"```\w*", cell):
             yield number, [cell.replace("\0", "")]
 
 

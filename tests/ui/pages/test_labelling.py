@@ -186,7 +186,11 @@ def test_messages_wrap_can_be_read_whole_and_a_typed_one_finds_its_own(start, wr
     long = "my parcel is late, and " * 30 + "that is the end"
     lines = [
         long,
-        *(f"question number {word}, about the {topic}" for word in ("one", "two", "three") for topic in ("invoice", "card")),
+        *(
+            f"question number {word}, about the {topic}"
+            for word in ("one", "two", "three")
+            for topic in ("invoice", "new card")
+        ),
     ]
     app = start(write("\n".join(lines), "messages.txt"))
     app.show("table")
