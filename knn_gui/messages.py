@@ -131,6 +131,7 @@ class Code(Enum):
     LEFT_OUT_EMPTY = "Left out as empty: {columns}."
     LEFT_OUT_DATES = "Left out as dates or times: {columns}."
     LEFT_OUT_SPLIT = "Left out, since it only marks training and test rows: {columns}."
+    LEFT_OUT_ANSWERS = "Left out as the answers of an earlier export: {columns}."
     LEFT_OUT_DECLARED = "Left out, as the file asks: {columns}."
     LEFT_OUT_WITHHELD = "This project was made to be handed on, and holds no cells of the unused columns: {columns}."
     WITHHELD = "This project holds no cells of {columns}. Read its table again to use them."
@@ -186,6 +187,7 @@ class Code(Enum):
     NO_ORIGINALS = "The original pictures of {file} are no longer where they were read from, so none was copied."
     MISSING_ORIGINALS = "These originals were not found, and so were not copied: {files}."
     SORTS_INTO_SOURCE = "The copies would become part of {folder} itself. Choose a folder outside it."
+    NOT_A_FOLDER = "{file} is a file. The pictures need a folder."
     SORTING_STOPPED = "Cannot write into {folder}: {reason}. The copies made so far stay, and no original was touched."
     TOO_LONG_TEXT = "Row {row} of {column} is past the limit of {limit:,} characters."
     BAD_ARRAY = "{file} holds no array of pictures or vectors that can be read. Pickled objects are never loaded."
@@ -230,7 +232,7 @@ class Code(Enum):
     NOT_A_NUMBER = "“{text}” is not a number, as the cells of {column} are. The cell was left as it was."
     NOT_A_VALUE = "“{text}” is no value for {column}, so that was left as it was. Type one such as {example}."
     NOT_ALL_EDITS = (
-        "Edits were dropped, since the new file lacks their row or column. Their rows in the old one: {rows}."
+        "Edits were dropped, since the new file lacks their row or column. Their row numbers in the old one: {rows}."
     )
     CONFLICT = "In row {row}, you set {column} to “{mine}”, and the file has changed it to “{theirs}”. Yours was kept."
     MORE_CONFLICTS = "Other cells that both you and the file have changed: {count:,}."

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Ints, Values
+from knn_gui.arrays import Ints, Values
 from knn_gui.cli.hints import with_hint
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.guessing import label_candidates
@@ -19,6 +19,9 @@ from knn_gui.learning.training import suggested_sample, too_wide_to_learn
 from knn_gui.messages import Code, Message
 
 Report = dict[str, Any]
+
+
+LONGEST_TEXT = 60
 
 
 def overview(experiment: Experiment, notices: Iterable[Message]) -> Report:
@@ -50,7 +53,7 @@ def task_keys(dataset: Dataset) -> Report:
     return {"task": str(dataset.roles.task), "classes": () if dataset.number else dataset.classes}
 
 
-def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float, **more: Ints | Bools) -> list[Report]:
+def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float, **more: Values) -> list[Report]:
     """`more` holds further keys, each with an array of one value per row."""
     has_answers = not isinstance(answers.rule, NoVote)
     columns = {
@@ -73,6 +76,17 @@ def prediction_rows(dataset: Dataset, rows: Ints, answers: Answers, unit: float,
         dict(zip(columns, line, strict=True)) | ({} if label == NONE else {"actual": value})
         for line, label, value in zip(lines, dataset.labels[rows].tolist(), actual, strict=True)
     ]
+
+
+def text_keys(dataset: Dataset, rows: Ints) -> dict[str, Values]:
+    """Where rows are texts, their numbers alone say nothing."""
+    if (feature := dataset.text_feature) is None:
+        return {}
+    return {"text": np.array([dataset.cell(row, feature.column) for row in rows.tolist()], object)}
+
+
+def start_of(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[: LONGEST_TEXT - 1]}…"
 
 
 def _working(answers: Answers) -> dict[str, Values]:

@@ -7,7 +7,16 @@ from pathlib import Path
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, idle_flags
 from knn_gui.cli.outputs import add_export, check_sheet_output, chosen_columns, export
-from knn_gui.cli.reports import Report, overview_lines, prediction_rows, table_keys, table_lines, with_notices
+from knn_gui.cli.reports import (
+    Report,
+    overview_lines,
+    prediction_rows,
+    start_of,
+    table_keys,
+    table_lines,
+    text_keys,
+    with_notices,
+)
 from knn_gui.data.edits.added import with_blank_column
 from knn_gui.data.table import Table
 from knn_gui.export.columns import Offer
@@ -49,7 +58,7 @@ def run(arguments: Namespace, work: Work) -> Report:
         answers = RowAnswers.of(dataset, (rows, replace(found, neighbors=in_unit)))
         report["output"] = export(arguments, project, answers, offer, columns, work.between(0.9, 1))
     if arguments.json or not arguments.output:
-        report["predictions"] = prediction_rows(dataset, rows, found, project.settings.unit)
+        report["predictions"] = prediction_rows(dataset, rows, found, project.settings.unit, **text_keys(dataset, rows))
     return report
 
 
@@ -61,11 +70,15 @@ def describe(report: Report) -> str:
     lines = overview_lines(report)
     if "output" in report:
         return with_notices([*lines, f"Saved {report['output']}."], report)
-    listed = table_lines([["row"], *([row.get("name") or row["row"]] for row in report["predictions"])])
+    listed = table_lines([["row"], *([_row_words(row)] for row in report["predictions"])])
     width, nearest = max(map(len, listed)), ["nearest rows (distance)", *map(_nearest_words, report["predictions"])]
     return with_notices(
         [*lines, "", *(f"{row:{width}}  {words}" for row, words in zip(listed, nearest, strict=True))], report
     )
+
+
+def _row_words(prediction: Report) -> str:
+    return f"{prediction.get('name') or prediction['row']} {start_of(prediction.get('text', ''))}"
 
 
 def _nearest_words(prediction: Report) -> str:

@@ -2,11 +2,22 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from itertools import zip_longest
 
 from knn_gui.cli.inputs import add_input, open_input
 from knn_gui.cli.model_flags import add_model, idle_flags
 from knn_gui.cli.outputs import add_export, check_sheet_output, chosen_columns, export
-from knn_gui.cli.reports import Report, counted, overview_lines, prediction_rows, table_keys, table_lines, with_notices
+from knn_gui.cli.reports import (
+    Report,
+    counted,
+    overview_lines,
+    prediction_rows,
+    start_of,
+    table_keys,
+    table_lines,
+    text_keys,
+    with_notices,
+)
 from knn_gui.data.edits.added import with_blank_column
 from knn_gui.data.guessing import first_guess, guess_task
 from knn_gui.data.roles import Task
@@ -54,6 +65,7 @@ def run(arguments: Namespace, work: Work) -> Report:
     report |= {"labelled": len(dataset.labelled), "suggested": dataset.numbers(asked).tolist()}
     if dataset.name_columns[0]:
         report["suggested_names"] = list(map(dataset.name, asked.tolist()))
+    report |= {f"suggested_{key}s": texts.tolist() for key, texts in text_keys(dataset, asked).items()}
     if arguments.output:
         answers = RowAnswers.of(
             dataset, *parts, by_hand={row: dataset.actual_text(row) for row in dataset.labelled.tolist()}
@@ -75,11 +87,16 @@ def describe(report: Report) -> str:
         columns = {
             "row": rows,
             "name": report.get("suggested_names"),
-            "guess": guesses and [guesses[row] for row in rows],
+            "guess": list(filter(None, map(guesses.get, rows))),
         }
         columns = {title: cells for title, cells in columns.items() if cells}
+        listed = table_lines([list(columns), *zip(*columns.values(), strict=True)])
+        texts, width = ["", *report.get("suggested_texts", ())], max(map(len, listed))
         lines += ["", f"Label {counted(len(rows), 'row', 'rows')} next:"]
-        lines += table_lines([list(columns), *zip(*columns.values(), strict=True)])
+        lines += (
+            f"{line:{width}}  {start_of(' '.join(text.split()))}".rstrip()
+            for line, text in zip_longest(listed, texts, fillvalue="")
+        )
     if "output" in report:
         lines.append(f"Saved {report['output']}.")
     return with_notices(lines, report)

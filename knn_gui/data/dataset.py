@@ -103,6 +103,11 @@ class Dataset:
         return bool(self.number and self.varying_columns)
 
     @property
+    def can_rename_classes(self) -> bool:
+        """Ranges and merged classes get their names from the roles, which also name those in focus."""
+        return bool(self.classes) and not (self.number or self.roles.cuts or self.roles.merges or self.focus)
+
+    @property
     def can_focus(self) -> bool:
         return len(self.classes) > 2 and self.number is None and not self.is_being_labelled
 

@@ -8,6 +8,7 @@ import numpy as np
 from knn_gui.arrays import Floats
 from knn_gui.data.media.words import count_words
 from knn_gui.data.table import SAMPLE, Column, Kind, Table
+from knn_gui.data.values.answers import is_answer
 from knn_gui.messages import Code
 
 ID_NAME = re.compile(
@@ -46,6 +47,8 @@ def reason_to_leave_out(table: Table, at: int) -> Code | None:
         return Code.THUMBNAILS_ONLY
     if column.declared.ignored:
         return Code.LEFT_OUT_DECLARED
+    if is_answer(column.name, (each.name for each in table.columns)):
+        return Code.LEFT_OUT_ANSWERS
     if column.is_empty:
         return Code.LEFT_OUT_EMPTY
     if column.kind is Kind.DATE:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from knn_gui.data.leaving_out import is_free_text
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind, Table, name_key
 from knn_gui.messages import Code, Refusal
@@ -53,10 +54,13 @@ def match_columns(first: Table, roles: Roles, second: Table) -> SecondFile:
             matches = [{pictures[0]: 0, roles.label: 1}.get(at) for at in range(len(matches))]
         return SecondFile(second, tuple(matches))
     everything = list(range(len(first.columns)))
+    if first.columns[0].kind is Kind.TEXT and not first.reading.header:  # Bare lines have no position to go by.
+        texts = (at for at, each in enumerate(second.columns) if each.kind is Kind.TEXT or is_free_text(each, 2))
+        others = (_by_name(name, first, second) for name in first.names[1:])
+        return SecondFile(second, (next(texts, 0 if len(second.columns) == 1 else None), *others))
     in_file = [at for at in everything if not first.columns[at].declared.is_added]
     layouts = [
-        everything,
-        in_file,
+        everything if second.columns[-1].declared.is_added else in_file,
         [at for at in in_file if at != roles.label],
         sorted([*roles.features, roles.label]),
         roles.features,

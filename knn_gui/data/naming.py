@@ -6,6 +6,7 @@ from collections.abc import Collection
 from knn_gui.data.leaving_out import ID_NAME, words_in_name
 from knn_gui.data.media.pictures import is_picture_name
 from knn_gui.data.table import Column, Kind, Table
+from knn_gui.data.values.answers import is_answer
 
 JUDGED_CELLS = 200
 LEAST_DISTINCT = 0.8
@@ -32,6 +33,8 @@ def _rank(table: Table, at: int, is_feature: bool) -> int:
     column = table.columns[at]
     if column.pictures:
         return 4 if any(map(is_picture_name, column.cells.sample(10))) else 0
+    if column.kind is Kind.CATEGORY and is_answer(column.name, (each.name for each in table.columns)):
+        return 0
     if _NAME.search(words_in_name(column.name)) and column.kind is Kind.CATEGORY:
         return 3
     if is_feature:

@@ -12,29 +12,12 @@ from knn_gui.arrays import Ints
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.naming import id_column
 from knn_gui.data.table import Table, name_key
-from knn_gui.language import later, tr
+from knn_gui.data.values.answers import ANSWER_TITLES, BESIDE_OWN, SHARE_TITLE
+from knn_gui.language import tr
 from knn_gui.messages import Code, Refusal
 
 ExportColumn = tuple[str, str]
 OF_FILE, SHARE_OF = "file:", "share:"  # before a name, in a source
-ANSWER_TITLES = {
-    "predicted": later("predicted"),
-    "low": later("low"),
-    "high": later("high"),
-    "sure_answer": later("answer if sure"),
-    "sure": later("sure"),
-    "answered_by": later("answered by"),
-    "vote_share": later("vote share"),
-    "neighbors": later("neighbor rows"),
-    "distances": later("distances"),
-    "tie": later("tie"),
-    "far": later("far from training data"),
-    "row": later("row"),
-    "columns_used": later("columns used"),
-    "neighbor_names": later("neighbor names"),
-}
-
-
 OF_CLASSES, OF_NUMBERS = ("vote_share", "tie"), ("low", "high")  # the sources that only one kind of target has
 
 
@@ -66,13 +49,13 @@ class Offer:
         """Of every source. The answer's make way for the file's own."""
         dataset, names = self.dataset, self._names
         added = {source: tr(title) for source, title in ANSWER_TITLES.items() if source not in self._idle}
-        added |= {SHARE_OF + name: tr("share for {name}", name=name) for name in self._classes}
+        added |= {SHARE_OF + name: tr(SHARE_TITLE, name=name) for name in self._classes}
         if dataset.name_columns[0] is None:
             del added["neighbor_names"]
         usual = self._usual_answers(shares=True)
         while any(added[source] in names for source in usual):
-            added = {source: f"{title} (k-NN)" for source, title in added.items()}
-        added = {source: f"{title} (k-NN)" if title in names else title for source, title in added.items()}
+            added = {source: title + BESIDE_OWN for source, title in added.items()}
+        added = {source: title + BESIDE_OWN if title in names else title for source, title in added.items()}
         return {OF_FILE + name: name for name in names} | added
 
     def usual(self, shares: bool = False) -> list[ExportColumn]:

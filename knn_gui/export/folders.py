@@ -55,6 +55,8 @@ def check_sortable(dataset: Dataset, source: Path | None, target: Path) -> None:
         raise Refusal(Code.NO_PICTURE_FILES(file=table.name))
     if source is None or (table.is_only_pictures and not source.exists()):
         raise Refusal(Code.NO_ORIGINALS(file=table.name))
+    if target.is_file():
+        raise Refusal(Code.NOT_A_FOLDER(file=target.name))
     if source.is_dir() and target.resolve().is_relative_to(source.resolve()):
         raise Refusal(Code.SORTS_INTO_SOURCE(folder=source.name))
 
@@ -88,6 +90,12 @@ def empty_folder(chosen: Path, title: str) -> Path:
         return next(chosen / name for name in _numbered(safe_name(title)) if not (chosen / name).exists())
     except OSError as fault:
         raise refusal_to_write(chosen.name, fault) from fault
+
+
+def holds_sorting(folder: Path, dataset: Dataset) -> bool:
+    with suppress(OSError):  # The copying will say why.
+        return any((folder / safe_name(name)).is_dir() for name in dataset.classes)
+    return False
 
 
 def unsure_folder() -> str:

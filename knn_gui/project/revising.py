@@ -7,6 +7,8 @@ the change follows its rows and columns as an earlier one would have.
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from knn_gui.data.building import build_dataset
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.edits.added import USUAL_NAME, with_added_columns_of, with_blank_column, without_unused_column
@@ -67,6 +69,24 @@ def without_edit(project: Project, edit: Edit, shown: Dataset, work: Work) -> Pr
         placed = CarryOver(shown.table, shown.roles, table, work).edit(edit)
         kept = [other for other in table.edits if other != placed]
     return _with_edits(project, kept, project.conflicts, work)
+
+
+def with_class_renamed(project: Project, old: str, new: str, work: Work) -> Project:
+    """The edits that gave the old name give the new one instead, so the class keeps its color and its checks."""
+    dataset, at = project.dataset, project.dataset.roles.label
+    if old not in dataset.classes:
+        return project
+    rows = np.flatnonzero(dataset.labels[: len(dataset.table)] == dataset.classes.index(old)).tolist()
+    spellings, written = {old, *(dataset.cell(row, at) for row in rows)}, written_cells(dataset.table.edits)
+    edits = [edit.rewording(at, spellings, new) for edit in dataset.table.edits]
+    if in_file := [row for row in rows if row < len(dataset.table.as_read) and (row, at) not in written]:
+        edits.append(Edit.fill(in_file, at, new))
+    column = dataset.table.as_read.names[at]
+    answers = (each._replace(name=new) if each[1:] == (column, old) else each for each in project.hand_answers)
+    costs = tuple((new if name == old else name, cost) for name, cost in project.settings.costs)
+    settings = project.settings if new in dataset.classes else replace(project.settings, costs=costs)
+    project = replace(project, hand_answers=tuple(answers), settings=settings)
+    return _with_edits(project, edits, project.conflicts, work)
 
 
 def without_edits(project: Project, work: Work) -> Project:

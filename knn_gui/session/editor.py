@@ -57,6 +57,13 @@ class Editor:
         if new := [row for row in rows if dataset.is_second(row)]:
             self._document.change_answers(lambda project, _: revising.with_hand_answers(project, new, name, dataset))
 
+    def rename_class(self, old: str, new: str) -> None:
+        """Another class's name joins the two."""
+        dataset = self._document.dataset
+        new = new if new.casefold() == old.casefold() else as_spelled(new, dataset)
+        if new not in ("", "?", old):
+            self._document.change_rows(lambda project, work: revising.with_class_renamed(project, old, new, work))
+
     def adopt_answers(self) -> None:
         self._document.change_rows(revising.with_answers_adopted)
 
@@ -129,7 +136,10 @@ class Editor:
     def give_class(self, name: str) -> None:
         """To the selection. A review then goes on, and a table's first class is followed by the first questions."""
         selection, dataset = self._selection, self._document.dataset
-        name = _as_spelled(name, dataset)
+        name = as_spelled(name, dataset)
+        if selection.is_questioning and name == "?":  # which a table takes for no class
+            self._questions.skip()
+            return
         if selection.is_questioning:
             self._questions.answer(name)
             return
@@ -168,7 +178,7 @@ class Editor:
         return tuple(cells)
 
 
-def _as_spelled(name: str, dataset: Dataset) -> str:
+def as_spelled(name: str, dataset: Dataset) -> str:
     """A typed name that differs from one class only in letter case is that class."""
     alike = [other for other in dataset.classes if other.casefold() == name.casefold() and len(name) > LONGEST_CODE]
     return alike[0] if len(alike) == 1 and not dataset.roles.keep_case else name

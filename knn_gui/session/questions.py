@@ -1,5 +1,6 @@
 """Labelling by example: asks about a handful of rows at a time, or about a random draw, and takes the answers."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +11,7 @@ from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.data.edits.reloading import has_same_cells
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.experiment import Cache
-from knn_gui.learning.labelling.checking import drawn_rows
+from knn_gui.learning.labelling.checking import drawn_rows, rows_left
 from knn_gui.learning.labelling.questions import next_questions
 from knn_gui.learning.model.sureness import likeliest_classes
 from knn_gui.project import revising
@@ -73,24 +74,19 @@ class Questions(QObject):
         self._ask()
 
     def check(self) -> None:
+        """One that was broken off goes on."""
         self._document.when_settled(self._draw)
 
     def answer(self, name: str) -> None:
-        """For the row in question. In a check, the guess that it had is kept with the answer."""
-        selection, shown = self._selection, self._document.dataset
-        if selection.rows is None or (row := selection.row) is None:
-            return
-        edits = [Edit.fill([row], shown.roles.label, shown.roles.cell_for(name))]
-        if selection.group is Group.DRAWN and shown.labels[row] == NONE and (likeliest := self.likeliest):
-            edits.insert(0, Edit(Action.CHECK, (row,), (shown.roles.label,), ((shown.roles.cell_for(likeliest[0]),),)))
-        self._apply(edits, shown)
-        self._answered.append(_Answered(self._document.history.past[-1], selection.rows, selection.group, row))
-        self.go_on()
+        """For the row in question."""
+        roles = self._document.dataset.roles
+        if (row := self._selection.row) is not None:
+            self._conclude(row, [Edit.fill([row], roles.label, roles.cell_for(name))])
 
     def skip(self) -> None:
-        if self._selection.row is not None:
-            self._skipped.add(self._selection.row)
-        self.go_on()
+        if (row := self._selection.row) is not None:
+            self._skipped.add(row)
+            self._conclude(row, [])
 
     def go_on(self) -> None:
         selection = self._selection
@@ -104,6 +100,17 @@ class Questions(QObject):
     def stop(self) -> None:
         self._stop_choosing()
         self.lane.stop()
+
+    def _conclude(self, row: int, edits: list[Edit]) -> None:
+        """In a check, the guess that the row had is kept too."""
+        selection, shown = self._selection, self._document.dataset
+        if selection.group is Group.DRAWN and shown.labels[row] == NONE and (likeliest := self.likeliest):
+            guess = Edit.fill([row], shown.roles.label, shown.roles.cell_for(likeliest[0]))
+            edits = [replace(guess, action=Action.CHECK), *edits]
+        if edits and selection.rows is not None:
+            self._apply(edits, shown)
+            self._answered.append(_Answered(self._document.history.past[-1], selection.rows, selection.group, row))
+        self.go_on()
 
     def _apply(self, edits: list[Edit], shown: Dataset) -> None:
         def revise(project: Project, work: Work) -> Project:
@@ -139,9 +146,12 @@ class Questions(QObject):
 
     def _draw(self) -> None:
         dataset = self._document.dataset
-        if len(dataset.labelled) and not dataset.number and len(rows := drawn_rows(dataset)):
-            drawn = Edit(Action.DRAW, tuple(rows.tolist()), (dataset.roles.label,), (("",),) * len(rows))
-            self._apply([drawn], dataset)
+        if dataset.number or not len(dataset.labelled):
+            return
+        if len(rows := rows_left(dataset)):
+            self._selection.select_rows(rows, Group.DRAWN)
+        elif len(rows := drawn_rows(dataset)):
+            self._apply([replace(Edit.fill(rows, dataset.roles.label, ""), action=Action.DRAW)], dataset)
             self._answered.append(_Answered(self._document.history.past[-1], rows[:0], Group.DRAWN, NONE))
             self._selection.select_rows(rows, Group.DRAWN)
 

@@ -44,6 +44,8 @@ def test_suggest_exports_given_and_guessed_classes_apart(report, write, tmp_path
         name = "abc"[LABELS[at]]
         assert row["predicted"] == name and row["class"] == name * (at in given)
         assert (row["answered by"] == "person") is (at in given)
+    again = report("suggest", tmp_path / "out.csv", "-n", 4)
+    assert (again["label"], again["features"], again["suggested"]) == ("class", result["features"], result["suggested"])
 
 
 def test_both_commands_speak_plainly_and_refuse_clearly(write, capsys, refusal):
@@ -96,7 +98,8 @@ def test_a_missing_original_is_named_and_the_source_is_no_target(report, refusal
     )
     assert result["missing"] == ["train/gone.png"] and "train/gone.png" in result["notices"][-1]
     assert "outside it" in refusal("predict", model, tmp_path / "train", "--sort-into", tmp_path / "train" / "sorted")
-    assert "Cannot write" in refusal("predict", model, tmp_path / "train", "--sort-into", model)
+    assert "is a file" in refusal("predict", model, tmp_path / "train", "--sort-into", model)
+    assert "Cannot write" in refusal("predict", model, tmp_path / "train", "--sort-into", model / "below")
 
 
 @pytest.mark.parametrize(

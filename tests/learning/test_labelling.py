@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from knn_gui.data.edits.edit import Action, Edit
 from knn_gui.learning.experiment import Experiment, Keeping
-from knn_gui.learning.labelling.checking import drawn_rows, last_check
+from knn_gui.learning.labelling.checking import drawn_rows, last_check, rows_left
 from knn_gui.learning.labelling.guesses import guessed_parts
 from knn_gui.learning.labelling.questions import next_questions
 from knn_gui.learning.labelling.similar import standouts_of
@@ -18,7 +18,7 @@ from knn_gui.learning.view.clusters import lay_out
 from knn_gui.messages import Code
 from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.contents import Project
-from knn_gui.project.revising import on_table, with_edit, with_new_column, with_roles
+from knn_gui.project.revising import on_table, with_class_renamed, with_edit, with_new_column, with_roles
 from knn_gui.work import UNWATCHED
 from tests.tables import as_csv, blobs, codes, dataset_of, min_max, partly_labelled, table_of, with_second
 
@@ -127,9 +127,17 @@ def test_a_check_counts_each_answer_against_its_guess_with_an_exact_interval(wro
     assert last_check(project.dataset) is None and set(drawn_rows(project.dataset)) != set(rows)
     for at, row in enumerate(rows[:18]):
         project = edited(project, Edit(Action.CHECK, (row,), (3,), (("a",),)), Edit.fill([row], 3, "ab"[at < wrong]))
+    project = edited(project, Edit(Action.CHECK, (rows[18],), (3,), (("a",),)))
+    assert rows_left(project.dataset).tolist() == rows[19:]
     check, interval = last_check(project.dataset), binomtest(18 - wrong, 18).proportion_ci(0.95, "exact")
-    assert (check.drawn, check.answered, check.right) == (20, 18, 18 - wrong)
+    assert (check.skipped, check.answered, check.right) == (1, 18, 18 - wrong)
     assert (check.low, check.high) == pytest.approx(tuple(interval))
+
+
+def test_renaming_a_class_reaches_the_files_rows_and_the_given_ones():
+    project = edited(Project(dataset_of("x,class\n1,Oak\n2,oak\n3,elm\n4,\n")), Edit.fill([3], 1, "Oak"))
+    table = with_class_renamed(project, "Oak", "ash", UNWATCHED).dataset.table
+    assert list(table.columns[1].cells) == ["ash", "ash", "elm", "ash"]
 
 
 def standouts(dataset):
@@ -146,7 +154,9 @@ def test_strangers_and_copies_are_found_in_both_files():
 
 def test_a_text_with_one_word_added_is_a_near_copy():
     random = np.random.default_rng(0)
-    lines = [" ".join(f"word{at}" for at in random.choice(300, 25, replace=False)) for _ in range(40)]
+    lines = [
+        " ".join(f"word{at}" for at in random.choice(300, random.integers(20, 30), replace=False)) for _ in range(40)
+    ]
     [found] = standouts(dataset_of("\n".join([*lines, f"{lines[4]} please"])))
     assert found.copies.tolist() == [4, 40]
 

@@ -94,6 +94,15 @@ def test_messages_can_be_the_second_file_of_a_table_with_classes():
     assert list(with_second(first, "\n".join(MESSAGES)).second.table.columns[0].cells) == MESSAGES
 
 
+def test_beside_a_file_of_texts_even_greetings_make_no_column_but_its_header_does():
+    first, lines = (
+        table_of("\n".join(MESSAGES)),
+        [f"Hello, where is my {word}" for word in ("card", "bill", "box", "key")],
+    )
+    assert list(with_second(first, "\n".join(lines)).second.table.columns[0].cells) == lines
+    assert with_second(first, "id,text\n1,where is my card\n2,where is my bill\n").second.matches[0] == 1
+
+
 def test_an_id_beside_a_text_is_nothing_to_predict():
     table, roles = first_guess(table_of("id,message\n" + "".join(f"{at},where is parcel no{at}\n" for at in range(30))))
     assert table.names[roles.label] == "class" and roles.features == [1]

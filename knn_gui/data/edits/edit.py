@@ -1,7 +1,7 @@
 """One step of changing a table. The table as it was read, with its steps in order, is the table in use."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -14,7 +14,7 @@ class Action(StrEnum):
     RENAME = "rename"
 
     DRAW = "draw"  # rows were drawn at random, to check the guesses by
-    CHECK = "check"  # one of those was answered; its cell is the guess that it had until then
+    CHECK = "check"  # one of those was answered or skipped; its cell is the guess that it had until then
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,14 @@ class Edit:
             self.moved({row: row}, {at: at for at in columns if (row, at) not in cells}) for row in sorted(spared)
         ]
         return [part for part in parts if part]
+
+    def rewording(self, column: int, old: Collection[str], new: str) -> "Edit":
+        """With the new text wherever it has one of the old ones for that column."""
+        if column not in self.columns or self.action is Action.RENAME:
+            return self
+        at = self.columns.index(column)
+        lines = ((*line[:at], new, *line[at + 1 :]) if line[at].strip() in old else line for line in self.cells)
+        return replace(self, cells=tuple(lines))
 
     def moved(self, rows: Mapping[int, int], columns: Mapping[int, int]) -> "Edit | None":
         """To the positions that these give, without the rows and columns that they lack. None if nothing is left."""

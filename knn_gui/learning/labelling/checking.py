@@ -15,9 +15,9 @@ TAIL = 0.025  # on each side of the interval
 
 @dataclass(frozen=True)
 class Check:
-    drawn: int
     answered: int
     right: int
+    skipped: int
     low: float  # The ends of the interval, for the share of all guesses that are right.
     high: float
 
@@ -28,15 +28,17 @@ def drawn_rows(dataset: Dataset) -> Ints:
     return rows[np.argsort(scramble(rows, 1 + len(dataset.table.edits)))[:CHECKED_ROWS]]
 
 
+def rows_left(dataset: Dataset) -> Ints:
+    """Those of the last draw that have been neither answered nor skipped."""
+    drawn, guesses = _last_draw(dataset)
+    return np.array([row for row in drawn if row not in guesses and row in dataset.unlabelled], np.intp)
+
+
 def last_check(dataset: Dataset) -> Check | None:
     """Each answer is held against the guess that its row had until then. The interval is Clopper and Pearson's."""
     from scipy.special import betaincinv
 
-    edits = [edit for edit in dataset.table.edits if edit.columns == (dataset.roles.label,)]
-    start = next((at for at in reversed(range(len(edits))) if edits[at].action is Action.DRAW), None)
-    if start is None:
-        return None
-    guesses = {edit.rows[0]: edit.cells[0][0] for edit in edits[start:] if edit.action is Action.CHECK}
+    guesses = _last_draw(dataset)[1]
     merged = dict(dataset.roles.merges)
     verdicts = [
         merged.get(guess, guess).casefold() == dataset.actual_text(row).casefold()
@@ -48,4 +50,13 @@ def last_check(dataset: Dataset) -> Check | None:
     right, wrong = sum(verdicts), len(verdicts) - sum(verdicts)
     low = float(betaincinv(right, wrong + 1, TAIL)) if right else 0.0
     high = float(betaincinv(right + 1, wrong, 1 - TAIL)) if wrong else 1.0
-    return Check(len(edits[start].rows), len(verdicts), right, low, high)
+    return Check(len(verdicts), right, len(guesses) - len(verdicts), low, high)
+
+
+def _last_draw(dataset: Dataset) -> tuple[tuple[int, ...], dict[int, str]]:
+    """Its rows, and the guesses of those that have had their turn."""
+    edits = [edit for edit in dataset.table.edits if edit.columns == (dataset.roles.label,)]
+    start = next((at for at in reversed(range(len(edits))) if edits[at].action is Action.DRAW), None)
+    if start is None:
+        return (), {}
+    return edits[start].rows, {edit.rows[0]: edit.cells[0][0] for edit in edits[start:] if edit.action is Action.CHECK}

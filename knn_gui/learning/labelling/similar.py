@@ -21,6 +21,9 @@ COMPANY = 5  # rows, so that a pair of strangers does not hide each other
 ALTERED_COPY = 0.35  # of the usual reach. A photo that was saved again, or a text with a word changed, is that near.
 
 
+LONE_COPY = 0.6  # of the distance to the second nearest, for a photo that has lost much, as at half its size
+
+
 def search_of_all(experiment: Experiment, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
     """Among all the table's rows. It knows none of their classes, and so outlasts the giving of one."""
     dataset, settings, metric = experiment.dataset, experiment.settings.for_search(), experiment.metric
@@ -75,10 +78,14 @@ def standouts_of(dataset: Dataset, parts: list[Part], angular: bool, work: Work 
 
 def _altered_copies(count: int, parts: list[Part], angular: bool) -> Ints:
     """For each row, the first that is that near, or itself. Models and words leave any other two rows far apart."""
-    share = ALTERED_COPY**2 if angular else ALTERED_COPY  # Cosine distance goes with the square of a length.
+    share, lone_share = np.array([ALTERED_COPY, LONE_COPY]) ** (
+        2 if angular else 1
+    )  # Cosine goes with a length's square.
     usual, first = np.median(parts[0][1].around.distances[:, -1]), np.arange(count)
     for rows, answers in parts:
         distances = answers.around.distances
         is_close = distances <= share * np.minimum(distances[:, -1:], usual)
+        if distances.shape[1] > 1:
+            is_close[:, 0] |= distances[:, 0] <= lone_share * np.minimum(distances[:, 1], usual)
         first[rows] = np.where(is_close, answers.around.rows, rows[:, None]).min(axis=1).clip(max=rows)
     return first

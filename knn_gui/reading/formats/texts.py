@@ -38,6 +38,11 @@ def holds_texts(head: list[str], first: Table | None) -> bool:
         return False
     if first and not any(each.kind is Kind.TEXT or is_free_text(each, 2) for each in first.columns):
         return False
+    # Beside a file of texts, only a tab or that file's own header makes a table of prose.
+    if first and first.reading.delimiter == NO_SEPARATOR:
+        top = [name_key(cell).strip('"') for cell in re.split("[,;|]", lines[0])]
+        is_headed = len(top) > 1 and not set(top).isdisjoint(map(name_key, first.names))
+        return not (is_headed or _is_table(lines, "\t"))
     return not any(_is_table(lines, delimiter) for delimiter in DELIMITERS)
 
 

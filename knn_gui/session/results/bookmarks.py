@@ -32,7 +32,7 @@ class Bookmarks(QObject):
             viewer.axes,
             viewer.learned_axes,
             selection.row,
-            selection.rows,
+            None if selection.is_questioning else selection.rows,
             point,
             selection.origin,
             self._what_if.locked,

@@ -36,7 +36,7 @@ class Group(Enum):
     FIXED = later("fixed")
     BROKEN = later("broken")
     DOUBTFUL = later("doubtful")
-    ASKED = later("questions")  # the rows whose class would teach the most
+    ASKED = later("in this round")  # the rows whose class would teach the most
     DRAWN = later("drawn at random")  # to check the guesses by
     UNUSUAL = later("most unusual")
     NEAR_COPIES = later("near copies")

@@ -183,7 +183,7 @@ class Viewer(QObject):
             self.step = None
         learned_axes = self.learned_axes and experiment.metric is not None
         with_lesson = (
-            any(self._watchers.values()) and experiment.settings.learner.has_targets and not dataset.is_being_labelled
+            any(self._watchers.values()) and experiment.settings.learner.has_targets and not dataset.lack_of_classes
         )
         request = Request(experiment, self.axes, learned_axes, self._selection.subject, self.step, with_lesson)
         if request != last:
@@ -283,8 +283,7 @@ class Viewer(QObject):
         search = everyone.predictor.search
         start = predictors.cache.get(("start", search, count, push), lambda: euclidean_start(search, count, push, work))
         row = request.subject if isinstance(request.subject, int) else start.example
-
-        voting = self._voting(request, drawn, row, work)
+        voting = drawn if dataset.is_being_labelled else self._voting(request, drawn, row, work)
         before = (everyone if voting is drawn else predictors.for_row(plain, row, work)).case(dataset, row)
         final = experiment.metric if voting is drawn else voting.metric
         if not len(targets := targets_of(before, count, final.linear if final else None, work)):

@@ -30,7 +30,7 @@ class Actions(QObject):
         self._help(bar.addMenu(tr("&Help")))
         # These mean nothing for a number, and are then hidden.
         self.for_classes = (
-            *(self.relabel_menu.menuAction(), self.pick_classes, self.all_classes),
+            *(self.relabel_menu.menuAction(), self.rename_menu.menuAction(), self.pick_classes, self.all_classes),
             *(self.review_doubtful, self.label_rows, self.check_guesses, self.review_unsure),
             *(self.accept, self.other_class, self.keep, self.discard),
         )
@@ -69,6 +69,7 @@ class Actions(QObject):
         """By what is handed over: rows, something to read or look at, or the model."""
         self.export_menu = menu
         self.export = _add(menu, tr("Rows with their predictions…"), "Ctrl+E")
+        self.export_classes = _add(menu, tr("The table with its classes…"))
         self.export_cleaned = _add(menu, tr("The cleaned table…"))
         tip = tr("Copies the original pictures, with those that are not sure in a folder of their own. None is moved.")
         self.sort_pictures = _add(menu, tr("Copy into a folder for each class…"), None, tip)
@@ -102,6 +103,7 @@ class Actions(QObject):
         self.leave_out = _add(menu, tr("Leave out"), "Del", tr("It no longer votes, and is not tested."))
         self.bring_back = _add(menu, tr("Bring back"))
         self.drop_copies = _add(menu, tr("Keep one of each set of copies"))
+        self.rename_menu = menu.addMenu(tr("Rename a class"))
         self.classes = _add(menu, tr("Cut or merge classes…"))
         review = menu.addMenu(tr("Review"))
         self.review_doubtful = _add(review, tr("Review doubtful rows"), "Ctrl+D")

@@ -13,7 +13,7 @@ from knn_gui.arrays import Ints
 from knn_gui.export.columns import ExportColumn, Offer
 from knn_gui.export.command import evaluate_command
 from knn_gui.export.description import settings_words
-from knn_gui.export.folders import Sorted, unsure_folder
+from knn_gui.export.folders import Sorted, holds_sorting, unsure_folder
 from knn_gui.export.results import matrix_sheet, transformed_sheet
 from knn_gui.export.sheets import Sheet
 from knn_gui.language import tr, tr_count
@@ -33,7 +33,7 @@ from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
 from knn_gui.ui.dialogs.picture import PictureDialog
 from knn_gui.ui.dialogs.rows import RowsDialog
-from knn_gui.ui.dialogs.saving import ask_where_to_save, may_replace
+from knn_gui.ui.dialogs.saving import agrees, ask_where_to_save, may_replace
 from knn_gui.ui.report.dialog import ReportDialog
 from knn_gui.ui.scatter.pair import Pair
 from knn_gui.ui.shell.preferences import Preferences
@@ -54,6 +54,7 @@ class Exporting(QObject):
         self._preferences = preferences
         carried_out = {
             actions.export: partial(self._when_settled, Exporting._rows),
+            actions.export_classes: partial(self._when_settled, partial(Exporting._rows, of_table=True)),
             actions.export_cleaned: self._cleaned,
             actions.sort_pictures: partial(self._when_settled, Exporting._sort_pictures),
             actions.export_l: partial(self._learned, "L", partial(matrix_sheet, squared=False)),
@@ -103,17 +104,23 @@ class Exporting(QObject):
         if not self._has_answers():
             return
         title, start = tr("Choose where the folders go"), str(self._preferences.last_folder)
-        if name := QFileDialog.getExistingDirectory(self._window, title, start):
+        if not (name := QFileDialog.getExistingDirectory(self._window, title, start)):
+            return
+        question = tr(
+            "{folder} holds an earlier sorting, which stays as it is. Put this one into a new folder within it?",
+            folder=Path(name).name,
+        )
+        if not holds_sorting(Path(name), self._session.document.dataset) or agrees(self._window, title, question):
             self._session.exporter.pictures(Path(name))
 
-    def _rows(self) -> None:
+    def _rows(self, of_table: bool = False) -> None:
         if not self._has_answers():
             return
         project, listing = self._session.document.project, self._session.analyses.listing
         dataset = project.dataset
         everyone = np.arange(len(dataset))
         sets: dict[str, tuple[str, Ints]] = {}
-        if second := dataset.second:
+        if (second := dataset.second) and not of_table:
             sets["second"] = tr("All of {file}", file=shortened(second.table.name, 30)), everyone[len(dataset.table) :]
         sets["first"] = (
             tr("All of {file}", file=shortened(self._session.document.title, 30)),

@@ -21,7 +21,7 @@ from knn_gui.ui.commands.rebuilding import present
 from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.symbols import class_icon
 from knn_gui.ui.common.words import menu_text
-from knn_gui.ui.dialogs.classes import ClassesDialog
+from knn_gui.ui.dialogs.classes import ClassesDialog, ask_new_name
 from knn_gui.ui.dialogs.edits import EditsDialog
 
 NOTHING_TO_REVIEW = {
@@ -73,6 +73,7 @@ class RowCommands(QObject):
         for action, act in carried_out.items():
             action.triggered.connect(lambda _=False, act=act: act() if document.is_open else None)
         actions.relabel_menu.aboutToShow.connect(self._list_classes)
+        actions.rename_menu.aboutToShow.connect(self._list_names)
         for part in (document, selection, session.scorer, session.inspector, session.trainer, session.comparer):
             part.changed.connect(self._enable)
         document.touched.connect(self._enable)
@@ -101,6 +102,7 @@ class RowCommands(QObject):
             (has_answers and dataset and dataset.classes, (actions.classes,)),
             (is_scored, (actions.report, actions.notebook, actions.copy_command)),
             (can_label, (actions.label_rows,)),
+            (dataset and dataset.can_rename_classes, (actions.rename_menu.menuAction(),)),
             (
                 can_label and can_learn and dataset and len(dataset.unlabelled) and not is_scored,
                 (actions.check_guesses,),
@@ -136,6 +138,7 @@ class RowCommands(QObject):
             for action in governed:
                 action.setEnabled(bool(condition))
         actions.renumber.setVisible(is_number)
+        actions.export_classes.setVisible(bool(dataset and dataset.is_being_labelled and dataset.classes))
         actions.sort_pictures.setVisible(bool(dataset and can_sort(dataset)))
         for action in actions.for_classes:
             action.setVisible(not is_number)
@@ -155,6 +158,12 @@ class RowCommands(QObject):
         menu.addSeparator()
         menu.addAction(tr("New class…"), self._relabel_anew)
         menu.addAction(tr("No class"), partial(session.editor.give_class, ""))
+
+    def _list_names(self) -> None:
+        menu, session = self._actions.rename_menu, self._session
+        menu.clear()
+        for label, name in enumerate(session.document.dataset.classes if session.document.is_open else ()):
+            menu.addAction(class_icon(label), f"{menu_text(name)}…", partial(ask_new_name, self._window, session, name))
 
     def _offer_classes(self) -> None:
         """Beside the button, since the row that is being judged stands below it. A question has a field instead."""

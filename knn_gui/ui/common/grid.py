@@ -125,6 +125,7 @@ class Grid(QTableView):
         described(self, name, "", object_name)
         self.editable = False
         self.hidden: set[int] = set()  # columns
+        self._leading: int | None = None
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -157,6 +158,7 @@ class Grid(QTableView):
         side: Sequence[Cell] = (),
         hidden: Collection[int] = (),
     ) -> None:
+        self.lead_with(None)
         model = self._model
         new_columns = [each.text for each in top] != [each.text for each in model.top] or not model.rows
         place = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
@@ -177,6 +179,15 @@ class Grid(QTableView):
         """Other cells in the same rows and columns. Unlike `fill`, it disturbs neither the selection nor a click."""
         self._model.cell = lru_cache(4000)(cell)
         self.viewport().update()
+
+    def lead_with(self, column: int | None) -> None:
+        """Shows it right after the first, and all others in their order."""
+        header = self.horizontalHeader()
+        if self._leading is not None and self._leading < header.count():
+            header.moveSection(header.visualIndex(self._leading), self._leading)
+        if column is not None:
+            header.moveSection(header.visualIndex(column), 1)
+        self._leading = column
 
     def make_room(self, column: int, rows: Sequence[int]) -> None:
         """For rows that may need more than the first few, by which a column is measured."""

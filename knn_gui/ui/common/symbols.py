@@ -65,14 +65,14 @@ def class_color(label: int) -> QColor:
 def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: Style = Style.SOLID) -> None:
     color = class_color(label)
     painter.save()
-    if Style.FADED in style and Style.PALE not in style:
+    if Style.FADED in style:
         # Thinned on a dark ground, a color turns to mud. There a marker shrinks instead.
         opacity, share = (0.9, 0.66) if theme().dark else (0.5, 0.85)
         painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
         size *= 0.85 if Style.HOLLOW in style else share
     if Style.PALE in style:
-        painter.setPen(QPen(blend(color, 0.7 if Style.FADED in style else 0.85), max(0.7, size / 12)))
-        painter.setBrush(blend(color, 0.25 if Style.FADED in style else 0.35))
+        painter.setPen(QPen(blend(color, 0.85), max(0.7, size / 12)))
+        painter.setBrush(blend(color, 0.35))
         size *= 0.85
     elif Style.HOLLOW in style:
         painter.setPen(QPen(color, max(1.2, size / 6)))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from knn_gui.arrays import Floats
 from knn_gui.data.guessing import holds_numbers
@@ -181,3 +181,9 @@ class ClassesDialog(Dialog):
         super().__init__(parent, tr("Cut or merge classes"))
         content = _Classes(session)
         self.lay_out(content, grow=content, size=(520, 540))
+
+
+def ask_new_name(parent: QWidget, session: Session, name: str) -> None:
+    new, is_given = QInputDialog.getText(parent, tr("Rename a class"), tr("Name"), text=name)
+    if is_given and session.document.dataset.can_rename_classes:
+        session.editor.rename_class(name, " ".join(new.split()))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from knn_gui.data.roles import Task
 from knn_gui.language import tr
 from knn_gui.learning.metrics import LEARNERS, METRICS
 from knn_gui.learning.settings import ALL_WEIGHTS, SCALINGS, TESTS, WEIGHTS, has_soft_votes
@@ -129,6 +130,9 @@ class SettingsControls(Panel):
         self._seed.show_value(validation.seed)
         self._share.show_value(100 * validation.share)
         is_tested = not dataset.is_being_labelled
+        self._form.setRowVisible(
+            self._model.k, len(dataset.labelled) > 0 or dataset.roles.task is Task.NOTHING or is_tested
+        )
         self._form.setRowVisible(self._weights, not dataset.lack_of_classes)
         self._form.setRowVisible(self._kind, is_tested)
         self._form.setRowVisible(self._share, is_tested and validation.kind in ("holdout", "first"))

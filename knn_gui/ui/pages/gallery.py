@@ -1,5 +1,7 @@
 """Table's gallery: the listed rows as pictures, with the controls that group, order and size them."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QSlider
 
@@ -12,6 +14,7 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import described, label
+from knn_gui.ui.dialogs.classes import ask_new_name
 from knn_gui.ui.pages.shelf_view import ShelfView
 
 SIDES, USUAL_SIDE = (40, 224), 88
@@ -20,7 +23,6 @@ SIDES, USUAL_SIDE = (40, 224), 88
 class GalleryPanel(Panel):
     def __init__(self, session: Session, row_menu: QMenu) -> None:
         super().__init__(session, session.analyses.listing.changed, session.selection.changed)
-        self._row_menu = row_menu
         self._arranged: tuple[object, ...] = ()
         self._grouping = Choice(tr("Groups"), "", {each: tr(each.value) for each in Grouping}, "grouping")
         self._order = Choice(tr("Order"), "", {each: tr(each.value) for each in Order}, "gallery_order")
@@ -30,7 +32,8 @@ class GalleryPanel(Panel):
         self._view = view = ShelfView(scaled(USUAL_SIDE))
         view.picked.connect(self._pick)
         view.moved.connect(self._move)
-        view.menu_wanted.connect(self._offer_menu)
+        view.menu_wanted.connect(row_menu.popup)
+        view.class_menu_wanted.connect(self._offer_renaming)
         size = described(QSlider(Qt.Orientation.Horizontal), tr("Size"), "", "gallery_size")
         size.setRange(*SIDES)
         size.setValue(USUAL_SIDE)
@@ -79,8 +82,12 @@ class GalleryPanel(Panel):
         if shown := self._view.dataset:
             self.session.editor.relabel(rows.tolist(), shown.classes[label], shown=shown)
 
-    def _offer_menu(self, at: QPoint) -> None:
-        self._row_menu.popup(at)
+    def _offer_renaming(self, at: QPoint, label: int) -> None:
+        if (shown := self._view.dataset) and shown.can_rename_classes:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(tr("Rename…"), partial(ask_new_name, self, self.session, shown.classes[label]))
+            menu.popup(at)
 
     def _is_of_present_rows(self) -> bool:
         shown, now = self._view.dataset, self.session.document.dataset

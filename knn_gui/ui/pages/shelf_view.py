@@ -56,6 +56,7 @@ class ShelfView(QAbstractScrollArea):
     picked = Signal(object)  # the rows to select
     moved = Signal(object, int)  # rows, and the class that they were dropped on
     menu_wanted = Signal(QPoint)
+    class_menu_wanted = Signal(QPoint, int)
 
     def __init__(self, side: int) -> None:
         super().__init__()
@@ -341,6 +342,8 @@ class ShelfView(QAbstractScrollArea):
             if row not in self._marked:
                 self._select({row}, row)
             self.menu_wanted.emit(event.globalPos())
+        elif (placed := self._placed_at(QPointF(event.pos()))) and placed.shelf.label >= 0:
+            self.class_menu_wanted.emit(event.globalPos(), placed.shelf.label)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows, key = self._shown_rows(), Qt.Key(event.key())

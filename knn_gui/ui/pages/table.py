@@ -186,6 +186,12 @@ class TablePage(Panel):
             self._grid.redraw(cell)
         else:
             self._grid.fill(top, len(rows), cell, hidden=idle)
+        wrapped = [
+            FIRST_OWN + number
+            for number, (at, in_second) in enumerate(own)
+            if not in_second and dataset.roles.kinds[at] is Kind.TEXT
+        ]
+        self._grid.lead_with(wrapped[0] if wrapped else None)
         answers = results.answers
         by_hand = np.flatnonzero(np.isin(rows, list(answers.by_hand))).tolist()
         flagged = [

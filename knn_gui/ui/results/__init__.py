@@ -43,7 +43,7 @@ class _Sections(Panel):
         self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
         self._card = LabellingCard(session, actions, display)
         self._sort = ActionButton(actions.sort_pictures, actions.sort_pictures.text(), "sort_pictures")
-        self._export = ActionButton(actions.export, tr("Export the table with its classes…"), "export_classes")
+        self._export = ActionButton(actions.export_classes, tr("Export the table with its classes…"), "export_classes")
         self._group = GroupSection(session, actions)
         self._costs, self._promise = CostsSection(session), PromiseControl(session)
         self._new_rows = NewRowsSection(session, actions, remedies)

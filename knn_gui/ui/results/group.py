@@ -18,12 +18,23 @@ from knn_gui.ui.common.layouts import column, row
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import scaled
-from knn_gui.ui.common.widgets import ActionButton, Veil, action_tool, as_link, button, card, described, heading, label
+from knn_gui.ui.common.widgets import (
+    ActionButton,
+    Veil,
+    action_tool,
+    as_link,
+    button,
+    card,
+    described,
+    heading,
+    label,
+    show_text,
+)
 from knn_gui.ui.common.words import row_count, row_name, shortened
 from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.row_list import Gallery
 
-MOST_PICTURES, MOST_CLASSES = 20, 6
+MOST_PICTURES, MOST_CLASSES, MOST_TEXTS = 20, 6, 4
 
 
 class Stepper(Panel):
@@ -99,7 +110,8 @@ class GroupSection(Panel):
         stepper = Stepper(session, actions)
         stepper.setFixedWidth(scaled(130))
         self._field = ClassField(session, "group_class_name")
-        content = card(self._field, self._classes, self._pictures, self._only)
+        self._texts = label(muted=True, name="group_texts")
+        content = card(self._field, self._classes, self._texts, self._pictures, self._only)
         self.setLayout(
             column(row(self._heading, None, stepper), content, EditButtons(session, actions), self._contrast)
         )
@@ -116,6 +128,9 @@ class GroupSection(Panel):
             _number_bars(dataset, dataset.number, rows) if dataset.number else _class_bars(dataset, rows)
         )
         self._pictures.show_rows(dataset, rows[:MOST_PICTURES].tolist() if dataset.has_pictures else [])
+        feature, some = dataset.text_feature, rows[:: 1 + (len(rows) - 1) // MOST_TEXTS].tolist()
+        texts = [f"• {shortened(dataset.cell(at, feature.column), 90)}" for at in some] if feature else []
+        show_text(self._texts, "\n".join(texts))
         pair = self.session.selection.pair
         self._only.setVisible(pair is not None and len(dataset.classes_in_use) > 2)
         self._show_contrast()

@@ -163,4 +163,6 @@ def _caption(name: str, is_changed: bool) -> QLabel:
 def new_point_words(dataset: Dataset) -> str:
     if not any(feature.content for feature in dataset.features):
         return tr("Make up a new row")
-    return tr("Type a new text") if dataset.text_feature else tr("Draw a new picture")
+    if dataset.text_feature:
+        return tr("Type a new text")
+    return tr("Try another picture") if dataset.pretrained_contents else tr("Draw a new picture")

@@ -76,9 +76,8 @@ def choose_sprites(session: Session, display: Display, view: View, labels: Ints)
     if view.kept_from_voting is not None:
         style[view.kept_from_voting] = Style.HOLLOW
     if view.explanation:
-        style |= Style.FADED
-        if dataset.is_being_labelled:  # Dimmed, a given class would pass for a guess.
-            style[dataset.labelled] = Style.SOLID
+        # Beside pale guesses nothing is dimmed, or a given class would pass for one.
+        style |= Style.SOLID if dataset.is_being_labelled and len(dataset.labelled) else Style.FADED
     elif chosen is not None:
         style[~np.isin(np.arange(len(dataset)), chosen)] |= Style.FADED
     ringed = np.zeros(len(dataset), bool)

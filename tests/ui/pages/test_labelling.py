@@ -66,7 +66,7 @@ def test_a_flat_folder_is_labelled_checked_and_sorted_with_no_picture_encoded_ag
         app.click("start_labelling")
         answer(app, truth, 7)
         assert app.text("labelled_count") == "7 of 60 have a class" and not is_shown(app, "score")
-        assert app.state.settings.k == 1 and app.text("stepper") == "3 of 5 questions"
+        assert app.state.settings.k == 1 and app.text("stepper") == "3 of 5 in this round"
         app.click("check_guesses")
         answer(app, truth, 18)
         press(app, "blue" if app.session.editor.likeliest[0] != "blue" else "red")
@@ -89,6 +89,8 @@ def test_keys_choose_skip_and_undo_and_a_typed_name_sets_off_no_shortcut(photos)
     press(app, "black kale")
     press(app, "Lack")
     press(app, "1", key=None)
+    app.wait_until(lambda: len(given(app)) == 3)
+    app.settle()
     assert given(app) == dict(zip(rows, ["black kale", "Lack", "black kale"], strict=False))
     press(app, key=Qt.Key.Key_Z, modifier=Qt.KeyboardModifier.ControlModifier)
     assert selection.row == rows[2] and rows[2] not in given(app)
@@ -97,9 +99,43 @@ def test_keys_choose_skip_and_undo_and_a_typed_name_sets_off_no_shortcut(photos)
     app.click("rival_1")
     assert app.state.dataset.classes == ("black kale", "Lack") and rows[3] not in [*given(app), *selection.rows]
     press(app, "2nd", key=Qt.Key.Key_Escape)
-    assert len(given(app)) == 5 and selection.is_questioning
+    assert len(given(app)) == 4 and selection.is_questioning
     app.press("Esc")
     assert not is_shown(app, "class_name") and app.find("start_labelling").text() == "Go on labelling"
+
+
+def test_the_first_button_says_what_enter_will_do_and_a_name_may_begin_with_a_digit(photos):
+    photos.press("Ctrl+U")
+    for name in ("pepper", "lemon"):
+        press(photos, name)
+    press(photos, "pe", key=None)
+    assert photos.find("accept").text() == "New class: pe (Enter)"
+    press(photos, key=Qt.Key.Key_Down)
+    assert photos.find("accept").text() == "pepper (Enter)"
+    press(photos)
+    press(photos, "?")
+    press(photos, "2 for 1")
+    assert sorted(given(photos).values()) == ["2 for 1", "lemon", "pepper", "pepper"]
+
+
+def test_a_check_goes_on_in_a_saved_project_and_outlasts_renaming_a_class(photos, start, truth, tmp_path):
+    photos.press("Ctrl+U")
+    answer(photos, truth, 5)
+    photos.click("check_guesses")
+    answer(photos, truth, 8)
+    photos.trigger(photos.actions.save, tmp_path / "work.knn")
+    app = start(tmp_path / "work.knn")
+    first, *others = app.state.dataset.classes
+    app.actions.rename_menu.aboutToShow.emit()
+    with answering(typed="renamed"):
+        app.actions.rename_menu.actions()[0].trigger()
+    app.settle()
+    assert app.state.dataset.classes == ("renamed", *others) and "12 left" in app.find("check_guesses").text()
+    app.click("check_guesses")
+    answer(app, {file: "renamed" if name == first else name for file, name in truth.items()}, 12)
+    assert (
+        app.text("check_estimate") == "Last check: 20 of 20 right. So 83% to 100% of all guesses were probably right."
+    )
 
 
 def test_classes_that_are_digits_are_typed_not_picked(photos):
@@ -196,6 +232,7 @@ def test_messages_wrap_can_be_read_whole_and_a_typed_one_finds_its_own(start, wr
     app.show("table")
     grid = app.find("rows")
     assert grid.wordWrap() and grid.rowHeight(0) > 3 * grid.fontMetrics().height()
+    assert grid.horizontalHeader().logicalIndex(1) == grid.model().columnCount() - 1
     app.click_cell("rows", 0)
     app.follow("row_text_more")
     assert app.text("row_text") == long
@@ -241,6 +278,11 @@ def test_the_gallery_groups_selects_moves_and_sizes(photos, truth):
     app.drag(view, start, view.header_of(second).center().toTuple())
     app.settle()
     assert [given(app).get(row) for row in rows] == [view.title_of(second)[0]] * 3
+    app.press("Ctrl+Z")
+    view.setFocus()
+    press(app, "k", key=None)
+    press(app, "iwi")
+    assert [given(app).get(row) for row in rows] == ["kiwi"] * 3
     app.press("Ctrl+Z")
     assert len(given(app)) == 6 and view.place_of(int(view.shelves[0].rows[-1])) is None
     app.click_at(view, view.header_of(view.shelves[0]).center().toTuple())

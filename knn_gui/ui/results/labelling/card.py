@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QPainter
+from PySide6.QtGui import QHideEvent, QIcon, QImage, QPainter
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from knn_gui.data.dataset import Dataset
@@ -83,6 +83,7 @@ class LabellingCard(Panel):
             styled(each, "choice").setFont(font(Size.SMALL))
             choices.addWidget(each)
         self.field = ClassField(session, "class_name")
+        self.field.textChanged.connect(self.mark_dirty)
         self._skip = ActionButton(actions.keep, tr("Skip"), "skip")
         self._skip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._answering = holding(column(choices, row(self.field, self._skip, grow=self.field)))
@@ -121,7 +122,7 @@ class LabellingCard(Panel):
             self._clear(str(session.inspector.refusal or ""))
         self._shown = inspection or self._shown
         self._offer(dataset, is_asking, is_current=inspection is not None)
-        has_link = not (is_asking or self._display.shows_neighbors)
+        has_link = not (is_asking or self._display.shows_neighbors or self._display.presenting)
         self._more.show_links({"see": tr("See how it differs from its neighbors")} if has_link else {})
         self._details.setVisible(bool(self._details.text()) and not is_asking)
         asked = (selection.row, questions.is_choosing) if is_asking else None
@@ -131,7 +132,6 @@ class LabellingCard(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._shown = self._asked = None
-        self.field.clear()
         super().hideEvent(event)
 
     def _heading_words(self) -> str:
@@ -191,7 +191,7 @@ class LabellingCard(Panel):
         if not is_current and self._shown:
             self._offered = []  # The buttons stay as they are for that moment, but do nothing.
             return
-        self._offered, keys = editor.likeliest[: len(self._buttons)], editor.choices
+        self._offered, keys, typed = editor.likeliest[: len(self._buttons)], editor.choices, self.field.name
         half, measure = self.width() // 2 - scaled(42), self._buttons[1].fontMetrics().horizontalAdvance
         # Long names get a line each, where no picture needs the room.
         across = 2 if dataset.has_pictures or all(measure(f"{name} (0)") <= half for name in dataset.classes) else 1
@@ -199,10 +199,13 @@ class LabellingCard(Panel):
             if at:
                 self._choices.removeWidget(each)
                 self._choices.addWidget(each, 1 + (at - 1) // across, (at - 1) % across, 1, 2 // across)
-            each.setVisible(at < len(self._offered))
+            each.setVisible(at < len(self._offered) or bool(typed and not at))
         for at, (each, name) in enumerate(zip(self._buttons, self._offered, strict=False)):
             key = str(keys.index(name) + 1) if at and name in keys else tr("Enter") if not at and is_asking else ""
             _name_button(each, name, key, dataset, half if at and across == 2 else self.width() - scaled(70))
+        if typed:  # The first button always says what Enter will do.
+            title = typed if typed in dataset.classes else tr("New class: {name}", name=typed)
+            _name_button(self._buttons[0], title, tr("Enter"), dataset, self.width() - scaled(70))
 
     def _button(self, at: int) -> QPushButton:
         made = button("", partial(self._choose, at), object_name="accept" if not at else f"rival_{at}")
@@ -212,7 +215,9 @@ class LabellingCard(Panel):
         return made
 
     def _choose(self, at: int) -> None:
-        if at < len(self._offered):
+        if self.field.name and not at:
+            self.field.give()
+        elif at < len(self._offered):
             self.field.clear()
             self.session.editor.give_class(self._offered[at])
 
@@ -231,4 +236,4 @@ def _name_button(target: QPushButton, name: str, key: str, dataset: Dataset, roo
     target.setText(menu_text(line, 200) + ending)
     target.setAccessibleName(name)
     target.setToolTip(tooltip(name))
-    target.setIcon(class_icon(dataset.classes.index(name) if name in dataset.classes else NONE))
+    target.setIcon(class_icon(dataset.classes.index(name)) if name in dataset.classes else QIcon())

@@ -4,7 +4,7 @@ import math
 
 from knn_gui.data.roles import Task
 from knn_gui.language import tr, tr_count
-from knn_gui.learning.labelling.checking import CHECKED_ROWS, Check
+from knn_gui.learning.labelling.checking import CHECKED_ROWS, Check, rows_left
 from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
@@ -33,14 +33,17 @@ class ProgressCard(Panel):
         is_idle = not (session.questions.is_asking or selection.all_rows or selection.point is not None)
         is_checking = selection.is_questioning and selection.group is Group.DRAWN
         if dataset.roles.task is Task.NOTHING:
-            self._count.setText(f"<b>{tr('No row has a class')}</b>")
+            self._count.setText(f"<b>{tr('Nothing to predict')}</b>")
         else:
             counted = tr_count("of {rows:,} has a class", "of {rows:,} have a class", given, rows=given + left)
             self._count.setText(f"{large_figure(f'{given:,}')}&nbsp; {counted}")
         show_text(self._about, self._about_words(is_idle))
         check = guesses.check if guesses and not is_checking else None
         show_text(self._estimate, _check_words(check) if check else "")
-        self._check.setText(tr("Check {count:,} at random", count=min(CHECKED_ROWS, left)))
+        if unchecked := len(rows_left(dataset)):
+            self._check.setText(tr("Go on with the check ({count:,} left)", count=unchecked))
+        else:
+            self._check.setText(tr("Check {count:,} at random", count=min(CHECKED_ROWS, left)))
         self._check.setVisible(left > 0 and not (dataset.lack_of_classes or is_checking))
         self._start.setText(tr("Go on labelling") if given else tr("Label by example"))
         styled(self._start, "primary" if is_idle else "")
@@ -82,10 +85,10 @@ def _check_words(check: Check) -> str:
         answered=check.answered,
         **ends,
     )
-    if unanswered := check.drawn - check.answered:
+    if check.skipped:
         words += " " + tr_count(
             "{count:,} row got no answer. If it was a hard one, that flatters.",
             "{count:,} rows got no answer. If they were the hard ones, that flatters.",
-            unanswered,
+            check.skipped,
         )
     return words
