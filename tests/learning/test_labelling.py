@@ -1,13 +1,18 @@
 """Similar rows, questions, guesses and their check, against brute force and arithmetic."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.spatial.distance import cdist
 from scipy.stats import binomtest
 
+from knn_gui.data.building import build_dataset
 from knn_gui.data.edits.edit import Action, Edit
+from knn_gui.data.guessing import guess_roles
+from knn_gui.data.media.vectors import digests_of, remember
 from knn_gui.learning.experiment import Experiment, Keeping
 from knn_gui.learning.labelling.checking import drawn_rows, last_check, rows_left
 from knn_gui.learning.labelling.guesses import guessed_parts
@@ -19,6 +24,7 @@ from knn_gui.messages import Code
 from knn_gui.project.archive import load_project, save_project
 from knn_gui.project.contents import Project
 from knn_gui.project.revising import on_table, with_class_renamed, with_edit, with_new_column, with_roles
+from knn_gui.reading.reader import read_table
 from knn_gui.work import UNWATCHED
 from tests.tables import as_csv, blobs, codes, dataset_of, min_max, partly_labelled, table_of, with_second
 
@@ -159,6 +165,19 @@ def test_a_text_with_one_word_added_is_a_near_copy():
     ]
     [found] = standouts(dataset_of("\n".join([*lines, f"{lines[4]} please"])))
     assert found.copies.tolist() == [4, 40]
+
+
+def test_a_resized_photo_is_a_near_copy_whatever_the_model_makes_of_it(tmp_path):
+    random = np.random.default_rng(0)
+    for at in range(12):
+        picture = Image.fromarray(random.integers(0, 255, (4, 4, 3), np.uint8)).resize((160, 160))
+        picture.save(tmp_path / f"{at:02}.jpg")
+    picture.resize((70, 70)).save(tmp_path / "small.jpg")
+    table = read_table(tmp_path)
+    digests = digests_of([table.columns[0].pictures.stored(row) for row in range(13)])
+    remember("photos", digests, np.eye(13, 384, dtype=np.float32))
+    [found] = standouts(build_dataset(table, replace(guess_roles(table), picture_encoder="photos")))
+    assert found.copies.tolist() == [11, 12]
 
 
 def test_clusters_places_rows_with_no_class_by_their_own_neighbors():

@@ -5,12 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knn_gui.arrays import Ints
+from knn_gui.arrays import Floats, Ints
 from knn_gui.data.dataset import Dataset
+from knn_gui.data.media.pictures import resized
+from knn_gui.data.table import Kind
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
+from knn_gui.learning.model.index.exact import Index
 from knn_gui.learning.model.rule import Answers, NoVote
 from knn_gui.learning.model.search import Search, check_k
+from knn_gui.learning.model.sureness import WIDE
 from knn_gui.learning.predictors import build_search
 from knn_gui.learning.scoring.copies import copies_among, united
 from knn_gui.learning.scoring.row_answers import Part
@@ -18,10 +22,10 @@ from knn_gui.work import UNWATCHED, Work
 
 MOST_UNUSUAL = 20
 COMPANY = 5  # rows, so that a pair of strangers does not hide each other
-ALTERED_COPY = 0.35  # of the usual reach. A photo that was saved again, or a text with a word changed, is that near.
+ALTERED_COPY = 0.35  # of the usual reach. A photo that was cropped, or a text with a word changed, is that near.
 
 
-LONE_COPY = 0.6  # of the distance to the second nearest, for a photo that has lost much, as at half its size
+RESIZED_COPY, TINY_SIDE = 0.15, 8  # The photo model sees a lower resolution as a change, and so few pixels do not.
 
 
 def search_of_all(experiment: Experiment, work: Work = UNWATCHED, cache: Cache = NO_CACHE) -> Search:
@@ -64,7 +68,9 @@ def standouts_of(dataset: Dataset, parts: list[Part], angular: bool, work: Work 
     sets = np.arange(len(dataset))
     sets[everyone] = everyone[copies_among(dataset, everyone, work).near]
     if all(feature.content and feature.content.encoder != "pixels" for feature in dataset.features):
-        sets = united(sets, _altered_copies(len(dataset), parts, angular))
+        share = ALTERED_COPY**2 if angular else ALTERED_COPY  # Cosine goes with a length's square.
+        found = [(rows, answers.around.rows, answers.around.distances) for rows, answers in parts]
+        sets = united(sets, _first_within(len(dataset), found, share), _resized_copies(dataset, everyone, work))
     in_table = np.bincount(sets[dataset.own_rows], minlength=len(dataset))
     standouts = []
     for rows, answers in parts:
@@ -76,16 +82,25 @@ def standouts_of(dataset: Dataset, parts: list[Part], angular: bool, work: Work 
     return standouts
 
 
-def _altered_copies(count: int, parts: list[Part], angular: bool) -> Ints:
-    """For each row, the first that is that near, or itself. Models and words leave any other two rows far apart."""
-    share, lone_share = np.array([ALTERED_COPY, LONE_COPY]) ** (
-        2 if angular else 1
-    )  # Cosine goes with a length's square.
-    usual, first = np.median(parts[0][1].around.distances[:, -1]), np.arange(count)
-    for rows, answers in parts:
-        distances = answers.around.distances
+def _first_within(count: int, found: list[tuple[Ints, Ints, Floats]], share: float) -> Ints:
+    """For each row, the first one within that share of its reach, or itself. `found` has rows, neighbors, distances."""
+    usual, first = np.median(found[0][2][:, -1]), np.arange(count)
+    for rows, neighbors, distances in found:
         is_close = distances <= share * np.minimum(distances[:, -1:], usual)
-        if distances.shape[1] > 1:
-            is_close[:, 0] |= distances[:, 0] <= lone_share * np.minimum(distances[:, 1], usual)
-        first[rows] = np.where(is_close, answers.around.rows, rows[:, None]).min(axis=1).clip(max=rows)
+        first[rows] = np.where(is_close, neighbors, rows[:, None]).min(axis=1).clip(max=rows)
     return first
+
+
+def _resized_copies(dataset: Dataset, rows: Ints, work: Work) -> Ints:
+    def tiny(row: int) -> Floats | None:
+        pixels = dataset.picture(row)
+        return None if pixels is None else resized(pixels, TINY_SIDE, TINY_SIDE, 3).ravel().astype(float)
+
+    is_of_pictures = [feature.kind for feature in dataset.features] == [Kind.PICTURE]
+    shrunk = dict(zip(rows.tolist(), work.each(tiny, rows.tolist()), strict=True)) if is_of_pictures else {}
+    known = {row: point for row, point in shrunk.items() if point is not None}
+    if len(known) < 2:
+        return np.arange(len(dataset))
+    rows, points = np.array([*known]), np.array([*known.values()])
+    found = Index(points).search(points, min(WIDE, len(rows) - 1), np.arange(len(rows)), work)
+    return _first_within(len(dataset), [(rows, rows[found.rows], found.distances)], RESIZED_COPY)

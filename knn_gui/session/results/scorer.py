@@ -131,7 +131,11 @@ class Scorer(QObject):
             job.post(self._accept, Guesses(project, RowAnswers.of(dataset)))
         parts, guessing = guessed_parts(project, work, cache), for_guessing(project)
         answers = RowAnswers.of(dataset, *parts, by_hand=project.by_hand)
-        standouts = [] if has_classes else standouts_of(dataset, parts, guessing.settings.angular, work.aside())
+        key, angular = (
+            ("standouts", dataset.features, dataset.own_rows_key, guessing.settings),
+            guessing.settings.angular,
+        )
+        standouts = [] if has_classes else cache.get(key, lambda: standouts_of(dataset, parts, angular, work.aside()))
         notices = (*project.reload_notices(), *scaling_notices(dataset, guessing.settings))
         changed = (
             changed_guesses(earlier.answers, answers) if earlier and _is_answered(earlier.project, project) else None
