@@ -39,18 +39,20 @@ def next_questions(
         rows[np.argsort(scramble(rows, len(dataset.labelled)))[: max(count, _affordable(settings, encoder))]]
     )
     points = encoder.points(dataset, rows, work)
-    distances = _between(points, encoder, settings, work)
-    near, weights = np.full(len(rows), distances.max()), np.ones(len(rows))
+    near, weights = np.full(len(rows), np.inf), np.ones(len(rows))
     if len(dataset.labelled):
         search = experiment.search(work, cache)
         found = search.neighbors(points, min(WIDE, len(search.rows)), work=work.aside())
         near, rival = nearest_and_rival(found.labels, found.distances, found.labels[:, 0])
         if np.ptp(search.labels):
             weights = np.divide(near, rival, out=weights, where=rival > 0) ** DOUBT_POWER
-    return rows[_greedy(distances, near, weights, min(count, len(rows)), work)]
+    # The rest is bounded by the sample, and someone waits for it, so it does not pause for the window's repaints.
+    distances = _between(points, encoder, settings)
+    near = np.where(np.isinf(near), distances.max(), near)
+    return rows[_greedy(distances, near, weights, min(count, len(rows)))]
 
 
-def _greedy(distances: Floats, near: Floats, weights: Floats, count: int, work: Work) -> list[int]:
+def _greedy(distances: Floats, near: Floats, weights: Floats, count: int) -> list[int]:
     """The steps of weighted k-medoids. A choice changes the gains only through the rows that it comes nearer to."""
 
     def gains_from(rows: Ints) -> Floats:
@@ -62,7 +64,6 @@ def _greedy(distances: Floats, near: Floats, weights: Floats, count: int, work: 
     near, chosen = near.copy(), []
     gains = gains_from(np.arange(len(near)))
     for _ in range(count):
-        work.check()
         chosen.append(best := int(gains.argmax()))
         nearer = np.flatnonzero(distances[:, best] < near)
         gains -= gains_from(nearer)
@@ -79,14 +80,13 @@ def _affordable(settings: Settings, encoder: Encoder) -> int:
     return int(np.clip(np.sqrt(MOST_TERMS / cost), LEAST_WEIGHED, MOST_WEIGHED))
 
 
-def _between(points: Floats, encoder: Encoder, settings: Settings, work: Work) -> Floats:
+def _between(points: Floats, encoder: Encoder, settings: Settings) -> Floats:
     """Shape (points, points). They only rank the questions, so a category's rare values count roughly."""
     plain = encoder.without_codes(points)
     plain = on_sphere(plain, 0) if settings.angular else plain - plain.mean(axis=0)
     size = float(np.abs(plain).max()) or 1.0  # so that no power overflows
     plain, distances = plain / size, np.empty((len(points), len(points)))
     for block in blocks(len(points), 200):
-        work.check()
         distances[block] = size * _to_all(plain[block], plain, settings.order)
         for codes in points[:, encoder.coded].T:
             flags = (codes[block, None] != codes) * ((codes[block, None] > 0) * 1.0 + (codes > 0))

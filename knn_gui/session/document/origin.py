@@ -12,6 +12,7 @@ from knn_gui.learning.costs import suited
 from knn_gui.learning.labelling.guesses import starting_k
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
+from knn_gui.messages import Refusal
 from knn_gui.project.archive import is_project, open_project
 from knn_gui.project.contents import Project
 from knn_gui.project.sources import SourceFile
@@ -107,6 +108,8 @@ class Origin:
 def new_project(table: Table, roles: Roles, settings: Settings, source: SourceFile | None, work: Work) -> Project:
     """Even a tiny table gets a score."""
     dataset = build_with_subject(table, roles, None, work)
+    if not len(dataset.unlabelled) and (reason := dataset.lack_of_classes):  # One class, and no row left to label.
+        raise Refusal(reason)
     if dataset.is_mostly_unlabelled:
         settings = replace(settings, k=starting_k(dataset))
     elif not table.drawn:

@@ -46,6 +46,7 @@ class Style(IntFlag):
     PALE = 4  # a row whose class is only a guess
 
 
+LEAST_OUTLINED = 5.2
 STYLES = 8  # with those that are several
 
 
@@ -71,8 +72,9 @@ def draw_symbol(painter: QPainter, at: QPointF, label: int, size: float, style: 
         painter.setOpacity(max(opacity, 0.75) if Style.HOLLOW in style else opacity)
         size *= 0.85 if Style.HOLLOW in style else share
     if Style.PALE in style:
-        painter.setPen(QPen(blend(color, 0.85), max(0.7, size / 12)))
-        painter.setBrush(blend(color, 0.35))
+        has_outline = size >= LEAST_OUTLINED  # A smaller marker would be all outline, and so not pale.
+        painter.setPen(QPen(blend(color, 0.85), size / 12) if has_outline else Qt.PenStyle.NoPen)
+        painter.setBrush(blend(color, 0.35 if has_outline else 0.45))
         size *= 0.85
     elif Style.HOLLOW in style:
         painter.setPen(QPen(color, max(1.2, size / 6)))

@@ -162,7 +162,7 @@ def header_cells(results: Outcome) -> list[Cell]:
 
 
 def text_lines(dataset: Dataset) -> int:
-    """How many lines a row needs for nine in ten of its texts, within reason."""
+    """How many lines a row needs for four in five of its texts, within reason."""
     texts = (
         column for column, kind in zip(dataset.table.columns, dataset.roles.kinds, strict=True) if kind is Kind.TEXT
     )
@@ -172,4 +172,4 @@ def text_lines(dataset: Dataset) -> int:
     ]
     if max(lines, default=1) == 1:
         return 1
-    return int(np.clip(np.quantile(lines, 0.9, method="higher"), 2, MOST_LINES))
+    return int(np.clip(np.quantile(lines, 0.8, method="higher"), 2, MOST_LINES))

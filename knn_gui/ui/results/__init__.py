@@ -16,6 +16,7 @@ from knn_gui.ui.results.costs import CostsSection
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.results.group import GroupSection
 from knn_gui.ui.results.labelling.card import LabellingCard
+from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.learned import LearnedSection
 from knn_gui.ui.results.new_point import NewPointSection
 from knn_gui.ui.results.row import RowSection
@@ -86,11 +87,13 @@ class _Sections(Panel):
         has_row = selection.subject is not None and not (is_asking or in_lesson)
         self._row.setVisible(has_row and not (is_labelling or has_questions))
         has_card = has_questions or (has_row and is_labelling)
-        if self._card.field.hasFocus() and not has_card:
+        has_group = selection.rows is not None and not has_one
+        keeper = self.window().focusWidget()
+        if isinstance(keeper, ClassField) and not (has_card if keeper is self._card.field else has_group):
             self.setFocus()  # or the next button would take the keys, and with them a last Enter or space
         self._card.setVisible(has_card)
         self._brief.setVisible(selection.subject is not None and in_lesson)
-        self._group.setVisible(selection.rows is not None and not has_one)
+        self._group.setVisible(has_group)
         is_voting = dataset.number is None and not is_labelling
         self._costs.setVisible(is_voting and page in ("evaluate", "compare"))
         has_map = bool(after and after.settings.linear) and not dataset.lack_of_classes

@@ -147,7 +147,7 @@ def test_nothing_is_clipped_on_the_way(start, write, language, text):
 
 
 def test_the_export_menu_is_short(app):
-    assert len([action for action in app.actions.export_menu.actions() if not action.isSeparator()]) == 5
+    assert len([action for action in app.actions.export_menu.actions() if action.isVisible() and action.text()]) == 5
 
 
 def report_of(app, path):

@@ -52,8 +52,9 @@ def test_the_toolbar_opens_and_classifies_folders_with_no_dialog(app, swatches):
 
 def test_a_folder_that_is_refused_offers_no_separators_and_loses_nothing(app, swatches):
     before = app.state.dataset
-    pick_folder(app, "open", swatches / "known" / "red")
-    assert "subfolders" in app.message and not shown(app, "remedy")
+    (swatches / "bare").mkdir()
+    pick_folder(app, "open", swatches / "bare")
+    assert "holds no picture" in app.message and not shown(app, "remedy")
     pick_folder(app, "classify", swatches / "new")
     assert "new holds only pictures" in app.message and app.state.dataset is before
 

@@ -113,6 +113,8 @@ def test_the_first_button_says_what_enter_will_do_and_a_name_may_begin_with_a_di
     press(photos, key=Qt.Key.Key_Down)
     assert photos.find("accept").text() == "pepper (Enter)"
     press(photos)
+    press(photos, "le", key=Qt.Key.Key_Escape)
+    assert QApplication.activePopupWidget() is None and photos.session.selection.is_questioning
     press(photos, "?")
     press(photos, "2 for 1")
     assert sorted(given(photos).values()) == ["2 for 1", "lemon", "pepper", "pepper"]
@@ -231,7 +233,7 @@ def test_messages_wrap_can_be_read_whole_and_a_typed_one_finds_its_own(start, wr
     app = start(write("\n".join(lines), "messages.txt"))
     app.show("table")
     grid = app.find("rows")
-    assert grid.wordWrap() and grid.rowHeight(0) > 3 * grid.fontMetrics().height()
+    assert grid.wordWrap() and grid.rowHeight(0) > 2 * grid.fontMetrics().height()
     assert grid.horizontalHeader().logicalIndex(1) == grid.model().columnCount() - 1
     app.click_cell("rows", 0)
     app.follow("row_text_more")
@@ -326,6 +328,8 @@ def test_nothing_is_clipped_while_labelling(start, truth, tmp_path, write, langu
     answer(app, {name: f"a long name for {color} things" for name, color in truth.items()}, 4)
     check_pages()
     app.press("Esc")
+    check_pages()
+    app.open_sample("digits", Answer.Discard)
     check_pages()
     app.open(write(partly_labelled(POINTS, LABELS, ())), Answer.Discard)
     app.select(3)

@@ -66,6 +66,7 @@ class ClassField(QLineEdit):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._enter(event.isAutoRepeat())
         elif event.key() == Qt.Key.Key_Escape:
+            self._close_completions()
             self.clear()
         else:
             super().keyPressEvent(event)
@@ -99,15 +100,20 @@ class ClassField(QLineEdit):
 
     def _enter(self, is_held: bool) -> None:
         """A key that is held down must not accept guesses unseen."""
-        completer = self.completer()
-        if completer and (popup := completer.popup()) and popup.isVisible():
-            if popup.currentIndex().isValid():
-                self.setText(popup.currentIndex().data())
-            popup.hide()
+        if chosen := self._close_completions():
+            self.setText(chosen)
         if self.name:
             self.give()
         elif not is_held:
             self._session.editor.review(Action.WRITE)
+
+    def _close_completions(self) -> str:
+        """Returns the one that was highlighted, if any."""
+        completer = self.completer()
+        if not (completer and (popup := completer.popup()) and popup.isVisible()):
+            return ""
+        popup.hide()
+        return str(popup.currentIndex().data() or "")
 
     def _give_completion(self, name: str) -> None:
         if self.text() == name:
