@@ -17,7 +17,7 @@ from knn_gui.cli import main
 from knn_gui.cli.arguments import COMMANDS, command_parser, window_parser
 from knn_gui.learning.settings import Settings
 from knn_gui.reading.samples import sample_path
-from tests.tables import ROOT, as_csv, blobs, priced, priced_csv
+from tests.tables import ROOT, as_csv, blobs, flat_folder, priced, priced_csv
 
 MANUALS = {"today": ROOT / "docs", "0.2.0": ROOT / "tests" / "fixtures" / "manual-0.2.0"}
 
@@ -49,13 +49,21 @@ def flags_of(parser):
     return set(parser._option_string_actions)
 
 
+def usages_in(text):
+    return dict(re.findall(r"^knn-gui ([a-z]+) (.*)", text, re.MULTILINE))
+
+
+def test_todays_manual_shows_every_command():
+    assert set(usages_in((MANUALS["today"] / "command-line.md").read_text(encoding="utf-8"))) == set(COMMANDS)
+
+
 def test_each_command_takes_the_flags_of_its_usage_line(page):
     text = page("command-line")
     groups = {name: flags_in(section(text, name)) for name in ("READING", "DATA", "MODEL", "TEST")}
     groups["READING"].discard("--data")  # It is named there only as the way to use those flags on a project.
     groups["DATA"] |= groups["READING"]
-    usages = dict(re.findall(r"^knn-gui ([a-z]+) (.*)", text, re.MULTILINE))
-    assert set(usages) == {"evaluate", "train", "predict", "compare"}
+    usages = usages_in(text)
+    assert set(usages) >= {"evaluate", "train", "predict", "compare"}
     for command, usage in usages.items():
         shown = flags_in(usage).union(["--json"], *(flags for name, flags in groups.items() if f"[{name}]" in usage))
         assert shown - flags_of(command_parser(command)) == set(), command
@@ -89,6 +97,10 @@ def keys_by_command(tmp_path_factory):
     lines = zip(["id", *range(100, 124)], as_csv(*blobs(24, 2)).splitlines(), strict=True)
     (table := folder / "table.csv").write_text("".join(f"{name},{line}\n" for name, line in lines))
     (prices := folder / "prices.csv").write_text(priced_csv(*priced(24)))
+    (messages := folder / "messages.txt").write_text("Where is my card, please?\nMy card is lost\nI want a new card\n")
+    truth = flat_folder(folder / "photos")
+    (photos := folder / "photos.csv").write_text("file,class\n" + "".join(f"photos/{n},{truth[n]}\n" for n in truth))
+    (begun := folder / "begun.csv").write_text(re.sub(r"(?m)^(11\d,.*,)\w+$", r"\1", table.read_text()))
     runs = [
         ["evaluate", prices, "--metric", "nca"],
         ["train", prices, "-o", folder / "prices.knn"],
@@ -99,6 +111,12 @@ def keys_by_command(tmp_path_factory):
         ["train", table, "--metric", "lmnn", "--name", "id", "--sure", "0.6", "-o", folder / "model.knn"],
         ["predict", folder / "model.knn", table, "--explain", "-o", folder / "new.csv"],
         ["compare", table],
+        ["train", photos, "-o", folder / "photos.knn"],
+        ["predict", folder / "photos.knn", folder / "photos", "--sort-into", folder / "sorted"],
+        ["similar", table, "--name", "id", "--label", "class", "-o", folder / "similar.csv"],
+        ["similar", messages, "-k", "1"],
+        ["suggest", begun, "--name", "id", "-o", folder / "guessed.csv"],
+        ["suggest", messages, "-n", "1"],
     ]
     keys = {}
     for words in runs:
@@ -113,7 +131,7 @@ def test_each_command_gives_its_json_keys(page, keys_by_command):
     absent_by_design = {"predict": {"fold"}, "compare": {"output"}}
     lines, commands = table_of(section(page("command-line"), "JSON")), []
     for who, keys in lines:
-        commands = [name for name in COMMANDS if who == "all" or name in who] or commands
+        commands = [name for name in usages_in(page("command-line")) if who == "all" or name in who] or commands
         shown = set(filter(str.isidentifier, quoted(keys))) - values
         for command in commands:
             assert shown - keys_by_command[command] - absent_by_design.get(command, set()) == set(), command

@@ -86,14 +86,9 @@ class _Sections(Panel):
         self._point.setVisible(selection.point is not None)
         has_row = selection.subject is not None and not (is_asking or in_lesson)
         self._row.setVisible(has_row and not (is_labelling or has_questions))
-        has_card = has_questions or (has_row and is_labelling)
-        has_group = selection.rows is not None and not has_one
-        keeper = self.window().focusWidget()
-        if isinstance(keeper, ClassField) and not (has_card if keeper is self._card.field else has_group):
-            self.setFocus()  # or the next button would take the keys, and with them a last Enter or space
-        self._card.setVisible(has_card)
+        self._card.setVisible(has_questions or (has_row and is_labelling))
         self._brief.setVisible(selection.subject is not None and in_lesson)
-        self._group.setVisible(has_group)
+        self._group.setVisible(selection.rows is not None and not has_one)
         is_voting = dataset.number is None and not is_labelling
         self._costs.setVisible(is_voting and page in ("evaluate", "compare"))
         has_map = bool(after and after.settings.linear) and not dataset.lack_of_classes
@@ -109,6 +104,12 @@ class _Sections(Panel):
         self._sort.setVisible(has_result and can_sort(dataset))
         self._export.setVisible(has_result and (is_idle or not can_sort(dataset)))
 
-
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt passes the keys of a field that goes away to the next button, which a last Enter or space would press."""
+        keeper = self.window().focusWidget()
+        if isinstance(keeper, ClassField) and not keeper.isVisible():
+            self.setFocus()
+            return True
+        return super().focusNextPrevChild(forward)
 def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:
     return scrolling(_Sections(session, actions, display, remedies, welcome), whole_fields=True)

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from knn_gui.data.media import content
 from knn_gui.ui.common.symbols import Style, class_color
@@ -102,6 +102,17 @@ def test_keys_choose_skip_and_undo_and_a_typed_name_sets_off_no_shortcut(photos)
     assert len(given(app)) == 4 and selection.is_questioning
     app.press("Esc")
     assert not is_shown(app, "class_name") and app.find("start_labelling").text() == "Go on labelling"
+
+
+@pytest.mark.parametrize("page", ["explore", "table", "learn"])
+def test_no_button_inherits_the_keys_when_the_questions_end(photos, truth, page):
+    photos.click("start_labelling")
+    answer(photos, truth, 4)
+    photos.show(page)
+    photos.find("class_name").setFocus()
+    press(photos, key=Qt.Key.Key_Escape)
+    assert not photos.session.questions.is_asking and is_shown(photos, "sort_pictures")
+    assert not isinstance(QApplication.focusWidget(), QAbstractButton)
 
 
 def test_the_first_button_says_what_enter_will_do_and_a_name_may_begin_with_a_digit(photos):

@@ -82,11 +82,11 @@ class LabellingCard(Panel):
         for each in self._buttons[1:]:
             styled(each, "choice").setFont(font(Size.SMALL))
             choices.addWidget(each)
-        self.field = ClassField(session, "class_name")
-        self.field.textChanged.connect(self.mark_dirty)
+        self._field = ClassField(session, "class_name")
+        self._field.textChanged.connect(self.mark_dirty)
         self._skip = ActionButton(actions.keep, tr("Skip"), "skip")
         self._skip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._answering = holding(column(choices, row(self.field, self._skip, grow=self.field)))
+        self._answering = holding(column(choices, row(self._field, self._skip, grow=self._field)))
         self._nearest_title, self._nearest = label(muted=True, name="nearest_title"), NearestRows(session, "nearest")
         self._details = label(muted=True, name="nearest_details")
         self._more = LinkText("see_neighbors", lambda _: actions.neighbors.trigger())
@@ -187,11 +187,11 @@ class LabellingCard(Panel):
         self._answering.setVisible(bool(can_answer) or is_asking)
         self._skip.setVisible(is_asking)
         prompt = tr("Another or a new class…") if dataset.classes else tr("Type a class for it…")
-        self.field.offer(dataset.classes, prompt)
+        self._field.offer(dataset.classes, prompt)
         if not is_current and self._shown:
             self._offered = []  # The buttons stay as they are for that moment, but do nothing.
             return
-        self._offered, keys, typed = editor.likeliest[: len(self._buttons)], editor.choices, self.field.name
+        self._offered, keys, typed = editor.likeliest[: len(self._buttons)], editor.choices, self._field.name
         half, measure = self.width() // 2 - scaled(42), self._buttons[1].fontMetrics().horizontalAdvance
         # Long names get a line each, where no picture needs the room.
         across = 2 if dataset.has_pictures or all(measure(f"{name} (0)") <= half for name in dataset.classes) else 1
@@ -215,16 +215,16 @@ class LabellingCard(Panel):
         return made
 
     def _choose(self, at: int) -> None:
-        if self.field.name and not at:
-            self.field.give()
+        if self._field.name and not at:
+            self._field.give()
         elif at < len(self._offered):
-            self.field.clear()
+            self._field.clear()
             self.session.editor.give_class(self._offered[at])
 
     def _take_keys(self) -> None:
         """Or a typed name would set off the review's letter keys."""
-        if self.field.isVisible():
-            self.field.setFocus()
+        if self._field.isVisible():
+            self._field.setFocus()
 
 
 def _name_button(target: QPushButton, name: str, key: str, dataset: Dataset, room: int) -> None:
