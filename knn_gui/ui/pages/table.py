@@ -104,8 +104,8 @@ class TablePage(Panel):
         )
         self._views.chosen.connect(lambda is_gallery: display.change(gallery=is_gallery))
         views = holding(column(grid, self._gallery))
-        for part in (self._gallery, self._views, self._copies):  # All at once, they would push the docks aside.
-            part.hide()
+        for optional in (self._gallery, self._views, self._copies):  # All at once, they would push the docks aside.
+            optional.hide()
         self._veil = Veil(views)
         for choice in (self._filter, self._class):
             choice.setMinimumWidth(scaled(126))

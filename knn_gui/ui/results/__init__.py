@@ -111,5 +111,7 @@ class _Sections(Panel):
             self.setFocus()
             return True
         return super().focusNextPrevChild(forward)
+
+
 def results_pane(session: Session, actions: Actions, display: Display, remedies: Remedies, welcome: QWidget) -> QWidget:
     return scrolling(_Sections(session, actions, display, remedies, welcome), whole_fields=True)
