@@ -39,7 +39,7 @@ from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.common.playback import PlayButton
 from knn_gui.ui.common.sentences import fair_count, headline_loss
 from knn_gui.ui.common.words import answered_count, error_count
-from knn_gui.ui.pages.shelf_view import ShelfView
+from knn_gui.ui.pages.gallery.view import ShelfView
 from knn_gui.ui.results.labelling.class_field import ClassField
 from knn_gui.ui.results.value_field import ValueField
 from knn_gui.ui.shell.faults import outlasting_faults

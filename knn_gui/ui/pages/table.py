@@ -43,7 +43,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.widgets import ActionButton, LinkText, Segments, Veil, as_link, described, label, tool_button
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.pages.gallery import GalleryPanel
+from knn_gui.ui.pages.gallery.panel import GalleryPanel
 from knn_gui.ui.pages.table_cells import answer_cell, header_cells, own_cell, text_lines
 from knn_gui.ui.scatter.display import Display
 

@@ -307,6 +307,23 @@ def test_the_gallery_groups_selects_moves_and_sizes(photos, truth):
     QApplication.activePopupWidget().close()
 
 
+def test_a_scrolled_gallery_shows_each_picture_where_a_click_or_an_arrow_finds_it(photos, truth):
+    app = photos
+    app.show("table")
+    view = app.find("shelves")
+    QTest.keyClick(app.find("gallery_size"), Qt.Key.Key_End)
+    across = view.viewport().width() // int(view.place_of(1).left() - view.place_of(0).left())
+    view.reveal(40)
+    app.click_at(view, view.place_of(40).center().toTuple())
+    assert view.verticalScrollBar().value() > 1000 and app.session.selection.row == 40
+    for key, row in ((Qt.Key.Key_Right, 41), (Qt.Key.Key_Down, 41 + across), (Qt.Key.Key_Left, 40 + across)):
+        QTest.keyClick(view, key)
+        app.settle()
+        color = view.viewport().grab().toImage().pixelColor(view.place_of(row).center().toPoint())
+        strongest = ("red", "green", "blue")[np.argmax(color.getRgb()[:3])]
+        assert app.session.selection.row == row and strongest == truth[app.state.dataset.name(row)]
+
+
 def test_a_table_with_a_score_gets_the_questions_too_until_every_row_has_a_class(start, write):
     app = start(write(partly_labelled(POINTS, LABELS, range(57))))
     app.follow("unlabelled_rows")

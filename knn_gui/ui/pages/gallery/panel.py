@@ -1,4 +1,4 @@
-"""Table's gallery: the listed rows as pictures, with the controls that group, order and size them."""
+"""The listed rows as pictures, with the controls that group, order and size them."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.theme import scaled
 from knn_gui.ui.common.widgets import described, label
 from knn_gui.ui.dialogs.classes import ask_new_name
-from knn_gui.ui.pages.shelf_view import ShelfView
+from knn_gui.ui.pages.gallery.view import ShelfView
 
 SIDES, USUAL_SIDE = (40, 224), 88
 
