@@ -64,6 +64,7 @@ def test_a_flat_folder_is_labelled_checked_and_sorted_with_no_picture_encoded_ag
     assert app.find("label").currentText() == "Nothing: find similar rows" and not is_shown(app, "train")
     with patch.object(content.Album, "prepare", side_effect=AssertionError):
         app.click("start_labelling")
+        assert app.text("labelled_count") == "0 of 60 have a class"
         answer(app, truth, 7)
         assert app.text("labelled_count") == "7 of 60 have a class" and not is_shown(app, "score")
         assert app.state.settings.k == 1 and app.text("stepper") == "3 of 5 in this round"

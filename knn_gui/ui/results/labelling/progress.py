@@ -32,7 +32,7 @@ class ProgressCard(Panel):
         given, left = len(dataset.labelled), len(dataset.unlabelled)
         is_idle = not (session.questions.is_asking or selection.all_rows or selection.point is not None)
         is_checking = selection.is_questioning and selection.group is Group.DRAWN
-        if dataset.roles.task is Task.NOTHING:
+        if dataset.roles.task is Task.NOTHING and not session.questions.is_asking:
             self._count.setText(f"<b>{tr('Nothing to predict')}</b>")
         else:
             counted = tr_count("of {rows:,} has a class", "of {rows:,} have a class", given, rows=given + left)
