@@ -17,7 +17,7 @@ HINTS: dict[Code, str] = {
     Code.COPIES_TOGETHER: "Use --no-copies-together to let them.",
     Code.NOT_COUNTED: "Use --no-copies-together to count them.",
     Code.FOCUSED: "For every class, give evaluate or train --only all.",
-    Code.NOTHING_TO_PREDICT: "The command similar finds similar rows, and suggest -n 10 chooses ten to label.",
+    Code.NOTHING_TO_PREDICT: "Name one with --label, or use the commands similar and suggest, which need none.",
     Code.GROUPED: "Use --group none to test row by row.",
     Code.CHOOSE_ENCODER: "Give --encoder photos to download it, or --encoder pixels to do without.",
     Code.NOT_ENGLISH: "Give --encoder words.",
