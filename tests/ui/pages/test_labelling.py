@@ -1,17 +1,20 @@
 """A start with no classes, in the real window: similar rows, questions, the check, the gallery and the folders."""
 
 import csv
+import shutil
 import zipfile
 from unittest.mock import patch
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from knn_gui.data.media import content
+from knn_gui.project.archive import load_project
 from knn_gui.ui.common.symbols import Style, class_color
 from knn_gui.ui.common.theme import theme
 from tests.tables import as_csv, blobs, brute_neighbors, flat_folder, min_max, partly_labelled
@@ -150,6 +153,32 @@ def test_a_check_goes_on_in_a_saved_project_and_outlasts_renaming_a_class(photos
     assert (
         app.text("check_estimate") == "Last check: 20 of 20 right. So 83% to 100% of all guesses were probably right."
     )
+
+
+def test_answers_are_recovered_after_a_crash(photos, start, truth, tmp_path):
+    photos.click("start_labelling")
+    answer(photos, truth, 4)
+
+    def whole_copies():
+        return [file for file in tmp_path.glob("recovery/*.knn") if len(load_project(file).dataset.labelled) == 4]
+
+    photos.wait_until(whole_copies, 20)
+    [file] = whole_copies()
+    shutil.copy(file, file.with_stem("killed"))
+    app = start()
+    app.click("remedy")
+    assert given(app) == given(photos) and app.text("labelled_count") == "4 of 60 have a class"
+
+
+def test_a_dropped_picture_finds_those_like_it(photos, truth, tmp_path):
+    app, content = photos, QMimeData()
+    Image.new("RGB", (40, 40), (30, 30, 220)).save(tmp_path / "new.png")
+    content.setUrls([QUrl.fromLocalFile(tmp_path / "new.png")])
+    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier))
+    app.wait_until(lambda: app.session.inspector.inspection)
+    app.settle()
+    found = app.session.inspector.inspection.explanation.nearest.rows[0, :5].tolist()
+    assert [truth[app.state.dataset.name(row)] for row in found] == ["blue"] * 5 and is_shown(app, "nearest_title")
 
 
 def test_classes_that_are_digits_are_typed_not_picked(photos):
