@@ -27,9 +27,9 @@ def scramble(numbers: Ints, seed: int = 0) -> NDArray[np.uint64]:
     return bits ^ (bits >> np.uint64(31))
 
 
-def sample_of(rows: Ints, most: int) -> Ints:
+def sample_of(rows: Ints, most: int, seed: int = 0) -> Ints:
     """At most that many of these ascending rows, whatever their order in the table. A sample of it is itself."""
-    return rows if len(rows) <= most else np.sort(rows[np.argpartition(scramble(rows), most)[:most]])
+    return rows if len(rows) <= most else np.sort(rows[np.argpartition(scramble(rows, seed), most)[:most]])
 
 
 def parts_of(groups: Ints, count: int) -> Ints:

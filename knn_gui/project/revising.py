@@ -22,7 +22,7 @@ from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Table
 from knn_gui.learning.costs import suited
 from knn_gui.learning.labelling.guesses import starting_k
-from knn_gui.learning.scoring.subjects import build_with_subject, with_subject
+from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.messages import Code, Refusal
 from knn_gui.project.contents import HandAnswer, Project
 from knn_gui.project.sources import SourceFile
@@ -182,7 +182,7 @@ def with_missing_mark(project: Project, mark: str, work: Work) -> Project:
 
 def _with_roles(project: Project, table: Table, roles: Roles, work: Work) -> Project:
     old = project.dataset
-    return _with_dataset(project, with_subject(build_dataset(table, roles, old.second, work, old.excuses, old), work))
+    return _with_dataset(project, build_with_subject(table, roles, old.second, work, old.excuses, old))
 
 
 def _with_edits(

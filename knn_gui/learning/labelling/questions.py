@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from knn_gui.arrays import Floats, Ints, blocks, scramble
+from knn_gui.arrays import Floats, Ints, blocks, sample_of
 from knn_gui.learning.encoders.encoder import Encoder, fit_encoder
 from knn_gui.learning.experiment import NO_CACHE, Cache, Experiment
 from knn_gui.learning.model.distances import on_sphere
@@ -35,9 +35,7 @@ def next_questions(
         return rows
     encoder = fit_encoder(dataset, dataset.labelled, settings.scaling, work, compact=True)
     # Another sample for every round, so that a small class is not missed for good.
-    rows = np.sort(
-        rows[np.argsort(scramble(rows, len(dataset.labelled)))[: max(count, _affordable(settings, encoder))]]
-    )
+    rows = sample_of(rows, max(count, _affordable(settings, encoder)), seed=len(dataset.labelled))
     points = encoder.points(dataset, rows, work)
     near, weights = np.full(len(rows), np.inf), np.ones(len(rows))
     if len(dataset.labelled):

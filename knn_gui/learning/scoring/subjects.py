@@ -39,10 +39,15 @@ class SubjectColumn:
 
 
 def build_with_subject(
-    table: Table, roles: Roles, second: SecondFile | None = None, work: Work = UNWATCHED, excused: Excuse = never
+    table: Table,
+    roles: Roles,
+    second: SecondFile | None = None,
+    work: Work = UNWATCHED,
+    excused: Excuse = never,
+    earlier: Dataset | None = None,
 ) -> Dataset:
     """As `build_dataset`. Unless the user has chosen the group, it is the table's subject, if that is sure."""
-    return with_subject(build_dataset(table, roles, second, work, excused), work)
+    return with_subject(build_dataset(table, roles, second, work, excused, earlier), work)
 
 
 def with_subject(dataset: Dataset, work: Work = UNWATCHED) -> Dataset:

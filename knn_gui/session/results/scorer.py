@@ -131,10 +131,8 @@ class Scorer(QObject):
             job.post(self._accept, Guesses(project, RowAnswers.of(dataset)))
         parts, guessing = guessed_parts(project, work, cache), for_guessing(project)
         answers = RowAnswers.of(dataset, *parts, by_hand=project.by_hand)
-        key, angular = (
-            ("standouts", dataset.features, dataset.own_rows_key, guessing.settings),
-            guessing.settings.angular,
-        )
+        key = "standouts", dataset.features, dataset.own_rows_key, guessing.settings
+        angular = guessing.settings.angular
         standouts = [] if has_classes else cache.get(key, lambda: standouts_of(dataset, parts, angular, work.aside()))
         notices = (*project.reload_notices(), *scaling_notices(dataset, guessing.settings))
         changed = (

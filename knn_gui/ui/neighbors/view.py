@@ -96,10 +96,8 @@ class NeighborsView(Panel, Drawable):
             self._ring.show_inspection(inspection)
             self._strips.show_differences(inspection.differences, subject_image(case))
             self._key.setText(_key(inspection.differences))
-            dataset, has_choice = (
-                inspection.dataset,
-                inspection.explanation.has_vote and not inspection.dataset.lack_of_classes,
-            )
+            dataset = inspection.dataset
+            has_choice = inspection.explanation.has_vote and not dataset.lack_of_classes
             self._flipping.setVisible(has_choice and bool(dataset.varying_columns) and not dataset.number)
             self._voting.setVisible(has_choice)
         is_of_row = (

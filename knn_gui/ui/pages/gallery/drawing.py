@@ -1,5 +1,7 @@
 """How a shelf's header, a picture and a drag look."""
 
+from functools import cache
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -15,12 +17,16 @@ from knn_gui.ui.common.words import shortened
 from knn_gui.ui.pages.gallery.plan import GAP, Placed
 
 
+@cache
+def _tick(color: str) -> QImage:
+    return glyph_image("check-bold", QColor(color), 48)
+
+
 class ShelfDrawing:
     def __init__(self, answers: RowAnswers) -> None:
         self.answers, self._dataset = answers, answers.dataset
         has_colors = self._dataset.scale or self._dataset.color_column
         self._frames = self._dataset.looks if has_colors else own_classes(answers)
-        self._tick = glyph_image("check-bold", QColor(theme().on_accent), 48)
 
     def title_of(self, shelf: Shelf) -> tuple[str, str]:
         """Its name, and its counts."""
@@ -65,7 +71,7 @@ class ShelfDrawing:
         if is_marked:  # The accent alone could be taken for a class's frame.
             tick = QRectF(place.left() - 4, place.top() - 4, scaled(18), scaled(18))
             fill(painter, tick, theme().accent, 5)
-            painter.drawImage(tick.adjusted(3, 3, -3, -3), self._tick)
+            painter.drawImage(tick.adjusted(3, 3, -3, -3), _tick(theme().on_accent))
         guess = NONE if self._dataset.number else int(self.answers.predicted[row])
         if guess not in (NONE, shelf.label, frame):  # which its shelf does not tell
             badge = QRectF(0, 0, scaled(16), scaled(16))
