@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from knn_gui.learning.learners.lmnn.edges import Graph
 from knn_gui.learning.learners.lmnn.fit import fit_lmnn
+from knn_gui.learning.learners.lmnn.tiles import tiles_of
 from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.scoring.splits import make_splits
 from knn_gui.learning.settings import Settings, Validation
@@ -145,3 +146,21 @@ def test_a_graph_of_edges_gives_the_sums_of_the_differences(precision, monkeypat
         graph.lengths(metric.astype(precision)), ((steps @ metric) * steps).sum(axis=1), atol=slack
     )
     np.testing.assert_allclose(graph.scatter(weights.astype(precision)), (steps.T * weights) @ steps, atol=slack)
+
+
+@pytest.mark.parametrize("spread", [0, 1, 4])
+def test_tiles_hold_every_pair_in_reach_once_and_skip_most_where_classes_lie_apart(monkeypatch, spread):
+    for name, value in {"ROWS_AT_ONCE": 8, "PAIRS_AT_ONCE": 200, "LEAST_PAIRS_TO_SIFT": 2000}.items():
+        monkeypatch.setattr(f"knn_gui.learning.learners.lmnn.tiles.{name}", value)
+    random, sizes = np.random.default_rng(0), [90, 3, 120, 1, 70]
+    labels = np.repeat(np.arange(5), sizes)
+    points = spread * random.normal(size=(5, 4))[labels] + random.normal(size=(284, 4))
+    limits = random.exponential(2, 284)
+    limits[213] = -np.inf  # a class of one has no targets
+    counts, everyone = np.zeros((284, 284), int), np.arange(284)
+    for ours, theirs in tiles_of(np.cumsum(sizes), points, limits):
+        counts[np.ix_(everyone[ours], everyone[theirs])] += 1
+    are_rivals = labels[:, None] < labels
+    in_reach = are_rivals & (((points[:, None] - points) ** 2).sum(axis=2) < np.maximum(limits[:, None], limits))
+    assert counts[in_reach].all() and counts.max() == 1 and not counts[~are_rivals].any()
+    assert spread < 4 or counts[are_rivals].mean() < 0.1

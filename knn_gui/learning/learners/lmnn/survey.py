@@ -1,16 +1,16 @@
-"""One look at every pair of rows: the true objective, and the pairs that matter nearby. No n-by-n array is made."""
+"""The true objective, from all pairs of rows, and the pairs that matter nearby. No n-by-n array is made."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks, scramble
 from knn_gui.learning.learners.lmnn.problem import Problem, squared_lengths
+from knn_gui.learning.learners.lmnn.tiles import Tile, tiles_of
 from knn_gui.learning.model.index.nominators import FLOAT32_ERROR
 from knn_gui.work import Work
 
-ROWS_AT_ONCE = 256
-PAIRS_AT_ONCE = 400_000
 LEAST_ROWS_TO_TRIM, TRIMMED_VARIANCE = 1000, 0.002
 
 
@@ -33,16 +33,15 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
     outer = shells.max(axis=0)
     limits = (reach * outer).astype(np.float32)
     left, right = _factors(mapped)
-    crowded = np.zeros(count, bool)
+    crowded, everyone = np.zeros(count, bool), np.arange(count)
 
-    def look(tile: tuple[slice, slice]) -> tuple[float, float, Ints]:
+    def look(tile: Tile) -> tuple[float, float, Ints]:
         ours, theirs = tile
         rough = left[ours] @ right[theirs].T
         forth, back = np.flatnonzero(rough < limits[ours, None]), np.flatnonzero(rough < limits[theirs])
         places = np.concatenate([forth, back])
         rows, others = np.divmod(places, rough.shape[1])
-        rows += ours.start
-        others += theirs.start
+        rows, others = everyone[ours].take(rows), everyone[theirs].take(others)
         rows[len(forth) :], others[len(forth) :] = others[len(forth) :], rows[len(forth) :].copy()
         pairs = rows * count + others
 
@@ -61,9 +60,9 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
     objective = pull = problem.pull_cost(transform)
     impostors, share, held = 0.0, 1.0, 0
     found: list[Ints] = []
-    tiles = _tiles(problem.class_ends)
-    for batch in blocks(len(tiles), 32):
-        for cost, intruders, pairs in work.aside().each(look, tiles[batch]):
+    tiles = tiles_of(problem.class_ends, mapped, limits)
+    while batch := list(islice(tiles, 32)):
+        for cost, intruders, pairs in work.aside().each(look, batch):
             objective, impostors = objective + cost, impostors + intruders
             found.append(_sampled(pairs, share))
             held += len(found[-1])
@@ -91,18 +90,6 @@ def _factors(mapped: Floats) -> tuple[Floats, Floats]:
     # The squares are shrunk to cover the product's rounding error.
     left[:, -2] = right[:, -1] = squared_lengths(mapped) * (1 - 2 * (dimensions + 8) * FLOAT32_ERROR)
     return left, right
-
-
-def _tiles(class_ends: Ints) -> list[tuple[slice, slice]]:
-    """Blocks that cover each pair of rows from different classes once."""
-    count, tiles = int(class_ends[-1]), []
-    for start, end in zip([0, *class_ends[:-1].tolist()], class_ends[:-1].tolist(), strict=False):
-        for ours in blocks(end - start, ROWS_AT_ONCE):
-            for theirs in blocks(count - end, PAIRS_AT_ONCE // (ours.stop - ours.start)):
-                tiles.append(
-                    (slice(start + ours.start, start + ours.stop), slice(end + theirs.start, end + theirs.stop))
-                )
-    return tiles
 
 
 def _sampled(pairs: Ints, share: float) -> Ints:
