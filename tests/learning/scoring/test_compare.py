@@ -9,7 +9,7 @@ from knn_gui.data.building import build_dataset
 from knn_gui.data.guessing import guess_roles
 from knn_gui.learning.scoring.compare.choice import corrected_t_test
 from knn_gui.learning.scoring.compare.ranking import Verdict, rank
-from knn_gui.learning.scoring.compare.trials import Plan
+from knn_gui.learning.scoring.compare.trials import Measure, Plan
 from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
@@ -104,3 +104,13 @@ def test_on_credit_the_recommendation_costs_under_0_58_a_row():
     batches = takewhile(lambda batch: batch[0].candidates[0].metric != "nca", plan.trials())
     ranking = rank(plan, [trial for batch in batches for trial in batch])
     assert ranking.by_cost and ranking.recommended.cost < 0.58
+
+
+def test_inner_models_that_are_scored_on_a_sample_change_no_ranked_error(monkeypatch):
+    plan = Plan(dataset_of(as_csv(*blobs(600, 2, spread=0.7))))
+    [whole] = next(plan.trials())
+    monkeypatch.setattr("knn_gui.learning.scoring.compare.trials.MOST_INNER_ROWS", 60)
+    [sampled] = next(plan.trials())
+    assert rank(plan, [sampled]).entries == rank(plan, [whole]).entries
+    inner = [trial.losses[Measure.ERROR][..., ~np.eye(5, dtype=bool)] for trial in (sampled, whole)]
+    assert (inner[0] != inner[1]).any() and inner[0].sum() == pytest.approx(inner[1].sum(), rel=0.15)

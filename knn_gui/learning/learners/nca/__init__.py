@@ -15,13 +15,16 @@ from knn_gui.work import Work
 VECTOR_UNIT = 0.125  # A vector of length 1 then spreads as 64 standardized numbers do.
 
 
+ROUGH_ROUNDS = 3
+
+
 def _fit(examples: Examples, options: Options, work: Work, effort: Effort) -> Iterator[LinearMap]:
     """It learns on numbers with deviation 1, whatever the scaling."""
     points = examples.points
     units = np.where(examples.is_number, standard_units(points), 1.0)
     units[examples.is_vector] = VECTOR_UNIT
     points /= units
-    rounds = ROUNDS // 2 if effort is Effort.ROUGH else ROUNDS
+    rounds = ROUGH_ROUNDS if effort is Effort.ROUGH else ROUNDS
     return (metric.in_units(units) for metric in fit_nca(points, examples.labels, options["decay"], work, rounds))
 
 

@@ -17,7 +17,8 @@ from knn_gui.work import UNWATCHED, Work
 MOST_COORDINATES = 300
 MOST_FOR_ALL_PAIRS = 3000
 ROUNDS, STEPS_PER_ROUND = 10, 5
-BATCH, CANDIDATES, BATCHES_PER_ROUND = 256, 5000, 30
+FLAT = 1e-6  # A smaller share of the cost is lost in float32's rounding.
+BATCH, CANDIDATES = 256, 5000
 
 
 def fit_nca(
@@ -46,8 +47,13 @@ def fit_nca(
 
 
 def nca_seconds(rows: int, width: int) -> float:
-    pairs = min(rows**2 * ROUNDS * STEPS_PER_ROUND, BATCH * CANDIDATES * ROUNDS * BATCHES_PER_ROUND)
+    pairs = min(rows**2 * ROUNDS * STEPS_PER_ROUND, BATCH * CANDIDATES * ROUNDS * _batches_per_round(width))
     return pairs * (1e-8 + 1e-10 * min(width, MOST_COORDINATES))
+
+
+def _batches_per_round(width: int) -> int:
+    """A small map has little to learn, and soon only follows the noise of the batches."""
+    return min(30, max(10, width**2 // 8))
 
 
 def _on_all_pairs(
@@ -67,7 +73,7 @@ def _on_all_pairs(
     minimizer = Lbfgs(transform.size)
     yield transform, remembering(transform)[0]
     for _ in range(rounds):
-        transform, settled = minimizer.minimize(remembering, transform, STEPS_PER_ROUND, 0.0)
+        transform, settled = minimizer.minimize(remembering, transform, STEPS_PER_ROUND, FLAT)
         yield transform, remembering(transform)[0]
         if settled:
             return
@@ -84,7 +90,8 @@ def _on_batches(points: Floats, labels: Ints, decay: float, rounds: int, work: W
 
     transform: Floats = np.eye(points.shape[1])
     mean, square = np.zeros((2, *transform.shape))
-    judge, steps = sampled(0, 4 * BATCH), rounds * BATCHES_PER_ROUND
+    batches = _batches_per_round(len(transform))
+    judge, steps = sampled(0, 2 * BATCH), rounds * batches
     yield transform, judge(transform)[0]
     for step in range(1, steps + 1):
         gradient = sampled(step, BATCH)(transform)[1]
@@ -93,5 +100,5 @@ def _on_batches(points: Floats, labels: Ints, decay: float, rounds: int, work: W
         direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-12)
         rate = 0.4 / math.sqrt(len(transform)) * (1 - (step - 1) / steps)
         transform = transform - rate * direction
-        if step % BATCHES_PER_ROUND == 0:
+        if step % batches == 0:
             yield transform, judge(transform)[0]

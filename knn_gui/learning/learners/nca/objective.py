@@ -3,61 +3,90 @@
 Σᵢ −log P(i picks a row of its own class)  +  decay · ‖L‖².
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.work import UNWATCHED, Work
 
-PAIRS_AT_ONCE = 120_000
+PAIRS_AT_ONCE = 200_000
 SMOOTHING = 1e-4  # added to a squared distance, whose root would have no slope at 0
 FARTHEST = 60  # past the nearest row; exp(−more) would leave the range of float32
 
 
-@dataclass(frozen=True, eq=False)
-class Objective:
-    """The first `pickers` rows pick among all the others. Each stands for `weight` rows of the whole table."""
+class _Block(NamedTuple):
+    pickers: Ints
+    classes: list[tuple[slice, slice]]  # each one's place among these pickers, and among all rows
 
-    points: Floats  # shape (rows, coordinates), centered
-    labels: Ints
-    pickers: int
-    weight: float
-    decay: float
-    work: Work = UNWATCHED
+
+class Objective:
+    """The first `pickers` rows pick among all the others. Each stands for `weight` rows of the whole table.
+
+    The time goes to passes over all pairs. So the rows are sorted by class, which makes a row's classmates a slice,
+    and all that is the same along a row of pairs is left to the matrix products.
+    """
+
+    def __init__(
+        self, points: Floats, labels: Ints, pickers: int, weight: float, decay: float, work: Work = UNWATCHED
+    ) -> None:
+        """`points` has shape (rows, coordinates), and is centered."""
+        order = np.argsort(labels, kind="stable")
+        self._points, labels = points[order], labels[order]
+        self._weight, self._decay, self._work = weight, decay, work
+        picking = np.flatnonzero(order < pickers)
+        self._blocks = [
+            _Block(picking[block], _class_places(labels[picking[block]], labels))
+            for block in blocks(pickers, max(16, PAIRS_AT_ONCE // len(points)))
+        ]
 
     def __call__(self, transform: Floats) -> tuple[float, Floats]:
         """The cost and its gradient, which has the shape of the transform."""
-        mapped = self.points @ transform.T.astype(self.points.dtype)
-        squares = np.einsum("ij,ij->i", mapped, mapped)
-        cost, by_point = 0.0, np.zeros_like(mapped)
-        for block in blocks(self.pickers, max(16, PAIRS_AT_ONCE // len(mapped))):
-            self.work.check()
-            distances = mapped[block] @ (-2 * mapped.T)
-            distances += squares
-            distances += squares[block, None] + SMOOTHING
-            np.sqrt(distances.clip(min=SMOOTHING, out=distances), out=distances)
-            np.fill_diagonal(distances[:, block], np.inf)
-            missed, slopes = self._missed(distances, block)
+        mapped = self._points @ transform.T.astype(self._points.dtype)
+        squares, ones = np.einsum("ij,ij->i", mapped, mapped), np.ones(len(mapped), mapped.dtype)
+        # (x, 1, |x|²) · (−2y, |y|², 1) is the squared distance from x to y.
+        left = np.column_stack([mapped, ones, squares])
+        right = np.vstack([-2 * mapped.T, squares + SMOOTHING, ones])
+        counted = left[:, :-1].copy()  # Sums over these come with the sum of their weights.
+        cost, sums = 0.0, np.zeros_like(counted)
+        room = np.empty((2, len(self._blocks[0].pickers), len(mapped)), mapped.dtype)
+        for block in self._blocks:
+            self._work.check()
+            distances, slopes = room[:, : len(block.pickers)]
+            np.matmul(left[block.pickers], right, out=distances)
+            np.sqrt(np.maximum(distances, SMOOTHING, out=distances), out=distances)
+            missed, factors = _missed(distances, block, ones, slopes)
             cost += missed
-            # A distance grows along the unit vector between its two points.
-            slopes /= distances
-            by_point[block] += slopes.sum(axis=1)[:, None] * mapped[block] - slopes @ mapped
-            by_point += slopes.sum(axis=0)[:, None] * mapped - slopes.T @ mapped[block]
-        gradient = self.weight * (by_point.T @ self.points) + 2 * self.decay * transform
-        return self.weight * cost + self.decay * float(np.vdot(transform, transform)), gradient
+            slopes /= distances  # A distance grows along the unit vector between its two points.
+            sums[block.pickers] += factors * (slopes @ counted)
+            sums += slopes.T @ (factors * counted[block.pickers])
+        by_point = sums[:, -1:] * mapped - sums[:, :-1]
+        gradient = self._weight * (by_point.T @ self._points) + 2 * self._decay * transform
+        return self._weight * cost + self._decay * float(np.vdot(transform, transform)), gradient
 
-    def _missed(self, distances: Floats, block: slice) -> tuple[float, Floats]:
-        """−log P(own class) summed over the block, and its slope in each distance."""
-        chances = distances.min(axis=1, keepdims=True) - distances
-        np.exp(chances.clip(min=-FARTHEST, out=chances), out=chances)
-        np.fill_diagonal(chances[:, block], 0)
-        own = chances * (self.labels[block, None] == self.labels)
-        own_total, total = own.sum(axis=1, keepdims=True), chances.sum(axis=1, keepdims=True)
-        # A row with no classmate to pick can teach nothing.
-        own_total, total = (np.where(own_total > 0, each, np.inf) for each in (own_total, total))
-        own /= own_total
-        chances /= total
-        own -= chances
-        counted = np.isfinite(total)
-        return float(np.log(total[counted] / own_total[counted]).sum(dtype=float)), own
+
+def _missed(distances: Floats, block: _Block, ones: Floats, chances: Floats) -> tuple[float, Floats]:
+    """−log P(own class) summed over the block. Its slope in each distance is left in `chances`, less a row's factor."""
+    themselves = np.arange(len(distances)), block.pickers
+    distances[themselves] = np.inf
+    np.subtract(distances.min(axis=1, keepdims=True), distances, out=chances)
+    np.exp(np.maximum(chances, -FARTHEST, out=chances), out=chances)
+    chances[themselves] = 0
+    total = chances @ ones
+    own = np.concatenate([chances[pickers, mates] @ ones[mates] for pickers, mates in block.classes])
+    can_teach = own > 0  # A row with no classmate to pick cannot.
+    odds = np.divide(total, own, out=np.ones_like(own), where=can_teach)
+    for pickers, mates in block.classes:
+        chances[pickers, mates] *= 1 - odds[pickers, None]
+    return float(np.log(odds).sum(dtype=float)), (can_teach / -total)[:, None]
+
+
+def _class_places(some: Ints, every: Ints) -> list[tuple[slice, slice]]:
+    """Of each class among `some`, in both of these ascending labels."""
+    classes = np.unique(some)
+
+    def places(labels: Ints) -> list[slice]:
+        starts, stops = np.searchsorted(labels, classes), np.searchsorted(labels, classes, "right")
+        return list(map(slice, starts.tolist(), stops.tolist()))
+
+    return list(zip(places(some), places(every), strict=True))

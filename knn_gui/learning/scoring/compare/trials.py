@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_gui.arrays import Bools, Floats, Ints, Values
+from knn_gui.arrays import Bools, Floats, Ints, Values, sample_of
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.table import Kind
 from knn_gui.learning.learners.interface import Effort
@@ -35,6 +35,7 @@ PS = (1.5, 3.0)
 FOLDS = 5
 LEAST_ROWS = 15
 WITNESS_K = 5
+MOST_INNER_ROWS = 400  # of each fold, that an inner model is scored on
 HOPELESS = 1.0  # standard errors behind the leader, after the first five folds
 UNTRAINED_SHARE = 0.3  # of the time
 
@@ -86,7 +87,7 @@ class Plan:
         self.base = Settings(costs=settings.costs, balanced=settings.balanced) if settings else Settings()
         self._rule = build_rule(dataset, self.base)
         self.costs, self.loss = self._rule.costs, Loss.of(dataset, self.base)
-        self.repeats = 3 if count <= 100 else 2 if count <= 1000 else 1
+        self.repeats = 3 if count <= 100 else 2 if count <= 500 else 1
         groups = row_groups(dataset, copies_together, work)
         own_groups = None if groups is None else groups[self.rows]
         self.effective_count = effective_count(count, own_groups)
@@ -182,8 +183,11 @@ class Plan:
         """Each fit fills cells of the trials that no other touches, so fits can run side by side."""
         repeat, one, other = fit
         fold = self.folds[repeat]
-        held = (fold == one) | (fold == other)
-        train, test, target = self.rows[~held], self.rows[held], self.dataset.target
+        train, target = self.rows[(fold != one) & (fold != other)], self.dataset.target
+        most = len(fold) if one == other else MOST_INNER_ROWS
+        tested = {each: sample_of(np.flatnonzero(fold == each), most) for each in (one, other)}
+        held = np.union1d(tested[one], tested[other])
+        test = self.rows[held]
         effort = Effort.FULL if one == other else Effort.ROUGH
         metrics = self._train([trial.candidates[0] for trial in trials], train, effort, work)
         for trial, metric in zip(trials, metrics, strict=True):
@@ -193,10 +197,10 @@ class Plan:
                 trial.witness[repeat, held] = Rule(WITNESS_K, self._rule.classes).decide(found).predicted
             misses = target.misses(self._predicted(trial, found, train, test), target.values[test])
             for scored, left_out in {(one, other), (other, one)}:
-                is_scored = fold[held] == scored
+                stands_for = (fold[held] == scored) * (self.sizes[repeat, scored] / len(tested[scored]))
                 for measure, weights in self.weights.items():
                     losses = misses**2 if measure is Measure.SQUARED else misses
-                    trial.losses[measure][:, repeat, left_out, scored] = losses @ (weights[held] * is_scored)
+                    trial.losses[measure][:, repeat, left_out, scored] = losses @ (weights[held] * stands_for)
 
     def _predicted(self, trial: Trial, found: Neighbors, train: Ints, test: Ints) -> Values:
         """Shape (candidates, tested rows)."""
