@@ -7,7 +7,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from knn_gui import __version__
 
-LOADED_BY_NAME = ("knn_gui", "arro3", "openTSNE")
+LOADED_BY_NAME = ("knn_gui", "arro3")
 icons = Path(workpath).parent
 # The graphics driver is the user's own, and needs the user's own copies of these.
 SYSTEM_LIBRARIES = ("libstdc++", "libgcc_s", "libgbm", "libdrm", "libglapi", "libX11", "libxcb-glx", "libfontconfig")

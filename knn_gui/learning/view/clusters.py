@@ -9,6 +9,7 @@ from knn_gui.arrays import Floats, Ints, sample_of
 from knn_gui.data.dataset import Dataset
 from knn_gui.learning.encoders.principal import principal_directions
 from knn_gui.learning.model.search import Search
+from knn_gui.learning.view.tsne import Tsne, affinities
 from knn_gui.work import UNWATCHED, Work
 
 MOST_ROWS = 3000  # that are laid out; as many again are placed among them
@@ -30,18 +31,13 @@ def lay_out(
 
     It starts from `earlier` places where those exist.
     """
-    from openTSNE import TSNEEmbedding
-    from openTSNE.affinity import PerplexityBasedNN
-    from openTSNE.nearest_neighbors import PrecomputedNeighbors
-
     everyone = np.flatnonzero(dataset.in_use)
     rows = sample_of(everyone, MOST_ROWS)
     points = search.filled(search.encoder.row_queries(dataset, rows, work), rows, work=work.aside())
     search = search.over(rows, dataset.labels[rows], points, work)
     found = search.neighbors(search.points, min(3 * PERPLEXITY, len(rows) - 1), rows, work=work.between(0, 0.1))
     distances = found.distances / (float(np.median(found.distances)) or 1.0)
-    neighbors = PrecomputedNeighbors(np.searchsorted(rows, found.rows), distances)
-    affinities = PerplexityBasedNN(perplexity=distances.shape[1] / 3, knn_index=neighbors)
+    neighbors, chances = np.searchsorted(rows, found.rows), affinities(distances, distances.shape[1] / 3)
 
     # Past the sample, the rows that are to be classified are still drawn.
     others = np.setdiff1d(everyone, np.union1d(rows, dataset.labelled))[:MOST_ROWS]
@@ -52,15 +48,14 @@ def lay_out(
         )
         nearest = np.searchsorted(rows, found.rows)
     start, is_fresh = _start(search, rows, earlier, work)
-    layout = TSNEEmbedding(start, affinities, negative_gradient_method="bh", n_jobs=1, random_state=0)
+    layout = Tsne(neighbors, chances, start, work)
     for done in range(ROUNDS):
         exaggeration = 12 if is_fresh and done < EXAGGERATED_ROUNDS else 1.2
-        layout.optimize(
-            STEPS, exaggeration=exaggeration, inplace=True, callbacks=lambda *_: work.check(), callbacks_every_iters=2
-        )
+        for _ in range(STEPS):
+            layout.step(exaggeration)
         work.progress(0.1 + 0.9 * (done + 1) / ROUNDS)
         places = np.full((len(dataset), 2), np.nan)
-        places[rows] = layout
+        places[rows] = layout.places
         if nearest is not None:  # The median keeps a new row in one cluster, rather than between two.
             places[others] = np.median(places[rows][nearest], axis=1)
         yield Clusters(places, len(rows) + len(others) < dataset.in_use.sum())
