@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.tables import FILES, FOLDER
 
-PARTS = ("lmnn", "scale", "memory", "search", "leaks", "opening", "window", "inspection")
+PARTS = ("lmnn", "scale", "memory", "search", "leaks", "opening", "growth", "window", "inspection")
 PARTS += ("published", "recommendation", "sureness", "regression", "labelling", "chance", "media", "soak")
 QUICK_PARTS = ("scale", "search", "opening", "window", "recommendation", "soak")
 

@@ -3,6 +3,7 @@
 from knn_gui.messages import Code, Refusal
 
 MEGABYTES = 500
+LINE_MEGABYTES = 10  # but for JSON, which is often all on one line
 ROWS = 1_000_000
 COLUMNS = 5_000
 CELLS = 60_000_000

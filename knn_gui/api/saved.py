@@ -162,7 +162,7 @@ class SavedModel:
             if refusal.message.code in (Code.MODEL_ABSENT, Code.MODEL_DAMAGED):
                 raise Refusal(Code.MODEL_NOT_LOADED(**refusal.message.values)) from None
             raise
-        return np.column_stack([feature.values for feature in features]), [feature.content for feature in features]
+        return np.column_stack([feature.values[:] for feature in features]), [feature.content for feature in features]
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle leaves the predictor out, and it is built again when it is needed."""

@@ -23,6 +23,7 @@ from knn_gui.data.roles import Roles, Task
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.target import NumberTarget, Target
 from knn_gui.data.values.categories import NONE
+from knn_gui.data.values.compact import Compact
 from knn_gui.data.values.numbers import is_number
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import UNWATCHED, Work
@@ -211,7 +212,9 @@ class _Builder(BothFiles):
             if unseen := both.names[len(own.names) :]:
                 self.second_notices.append(Code.UNSEEN_CATEGORIES(column=column.name, names=unseen))
             return Feature(column.name, at, kind, codes_as_values(both), both.names)
-        return Feature(column.name, at, kind, self._measurements(at, kind))
+        values = self._measurements(at, kind)
+        is_as_read = kind is Kind.NUMBER and np.array_equal(values, column.numbers.values, equal_nan=True)
+        return Feature(column.name, at, kind, column.numbers.compact if is_as_read else Compact(values))
 
     def _number_target(self) -> NumberTarget:
         """It is read as a feature's numbers are."""
@@ -250,7 +253,7 @@ class _Builder(BothFiles):
             ours, theirs = (each.categories for each in self._without_marks(column, other) if each)
             more = ours.tidied(self.roles.keep_case).extended(theirs, self.roles.keep_case)
             return Feature(column.name, at, kind, codes_as_values(more), more.names)
-        return Feature(column.name, at, kind, self._new_values(at, other, kind))
+        return Feature(column.name, at, kind, Compact(self._new_values(at, other, kind)))
 
     def _without_marks(self, column: Column, other: Column | None) -> tuple[Column, Column | None]:
         """A category's column in both files, with NA and its like as missing cells."""

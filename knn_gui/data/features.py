@@ -15,6 +15,7 @@ from knn_gui.arrays import Floats, Ints
 from knn_gui.data.media.content import Content, Texts
 from knn_gui.data.table import Column, Kind
 from knn_gui.data.values.categories import NONE, Categories
+from knn_gui.data.values.compact import Compact
 from knn_gui.data.values.dates import is_date, number_as_days, read_days
 from knn_gui.data.values.units import conversion
 from knn_gui.messages import Code, Message, Refusal
@@ -28,7 +29,7 @@ class Feature:
     name: str
     column: int
     kind: Kind
-    values: Floats  # numbers, days or category codes; NaN where missing
+    values: Compact  # numbers, days or category codes; NaN where missing
     categories: tuple[str, ...] = ()
     content: Content | None = None  # the texts or pictures, if the values are only their item numbers
 
@@ -45,12 +46,13 @@ class Feature:
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        known = self.values[np.isfinite(self.values)]
+        values = self.values[:]
+        known = values[np.isfinite(values)]
         return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
 
     @cached_property
     def gaps(self) -> int:
-        return int(np.isnan(self.values).sum())
+        return int(np.isnan(self.values[:]).sum())
 
     def digest(self, rows: Ints, key: bytes) -> bytes:
         """Of those rows' values. It is kept under the `key`, which must stand for the rows."""
@@ -141,8 +143,8 @@ def _spellings(column: Column, rows: list[int]) -> list[str]:
     return list(dict.fromkeys(column.cells[row].strip() for row in rows[:100]))
 
 
-def codes_as_values(categories: Categories) -> Floats:
-    return np.where(categories.codes == NONE, np.nan, categories.codes)
+def codes_as_values(categories: Categories) -> Compact:
+    return Compact(np.where(categories.codes == NONE, np.nan, categories.codes))
 
 
 def days_in(column: Column, like: Column | None = None) -> tuple[Floats, list[int]]:

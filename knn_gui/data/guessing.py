@@ -300,7 +300,7 @@ def count_values(column: Column) -> int:
 
 
 def has_few_values(column: Column) -> bool:
-    if column.kind is Kind.NUMBER and len(set(np.nan_to_num(column.numbers.values[:100]).tolist())) > FEW_VALUES + 1:
+    if column.kind is Kind.NUMBER and len(set(np.nan_to_num(column.numbers.compact[:100]).tolist())) > FEW_VALUES + 1:
         return False  # which spares sorting the whole column
     most = max(2, len(column.cells) / 2)
     return count_values(column) <= (min(FEW_VALUES, most) if column.kind is Kind.NUMBER else most)

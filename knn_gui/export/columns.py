@@ -19,9 +19,6 @@ from knn_gui.messages import Code, Refusal
 ExportColumn = tuple[str, str]
 OF_FILE, SHARE_OF = "file:", "share:"  # before a name, in a source
 OF_CLASSES, OF_NUMBERS = ("vote_share", "tie"), ("low", "high")  # the sources that only one kind of target has
-
-
-OF_PERSON = "predicted", "sure_answer", "sure", "answered_by"  # that a row with a given class has too
 OF_SEARCH = "row", "neighbors", "distances", "columns_used", "neighbor_names"  # that need no answer
 
 

@@ -1,14 +1,14 @@
 """Results as sheets: the user's rows with their answers, a learned matrix, and the table in its space."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
 from knn_gui.data.table import Kind, Table
-from knn_gui.data.values.categories import NONE
-from knn_gui.export.columns import OF_FILE, OF_PERSON, OF_SEARCH, SHARE_OF, ExportColumn, Offer
+from knn_gui.export.answer_cells import answer_cells
+from knn_gui.export.columns import OF_FILE, ExportColumn, Offer
 from knn_gui.export.sheets import Cell, Sheet, original_cell, original_cells
 from knn_gui.language import tr
 from knn_gui.learning.encoders.encoder import Encoder
@@ -17,6 +17,8 @@ from knn_gui.learning.inspection.differences import value_text
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.work import Work
+
+ROWS_AT_ONCE = 1000
 
 
 def answer_sheet(
@@ -29,70 +31,25 @@ def answer_sheet(
 
 def answer_lines(answers: RowAnswers, table: Table, rows: Ints, sources: Sequence[str]) -> Iterator[tuple[Cell, ...]]:
     """`table` is the input whose columns the sources name."""
-    dataset, of_answer = answers.dataset, _answer_cells(answers)
-    offset, places = (
-        0 if table is dataset.table else len(dataset.table),
-        {name: at for at, name in enumerate(table.names)},
-    )
-    is_whole, numbers = np.array_equal(rows, offset + np.arange(len(table))), rows.tolist()
+    dataset, places = answers.dataset, {name: at for at, name in enumerate(table.names)}
+    offset = 0 if table is dataset.table else len(dataset.table)
+    is_whole = np.array_equal(rows, offset + np.arange(len(table)))
 
-    def cells_of(source: str) -> Iterator[Cell]:
-        if source == "row":
-            return map(int, dataset.numbers(rows))
-        if not source.startswith(OF_FILE):
-            has_cell = answers.is_searched if source in OF_SEARCH else answers.predicted != NONE
-            given = answers.given if source in OF_PERSON else lambda _row: ""
-            return (of_answer[source](row) if has_cell[row] or given(row) else "" for row in numbers)
-        at = places[source.removeprefix(OF_FILE)]
+    def own_cells(at: int) -> Iterator[Cell]:
         if is_whole:
             return original_cells(table.columns[at])
         return (
             original_cell(table.columns[at], row - offset) if row - offset < len(table) else dataset.cell(row, at)
-            for row in numbers
+            for row in rows.tolist()
         )
 
+    def cells_of(source: str) -> Iterator[Cell]:
+        if source.startswith(OF_FILE):
+            return own_cells(places[source.removeprefix(OF_FILE)])
+        pages = (answer_cells(answers, rows[page], source) for page in blocks(len(rows), ROWS_AT_ONCE))
+        return chain.from_iterable(pages)
+
     return zip(*map(cells_of, sources), strict=True)
-
-
-def _answer_cells(answers: RowAnswers) -> dict[str, Callable[[int], Cell]]:
-    """By source, each for a row that has an answer. A person's answer stands in the place of the model's."""
-    dataset, by_hand = answers.dataset, answers.by_hand
-    flag, person, model = {True: tr("yes"), False: tr("no")}, tr("person"), tr("model")
-
-    shares, number = lru_cache(1)(answers.shares_of), dataset.number
-
-    @cache
-    def known_counts() -> Ints:
-        return dataset.known_counts(np.arange(len(dataset)))
-
-    def share_of(label: int) -> Callable[[int], Cell]:
-        return lambda row: round(float(shares(row)[label]), 4)
-
-    def rounded(value: float) -> Cell:
-        return round(float(value), number.decimals) + 0.0 if number else dataset.target.text(value)
-
-    def answer(row: int) -> Cell:
-        return answers.given(row) or rounded(answers.values[row])
-
-    def end(side: int) -> Callable[[int], Cell]:
-        return lambda row: "" if row in by_hand or (ends := answers.range_of(row)) is None else rounded(ends[side])
-
-    return {
-        "predicted": answer,
-        "low": end(0),
-        "high": end(1),
-        "sure_answer": lambda row: "" if answers.unsure[row] else answer(row),
-        "sure": lambda row: flag[not answers.unsure[row]],
-        "answered_by": lambda row: person if answers.given(row) else "" if answers.unsure[row] else model,
-        "vote_share": lambda row: "" if row in by_hand else round(float(answers.share[row]), 4),
-        # A spreadsheet would take 1,234 for a number and 1-2-3 for a date.
-        "neighbors": lambda row: " | ".join(map(str, (answers.neighbors_of(row) + 1).tolist())),
-        "distances": lambda row: " | ".join(f"{distance:.4g}" for distance in answers.distances_of(row)),
-        "tie": lambda row: flag[bool(answers.tied[row])],
-        "far": lambda row: flag[bool(answers.far[row])],
-        "columns_used": lambda row: int(known_counts()[row]),
-        "neighbor_names": lambda row: " | ".join(map(dataset.name, answers.neighbors_of(row).tolist())),
-    } | {SHARE_OF + name: share_of(label) for label, name in enumerate(dataset.classes)}
 
 
 def neighbor_lines(explanation: Explanation) -> list[list[str]]:

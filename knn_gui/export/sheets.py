@@ -6,12 +6,15 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from knn_gui.arrays import blocks
 from knn_gui.data.edits.added import without_blank_column
 from knn_gui.data.table import Column, Kind, Table
+from knn_gui.data.values.cells import PAGE
 from knn_gui.data.values.numbers import is_number
 from knn_gui.files import replacing
 from knn_gui.language import tr
@@ -19,10 +22,11 @@ from knn_gui.messages import Code, Refusal
 from knn_gui.work import UNWATCHED, Work
 
 XLSX_COLUMNS, XLSX_ROWS, XLSX_CHARACTERS = 16_384, 1_048_576, 32_767
+_FORMULA = re.compile(r"[\t\r]|'*\s*[-=+@]")
 _BARE_NUMBER = re.compile(r"\s*-?(?!0\d|\d{16})[\d.,]+([eE][-+]?\d+)?\s*")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Millions are made, and a frozen one takes three times as long.
 class Amount:
     """A number from the user's file: CSV repeats its text, and xlsx stores its value."""
 
@@ -45,11 +49,12 @@ class Sheet:
 def original_cells(column: Column) -> Iterator[Cell]:
     if column.kind is not Kind.NUMBER:
         return iter(column.cells)
-    return map(_amount, column.cells, column.numbers.values)
+    values = (column.numbers.compact[rows].tolist() for rows in blocks(len(column.cells), PAGE))
+    return map(_amount, column.cells, chain.from_iterable(values))
 
 
 def original_cell(column: Column, row: int) -> Cell:
-    return _amount(column.cells[row], column.numbers.values[row]) if column.kind is Kind.NUMBER else column.cells[row]
+    return _amount(column.cells[row], column.numbers.compact[row]) if column.kind is Kind.NUMBER else column.cells[row]
 
 
 def _amount(cell: str, value: float) -> Cell:
@@ -111,14 +116,15 @@ def cell_words(cell: Cell, decimal: str) -> str:
 
 
 def _defused(cell: str) -> str:
-    formula = cell.startswith(("\t", "\r")) or cell.lstrip("'").lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if formula and cell.strip() != "-" and not is_number(cell) else cell
+    return f"'{cell}" if _FORMULA.match(cell) and cell.strip() != "-" and not is_number(cell) else cell
 
 
 def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> None:
     decimal = sheet.decimal
 
     def as_text(cell: Cell) -> str:
+        if isinstance(cell, Amount):
+            return cell.text
         return _defused(cell) if isinstance(cell, str) else cell_words(cell, decimal)
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.

@@ -15,6 +15,7 @@ from knn_gui.data.media.pictures import Pictures
 from knn_gui.data.table import NOTHING_SAVED, Column, Declared, Kind, Reading, Saved, Table
 from knn_gui.data.values.categories import NONE, Categories
 from knn_gui.data.values.cells import END, Cells
+from knn_gui.data.values.compact import Compact
 from knn_gui.data.values.numbers import Numbers
 from knn_gui.messages import Refusal
 from knn_gui.project.forms import (
@@ -115,7 +116,7 @@ _EDITS = list_of(
     )
 )
 _NUMBERS = record(
-    Numbers,
+    lambda values, **remarks: Numbers(Compact(values), **remarks),
     {
         "values": array("f", finite=False),
         "stray_rows": list_of(WHOLE, list),

@@ -1,5 +1,6 @@
 """Collects a table's data rows into columns, setting aside the lines that are not data, such as totals."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +38,7 @@ class Body:
     rows: int = 0
     skipped: list[int] = field(default_factory=list)
     short: list[int] = field(default_factory=list)
-    _parts: list[list[bytes]] = field(default_factory=list)
+    _parts: list[io.BytesIO] = field(default_factory=list)
     keep_totals: bool = False
     known: KnownHeader | None = None  # of a second file
     totals: list[str] = field(default_factory=list)  # the names of the summary rows that were left out
@@ -51,7 +52,7 @@ class Body:
     def collect(self, head: list[Line], rest: Iterator[Line], source: Source, work: Work) -> list[Cells]:
         if source.columns is not None:
             return source.columns
-        self._parts = [[] for _ in range(self.width)]
+        self._parts = [io.BytesIO() for _ in range(self.width)]
         batch = list(head)
         for line in rest:
             batch.append(line)
@@ -74,7 +75,7 @@ class Body:
         self._add(batch)
         if not self.rows:
             raise Refusal(Code.EMPTY())
-        return [Cells(b"".join(parts)) for parts in self._parts]
+        return [Cells(part.getvalue()) for part in self._parts]
 
     def _add(self, lines: list[Line]) -> None:
         header: Sequence[str | None] = self.layout.header or [None]
@@ -91,8 +92,8 @@ class Body:
     def _add_columns(self, columns: list[bytes]) -> None:
         self.rows += columns[0].count(0)
         limits.check_shape(self.rows, self.width)
-        for parts, column in zip(self._parts, columns, strict=True):
-            parts.append(column)
+        for part, column in zip(self._parts, columns, strict=True):
+            part.write(column)
 
     def _is_data(self, columns: list[bytes]) -> bool:
         """Whether none of these rows is blank, or one that `_add` would look at twice."""

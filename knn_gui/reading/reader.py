@@ -35,7 +35,7 @@ from knn_gui.reading.formats.workbook import is_workbook, read_workbook
 from knn_gui.reading.layout import Layout, find_layout, name_columns
 from knn_gui.reading.packed import Folder, folder_at, unpacked
 from knn_gui.reading.source import Line, Source
-from knn_gui.reading.text import OF_FILES, count_lines, detect_encoding, text_lines
+from knn_gui.reading.text import OF_FILES, check_line_lengths, count_lines, detect_encoding, text_lines
 from knn_gui.work import UNWATCHED, Work
 
 HEAD_LINES = 300
@@ -168,9 +168,11 @@ def _open_text(name: str, content: bytes, reading: Reading, work: Work, first: T
     reading = replace(reading, encoding=encoding)
     lines = partial(text_lines, content, encoding)
     head = list(islice(lines(), 2000))
+    if not (holds_json := not reading.delimiter and is_json(name, head)):
+        check_line_lengths(content)
     if is_arff(head):
         source = read_arff(lines(), count_lines(content), reading)
-    elif not reading.delimiter and is_json(name, head):
+    elif holds_json:
         source = read_json("".join(lines()), reading, work, first)
     elif not reading.delimiter and is_libsvm(head, first):
         source = read_libsvm("".join(lines()), reading, first)

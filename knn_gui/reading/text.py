@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from knn_gui import limits
 from knn_gui.arrays import blocks
 from knn_gui.messages import Code, Refusal
 
@@ -45,3 +46,14 @@ def _pages(content: bytes, encoding: str) -> Iterator[list[str]]:
 def count_lines(content: bytes) -> int:
     end = b"\n" if b"\n" in content else b"\r"
     return sum(content.count(end, part.start, part.stop) for part in blocks(len(content), 1_000_000)) + 1
+
+
+def check_line_lengths(content: bytes) -> None:
+    """Cutting a line into cells takes twenty times its size."""
+    start, most = 0, limits.LINE_MEGABYTES * 1_000_000
+    while start + most < len(content):
+        end = max(content.rfind(mark, start, start + most + 1) for mark in (b"\n", b"\r"))
+        if end < 0:
+            line = count_lines(content[:start])
+            raise Refusal(Code.HUGE_LINE(line=line, limit=limits.LINE_MEGABYTES, columns=limits.COLUMNS))
+        start = end + 1

@@ -41,7 +41,7 @@ def test_compact_dates_and_a_spreadsheets_serial_numbers():
     dataset = with_second(
         first, "seen,size\n44927.25,1\n2023-01-02 06:00,1\n20230103,1\n2023,1\n", guess_roles(first).with_use([0], True)
     )
-    days = dataset.features[0].values - (date(2023, 1, 1) - date(1970, 1, 1)).days
+    days = dataset.features[0].values[:] - (date(2023, 1, 1) - date(1970, 1, 1)).days
     np.testing.assert_array_equal(days[[0, 1, -4, -3, -2, -1]], [0.25, 1.25, 0.25, 1.25, 2, np.nan])
     assert "44927.25 is 2023-01-01 06:00" in " ".join(map(str, dataset.notices))
 

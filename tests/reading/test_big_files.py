@@ -1,13 +1,16 @@
 """The shortcuts that big files take must change nothing but the time."""
 
+import json
 import math
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knn_gui.data.values.cells import Cells
+from knn_gui.data.values.compact import Compact
 from knn_gui.data.values.digits import short_decimals
 from knn_gui.messages import Refusal
 from knn_gui.reading.formats.delimited import bulk
@@ -15,7 +18,7 @@ from tests.tables import table_of
 
 
 def quickly_read(cells):
-    return short_decimals(Cells(Cells.pack(cells)), slice(0, len(cells))).tolist()
+    return short_decimals(Cells.pack(cells)).tolist()
 
 
 @given(st.lists(st.from_regex(r"-?([0-9]{1,14}\.?|[0-9]{0,6}\.[0-9]{1,8})", fullmatch=True), min_size=1))
@@ -69,3 +72,25 @@ def test_runs_of_plain_lines_are_read_as_they_would_be_one_by_one(odd, place, mo
     assert any(runs)
     monkeypatch.setattr(bulk.Bulk, "take", lambda *_: None)
     assert in_runs == outcome(content)
+
+
+@given(st.lists(st.text("a瓜 ,", max_size=3), max_size=70), st.integers(0, 70), st.integers(0, 70))
+def test_packed_cells_are_found_by_row(texts, one, other):
+    cells, (start, stop) = Cells(Cells.pack(texts)), sorted(min(each, len(texts)) for each in (one, other))
+    assert [cells[row] for row in range(len(cells))] == list(cells) == texts
+    assert cells.packed_between(slice(start, stop)) == Cells.pack(texts[start:stop])
+
+
+@given(st.lists(st.one_of(st.floats(width=16), st.floats(width=32), st.floats()), max_size=5), st.integers(0, 150))
+def test_compact_numbers_come_back_as_they_were(last, zeros):
+    values = np.array([0.0] * zeros + last)
+    assert Compact(values)[:].dtype == np.float64
+    np.testing.assert_array_equal(Compact(values)[:], values)
+
+
+def test_a_huge_line_is_refused_before_it_is_cut_up_unless_it_is_json(monkeypatch):
+    monkeypatch.setattr("knn_gui.limits.LINE_MEGABYTES", 1)
+    with pytest.raises(Refusal, match="Line 3 is past the limit of 1 MB"):
+        table_of("a,b\r\n1,2\r\n" + "1," * 500_001)
+    assert len(table_of("a,b\n" + f"1,{'x' * 999_000}\n2,y\n" * 3)) == 6
+    assert len(table_of(json.dumps([{"a": at, "b": "x" * 1000} for at in range(1100)]))) == 1100

@@ -161,7 +161,7 @@ def test_arffs_date_format_settles_day_and_month():
     table = table_of(
         "@relation r\n@attribute day date 'dd/MM/yyyy'\n@attribute class {a,b}\n@data\n01/02/1970,a\n02/01/1970,b\n"
     )
-    assert build_dataset(table, guess_roles(table).with_use([0], True)).features[0].values.tolist() == [31, 1]
+    assert build_dataset(table, guess_roles(table).with_use([0], True)).features[0].values[:].tolist() == [31, 1]
 
 
 def test_codes_that_would_merge_and_missing_categories_get_notices():

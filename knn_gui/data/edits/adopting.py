@@ -78,7 +78,7 @@ def _line(dataset: Dataset, row: int, columns: list[int]) -> _Line:
     for at in columns:
         column, other = dataset.table.columns[at], second.table.columns[second.matches[at] or 0]
         cell = other.known[own_row]
-        if at in numbers and not (_are_written_alike(column, other) and other.numbers.values[own_row] == numbers[at]):
+        if at in numbers and not (_are_written_alike(column, other) and other.numbers.compact[own_row] == numbers[at]):
             cell = _as_written_in(column, float(numbers[at]))
         cells.append(cell)
         files.append(other.pictures.file(own_row) if other.pictures and column.pictures else b"")

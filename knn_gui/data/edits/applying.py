@@ -66,6 +66,7 @@ def _changed(column: Column, name: str, written: Mapping[int, str], length: int)
     cells = Cells(column.cells.packed + END.encode() * (length - len(column.cells)))
     parts, done = [], 0
     for row in sorted(written):
-        parts += [cells.packed[done : cells.starts[row]], Cells.pack([written[row].replace(END, "")])]
-        done = int(cells.starts[row + 1])
-    return replace(column, name=name, cells=Cells(b"".join([*parts, cells.packed[done:]])), saved=NOTHING_SAVED)
+        parts += [cells.packed_between(slice(done, row)), Cells.pack([written[row].replace(END, "")])]
+        done = row + 1
+    parts.append(cells.packed_between(slice(done, length)))
+    return replace(column, name=name, cells=Cells(b"".join(parts)), saved=NOTHING_SAVED)

@@ -117,7 +117,7 @@ def _unmoved(ours: Floats, theirs: Floats) -> dict[int, int]:
 
 
 def _counts_up(column: Column) -> bool:
-    return column.numbers.values[:3].tolist() in ([0, 1, 2], [1, 2, 3])
+    return column.numbers.compact[:3].tolist() in ([0, 1, 2], [1, 2, 3])
 
 
 def _rounded(values: Floats) -> Floats:

@@ -14,6 +14,7 @@ from knn_gui.data.media.pretrained import MODELS
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Column, Kind, Table
 from knn_gui.data.values.categories import NONE
+from knn_gui.data.values.compact import Compact
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.work import Work
 
@@ -31,7 +32,7 @@ def text_feature(columns: Sequence[Column], at: int, roles: Roles, work: Work) -
         values.append(numbers[np.where(codes == NONE, -1, codes)])
     texts = Texts(roles.text_encoder, list(items))
     texts.prepare(work)
-    return Feature(columns[0].name, at, Kind.TEXT, np.concatenate(values), content=texts)
+    return Feature(columns[0].name, at, Kind.TEXT, Compact(np.concatenate(values)), content=texts)
 
 
 def picture_feature(
@@ -55,7 +56,7 @@ def picture_feature(
         model = MODELS["photos"]
         question = Code.CHOOSE_ENCODER(model=model.repository, megabytes=model.megabytes, license=model.license)
         notices.append(Code.BY_PIXELS() if roles.picture_encoder else question)
-    return Feature(columns[0].name, at, Kind.PICTURE, np.concatenate(values), content=album)
+    return Feature(columns[0].name, at, Kind.PICTURE, Compact(np.concatenate(values)), content=album)
 
 
 def grid_feature(pixels: Sequence[Feature], first: Table, roles: Roles, work: Work) -> Feature:
@@ -64,13 +65,15 @@ def grid_feature(pixels: Sequence[Feature], first: Table, roles: Roles, work: Wo
     width, height = roles.grid
     if len(pixels) != width * height:
         raise Refusal(Code.BAD_GRID(width=width, height=height, pixels=width * height, count=len(pixels)))
-    own = [first.columns[pixel.column].numbers.values for pixel in pixels]
-    low = min(float(np.fmin.reduce(values, initial=np.inf)) for values in own)
-    high = max(float(np.fmax.reduce(values, initial=-np.inf)) for values in own)
-    stack = np.stack([as_bytes(pixel.values, low, high) for pixel in pixels], axis=1).reshape(-1, height, width, 1)
+    own = [first.columns[pixel.column].numbers.compact for pixel in pixels]
+    low = min(float(np.fmin.reduce(values[:], initial=np.inf)) for values in own)
+    high = max(float(np.fmax.reduce(values[:], initial=-np.inf)) for values in own)
+    stack = np.stack([as_bytes(pixel.values[:], low, high) for pixel in pixels], axis=1).reshape(-1, height, width, 1)
     album = Album(roles.picture_encoder or "pixels", [Pictures(stack)], roles.straighten)
     album.prepare(work)
-    return Feature("picture", pixels[0].column, Kind.PICTURE, np.arange(len(stack), dtype=float), content=album)
+    return Feature(
+        "picture", pixels[0].column, Kind.PICTURE, Compact(np.arange(len(stack), dtype=float)), content=album
+    )
 
 
 def likely_grid(features: Sequence[Feature]) -> tuple[int, int] | None:

@@ -3,20 +3,19 @@
 import numpy as np
 
 from knn_gui.arrays import Floats
-from knn_gui.data.values.cells import Cells
+from knn_gui.data.values.cells import starts_in
 
 # Up to here the digits and the power of ten are both exact floats, so their quotient is correctly rounded.
 MOST_DIGITS = 15
 _POWERS = np.array([10**power for power in range(MOST_DIGITS + 1)], float)
 
 
-def short_decimals(cells: Cells, rows: slice) -> Floats:
+def short_decimals(packed: bytes) -> Floats:
     """NaN for a cell of over 16 bytes, or that is not an optional minus and digits with at most one point."""
-    starts = cells.starts[rows.start : rows.stop + 1].astype(np.intp)
+    starts = starts_in(packed)
     sizes = np.diff(starts) - 1
     width = 8 if sizes.max() <= 8 else 16
-    padded = bytes(width) + cells.packed[starts[0] : starts[-1]]
-    starts -= starts[0]
+    padded = bytes(width) + packed
     # A column per cell, aligned at its end, with zero bytes above a short one.
     windows = np.ndarray((len(padded) - width + 1,), f"V{width}", padded, strides=(1,))
     marks = windows[starts[1:] - 1].view(np.uint8).reshape(-1, width).T.copy()

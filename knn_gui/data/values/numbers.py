@@ -11,6 +11,7 @@ import numpy as np
 
 from knn_gui.arrays import Floats, blocks
 from knn_gui.data.values.cells import PAGE, Cells
+from knn_gui.data.values.compact import Compact
 from knn_gui.data.values.digits import short_decimals
 from knn_gui.data.values.units import MEASURE, conversion
 
@@ -48,11 +49,16 @@ class Written:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    values: Floats  # NaN where a cell is missing or a stray word
+    compact: Compact  # NaN where a cell is missing or a stray word
     stray_rows: list[int]
     units: frozenset[str]  # "" stands for bare numbers
     percents_divided: bool  # by 100, to match the fractions beside them
     bound_rows: list[int]  # with a cell such as >2.5, which counts as its number
+
+    @property
+    def values(self) -> Floats:
+        """Of the whole column. For some rows, `compact` is quicker."""
+        return np.asarray(self.compact[:])
 
 
 def is_missing(cell: str) -> bool:
@@ -115,7 +121,8 @@ def read_numbers(cells: Cells, mark: str, unit: str = "") -> Numbers:
     values = np.concatenate(parts)
     if divided := units == {"", "%"} and are_fractions(np.delete(values, percents)):
         values[percents] /= 100
-    return Numbers(values, strays, frozenset(each or unit for each in ({""} if divided else units)), divided, bounds)
+    found = frozenset(each or unit for each in ({""} if divided else units))
+    return Numbers(Compact(values), strays, found, divided, bounds)
 
 
 def read_measure(cell: str) -> Written | None:
@@ -142,7 +149,7 @@ def are_fractions(bare: Floats) -> bool:
 
 
 def _plain_numbers(cells: Cells, rows: slice) -> Floats:
-    values = short_decimals(cells, rows)
+    values = short_decimals(cells.packed_between(rows))
     if others := np.flatnonzero(np.isnan(values)).tolist():
         page = cells.between(rows)
         values[others] = [_plain_number(page[row]) for row in others]

@@ -55,6 +55,11 @@ class Encoder:
         """Which coordinates hold a category's code. Only a compact encoder has any."""
         return np.asarray(self.category == CODE)
 
+    @property
+    def _numbers(self) -> Ints:
+        """The features whose gaps are filled."""
+        return np.unique(self.feature[(self.category == NUMBER) & ~self.is_expanded])
+
     def without_codes(self, points: Floats) -> Floats:
         """For a picture, where a code would pass for a size."""
         return points * ~self.coded if self.coded.any() else points
@@ -73,6 +78,11 @@ class Encoder:
     def blanks(self, values: Floats) -> Bools:
         """Shape (rows, coordinates): those of the numbers and categories that each row lacks."""
         return np.asarray(np.isnan(values)[:, self.feature] & ~self.is_expanded)
+
+    def can_take_a_gap(self, values: Floats) -> Bools:
+        """Which rows would have all their gaps filled as queries, even with one more from another of these rows."""
+        gaps = np.isnan(values[:, self._numbers])
+        return np.asarray(gaps.sum(axis=1) + gaps.any() <= MOST_FILLED * gaps.shape[1])
 
     def for_contents(self, contents: Contents) -> "Encoder":
         """For values that number other texts or pictures: each feature's own, or none to keep the training rows'."""
@@ -137,8 +147,7 @@ class Encoder:
             points[:, place] = expand(values[:, self.feature[place.start]])
         filled = np.isnan(points)
         if keep_gaps and filled.any():
-            numbers = np.unique(self.feature[(self.category == NUMBER) & ~self.is_expanded])
-            lacks_many = np.isnan(values[:, numbers]).mean(axis=1) > MOST_FILLED
+            lacks_many = np.isnan(values[:, self._numbers]).mean(axis=1) > MOST_FILLED
             filled[lacks_many & ~filled.all(axis=1)] = False  # A row of nothing but gaps has nothing else to go by.
         np.copyto(points, self.median, where=filled)
         points -= self.offset

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks, parts_of, sample_of
+from knn_gui.data.values.compact import Compact
 from knn_gui.learning.model.rule import Neighbors
 from knn_gui.work import UNWATCHED, Work
 
@@ -64,14 +65,14 @@ class AdditiveModel:
     Where training rows are tested themselves, there is a further fit without each part of them.
     """
 
-    columns: Sequence[Floats]  # each feature's values, for every row
+    columns: Sequence[Compact]  # each feature's values, for every row
     terms: list[Terms]
     slopes: list[Floats]  # for each of the `terms`, shape (fits, its terms). Fit 0 is that of all training rows.
     fit_without: Ints  # for every row, the fit that has not seen it
 
     @staticmethod
     def fit(
-        columns: Sequence[Floats],
+        columns: Sequence[Compact],
         terms: list[Terms],
         numbers: Floats,
         rows: Ints,
@@ -149,7 +150,7 @@ class Appraiser:
 
     @staticmethod
     def fit(
-        columns: Sequence[Floats],
+        columns: Sequence[Compact],
         terms: list[Terms],
         numbers: Floats,
         rows: Ints,
@@ -184,7 +185,7 @@ def least_answer(training: Floats) -> float:
 
 
 def choose_terms(
-    columns: Sequence[Floats], numbers: Sequence[int], categories: Sequence[int], rows: Ints
+    columns: Sequence[Compact], numbers: Sequence[int], categories: Sequence[int], rows: Ints
 ) -> list[Terms]:
     """For those of the columns that are numbers or categories. Of many, the lines stay straight; too many give none."""
     rows = sample_of(rows, FITTED_ROWS)
@@ -196,7 +197,7 @@ def choose_terms(
     return [each for each in (*lines, *flags) if each]
 
 
-def _design(columns: Sequence[Floats], terms: list[Terms], rows: Ints) -> Floats:
+def _design(columns: Sequence[Compact], terms: list[Terms], rows: Ints) -> Floats:
     """Shape (rows, all terms)."""
     return np.vstack([each.of(columns[each.feature][rows]).T for each in terms]).T
 

@@ -22,10 +22,22 @@ def norm(differences: Floats, p: float) -> Floats:
     return np.asarray(sizes.max(axis=-1)) if math.isinf(p) else _norm_relative_to_largest(sizes, p)
 
 
+def raise_to(values: Floats, p: float, spare: Floats) -> None:
+    """In place, overwriting `spare` too. The orders that Compare tries avoid the general power, which is slow."""
+    if p == 3:
+        values *= np.square(values, out=spare)
+    elif p == 1.5:
+        values *= np.sqrt(values, out=spare)
+    else:
+        np.power(values, p, out=values)
+
+
 def _norm_relative_to_largest(sizes: Floats, p: float) -> Floats:
+    """It uses `sizes` up."""
     largest = sizes.max(axis=-1)
     with np.errstate(under="ignore"):
-        ratios = (sizes / np.where(largest > 0, largest, 1.0)[..., None]) ** p
+        ratios = sizes / np.where(largest > 0, largest, 1.0)[..., None]
+        raise_to(ratios, p, sizes)
     return np.asarray(largest * np.einsum("...i->...", ratios) ** (1 / p))
 
 

@@ -69,6 +69,12 @@ class Rule:
         totals = np.bincount(cells.ravel(), votes.ravel(), len(labels) * self.classes).reshape(-1, self.classes)
         return np.asarray(totals / votes.sum(axis=1, keepdims=True))
 
+    def share_of(self, neighbors: Neighbors, label: int) -> Floats:
+        """One column of `shares`, at a cost that does not grow with the classes."""
+        votes = self.weighting(neighbors.distances[:, : self.k])
+        is_for = neighbors.labels[:, : self.k] == label
+        return np.asarray((votes * is_for).sum(axis=1) / votes.sum(axis=1))
+
     def decide(self, neighbors: Neighbors) -> "Answers":
         voters, count = neighbors.nearest(self.k), len(neighbors)
         predicted, share, tied = np.empty(count, np.int32), np.empty(count), np.empty(count, bool)

@@ -117,8 +117,8 @@ class Search:
         """Each NaN takes the mean of the rows that are nearest in the other coordinates, by Euclidean distance."""
         if not len(gapped := np.flatnonzero(np.isnan(points).any(axis=1))):
             return points
-        barred = 0 if own is None else 1 if groups is None else int(np.bincount(groups[self.rows]).max())
-        count, own = max(1, min(FILLING_ROWS, len(self.rows) - barred)), None if own is None else own[gapped]
+        voters = len(self.rows) if own is None else self.fewest_voters(groups)
+        count, own = max(1, min(FILLING_ROWS, voters)), None if own is None else own[gapped]
         found = self._as_euclidean(work).neighbors(points[gapped], count, own, groups, work)
         means = sum(self.points_of(rows) for rows in found.rows.T) / count
         points = points.copy()
@@ -130,6 +130,10 @@ class Search:
         if row is None:
             return len(self.rows)
         return int(np.count_nonzero(self.rows != row if groups is None else groups[self.rows] != groups[row]))
+
+    def fewest_voters(self, groups: Ints | None) -> int:
+        """That any row can have."""
+        return len(self.rows) - (1 if groups is None else int(np.bincount(groups[self.rows]).max()))
 
     def without_direction(self, points: Floats) -> Bools:
         """Which points are zero, where only the angle counts."""

@@ -79,8 +79,9 @@ def class_curve(score: Score, label: int) -> Curve | None:
     members = score.actual == label
     if members.all() or not members.any():
         return None
-    size = 500_000 // max(len(score.confusion), score.settings.k)
-    shares = np.concatenate([score.answers.shares(part)[:, label] for part in blocks(score.count, size)]).round(12)
+    rule, voters = score.answers.rule, score.answers.neighbors
+    parts = blocks(score.count, 500_000 // rule.k)
+    shares = np.concatenate([rule.share_of(voters[part], label) for part in parts]).round(12)
     order = np.argsort(-shares, kind="stable")
     ends = np.flatnonzero(np.r_[np.diff(shares[order]) != 0, True])
     caught = np.cumsum(members[order])[ends]

@@ -58,6 +58,7 @@ def hold_out(
         zero_rows.update(split.test[search.without_direction(points)].tolist())
         zero_rows.update(split.train[search.without_direction(search.points)].tolist())
 
+        del search, points  # The next split's need the room.
     notices = _unseen_categories(dataset, splits[0]) if validation.kind in ("first", "holdout") else []
     notices += about_rows(dataset, Code.ZERO_VECTORS, np.array(sorted(zero_rows), np.intp))
     if validation.kind == "first" and (uneven := _uneven_classes(dataset, splits[0])):

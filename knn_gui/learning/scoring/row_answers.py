@@ -1,6 +1,7 @@
 """One answer for each row of a dataset: that of the predictor that tested it or, for a new row, that of all rows."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -75,10 +76,17 @@ class RowAnswers:
             doubt[rows] = np.divide(near, near + rival, out=np.full(len(rows), 0.5), where=near + rival > 0)
         return doubt + self.unsure
 
+    @cached_property
+    def is_given(self) -> Bools:
+        """The rows that a person gave a class: new ones or, while the table is being labelled, its own."""
+        dataset = self.dataset
+        is_given = dataset.in_use & (dataset.labels != NONE) & ~self.is_searched & dataset.is_being_labelled
+        is_given[list(self.by_hand)] = True
+        return np.asarray(is_given)
+
     def given(self, row: int) -> str:
-        """The class that a person gave to a new row or, while the table is being labelled, to one of its own."""
-        is_given = self.dataset.is_being_labelled and self.dataset.in_use[row] and not self.is_searched[row]
-        return self.by_hand.get(row) or (self.dataset.actual_text(row) if is_given else "")
+        """That class, or nothing."""
+        return self.by_hand.get(row) or (self.dataset.actual_text(row) if self.is_given[row] else "")
 
     def text(self, row: int) -> str:
         """The best guess. Empty for a row that has none."""
@@ -98,25 +106,26 @@ class RowAnswers:
         assert found is not None
         return np.asarray(found[0].neighbors.rows[found[1]])
 
-    def distances_of(self, row: int) -> Floats:
-        """Of those neighbors."""
-        found = self._find(row)
-        assert found is not None
-        return np.asarray(found[0].neighbors.distances[found[1]])
-
-    def shares_of(self, row: int) -> Floats:
-        """Each class's share of the vote, for a row that has an answer."""
-        found = self._find(row)
-        assert found is not None
-        return np.asarray(found[0].shares(slice(found[1], found[1] + 1))[0])
+    def ranges(self, rows: Ints) -> Floats:
+        """Shape (rows, 2). NaN for a far row that has no number to check it, where it would pass for confidence."""
+        ends = np.full((len(rows), 2), np.nan)
+        for own, answers, places in self.parts_of(rows):
+            ends[own] = np.nan if answers.ends is None else answers.ends[places]
+        ends[self.far[rows] & (self.dataset.labels[rows] == NONE)] = np.nan
+        return ends
 
     def range_of(self, row: int) -> tuple[float, float] | None:
-        """None for a far row, for which it would pass for confidence, unless the row's own number can check it."""
-        is_unchecked = self.far[row] and self.dataset.labels[row] == NONE
-        if is_unchecked or (found := self._find(row)) is None or found[0].ends is None:
-            return None
-        low, high = found[0].ends[found[1]].tolist()
-        return low, high
+        [[low, high]] = self.ranges(np.array([row])).tolist()
+        return None if math.isnan(low) else (low, high)
+
+    def parts_of(self, rows: Ints) -> Iterator[tuple[Bools, Answers, Ints]]:
+        """For each part that holds some of the rows, in order: which of them, its answers, and their places there."""
+        for own, answers in self.parts:
+            places = np.searchsorted(own, rows)
+            is_held = places < len(own)
+            is_held[is_held] = own[places[is_held]] == rows[is_held]
+            if is_held.any():
+                yield is_held, answers, places[is_held]
 
     def classes_around(self, row: int) -> list[int]:
         """The row's best guess, and then the other classes among its nearest rows, the likeliest first."""

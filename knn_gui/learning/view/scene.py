@@ -7,6 +7,7 @@ import numpy as np
 from knn_gui.arrays import Floats, sample_of, scramble
 from knn_gui.data.dataset import Dataset
 from knn_gui.data.target import Target
+from knn_gui.data.values.compact import Compact
 from knn_gui.learning.model.search import Search
 from knn_gui.learning.predictors import build_search
 from knn_gui.learning.settings import Settings
@@ -86,7 +87,7 @@ def sheet_search(dataset: Dataset) -> Search:
     """For the picture of a drawing that has no model yet: a search among the corners of a blank sheet."""
     corners = sheet_corners(len(dataset.features))
     features = tuple(
-        replace(feature, values=values) for feature, values in zip(dataset.features, corners.T, strict=True)
+        replace(feature, values=Compact(values)) for feature, values in zip(dataset.features, corners.T, strict=True)
     )
     rows = np.arange(len(corners))
     return build_search(

@@ -10,7 +10,7 @@ import numpy as np
 
 from knn_gui import limits
 from knn_gui.data.table import Reading
-from knn_gui.data.values.cells import END, Cells
+from knn_gui.data.values.cells import END, Cells, starts_in
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.reading.source import Source
 
@@ -114,7 +114,7 @@ def _name(place: Place) -> str:
 def _without_blank_rows(columns: list[Cells]) -> list[Cells]:
     filled = np.zeros(len(columns[0]) if columns else 0, bool)
     for cells in columns:
-        filled |= np.diff(cells.starts) > 1
+        filled |= np.diff(starts_in(cells.packed)) > 1
         if len(filled) and filled.all():
             return columns
     if not filled.any():

@@ -109,7 +109,7 @@ class ReadingDialog(Dialog):
                 or re.fullmatch(r"\s*0\d+\s*", written)
             ):
                 return Cell(written, left=True)
-            value = table.columns[at].numbers.values[line]
+            value = table.columns[at].numbers.compact[line]
             return (
                 Cell(f"{value:.15g}", tip=written) if math.isfinite(value) else Cell("?", ink=theme().bad, tip=written)
             )

@@ -1,14 +1,14 @@
 """The exact order of neighbors, ties included."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, blocks, first_copy
 from knn_gui.learning.model.distances import norm, on_sphere
-from knn_gui.learning.model.index.nominators import NOBODY, Everyone, Nominator, choose_nominator
+from knn_gui.learning.model.index.nominators import NOBODY, Everyone, Nominator, Proxies, choose_nominator
 from knn_gui.work import UNWATCHED, Work
 
 TIE = 2e-12  # Distances closer than this share of their size are equal.
@@ -35,10 +35,8 @@ class Index:
         self._p, self._angular, self._transform = p, angular, transform
         self._center = np.median(self._points[:: max(1, len(points) // 100)], axis=0)
         self._size = 1.0
-        mapped = self._proxy(self._points)
-        self._size = float(max(mapped.max(), -mapped.min())) or 1.0
-        mapped /= self._size
-        self._first_proxies: Floats | None = mapped  # kept only until the first search
+        extents = (np.abs(self._proxy(self._points[block])).max() for block in self._blocks(len(points)))
+        self._size = float(max(extents)) or 1.0
         # Rounding in the map grows with the size of its input, even where its output is small.
         self._gain = 1.0 if transform is None else float(np.linalg.norm(transform))
         self._prepared: dict[tuple[int, bool, bool], tuple[Ints, Nominator]] = {}
@@ -103,14 +101,17 @@ class Index:
             mapped /= self._size
         return mapped
 
+    def _blocks(self, count: int) -> Iterator[slice]:
+        """Of rows that stay in the processor's cache."""
+        return blocks(count, max(64, 30_000 // self._points.shape[1]))
+
     def _prepare(self, wanted: int, query_count: int, gaps: bool) -> tuple[Ints, Nominator]:
         key = (wanted, query_count > MANY_QUERIES, gaps)
         if (prepared := self._prepared.get(key)) is None:
             kept = self._without_spare_copies(wanted) if query_count > MANY_QUERIES else np.arange(len(self._points))
-            proxies, self._first_proxies = self._first_proxies, None
-            if proxies is None or len(kept) < len(proxies):
-                proxies = self._proxy(self._points if len(kept) == len(self._points) else self._points[kept])
-            prepared = kept, choose_nominator(proxies, self._p, query_count, gaps)
+            width = self._points.shape[1] if self._transform is None else len(self._transform)
+            parts = ((block, self._proxy(self._points[kept[block]])) for block in self._blocks(len(kept)))
+            prepared = kept, choose_nominator(Proxies(len(kept), width, parts), self._p, query_count, gaps)
             self._prepared = {key: prepared}
         return prepared
 

@@ -6,13 +6,13 @@ left out of the distance.
 """
 
 import math
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints, blocks
-from knn_gui.learning.model.distances import norm
+from knn_gui.learning.model.distances import norm, raise_to
 
 NOBODY = np.iinfo(np.int32).max
 FLOAT32_ERROR = 2.0**-23
@@ -27,11 +27,19 @@ class Nominator(Protocol):
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints: ...
 
 
-def choose_nominator(points: Floats, p: float, query_count: int, gaps: bool = False) -> Nominator:
-    if len(points) * query_count * points.shape[1] < 20_000:
-        return Everyone(len(points))
-    if points.shape[1] <= MOST_TREE_DIMENSIONS and len(points) > 1000 and query_count > 200 and not gaps:
-        return Tree(points, p)
+class Proxies(NamedTuple):
+    """The points come in parts, once, since all of them in double precision would double an index's memory."""
+
+    rows: int
+    width: int
+    parts: Iterator[tuple[slice, Floats]]
+
+
+def choose_nominator(points: Proxies, p: float, query_count: int, gaps: bool = False) -> Nominator:
+    if points.rows * query_count * points.width < 20_000:
+        return Everyone(points.rows)
+    if points.width <= MOST_TREE_DIMENSIONS and points.rows > 1000 and query_count > 200 and not gaps:
+        return Tree(np.concatenate([part for _, part in points.parts]), p)
     return ProductScan(points, gaps) if p == 2 else FeatureScan(points, p, gaps)
 
 
@@ -77,16 +85,16 @@ class Tree:
 class ProductScan:
     """Euclidean distances to every row from one float32 matrix product."""
 
-    def __init__(self, points: Floats, gaps: bool = False) -> None:
+    def __init__(self, points: Proxies, gaps: bool = False) -> None:
+        width, self._gaps = points.width, gaps
         # Each product first repacks all the rows, which on a wide table pays only for more queries.
-        self.batch = max(16, min(3, 1 + points.shape[1] // 32) * SCAN_BLOCK // len(points))
+        self.batch = max(16, min(3, 1 + width // 32) * SCAN_BLOCK // points.rows)
         # Below the coordinates stand their squares: summed, or each by itself so that a query can leave some out.
-        width, self._gaps = points.shape[1], gaps
-        self._columns = np.empty((2 * width if gaps else width + 1, len(points)), np.float32)
+        self._columns = np.empty((2 * width if gaps else width + 1, points.rows), np.float32)
         self._error = (len(self._columns) + 7) * FLOAT32_ERROR
-        for block in blocks(len(points), max(64, 30_000 // width)):  # transposed within the cache
-            self._columns[:width, block] = points[block].T
-        self._columns[width:] = np.square(points).T if gaps else np.einsum("ij,ij->i", points, points)
+        for block, part in points.parts:
+            self._columns[:width, block] = part.T
+            self._columns[width:, block] = np.square(part).T if gaps else np.einsum("ij,ij->i", part, part)
 
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
         width, extended = queries.shape[1], np.ones((len(queries), len(self._columns)), np.float32)
@@ -110,10 +118,12 @@ class FeatureScan:
 
     TILE = 8192
 
-    def __init__(self, points: Floats, p: float, gaps: bool = False) -> None:
-        self.batch, self._gaps = max(12, 100_000 // len(points)), gaps
-        self._p, self._reach = _stand_in(p, points.shape[1])
-        self._columns = np.ascontiguousarray(points.T, np.float32)
+    def __init__(self, points: Proxies, p: float, gaps: bool = False) -> None:
+        self.batch, self._gaps = max(12, 100_000 // points.rows), gaps
+        self._p, self._reach = _stand_in(p, points.width)
+        self._columns = np.empty((points.width, points.rows), np.float32)
+        for block, part in points.parts:
+            self._columns[:, block] = part.T
 
     def nominate(self, queries: Floats, k: int, slack: Floats) -> Ints:
         p, (dimensions, count) = self._p, self._columns.shape
@@ -141,12 +151,8 @@ class FeatureScan:
             np.abs(np.subtract(query, column, out=term), out=term)
             if self._gaps:
                 np.fmax(term, 0, out=term)
-            if p == 3:
-                term *= np.square(term, out=spare)
-            elif p == 1.5:
-                term *= np.sqrt(term, out=spare)
-            elif 1 < p < math.inf:
-                np.power(term, p, out=term)
+            if 1 < p < math.inf:
+                raise_to(term, p, spare)
             combine(total, term, out=total)
         return total
 
