@@ -6,6 +6,7 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 
 from knn_gui import limits
@@ -13,7 +14,7 @@ from knn_gui.messages import Code, Message, Refusal
 
 REASONS = {
     errno.ENOENT: Code.NO_SUCH_FILE,
-    errno.EACCES: Code.NOT_ALLOWED,
+    errno.EACCES: Code.IN_USE if os.name == "nt" else Code.NOT_ALLOWED,  # Windows has one error for both.
     errno.EPERM: Code.NOT_ALLOWED,
     errno.EROFS: Code.NOT_ALLOWED,
     errno.EISDIR: Code.IS_FOLDER,
@@ -41,7 +42,8 @@ def files_in(folder: Path, within: tuple[Path, ...] = ()) -> Iterator[Path]:
     real = folder.resolve()
     if any(passed.is_relative_to(real) for passed in within):
         return
-    for entry in sorted(folder.iterdir()):
+    # Paths would be sorted without regard to case on Windows, and so give other rows and folds.
+    for entry in sorted(folder.iterdir(), key=attrgetter("name")):
         try:
             if entry.is_dir():
                 yield from files_in(entry, (*within, real))
@@ -60,8 +62,9 @@ def replacing(path: Path, inputs: Iterable[Path] = (), private: bool = False) ->
     try:
         check_not_input(path, inputs)
         target = path.resolve()
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if target.is_dir() or (target.exists() and not os.access(target, os.W_OK)):
+            number = errno.EISDIR if target.is_dir() else errno.EPERM
+            raise OSError(number, os.strerror(number))
         draft = target.with_name(f".knn-gui-{uuid.uuid4().hex[:12]}")
         draft.touch(0o600 if private or target.is_file() else 0o666, exist_ok=False)
         try:

@@ -22,6 +22,7 @@ class Code(Enum):
     UNWRITABLE = "Cannot write {file}: {reason}. Nothing was changed."
     NO_SUCH_FILE = "there is no such file or folder"
     NOT_ALLOWED = "permission was denied"
+    IN_USE = "it may be open in another program, such as Excel, or else permission was denied"
     IS_FOLDER = "it is a folder"
     DISK_FULL = "the disk is full"
     OVERWRITES_INPUT = "{file} is one of the input files. Choose another name."
@@ -70,6 +71,7 @@ class Code(Enum):
     # Limits
     TOO_BIG = "The file is past the limit of {limit:,} MB, packed or unpacked."
     TOO_MANY_ROWS = "The table is past the limit of {limit:,} rows."
+    HUGE_LINE = "Line {line} is past the limit of {limit} MB. A table may have up to {columns:,} columns."
     TOO_MANY_COLUMNS = "The table is past the limit of {limit:,} columns."
     TOO_MANY_CELLS = "The table is past the limit of {limit:,} cells."
     TOO_DEEP = "The values are nested in each other past the limit of {limit} levels."
@@ -393,10 +395,15 @@ class Code(Enum):
         "There is no display to open the window on. Use a desktop session, or install xvfb and use xvfb-run."
         " The commands, such as evaluate and predict, need none."
     )
+    NO_QT_PACKAGES = "Qt cannot start ({reason}). Install the libraries that it needs:"  # and then the command
     NO_QT_LIBRARY = (
-        "Qt cannot start ({reason}). On Debian or Ubuntu, install libxcb-cursor0, libxkbcommon-x11-0, libegl1 and"
-        " libgl1; the run script installs all that Qt needs."
+        "Qt cannot start ({reason}). Install the packages of libxcb-cursor, libxkbcommon-x11, libEGL and libGL."
     )
+    NO_QT_ON_WINDOWS = (
+        "Qt cannot start ({reason}). It needs Windows 10 or 11, and Microsoft's Visual C++ Redistributable."
+        " If you have both, install or unpack knn-gui again."
+    )
+    NO_QT_ON_MACOS = "Qt cannot start ({reason}). It needs a recent macOS. If you have one, install knn-gui again."
     OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or features."
     FAILURE = "Something unexpected went wrong ({reason}). Your work is still here and can be saved."
 

@@ -1,8 +1,5 @@
 """The command line that reproduces a score."""
 
-import re
-import shlex
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +8,7 @@ from knn_gui.data.guessing import guess_roles, guess_task, using
 from knn_gui.data.matching import match_columns
 from knn_gui.data.roles import Task
 from knn_gui.data.table import Table
+from knn_gui.export.quoting import command_line
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.settings import Validation
 
@@ -26,7 +24,7 @@ def evaluate_command(experiment: Experiment, project: Path | None, with_folders:
         assert path is not None
         if with_folders:
             return str(path)
-        return f"./{path.name}" if path.name.startswith("-") else path.name
+        return path.name if path.name[:1].isalnum() else f"./{path.name}"
 
     if _flags_suffice(dataset, validation):
         test = _test_flags(validation)
@@ -40,15 +38,6 @@ def evaluate_command(experiment: Experiment, project: Path | None, with_folders:
     else:
         return None
     return command_line(["knn-gui", "evaluate", *words])
-
-
-def command_line(words: list[str], windows: bool = sys.platform == "win32") -> str:
-    """On Windows, quoted so that cmd and PowerShell both pass on a word such as <=50K or a,b as it is."""
-    if not windows:
-        return shlex.join(words)
-    return " ".join(
-        word if re.fullmatch(r"[\w.:\\/=-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
-    )
 
 
 def _flags_suffice(dataset: Dataset, validation: Validation) -> bool:

@@ -22,6 +22,9 @@ from knn_gui.reading.packed import UNPACKING_FAULTS
 from knn_gui.work import Work
 
 LONGEST_NAME = 100  # bytes
+# On Windows, most programs cannot open a longer path. Two names and what numbers them must fit into what is left.
+LONGEST_PATH = 259 if os.name == "nt" else 1000
+LEAST_NAME, NUMBER_AND_KIND = 8, 16
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]|^\.')  # A leading point would hide it.
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³])(?= *(\.|$))", re.IGNORECASE)  # of Windows
 
@@ -94,7 +97,7 @@ def empty_folder(chosen: Path, title: str) -> Path:
 
 def holds_sorting(folder: Path, dataset: Dataset) -> bool:
     with suppress(OSError):  # The copying will say why.
-        return any((folder / safe_name(name)).is_dir() for name in dataset.classes)
+        return any((folder / _folder_name(name, folder)).is_dir() for name in dataset.classes)
     return False
 
 
@@ -102,11 +105,19 @@ def unsure_folder() -> str:
     return safe_name(tr("not sure"))
 
 
-def safe_name(name: str) -> str:
-    """For a file or a folder on Windows, macOS and Linux alike."""
-    name = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", name).strip())
+def safe_name(name: str, room: int = LONGEST_NAME) -> str:
+    """For a file or a folder on Windows, macOS and Linux alike, in at most that many characters."""
+    name = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", name).strip())[: max(LEAST_NAME, room)]
     name = name.encode(errors="replace")[:LONGEST_NAME].decode(errors="ignore").replace("?", "_").rstrip(". ") or "_"
     return f"_{name}" if _DEVICE.match(name) else name
+
+
+def _room_in(folder: Path) -> int:
+    return LONGEST_PATH - len(str(folder.absolute())) - NUMBER_AND_KIND
+
+
+def _folder_name(class_name: str, target: Path) -> str:
+    return safe_name(class_name, _room_in(target) // 2)
 
 
 def _numbered(stem: str, suffix: str = "") -> Iterator[str]:
@@ -150,7 +161,8 @@ class _Folders:
                 folder.mkdir(parents=True, exist_ok=True)
                 self._earlier[folder.name] = {_key(each.name): each for each in folder.iterdir()}
             stem, point, kind = file_name.rpartition(".")
-            for name in _numbered(safe_name(stem), point + safe_name(kind)) if point else _numbered(safe_name(kind)):
+            stem, suffix = (stem, point + safe_name(kind)) if point else (kind, "")
+            for name in _numbered(safe_name(stem, _room_in(folder)), suffix):
                 if self._put(folder / name, content, changed):
                     break
         except OSError as fault:
@@ -173,7 +185,7 @@ class _Folders:
         if class_name not in self._names:
             taken = set(map(_key, self._names.values()))
             self._names[class_name] = next(
-                name for name in _numbered(safe_name(class_name or "")) if _key(name) not in taken
+                name for name in _numbered(_folder_name(class_name or "", self._target)) if _key(name) not in taken
             )
         return self._names[class_name]
 

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from knn_gui import limits
 from knn_gui.files import files_in
@@ -42,14 +42,20 @@ class SourceFile:
 
     @staticmethod
     def from_json(stored: Json, project: Path) -> "SourceFile":
-        """Beside the project if the two were moved together, else where it was."""
-        places = []
+        """Where it lies if the two were moved together, else where it was, else an exact copy beside the project.
+
+        The stored paths may be those of another system.
+        """
+        folder, digest, places = project.absolute().parent, str(stored["digest"]), []
         if stored["relative"] is not None:
-            places.append(Path(os.path.normpath(project.absolute().parent / stored["relative"])))
+            places.append(Path(os.path.normpath(folder / stored["relative"])))
         if stored["absolute"] is not None:
-            places.append(Path(stored["absolute"]))
-        path = next(filter(os.path.exists, places), places[0])
-        return SourceFile(path, str(stored["digest"]), private=stored["absolute"] is None)
+            written = PureWindowsPath(stored["absolute"])
+            places.append(Path(written.as_posix() if written.drive else stored["absolute"]))
+        if (path := next(filter(os.path.exists, places), None)) is None:
+            beside = folder / places[0].name
+            path = beside if digest and digest_of(beside) == digest else places[0]
+        return SourceFile(path, digest, private=stored["absolute"] is None)
 
 
 def digest_of(path: Path) -> str:

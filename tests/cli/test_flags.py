@@ -1,18 +1,18 @@
 """Flags that act across a project, a second file or an export."""
 
 import csv
-import shlex
 import sys
 
 import numpy as np
 import openpyxl
 import pytest
 
-from knn_gui.export.command import command_line, evaluate_command
+from knn_gui.export.command import evaluate_command
 from knn_gui.learning.experiment import Experiment
 from knn_gui.project.archive import load_project
 from knn_gui.reading.samples import sample_path
 from tests.cli.test_results import without_display
+from tests.shell import shell_words
 from tests.tables import as_csv, blobs
 
 TABLE = as_csv(*blobs(40, 2))
@@ -28,14 +28,7 @@ def test_an_export_never_overwrites_a_projects_source(report, refusal, write, tm
 def test_a_command_on_a_project_overrules_its_settings(report, tmp_path):
     report("train", sample_path("wine"), "--scaling", "none", "-o", tmp_path / "wine.knn")
     command = evaluate_command(Experiment(load_project(tmp_path / "wine.knn").dataset), tmp_path / "wine.knn")
-    assert report(*shlex.split(command)[1:])["errors"] == report("evaluate", sample_path("wine"))["errors"] == 6
-
-
-def test_windows_gets_its_own_quotes():
-    assert (
-        command_line(["knn-gui", r"C:\a b.csv", "--cost", "<=50K=2"], windows=True)
-        == r'knn-gui "C:\a b.csv" --cost "<=50K=2"'
-    )
+    assert report(*shell_words(command)[1:])["errors"] == report("evaluate", sample_path("wine"))["errors"] == 6
 
 
 def test_a_flag_with_no_effect_gets_a_notice_and_soft_votes_a_refusal(report, refusal, write):

@@ -1,6 +1,5 @@
 import csv
 import os
-import shlex
 import subprocess
 import sys
 import tomllib
@@ -19,6 +18,7 @@ from knn_gui.learning.scoring.hold_out import hold_out
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.reading.reader import read_table
 from knn_gui.reading.samples import sample_path
+from tests.shell import shell_words
 from tests.tables import SHARED, as_csv, blobs, needs_shared
 
 
@@ -115,7 +115,7 @@ def test_the_copied_command_reproduces_a_score_whatever_the_names(report, tmp_pa
     roles = guess_roles(table, table.find("sex")).with_use([1], False).with_kind(7, Kind.CATEGORY)
     dataset, settings = build_dataset(table, replace(roles, keep_case=True)), Settings(7, "minkowski", 1.5, "distance")
     validation = Validation("holdout", share=0.35, seed=4)
-    result = report(*shlex.split(evaluate_command(Experiment(dataset, settings, validation), None))[1:])
+    result = report(*shell_words(evaluate_command(Experiment(dataset, settings, validation), None))[1:])
     assert result["confusion"] == hold_out(dataset, settings, validation).score(settings).confusion.tolist()
 
 
@@ -135,9 +135,7 @@ def test_the_commands_need_no_display_and_import_no_qt():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
-@pytest.mark.parametrize(
-    ("variables", "advice"), [({}, "no display"), ({"QT_QPA_PLATFORM": "absent"}, "install libxcb")]
-)
+@pytest.mark.parametrize(("variables", "advice"), [({}, "no display"), ({"QT_QPA_PLATFORM": "absent"}, "xcb")])
 def test_a_window_that_cannot_open_says_what_to_install(variables, advice):
     run = without_display("-m", "knn_gui", **variables)
     assert run.returncode == 2 and advice in run.stderr and len(run.stderr.splitlines()) == 1

@@ -1,12 +1,12 @@
 """Makes the QApplication. Where Qt would abort for want of a display or a library, this exits with advice."""
 
-import os
 import sys
 
 from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from knn_gui.messages import Code
+from knn_gui.ui.shell.advice import give_up, qt_advice
 
 
 def start_application() -> QApplication:
@@ -23,9 +23,7 @@ def start_application() -> QApplication:
         said.append(text)
         if kind == QtMsgType.QtFatalMsg:
             unreachable = any("could not connect to display" in line for line in said)
-            message = Code.NO_DISPLAY() if unreachable else Code.NO_QT_LIBRARY(reason=said[0])
-            print(f"knn-gui: {message}", file=sys.stderr, flush=True)
-            os._exit(2)
+            give_up(str(Code.NO_DISPLAY()) if unreachable else qt_advice(said[0]))
 
     qInstallMessageHandler(listen)
     application = QApplication(sys.argv[:1])

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from knn_gui.messages import Code, Refusal
 from knn_gui.pool import use_one_blas_thread
+from knn_gui.ui.shell.advice import give_up, qt_advice
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -60,7 +61,7 @@ def prepare() -> Iterator["QApplication"]:
         application = start_application()
         from pyqtgraph.util.garbage_collector import GarbageCollector
     except ImportError as fault:
-        raise Refusal(Code.NO_QT_LIBRARY(reason=str(fault).split(":")[0])) from fault
+        give_up(qt_advice(str(fault).split(":")[0]))
     use_one_blas_thread()
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)

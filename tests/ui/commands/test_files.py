@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from knn_gui.cli import main
 from knn_gui.reading.samples import sample_path
 from knn_gui.ui.shell.main_window import FinderRequests
+from tests.shell import shell_words
 from tests.tables import as_csv, blobs, min_max
 from tests.ui.driver import Answer, answering
 
@@ -117,7 +117,7 @@ def test_the_copied_command_reproduces_the_score_and_the_report_stands_alone(sta
     app.type("k", 8)
     app.type("p", 1.5)
     app.trigger(app.actions.copy_command)
-    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+    assert main([*shell_words(QApplication.clipboard().text())[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["errors"] == app.session.scorer.results.score.errors > 0
     app.trigger(app.actions.report)
     app.find("report_notes").setPlainText("For <the board>")

@@ -1,7 +1,5 @@
 """The window gives the right number at once, says what it did, and has a way back."""
 
-import shlex
-
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -10,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_gui.session.results.listing import REMARKS
+from tests.shell import shell_words
 from tests.tables import as_csv, blobs, min_max, patients, photo_folder
 from tests.ui.driver import Answer
 
@@ -40,7 +39,7 @@ def test_a_quiet_line_says_what_was_done_and_leads_back_and_forth(start, write, 
     app.follow(f"remedy_{done}")
     assert not np.array_equal(app.score.answers.neighbors.rows, honest) and app.quiet_lines() != line
     app.trigger(app.actions.copy_command)
-    assert report(*shlex.split(QApplication.clipboard().text())[1:])["errors"] == app.score.errors
+    assert report(*shell_words(QApplication.clipboard().text())[1:])["errors"] == app.score.errors
     app.follow(f"remedy_{overruled}")
     assert np.array_equal(app.score.answers.neighbors.rows, honest) and app.quiet_lines() == line
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import subprocess
 import sys
 
@@ -21,6 +20,7 @@ from knn_gui.ui.common.symbols import class_color
 from knn_gui.ui.common.theme import blend
 from knn_gui.ui.dialogs.classes import typed_cuts
 from knn_gui.ui.scatter.flat.map import SURFACE_TINT
+from tests.shell import shell_words
 from tests.tables import priced, priced_csv
 from tests.ui.clipping import clipping
 from tests.ui.driver import answering, count_color, pixels
@@ -180,7 +180,7 @@ def test_the_report_and_the_command_are_about_the_miss(rents, tmp_path, capsys):
     text = re.sub(r"<style.*</style>|<[^>]*>", " ", (tmp_path / "report.html").read_text(), flags=re.DOTALL)
     assert f"off by {rents.score.loss.figure(rents.score.cost)} on average" in text and "The largest misses" in text
     assert "class" not in text
-    assert main([*shlex.split(evaluate_command(rents.state, None))[1:], "--json"]) == 0
+    assert main([*shell_words(evaluate_command(rents.state, None))[1:], "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["mae"] == pytest.approx(rents.score.cost)
 
 
