@@ -13,6 +13,7 @@ from benchmarks.harness import QUICK, heading, in_fresh_process, line, peak_mega
 
 ACTIONS = 1000 if QUICK else 20_000
 REPORT_EVERY = ACTIONS // 10
+COUNT_EVERY = min(250, REPORT_EVERY)
 
 
 class Heap(ctypes.Structure):
@@ -39,7 +40,6 @@ def census() -> dict[str, float]:
 
     gc.collect()
     return {
-        "Peak MB": peak_megabytes(),
         **heap_megabytes(),
         "Python objects, in thousands": sys.getallocatedblocks() / 1000,
         "Widgets": len(QApplication.allWidgets()),
@@ -47,19 +47,27 @@ def census() -> dict[str, float]:
 
 
 def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]]]:
+    from knn_gui.session.document.origin import Origin
     from knn_gui.ui.shell.launch import prepare
     from tests.ui.monkey import Monkey
 
     counts: list[dict[str, float]] = []
+    latest: list[dict[str, float]] = []
 
     def count(done: int) -> None:
+        """On the same small table each time. The least of several counts leaves out what is only waiting to go."""
+        if done % COUNT_EVERY == 0:
+            monkey.app.session.document.open(Origin.of_sample("wine"))
+            monkey.app.settle()
+            latest.append(census())
         if done % REPORT_EVERY == 0:
-            counts.append(census())
-            print(f"{done:,} actions, {len(monkey.faults)} faults", file=sys.stderr, flush=True)
+            counts.append({name: min(each[name] for each in latest) for name in latest[0]})
+            counts[-1]["Peak MB"] = peak_megabytes()
+            latest.clear()
+            print(f"{done:,} actions, {len(monkey.faults)} faults", counts[-1], file=sys.stderr, flush=True)
 
     with prepare(), tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as warned:
         monkey = Monkey(Path(folder), seed)
-        gc.freeze()
         faults = monkey.run(actions, count)
     faults += [warning.message for warning in warned]
     words = ["".join(traceback.format_exception(each)) if isinstance(each, Exception) else str(each) for each in faults]
@@ -71,4 +79,6 @@ def run() -> None:
     heading("Actions", *(f"{mark:,}" for mark in range(REPORT_EVERY, ACTIONS + 1, REPORT_EVERY)))
     for name in counts[0]:
         line([name, *(f"{count[name]:,.0f}" for count in counts)])
+    growth = (f"{name}: {counts[-1][name] / counts[3][name] - 1:+.1%}" for name in counts[0])
+    print(f"\nAfter the first {4 * REPORT_EVERY:,} actions.", "; ".join(growth))
     print(f"\n{len(faults)} faults. The score was held against a fresh computation {checks} times.", *faults, sep="\n")

@@ -11,9 +11,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import QUICK, ROOT, heading, in_fresh_process, line
-from benchmarks.stopwatch import VIEWS, opened
-from benchmarks.tables import FILES, FOLDER, blobs, write_csv
+from benchmarks.gaps import report_gaps
+from benchmarks.harness import ROOT, in_fresh_process
+from benchmarks.stopwatch import opened
+from benchmarks.tables import blobs, write_csv
 
 BARE_START = """
 import os, numpy, scipy.spatial, pyqtgraph, pyqtgraph.opengl as gl
@@ -39,35 +40,6 @@ def paint_and_check(view):
 Volume.paintGL = paint_and_check
 main([])
 """
-WORK = ("Loading", "Scoring", "Saving", "Training", "Comparing", "Encoding")
-ALLOWED_MS = 50
-WATCHED_SECONDS = 5  # of work that goes on for longer
-
-
-def gaps(path: str, view: str) -> dict[str, float]:
-    """The idle repaint of one view, and the longest gap in each kind of work while it is shown."""
-    with opened(view) as watch:
-        session, window = watch.app.session, watch.app.window
-        figures = {"Loading": watch.longest_gap(lambda: window.open(Path(path)), 2 * WATCHED_SECONDS)}
-        watch.app.wait_until(lambda: session.scorer.current is not None)
-        figures["Scoring"] = watch.longest_gap(
-            lambda: session.document.change_settings(scaling="standard"), WATCHED_SECONDS
-        )
-        figures["Saving"] = watch.longest_gap(lambda: session.saver.save(watch.folder / "a.knn"), WATCHED_SECONDS)
-        figures["Training"] = watch.longest_gap(session.trainer.start, WATCHED_SECONDS)
-        session.trainer.stop()
-        session.document.change_settings(metric="euclidean")
-        watch.longest_gap(lambda: None, WATCHED_SECONDS)
-        figures["Comparing"] = watch.longest_gap(session.comparer.start, WATCHED_SECONDS)
-        session.lanes.close()
-        return figures | {"Idle": watch.idle_repaint()}
-
-
-def encoding_gap(view: str) -> dict[str, float]:
-    with opened(view) as watch:
-        gap = watch.longest_gap(lambda: watch.app.window.open(FOLDER / "groceries-train.zip"), 2 * WATCHED_SECONDS)
-        watch.app.session.lanes.close()
-        return {"Encoding": gap, "Idle": watch.idle_repaint()}
 
 
 def frame_and_stop(path: str) -> tuple[float, float]:
@@ -131,29 +103,11 @@ def start_time(code: str) -> float:
     return time.perf_counter() - began
 
 
-def report_gaps(paths: dict[str, Path]) -> None:
-    heading("Table", "Page", "Idle repaint (ms)", *WORK[:-1])
-    excesses = []
-    for name, path in paths.items():
-        for view in VIEWS[:2] if QUICK else VIEWS:
-            figures = in_fresh_process(gaps, str(path), view)
-            over = [figures[work] - figures["Idle"] for work in WORK[:-1]]
-            excesses += over
-            line([name, view, f"{figures['Idle']:.0f}", *(f"{each:+.0f}" for each in over)])
-    heading("Pictures", "Page", "Idle repaint (ms)", WORK[-1])
-    for view in VIEWS[:1] if QUICK else VIEWS:
-        figures = in_fresh_process(encoding_gap, view)
-        excesses.append(figures["Encoding"] - figures["Idle"])
-        line(["groceries", view, f"{figures['Idle']:.0f}", f"{excesses[-1]:+.0f}"])
-    print(f"\n{sum(each > ALLOWED_MS for each in excesses)} of {len(excesses)} gaps are over {ALLOWED_MS} ms.")
-
-
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         small, large = (write_csv(Path(folder, f"{rows}.csv"), *blobs(rows, 10)) for rows in (5000, 100_000))
-        letter = FOLDER / FILES["letter"]
-        report_gaps({"letter": letter} if QUICK else {"letter": letter, "100,000 × 10": large})
+        report_gaps(Path(folder), large)
         (few, _), (many, stop) = (in_fresh_process(frame_and_stop, str(path)) for path in (small, large))
         print(
             f"A frame of 100,000 rotating points takes {many / few:.1f} times one of 5,000. Stop takes {stop:.0f} ms."
@@ -164,6 +118,7 @@ def run() -> None:
         flat, deep = (in_fresh_process(training_seconds, wide, view) for view in ("Map", "3D"))
         print(f"Training 100 × 4,999 takes {flat:.1f} s on the Map: {flat / deep:.2f} times as long as in 3D.")
         compileall.compile_dir(ROOT / "knn_gui", quiet=1)  # as pip has done for the libraries
-        starts = [(start_time(OUR_START), start_time(BARE_START)) for _ in range(7)]
-    ours, bare = map(min, zip(*starts, strict=True))
-    print(f"Start to a scored sample: {ours:.2f} s, against {bare:.2f} s for the bare script: {ours / bare:.2f} times.")
+        starts = [(start_time(OUR_START), start_time(BARE_START)) for _ in range(15)]
+    # Each start is held against the one right after it, since the machine's speed drifts.
+    ours, ratio = statistics.median(ours for ours, _ in starts), statistics.median(ours / bare for ours, bare in starts)
+    print(f"Start to a scored sample: {ours:.2f} s, or {ratio:.2f} times the bare script.")

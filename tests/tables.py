@@ -136,3 +136,10 @@ def flat_folder(folder, count=30):
 def partly_labelled(points, labels, given):
     """As CSV, with a class in those rows alone."""
     return as_csv(points, [label if row in given else 3 for row, label in enumerate(labels)], ["a", "b", "c", ""])
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target)
+    except OSError:
+        pytest.skip("this user may not make links")

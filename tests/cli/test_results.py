@@ -81,7 +81,7 @@ def test_hard_cases(report, capsys, tmp_path, name, known):
 
 
 def test_train_then_predict_keeps_the_users_columns(report, tmp_path):
-    (tmp_path / "old.csv").write_text("Size,Color,class\n1,red,小\n2,red,小\n8,blue,big\n9,blue,big\n")
+    (tmp_path / "old.csv").write_text("Size,Color,class\n1,red,小\n2,red,小\n8,blue,big\n9,blue,big\n", "utf-8")
     (tmp_path / "new.csv").write_text("note;COLOR;size\n=x;Red;1,50\n007;blue;900\n")
     report("train", tmp_path / "old.csv", "-k", 2, "-o", tmp_path / "model.knn")
     (tmp_path / "old.csv").unlink()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from knn_gui.export.sheets import Sheet, as_pasted, cleaned_sheet, write_sheet
 from knn_gui.messages import Code, Refusal
 from knn_gui.reading.reader import read_table
-from tests.tables import table_of
+from tests.tables import link, table_of
 
 FORMULAS = ["=1+1", "+A1", "-cmd|x", "@SUM(A1)", "\t=2"]
 
@@ -33,7 +33,7 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
 
 def test_an_input_is_not_overwritten_even_through_a_link(tmp_path):
     (source := tmp_path / "in.csv").write_text("mine")
-    (tmp_path / "link.csv").symlink_to(source)
+    link(tmp_path / "link.csv", source)
     with pytest.raises(Refusal) as refusal:
         write_sheet(tmp_path / "link.csv", Sheet(["a"], [], 0), [source])
     assert (refusal.value.message.code, source.read_text()) == (Code.OVERWRITES_INPUT, "mine")

@@ -16,7 +16,7 @@ from knn_gui.messages import Code
 from knn_gui.project.archive import load_project
 from knn_gui.project.sources import SourceFile
 from knn_gui.reading.reader import read_table
-from tests.tables import ROOT, cells, codes, refusal_of
+from tests.tables import ROOT, cells, codes, link, refusal_of
 
 RAMP = np.array([[0, 1], [2, 4]])
 
@@ -139,14 +139,14 @@ def test_what_is_drawn_on_a_clear_ground_stays_visible(tmp_path, ink, ground):
 
 def test_class_folders_may_be_links_and_a_circle_of_links_ends(tmp_path):
     folder_of(tmp_path, {"store/x/1.png": PLAIN, "set/dog/2.png": PLAIN})
-    (tmp_path / "set" / "cat").symlink_to(tmp_path / "store" / "x")
-    for link, target in (
+    link(tmp_path / "set" / "cat", tmp_path / "store" / "x")
+    for name, target in (
         ("set/dog/up", ""),
         ("store/x/back", "set"),
         ("set/broken", "nowhere"),
         ("set/loop", "set/loop"),
     ):
-        (tmp_path / link).symlink_to(tmp_path / target)
+        link(tmp_path / name, tmp_path / target)
     table = read_table(tmp_path / "set")
     assert cells(table)[1:] == [["cat/1.png", "cat"], ["dog/2.png", "dog"]]
     assert table.notices == (Code.SKIPPED_FILES(files=["broken", "loop"]),)

@@ -71,7 +71,7 @@ class Driver:
         loop, timer, deadline, held = QEventLoop(), QTimer(interval=3), time.monotonic() + seconds, [False] * 3
 
         def look():
-            held[:] = *held[1:], bool(condition())
+            held[:] = *held[1:], bool(condition()) and (held[-1] or not self.session.lanes.turns.busy)
             if all(held) or time.monotonic() > deadline:
                 loop.quit()
 
@@ -84,7 +84,7 @@ class Driver:
     def settle(self):
         def is_still():
             canvases = self.window.findChildren(Canvas)
-            return not self.session.lanes.busy and all(
+            return not (self.session.lanes.busy or self.session.lanes.turns.busy) and all(
                 each.map.settled and not each.points.gliding for each in canvases
             )
 

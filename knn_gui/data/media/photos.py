@@ -53,9 +53,11 @@ def _gelu(values: Floats) -> Floats:
 
 @lru_cache(maxsize=1)
 def _weights(file: Path) -> dict[str, Floats]:
-    from safetensors.numpy import load_file
+    from safetensors import safe_open
 
-    weights: dict[str, Floats] = load_file(file)
+    # One at a time, since the library keeps Python's lock, and so the window, while it copies.
+    with safe_open(file, "numpy") as stored_weights:
+        weights = {name: stored_weights.get_tensor(name) for name in stored_weights.keys()}  # noqa: SIM118
     stored = weights["embeddings.position_embeddings"][0]
     side = round((len(stored) - 1) ** 0.5)
     mix = _bicubic(side, GRID)

@@ -117,6 +117,7 @@ def _hub() -> Any:
     # Here, and not through the environment, which the library has read already if the user's program imported it.
     constants.HF_HUB_DISABLE_TELEMETRY = True
     constants.HF_HUB_DISABLE_XET = True  # Its transfers run outside Python, where Stop could not end them.
+    constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True  # Windows seldom allows links, and one copy needs none.
     return huggingface_hub
 
 

@@ -58,7 +58,8 @@ class Cells:
     def sample(self, size: int) -> list[str]:
         """Up to `size` cells from all over the column, without surrounding spaces."""
         rows = np.linspace(0, len(self) - 1, min(size, len(self)), dtype=int)
-        return [self[row].strip() for row in rows.tolist()]
+        cells = self.between(slice(0, len(self))) if 0 < len(self) <= STRIDE * size else self
+        return [cells[row].strip() for row in rows.tolist()]
 
     def without(self, marks: Sequence[str]) -> "Cells":
         """With the cells that are one of the marks emptied. The mark -999 also stands for -999.0."""

@@ -56,12 +56,13 @@ def shelves_of(answers: RowAnswers, rows: Ints, grouping: Grouping, order: Order
     guesses = np.where(answers.unsure & (own == NONE), UNSURE, answers.predicted)
     labels = np.where((own != NONE) & ((grouping is Grouping.CLASS) | (guesses == NONE)), own, guesses)
     labels = np.where(dataset.in_use, labels, NONE)[rows]
+    by_label = np.argsort(labels.astype(np.int16), kind="stable")
+    present, starts = np.unique(labels[by_label], return_index=True)
     shelves = []
-    for label in sorted(np.unique(labels).tolist(), key=lambda label: (label == NONE, label)):
-        members = rows[labels == label]
+    for label, members in zip(present.tolist(), np.split(rows[by_label], starts)[1:], strict=True):
         is_given = (own[members] == label) & (label >= 0)
         if order is not Order.LISTED and dataset.is_being_labelled:
             given = members[is_given]
             members = np.concatenate([given[:EXAMPLES], members[~is_given], given[EXAMPLES:]])
         shelves.append(Shelf(label, members, int(is_given.sum())))
-    return shelves
+    return sorted(shelves, key=lambda shelf: shelf.label == NONE)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.util import find_spec
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -116,10 +117,13 @@ def _opened(file: IO[bytes]) -> Iterator["ImageFile"]:
 @cache
 def _formats() -> tuple[str, ...]:
     """None of these starts another program."""
+    usual = "JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM"
+    if find_spec("pi_heif") is None:  # as on Windows on ARM
+        return usual
     from pi_heif import register_heif_opener
 
     register_heif_opener()
-    return "JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "HEIF"
+    return *usual, "HEIF"
 
 
 def _deep_values(image: "ImageFile", file: IO[bytes]) -> NDArray[Any] | None:

@@ -89,6 +89,10 @@ class Origin:
         return sheet_names(read_bytes(self.source)) if isinstance(self.source, Path) and self.source.is_file() else ()
 
     def read(self, reading: Reading, work: Work, first: Table | None = None) -> Table:
+        if isinstance(self.source, Path) and self.is_sample and not reading.encoding:
+            # Loading what detects an encoding would be an eighth of the start.
+            table = read_table(self.source, replace(reading, encoding="utf-8"), work, first)
+            return replace(table, overruled=table.overruled - {"encoding"})
         if isinstance(self.source, Path):
             return read_table(self.source, reading, work, first)
         if isinstance(self.source, Shape):

@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from knn_gui.messages import Code, Message, Refusal
 from knn_gui.pool import pooled
-from knn_gui.session.jobs.priority import MainThreadPriority, lower_priority
+from knn_gui.session.jobs.priority import MainThreadPriority
+from knn_gui.session.jobs.turns import Turns
 from knn_gui.work import Stopped, Work
 
 Result = TypeVar("Result")
@@ -39,6 +40,7 @@ class Lanes(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.priority = MainThreadPriority(self)
+        self.turns = Turns(self)
         self._threads: list[threading.Thread] = []
 
     @property
@@ -54,6 +56,7 @@ class Lanes(QObject):
         for lane in self.findChildren(Lane):
             lane.close()
         self.priority.close()
+        self.turns.close()
         deadline = time.monotonic() + CLOSING_SECONDS
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
@@ -124,7 +127,7 @@ class Lane(QObject):
 
     def _run(self, ticket: int, task: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
         """On the worker thread."""
-        lower_priority()
+        self._lanes.priority.enlist()
         reported, began = 0.0, time.monotonic()
 
         def post(receiver: Callable[[Any], None], value: object) -> None:
@@ -155,8 +158,11 @@ class Lane(QObject):
 
     @Slot(int, object)
     def _deliver(self, ticket: int, call: Callable[[], None]) -> None:
-        if ticket == self._ticket:
-            call()
+        def unless_outdated() -> None:
+            if ticket == self._ticket:
+                call()
+
+        self._lanes.turns.add(unless_outdated, self)
 
     def _advance(self, share: float) -> None:
         self.progress = max(self.progress, share)

@@ -14,10 +14,16 @@ LONGEST_WAIT = 0.25
 WORKERS_TURN = 0.01  # after each wait, so that a picture in constant motion slows the work but cannot halt it
 
 
-def lower_priority() -> None:
-    """Of this thread and those it starts, so that drawing gets the cores first. Only Linux sets it per thread."""
-    if sys.platform == "linux":
-        os.nice(4)  # Any more, and other programs would starve the work.
+_on_this_thread = threading.local()
+
+
+def _give_way_while_importing(event: str, _details: tuple[object, ...]) -> None:
+    """A library that a job loads runs Python for up to a second, with none of the job's own checks in between."""
+    if event in ("import", "exec") and (priority := getattr(_on_this_thread, "priority", None)):
+        priority.give_way()
+
+
+sys.addaudithook(_give_way_while_importing)
 
 
 class MainThreadPriority(QObject):
@@ -28,6 +34,12 @@ class MainThreadPriority(QObject):
         self._busy_since = self._free_until = 0.0
         dispatcher = QAbstractEventDispatcher.instance()
         self._connections = [dispatcher.awake.connect(self.wake), dispatcher.aboutToBlock.connect(self._rest)]
+
+    def enlist(self) -> None:
+        """On a worker thread, when it starts. Only Linux can also give drawing the cores first, thread by thread."""
+        _on_this_thread.priority = self
+        if sys.platform == "linux":
+            os.nice(4)  # Any more, and other programs would starve the work.
 
     def give_way(self) -> None:
         """On a worker thread."""

@@ -31,10 +31,7 @@ from knn_gui.ui.common.banner import Banner
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.sentences import plain_test_sentence
 from knn_gui.ui.common.words import shortened
-from knn_gui.ui.dialogs.picture import PictureDialog
-from knn_gui.ui.dialogs.rows import RowsDialog
 from knn_gui.ui.dialogs.saving import agrees, ask_where_to_save, may_replace
-from knn_gui.ui.report.dialog import ReportDialog
 from knn_gui.ui.scatter.pair import Pair
 from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.work import Work
@@ -143,6 +140,8 @@ class Exporting(QObject):
             Offer(dataset, rows, is_promised, has_given, len(dataset.labelled) > 0): f"{title} ({len(rows):,})"
             for title, rows in sets.values()
         }
+        from knn_gui.ui.dialogs.rows import RowsDialog
+
         RowsDialog(self._window, self._session, offers, save).open()
 
     def _cleaned(self) -> None:
@@ -180,6 +179,8 @@ class Exporting(QObject):
             self._banner.warn(text, (tr("Save project"), self._actions.save.trigger))
 
     def _report(self) -> None:
+        from knn_gui.ui.report.dialog import ReportDialog
+
         if (results := self._results()) is None:
             return
         command = self._command(with_folders=False)
@@ -231,6 +232,8 @@ class Exporting(QObject):
             return self._ask(tr("Save a picture"), "plot", {suffix: suffix[1:].upper()})
 
         caption, write = partial(self._caption, plot), self._session.exporter.content
+        from knn_gui.ui.dialogs.picture import PictureDialog
+
         dialog = PictureDialog(self._window, plot, caption, ask_path, write, suffix)
         self._session.lanes.settled.connect(dialog.follow_plot)
         dialog.open()

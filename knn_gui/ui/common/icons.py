@@ -1,11 +1,12 @@
 """The icons in resources/icons, in the theme's colors."""
 
+from functools import cache
 from importlib.resources import files
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QIcon, QImage, QImageReader, QPainter, QPixmap
 
-from knn_gui.ui.common.theme import blend, scaled, theme
+from knn_gui.ui.common.theme import Theme, blend, scaled, theme
 
 
 def icon_path(name: str) -> str:
@@ -23,8 +24,13 @@ def glyph_image(name: str, color: QColor, side: int) -> QImage:
 
 
 def icon(name: str, checked: str = "") -> QIcon:
-    made = QIcon()
-    for state, glyph in ((QIcon.State.Off, name), (QIcon.State.On, checked or name)):
-        for mode, color in ((QIcon.Mode.Normal, QColor(theme().ink)), (QIcon.Mode.Disabled, blend(theme().ink, 0.3))):
-            made.addPixmap(QPixmap.fromImage(glyph_image(glyph, color, 2 * scaled(16))), mode, state)
+    return _icon(name, checked, theme(), 2 * scaled(16))
+
+
+@cache
+def _icon(name: str, checked: str, colors: Theme, side: int) -> QIcon:
+    made, states = QIcon(), {QIcon.State.Off: name} | ({QIcon.State.On: checked} if checked else {})
+    for state, glyph in states.items():
+        for mode, color in ((QIcon.Mode.Normal, QColor(colors.ink)), (QIcon.Mode.Disabled, blend(colors.ink, 0.3))):
+            made.addPixmap(QPixmap.fromImage(glyph_image(glyph, color, side)), mode, state)
     return made

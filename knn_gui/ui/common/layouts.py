@@ -1,6 +1,7 @@
 """Rows, columns and scrolling areas."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -55,6 +56,34 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+class Unbuilt(QWidget):
+    """Holds the place of a part that is built only once it is to be shown, which keeps the start quick."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self.hide()
+
+    def show_if(self, is_wanted: bool) -> None:
+        if is_wanted and self.layout() is None:
+            self.setLayout(column(part := self._build()))
+            self._take_tab_stops(part)
+        self.setVisible(is_wanted)
+
+    def _take_tab_stops(self, part: QWidget) -> None:
+        """Qt has put them after all the others in the window."""
+        stops: list[QWidget] = [self]
+        each = part.nextInFocusChain()
+        while each is not None and part.isAncestorOf(each):
+            if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+                stops.append(each)
+            each = each.nextInFocusChain()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Only a stop can be followed by another.
+        for earlier, later in pairwise(stops):
+            QWidget.setTabOrder(earlier, later)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
 
 class _UpAndDown(QScrollArea):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,18 +13,15 @@ from knn_gui.session.jobs.on_demand import OnDemand
 class Panel(QWidget):
     """Signals only mark it dirty. One `refresh` follows, and only once the panel can be seen."""
 
-    _dirtied = Signal()
-
     def __init__(self, session: Session, *signals: SignalInstance, even_hidden: bool = False) -> None:
         super().__init__()
         self.session = session
-        self._dirty, self._even_hidden = True, even_hidden
+        self._dirty, self._even_hidden, self._is_queued = True, even_hidden, False
         self._analyses: list[OnDemand[Any, Any]] = []
-        self._dirtied.connect(self.catch_up, Qt.ConnectionType.QueuedConnection)  # ahead of the next repaint
         for signal in signals:
             signal.connect(self.mark_dirty)
         if even_hidden:
-            self._dirtied.emit()
+            self.mark_dirty()
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -38,8 +35,13 @@ class Panel(QWidget):
 
     def mark_dirty(self) -> None:
         self._dirty = True
-        if self.isVisible() or self._even_hidden:
-            self._dirtied.emit()
+        if (self._even_hidden or self.isVisible()) and not self._is_queued:
+            self._is_queued = True
+            self.session.lanes.turns.add(self._take_turn, self)
+
+    def _take_turn(self) -> None:
+        self._is_queued = False
+        self.catch_up()
 
     def catch_up(self) -> None:
         if self._dirty and self.session.document.is_open:

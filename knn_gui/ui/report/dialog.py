@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -77,7 +78,7 @@ class ReportDialog(Dialog):
         importance = None if known.stale else known.result
         session.chores.start(
             lambda job: Findings.of(results, importance, job.work),
-            lambda found: self._show(Report(found, session.comparer.ranking, command)),
+            lambda found: self._prepare(Report(found, session.comparer.ranking, command)),
         )
 
     @property
@@ -102,6 +103,12 @@ class ReportDialog(Dialog):
         """Enter in a field saves nothing."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+
+    def _prepare(self, report: Report) -> None:
+        turns = self._session.lanes.turns
+        for chart in report.charts:
+            turns.add(chart.draw, self)
+        turns.add(partial(self._show, report), self)
 
     def _show(self, report: Report) -> None:
         self._report = report

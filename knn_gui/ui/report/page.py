@@ -24,7 +24,7 @@ from knn_gui.session.results.outcome import Results
 from knn_gui.session.results.selection import Group, rows_of
 from knn_gui.ui.charts.confusion import ConfusionChart
 from knn_gui.ui.charts.curves import KChart, TradeChart
-from knn_gui.ui.charts.figure import Drawable
+from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.charts.files import Page, as_image
 from knn_gui.ui.charts.importance import ImportanceChart
 from knn_gui.ui.charts.predicted import PredictedChart
@@ -69,14 +69,16 @@ class Findings:
         return Findings(results, importance, class_curve(score, score.rarest_class), trade_of(score), by_k)
 
 
-@dataclass(frozen=True, eq=False)
 class Chart:
-    name: str
-    image: QImage
+    """It is drawn apart from being made, so that the window can turn to other things between two charts."""
 
-    @staticmethod
-    def of(drawing: Drawable, name: str, height: int) -> "Chart":
-        return Chart(name, as_image(drawing, Page(QSize(CHART_WIDTH, height) * 2, drawing.caption(), zoom=2)))
+    def __init__(self, figure: Figure, height: int) -> None:
+        self.name, self.image = figure.title, QImage()
+        self._figure, self._size = figure, QSize(CHART_WIDTH, height) * 2
+
+    def draw(self) -> None:
+        with on_white_paper():
+            self.image = as_image(self._figure, Page(self._size, self._figure.caption(), zoom=2))
 
 
 Block = str | Chart  # a text is HTML
@@ -99,7 +101,7 @@ class Draft:
 
 
 class Report:
-    """Its charts are drawn once, so that a draft for each key that the user types costs little."""
+    """Its `charts` are to be drawn once, so that a draft for each key that the user types costs little."""
 
     def __init__(self, findings: Findings, ranking: Ranking | None, command: str | None) -> None:
         self._results = results = findings.results
@@ -107,6 +109,8 @@ class Report:
         with on_white_paper():
             self._outcome = _outcome(findings)
             self._method = [*_method(findings), *_comparison(ranking, results), *_command(command, results)]
+
+        self.charts = [block for block in (*self._outcome, *self._method) if isinstance(block, Chart)]
 
     def draft(self, handover: Handover, notes: str, with_rows: bool) -> Draft:
         results, title = self._results, handover.title or usual_title(self._results.dataset)
@@ -179,11 +183,11 @@ def _outcome(findings: Findings) -> list[Block]:
     else:
         predicted = PredictedChart()
         predicted.show_score(results.score)
-        blocks.append(Chart.of(predicted, predicted.title, 440))
+        blocks.append(Chart(predicted, 440))
     if importance:
         features = ImportanceChart()
         features.show_importance(results.experiment, importance)
-        blocks.append(Chart.of(features, features.title, 340))
+        blocks.append(Chart(features, 340))
     return blocks
 
 
@@ -197,8 +201,8 @@ def _class_outcome(score: Score, trade: Trade) -> list[Block]:
         [tr("Class"), tr("Rows"), tr("Found (recall)"), tr("Right when given (precision)"), "F1"],
         ([name, rows, *map(percent, rest)] for label, (name, rows, *rest) in enumerate(shares) if label in in_use),
     )
-    matrix = Chart.of(confusion, confusion.title, 260 + 10 * min(40, len(in_use)))
-    return [matrix, classes, Chart.of(sureness, sureness.title, 300)]
+    matrix = Chart(confusion, 260 + 10 * min(40, len(in_use)))
+    return [matrix, classes, Chart(sureness, 300)]
 
 
 def _doubtful(results: Results) -> list[Block]:
@@ -243,11 +247,11 @@ def _method(findings: Findings) -> list[Block]:
     trade, against_k = TradeChart(), KChart()
     trade.show_curve(score, findings.curve)
     against_k.show_results(results, findings.training_cost_by_k)
-    charts = [Chart.of(chart, chart.title, 340) for chart in ((against_k,) if score.misses else (trade, against_k))]
+    charts = [Chart(chart, 340) for chart in ((against_k,) if score.misses else (trade, against_k))]
     if (metric := results.experiment.metric) and metric.linear:
         steps = CostChart()
         steps.show_steps(metric.linear, score.settings, None)
-        charts.append(Chart.of(steps, steps.title, 340))
+        charts.append(Chart(steps, 340))
     method = tr(
         "The model predicts {column} from the most similar of {rows:,} known rows.",
         column=dataset.label_name,
@@ -271,7 +275,7 @@ def _comparison(ranking: Ranking | None, results: Results) -> list[Block]:
         recommended += f" {fair_sentence(ranking)}"
     verdicts = _list([recommended, *(duel.headline().rstrip(":：") for duel in ranking.duels)])
     flattered = _line(tr("The best of many tries looks better than it is, so do not quote the figures of this table."))
-    return [_heading(tr("Compare"), 3), verdicts, flattered, table, key, Chart.of(chart, chart.title, 280)]
+    return [_heading(tr("Compare"), 3), verdicts, flattered, table, key, Chart(chart, 280)]
 
 
 def _command(command: str | None, results: Results) -> list[Block]:

@@ -8,7 +8,7 @@ from knn_gui.session import Session
 from knn_gui.session.results.selection import Group
 from knn_gui.ui.commands.actions import Actions
 from knn_gui.ui.commands.remedies import Remedies
-from knn_gui.ui.common.layouts import column, holding, scrolling
+from knn_gui.ui.common.layouts import Unbuilt, column, holding, scrolling
 from knn_gui.ui.common.panel import Panel
 from knn_gui.ui.common.widgets import ActionButton
 from knn_gui.ui.results.brief_vote import BriefVote
@@ -41,17 +41,19 @@ class _Sections(Panel):
             even_hidden=True,
         )
         self._display = display
-        self._point, self._row = NewPointSection(session), RowSection(session, actions, display)
-        self._card = LabellingCard(session, actions, display)
+        self._point = Unbuilt(lambda: NewPointSection(session))
+        self._row = Unbuilt(lambda: RowSection(session, actions, display))
+        self._card = Unbuilt(lambda: LabellingCard(session, actions, display))
         self._sort = ActionButton(actions.sort_pictures, actions.sort_pictures.text(), "sort_pictures")
         self._export = ActionButton(actions.export_classes, tr("Export the table with its classes…"), "export_classes")
-        self._group = GroupSection(session, actions)
-        self._costs, self._promise = CostsSection(session), PromiseControl(session)
-        self._new_rows = NewRowsSection(session, actions, remedies)
-        self._learned, self._worth = LearnedSection(session), WorthSection(session, actions, remedies, display)
+        self._group = Unbuilt(lambda: GroupSection(session, actions))
+        self._costs, self._promise = Unbuilt(lambda: CostsSection(session)), PromiseControl(session)
+        self._new_rows = Unbuilt(lambda: NewRowsSection(session, actions, remedies))
+        self._learned = Unbuilt(lambda: LearnedSection(session))
+        self._worth = WorthSection(session, actions, remedies, display)
         self._finder = Finder(session, actions)
         self._welcome = holding(column(welcome))
-        self._brief = BriefVote(session, display)
+        self._brief = Unbuilt(lambda: BriefVote(session, display))
         sections = (
             self._point,
             self._row,
@@ -83,22 +85,22 @@ class _Sections(Panel):
         is_answering = has_questions or (selection.is_reviewing and selection.group is Group.LEFT_TO_PERSON)
         self._score.setVisible(is_labelling or not is_answering)
         self._finder.setVisible(not (in_lesson or has_questions or dataset.needs_more_points))
-        self._point.setVisible(selection.point is not None)
+        self._point.show_if(selection.point is not None)
         has_row = selection.subject is not None and not (is_asking or in_lesson)
-        self._row.setVisible(has_row and not (is_labelling or has_questions))
-        self._card.setVisible(has_questions or (has_row and is_labelling))
-        self._brief.setVisible(selection.subject is not None and in_lesson)
-        self._group.setVisible(selection.rows is not None and not has_one)
+        self._row.show_if(has_row and not (is_labelling or has_questions))
+        self._card.show_if(has_questions or (has_row and is_labelling))
+        self._brief.show_if(selection.subject is not None and in_lesson)
+        self._group.show_if(selection.rows is not None and not has_one)
         is_voting = dataset.number is None and not is_labelling
-        self._costs.setVisible(is_voting and page in ("evaluate", "compare"))
+        self._costs.show_if(is_voting and page in ("evaluate", "compare"))
         has_map = bool(after and after.settings.linear) and not dataset.lack_of_classes
-        self._learned.setVisible(page == "learn" and not in_lesson and has_map)
+        self._learned.show_if(page == "learn" and not in_lesson and has_map)
         is_idle = not (has_one or has_questions or in_lesson) and selection.rows is None
         is_browsing = is_idle and page in ("explore", "table") and not is_asking
         self._worth.setVisible(is_browsing)
         self._promise.setVisible(is_voting and (is_browsing or (page == "evaluate" and not in_lesson)))
         has_guesses = len(dataset.labelled) > 0
-        self._new_rows.setVisible(is_browsing and has_guesses and len(self.session.document.project.open_rows) > 0)
+        self._new_rows.show_if(is_browsing and has_guesses and len(self.session.document.project.open_rows) > 0)
         self._welcome.setVisible(page == "explore" and not self._worth.isHidden() and not is_labelling)
         has_result = is_labelling and not (dataset.lack_of_classes or is_asking)
         self._sort.setVisible(has_result and can_sort(dataset))

@@ -36,9 +36,7 @@ def launch(path: Path | None, only_test: bool = False) -> int:
         warnings.showwarning = lambda warning, *_where, **_options: window.report_warning(warning)
         if sys.platform == "darwin":
             application.installEventFilter(FinderRequests(window))
-        window.show()
-        # What is loaded by now stays for good, and a full collection of it would stall the window.
-        gc.freeze()
+        window.show_when_ready()
         status = outlasting_faults(application.exec)
         sys.excepthook = sys.__excepthook__
         window.session.close()
@@ -55,17 +53,20 @@ def prepare() -> Iterator["QApplication"]:
     if sys.platform == "linux" and not any(map(os.environ.get, named)):
         raise Refusal(Code.NO_DISPLAY())
     gc.disable()
+    # Once PySide is loaded, it reads the source of every further module. So the mathematics comes first.
+    import knn_gui.project.revising  # noqa: F401
+
     try:
         from knn_gui.ui.shell.application import start_application
+        from knn_gui.ui.shell.garbage import GarbageCollector
 
         application = start_application()
-        from pyqtgraph.util.garbage_collector import GarbageCollector
+        import pyqtgraph  # noqa: F401
     except ImportError as fault:
         give_up(qt_advice(str(fault).split(":")[0]))
     use_one_blas_thread()
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Left to itself, the collector could destroy a Qt object on a worker thread.
     collector = GarbageCollector()
     yield application
-    collector.timer.stop()
+    collector.stop()

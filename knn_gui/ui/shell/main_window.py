@@ -2,9 +2,19 @@
 
 import threading
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QEvent, QLibraryInfo, QObject, Qt, QTimer, QTranslator
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFileOpenEvent, QGuiApplication, QIcon
+from PySide6.QtCore import QEvent, QEventLoop, QLibraryInfo, QObject, Qt, QTimer, QTranslator
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QFileOpenEvent,
+    QGuiApplication,
+    QIcon,
+    QPixmapCache,
+)
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from knn_gui.language import tr, use_language
@@ -25,6 +35,9 @@ from knn_gui.ui.shell.preferences import Preferences
 from knn_gui.ui.shell.workspace import Workspace
 
 LAYOUT_VERSION = 2
+
+
+LONGEST_START_MS = 300
 
 
 class MainWindow(QMainWindow):
@@ -62,6 +75,14 @@ class MainWindow(QMainWindow):
         for signal in (document.changed, document.touched, self.session.saver.saved, self.session.trainer.lane.changed):
             signal.connect(self._entitle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def show_when_ready(self) -> None:
+        """A small table is scored in less time than it would take to draw the empty window."""
+        loop = QEventLoop()
+        self.session.lanes.settled.connect(loop.quit)
+        QTimer.singleShot(LONGEST_START_MS, loop, loop.quit)
+        loop.exec()
+        self.show()
 
     def open(self, path: Path) -> None:
         self.workspace.opening.open(path)
@@ -129,6 +150,9 @@ class MainWindow(QMainWindow):
         use_language(preferences.language)
         scale = PRESENTED_TEXT if self.display.presenting else LARGE_TEXT if preferences.large_text else 1.0
         self.setStyleSheet(use_theme(choose_theme(preferences.choice("theme")), scale))
+        # Qt keeps the style rules of widgets that were never shown, and their icons, after they are gone.
+        self.style().unpolish(cast(QApplication, QApplication.instance()))
+        QPixmapCache.clear()
         QApplication.removeTranslator(self._translator)
         if self._translator.load(
             f"qtbase_{preferences.language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -1,6 +1,6 @@
 """All that the main window holds. A new language, theme or text size builds it afresh."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
@@ -27,12 +27,8 @@ from knn_gui.ui.docks.data import DataPanel
 from knn_gui.ui.docks.learner import LearnerControls
 from knn_gui.ui.docks.settings import SettingsControls
 from knn_gui.ui.docks.training import TrainingControls
-from knn_gui.ui.pages.compare import ComparePage
-from knn_gui.ui.pages.evaluate import EvaluatePage
 from knn_gui.ui.pages.explore import ExplorePage
-from knn_gui.ui.pages.learn import LearnPage
 from knn_gui.ui.pages.needs_classes import NeedsClassesPage, needs_classes
-from knn_gui.ui.pages.table import TablePage
 from knn_gui.ui.results import results_pane
 from knn_gui.ui.results.finder import Finder
 from knn_gui.ui.scatter.display import Display, Mode, Tool
@@ -42,6 +38,9 @@ from knn_gui.ui.shell.toolbar import page_tabs, toolbar_content
 from knn_gui.ui.teaching.present import PresenterPane, PresenterStrip
 from knn_gui.ui.teaching.tour import Tour
 from knn_gui.ui.teaching.welcome import Welcome
+
+if TYPE_CHECKING:
+    from knn_gui.ui.pages.learn import LearnPage
 
 WIDTHS = {"data": 252, "results": 300}
 PRESENTED_WIDTH = 236
@@ -64,15 +63,6 @@ class Workspace(QObject):
         self.tour = Tour(window, session, actions, display, self.saving)
         self.explore = ExplorePage(session, actions, display)
         self._exporting = Exporting(window, session, actions, self.banner, preferences)
-        # A page is built when it is first shown, which keeps the start quick.
-        self._builders: dict[str, Callable[[], QWidget]] = {
-            "explore": lambda: self.explore,
-            "learn": lambda: LearnPage(session, actions, display),
-            "evaluate": lambda: EvaluatePage(session),
-            "compare": lambda: ComparePage(session, actions),
-            "table": lambda: TablePage(session, actions, display),
-            "needs classes": lambda: NeedsClassesPage(session, actions, display),
-        }
         self.pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self.page("explore")
@@ -109,7 +99,7 @@ class Workspace(QObject):
 
     def page(self, name: str) -> QWidget:
         if name not in self.pages:
-            self.pages[name] = page = self._builders[name]()
+            self.pages[name] = page = self._build_page(name)
             self._stack.addWidget(page)
             self._exporting.offer_pictures_of(page)
         return self.pages[name]
@@ -144,6 +134,28 @@ class Workspace(QObject):
         for part in (*self.docks.values(), self._center, self._toolbar, self._tabs, self.tour.ring, self.actions, self):
             part.setParent(None)
             part.deleteLater()
+
+    def _build_page(self, name: str) -> QWidget:
+        """When it is first shown, and only then is its code loaded, which keeps the start quick."""
+        session, actions, display = self._session, self.actions, self._display
+        match name:
+            case "learn":
+                from knn_gui.ui.pages.learn import LearnPage
+
+                return LearnPage(session, actions, display)
+            case "evaluate":
+                from knn_gui.ui.pages.evaluate import EvaluatePage
+
+                return EvaluatePage(session)
+            case "compare":
+                from knn_gui.ui.pages.compare import ComparePage
+
+                return ComparePage(session, actions)
+            case "table":
+                from knn_gui.ui.pages.table import TablePage
+
+                return TablePage(session, actions, display)
+        return self.explore if name == "explore" else NeedsClassesPage(session, actions, display)
 
     def _left_docks(self) -> None:
         session, actions = self._session, self.actions
@@ -271,11 +283,9 @@ class Workspace(QObject):
         if (bookmark := document.project.bookmark) and bookmark.screen:
             display.restore(bookmark.screen, PAGES)
 
-    def _learn(self) -> LearnPage:
+    def _learn(self) -> "LearnPage":
         self._display.change(page="learn")
-        page = self.page("learn")
-        assert isinstance(page, LearnPage)
-        return page
+        return cast("LearnPage", self.page("learn"))
 
     def _save_animation(self) -> None:
         if self._display.learn_mode is Mode.CHARTS:

@@ -33,7 +33,8 @@ class Index:
     def __init__(self, points: Floats, p: float = 2.0, angular: bool = False, transform: Floats | None = None) -> None:
         self._points = on_sphere(points, 0) if angular else points
         self._p, self._angular, self._transform = p, angular, transform
-        self._center = np.median(self._points[:: max(1, len(points) // 100)], axis=0)
+        some = np.sort(self._points[:: max(1, len(points) // 100)], axis=0)
+        self._center: Floats = some[len(some) // 2].copy()
         self._size = 1.0
         extents = (np.abs(self._proxy(self._points[block])).max() for block in self._blocks(len(points)))
         self._size = float(max(extents)) or 1.0

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -48,9 +50,13 @@ class Plan:
             self.height += header_height + -(-len(shown) // self.across) * self.step
             self.placed.append(Placed(shelf, header, self.height, shown, can_fold))
 
-    @property
-    def shown_rows(self) -> list[int]:
-        return [row for placed in self.placed for row in placed.shown.tolist()]
+    @cached_property
+    def shown_rows(self) -> Ints:
+        return np.concatenate([np.empty(0, np.intp), *(placed.shown for placed in self.placed)])
+
+    def position_of(self, row: int | None) -> int | None:
+        """Among the shown rows."""
+        return next(iter(np.flatnonzero(self.shown_rows == row).tolist()), None) if row is not None else None
 
     def place_of(self, row: int) -> QRectF | None:
         for placed in self.placed:
@@ -76,19 +82,16 @@ class Plan:
         is_on_tile = line >= 0 and 0 <= place < self.across and number < len(placed.shown)
         return int(placed.shown[number]) if is_on_tile else None
 
-    def beside(self, row: int, across: int, down: int) -> int:
-        """Up and down keep to the column, as far as the next line is long."""
-        if across:
-            rows = self.shown_rows
-            return rows[min(max(0, rows.index(row) + across), len(rows) - 1)]
-        lines = [
-            placed.shown[at : at + self.across]
-            for placed in self.placed
-            for at in range(0, len(placed.shown), self.across)
-        ]
-        number = next(number for number, line in enumerate(lines) if row in line)
-        place, line = int(np.argmax(lines[number] == row)), lines[min(max(0, number + down), len(lines) - 1)]
-        return int(line[min(place, len(line) - 1)])
+    def beside(self, position: int, across: int, down: int) -> int:
+        """The row next to that shown one. Up and down keep to the column, as far as the next line is long."""
+        rows = self.shown_rows
+        if down:
+            ends = np.cumsum([len(placed.shown) for placed in self.placed])
+            starts = np.concatenate([np.arange(*shelf, self.across) for shelf in pairwise([0, *ends])] + [ends[-1:]])
+            line = int(np.searchsorted(starts, position, "right")) - 1
+            next_line = min(max(0, line + down), len(starts) - 2)
+            position = min(starts[next_line] + position - starts[line], starts[next_line + 1] - 1)
+        return int(rows[min(max(0, position + across), len(rows) - 1)])
 
     def _tile(self, placed: Placed, at: int) -> QRectF:
         line, place = divmod(at, self.across)

@@ -228,8 +228,9 @@ class ShelfView(QAbstractScrollArea):
         rows, key = self._plan.shown_rows, Qt.Key(event.key())
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self._select({row for shelf in self.shelves for row in shelf.rows.tolist()}, self._current)
-        elif key in ARROWS and rows:
-            row = rows[0] if self._current not in rows else self._plan.beside(self._current, *ARROWS[key])
+        elif key in ARROWS and len(rows):
+            position = self._plan.position_of(self._current)
+            row = int(rows[0]) if position is None else self._plan.beside(position, *ARROWS[key])
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self._select_up_to(row)
             else:
@@ -244,10 +245,9 @@ class ShelfView(QAbstractScrollArea):
         self.viewport().update()
 
     def _select_up_to(self, row: int) -> None:
-        rows = self._plan.shown_rows
-        anchor = self._anchor if self._anchor in rows else row
-        first, last = sorted((rows.index(anchor), rows.index(row)))
-        self._select(set(rows[first : last + 1]), anchor)
+        anchor = row if self._plan.position_of(self._anchor) is None else self._anchor
+        first, last = sorted(self._plan.position_of(each) or 0 for each in (anchor, row))
+        self._select(set(self._plan.shown_rows[first : last + 1].tolist()), anchor)
         self._current = row
 
     def _target(self) -> Placed | None:

@@ -1,5 +1,7 @@
 """Draws the rows in OpenGL as point sprites, back to front. The farther a row is, the smaller and paler."""
 
+import weakref
+
 import numpy as np
 from OpenGL import GL
 from OpenGL.GL import shaders
@@ -34,6 +36,11 @@ void main() { gl_FragColor = opacity * texture2D(sheet, (corner + gl_PointCoord)
 """
 
 
+# All views share their OpenGL objects, which so outlive a view. The next one takes its program, buffer and texture.
+_Equipment = tuple[shaders.ShaderProgram, int, int]
+_spare: list[_Equipment] = []
+
+
 class Markers(GLGraphicsItem):
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +49,7 @@ class Markers(GLGraphicsItem):
         self._markers = np.empty((0, 4), np.float32)
         self._sprites: Sprites | None = None
         self._uploaded: tuple[Sprites, float] | None = None
-        self._context: QOpenGLContext | None = None
+        self._equipment: _Equipment | None = None
         blending = {GL.GL_BLEND: True, "glBlendFunc": (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)}
         self.setGLOptions({GL.GL_DEPTH_TEST: False, GL.GL_CULL_FACE: False, **blending})
 
@@ -57,29 +64,30 @@ class Markers(GLGraphicsItem):
         sprites, context = self._sprites, QOpenGLContext.currentContext()
         if sprites is None or not len(self._markers):
             return
-        if context is not self._context:
-            self._context, self._uploaded, self._program = context, None, _program(context)
-            self._buffer, self._texture = GL.glGenBuffers(1), GL.glGenTextures(1)
+        if self._equipment is None:
+            self._equipment = _spare.pop() if _spare else (_program(context), GL.glGenBuffers(1), GL.glGenTextures(1))
+            weakref.finalize(self, _spare.append, self._equipment)
+        program, buffer, texture = self._equipment
         self.setupGLState()
         if not context.isOpenGLES():
             GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
             if context.format().profile() != QSurfaceFormat.OpenGLContextProfile.CoreProfile:
                 GL.glEnable(GL.GL_POINT_SPRITE)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
         if self._uploaded != (sprites, self.ratio):
             self._upload(sprites)
         camera = np.array(self.mvpMatrix().data(), np.float32)
         far_first = np.argsort(self._markers[:, :3] @ -camera[3:12:4])
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, self._markers.take(far_first, axis=0), GL.GL_STREAM_DRAW)
-        slot = GL.glGetAttribLocation(self._program, "marker")
+        slot = GL.glGetAttribLocation(program, "marker")
         GL.glVertexAttribPointer(slot, 4, GL.GL_FLOAT, False, 0, None)
         GL.glEnableVertexAttribArray(slot)
-        with self._program as _:
-            GL.glUniformMatrix4fv(GL.glGetUniformLocation(self._program, "camera"), 1, False, camera)
-            GL.glUniform1f(GL.glGetUniformLocation(self._program, "side"), np.ceil(sprites.side * self.ratio))
-            GL.glUniform1f(GL.glGetUniformLocation(self._program, "across"), sprites.across)
-            GL.glUniform1f(GL.glGetUniformLocation(self._program, "cue"), self.cue)
+        with program as _:
+            GL.glUniformMatrix4fv(GL.glGetUniformLocation(program, "camera"), 1, False, camera)
+            GL.glUniform1f(GL.glGetUniformLocation(program, "side"), np.ceil(sprites.side * self.ratio))
+            GL.glUniform1f(GL.glGetUniformLocation(program, "across"), sprites.across)
+            GL.glUniform1f(GL.glGetUniformLocation(program, "cue"), self.cue)
             GL.glDrawArrays(GL.GL_POINTS, 0, len(far_first))
         GL.glDisableVertexAttribArray(slot)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
