@@ -26,18 +26,26 @@ view.frameSwapped.connect(lambda: os._exit(0))
 view.show()
 application.exec()
 """
+# It watches from inside the start, since loading the window's modules any sooner would change their order.
 OUR_START = """
-import os
+import contextlib, os
 from knn_gui.cli import main
-from knn_gui.ui.scatter.volume.view import Volume
-from PySide6.QtWidgets import QLabel
-paint = Volume.paintGL
-def paint_and_check(view):
-    paint(view)
-    if view.points.sprites:
-        score = view.window().findChild(QLabel, "score")
-        view.frameSwapped.connect(lambda: " of " in score.text() and os._exit(0))
-Volume.paintGL = paint_and_check
+from knn_gui.ui.shell import launch
+prepare = launch.prepare
+@contextlib.contextmanager
+def prepare_and_watch():
+    with prepare() as application:
+        from knn_gui.ui.scatter.volume.view import Volume
+        from PySide6.QtWidgets import QLabel
+        paint = Volume.paintGL
+        def paint_and_check(view):
+            paint(view)
+            if view.points.sprites:
+                score = view.window().findChild(QLabel, "score")
+                view.frameSwapped.connect(lambda: " of " in score.text() and os._exit(0))
+        Volume.paintGL = paint_and_check
+        yield application
+launch.prepare = prepare_and_watch
 main([])
 """
 
