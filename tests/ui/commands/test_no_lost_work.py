@@ -246,7 +246,7 @@ class Analyst:
 def test_every_change_is_in_the_next_save(qtbot, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(document, "ONE_GESTURE_SECONDS", 0)
     # The jobs run on this thread, one at a time, when the test lets them.
-    monkeypatch.setattr(lanes, "lower_priority", lambda: None)
+    monkeypatch.setattr(lanes.MainThreadPriority, "enlist", lambda _: None)
     monkeypatch.setattr(lanes, "HEAD_START_SECONDS", 1e9)
     analyst = Analyst(tmp_path, seed)
     try:

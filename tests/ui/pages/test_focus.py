@@ -67,7 +67,7 @@ def test_more_mistakes_are_shaded_darker_and_a_cell_offers_its_classes(app):
 
 
 def test_selected_rows_say_how_they_differ_from_the_rest(app):
-    values = app.state.dataset.features[2].values
+    values = app.state.dataset.features[2].values[:]
     app.session.selection.select_rows(np.flatnonzero(values > 1))
     app.settle()
     first = app.find("contrast").differences.strips[0]

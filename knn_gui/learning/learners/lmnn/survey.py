@@ -11,6 +11,7 @@ from knn_gui.learning.learners.lmnn.tiles import Tile, tiles_of
 from knn_gui.learning.model.index.nominators import FLOAT32_ERROR
 from knn_gui.work import Work
 
+FLOOD, STRIDE = 10, 16
 LEAST_ROWS_TO_TRIM, TRIMMED_VARIANCE = 1000, 0.002
 
 
@@ -39,6 +40,14 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
         ours, theirs = tile
         rough = left[ours] @ right[theirs].T
         forth, back = np.flatnonzero(rough < limits[ours, None]), np.flatnonzero(rough < limits[theirs])
+        # Where a step has gone far wrong, a few of the pairs are enough to show it.
+        if len(forth) > FLOOD * count and (some := judge(tile, rough, forth[::STRIDE], back[::STRIDE]))[0] > ceiling:
+            return some
+        return judge(tile, rough, forth, back)
+
+    def judge(tile: Tile, rough: Floats, forth: Ints, back: Ints) -> tuple[float, float, Ints]:
+        """The push and the impostors among these places of a tile, and their pairs."""
+        ours, theirs = tile
         places = np.concatenate([forth, back])
         rows, others = np.divmod(places, rough.shape[1])
         rows, others = everyone[ours].take(rows), everyone[theirs].take(others)
@@ -64,14 +73,14 @@ def survey(problem: Problem, transform: Floats, reach: float, most: int, ceiling
     while batch := list(islice(tiles, 32)):
         for cost, intruders, pairs in work.aside().each(look, batch):
             objective, impostors = objective + cost, impostors + intruders
+            if objective > ceiling:
+                return None
             found.append(_sampled(pairs, share))
             held += len(found[-1])
             while held > most:
                 share *= 0.7
                 found = [_sampled(pairs, share) for pairs in found]
                 held = sum(map(len, found))
-        if objective > ceiling:
-            return None
     crowded_rows, extent = int(problem.counts[crowded].sum()), float(left[:, -2].max())
     return Survey(float(objective), round(impostors), np.concatenate(found), share, pull, crowded_rows, extent)
 
