@@ -2,8 +2,10 @@
 
 SciPy's costs more per step than our whole objective on small tables, holds Python's lock meanwhile, takes half a
 second to import, and forgets its curvature pairs between calls. The solver needs none of its bounds.
+Products are written with `dot`, which on arrays this small takes half the time of `@`.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -58,21 +60,22 @@ class Lbfgs:
     def _direction(self, gradient: Floats, value: float) -> Floats:
         if not self._scale:
             return -gradient * (0.1 * value / max(float(gradient @ gradient), 1e-300))
-        along_steps, along_changes = (self._history @ gradient).reshape(2, -1)
-        inner = self._inverse @ along_steps
-        outer = self._inverse.T @ (self._curvature * inner + self._scale * (self._changes @ inner - along_changes))
-        return np.asarray(np.concatenate([-outer, self._scale * inner]) @ self._history - self._scale * gradient)
+        memory, along = self._memory, self._history.dot(gradient)
+        inner = self._inverse.dot(along[:memory])
+        outer = (self._scale * (along[memory:] - self._changes.dot(inner)) - self._curvature * inner).dot(self._inverse)
+        direction: Floats = np.concatenate([outer, self._scale * inner]).dot(self._history)
+        return direction - self._scale * gradient
 
     def _remember(self, step: Floats, change: Floats) -> None:
-        curvature, size = float(step @ change), float(change @ change)
-        if curvature <= 1e-10 * np.sqrt(size * (step @ step)):
+        curvature, size = float(step.dot(change)), float(change.dot(change))
+        if curvature <= 1e-10 * math.sqrt(size * step.dot(step)):
             self._scale *= 2  # The slope did not flatten, so the step could have been longer.
             return
         slot, self._next = self._next, (self._next + 1) % self._memory
         self._history[slot], self._history[self._memory + slot] = step, change
-        with_steps, with_changes = (self._history @ change).reshape(2, -1)
+        along = self._history.dot(change)
         self._inverse[slot, :] = self._inverse[:, slot] = 0
-        self._inverse[:, slot] = self._inverse @ with_steps / -curvature
+        self._inverse[:, slot] = self._inverse.dot(along[: self._memory]) / -curvature
         self._inverse[slot, slot] = 1 / curvature
-        self._changes[slot, :] = self._changes[:, slot] = with_changes
+        self._changes[slot, :] = self._changes[:, slot] = along[self._memory :]
         self._curvature[slot], self._scale = curvature, curvature / size

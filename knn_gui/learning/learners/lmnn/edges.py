@@ -37,14 +37,15 @@ class Differences:
         self._steps: dict[object, Floats] = {
             np.dtype(kind): steps.astype(kind, order="C") for kind in (np.float32, np.float64)
         }
+        self._ones = {kind: np.ones(len(each), each.dtype) for kind, each in self._steps.items()}
 
     def lengths(self, metric: Floats) -> Floats:
         steps = self._steps[metric.dtype]
-        return np.asarray(np.einsum("ij,ij->j", metric @ steps, steps))
+        return np.asarray(self._ones[metric.dtype].dot(metric.dot(steps) * steps))
 
     def scatter(self, weights: Floats) -> Floats:
         steps = self._steps[weights.dtype]
-        return np.asarray((steps * weights) @ steps.T)
+        return np.asarray((steps * weights).dot(steps.T))
 
 
 class Graph:

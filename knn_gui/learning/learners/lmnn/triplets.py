@@ -62,18 +62,20 @@ class Triplets:
         )
         constant = float((np.square(self.anchors) @ self.caps).sum()) / 2
 
+        zero, half, one = (np.array(each, precision) for each in (0, 0.5, 1))  # quicker than Python's numbers
+
         def loss(transform: Floats) -> tuple[float, Floats]:
-            metric = transform.T @ transform
+            metric = transform.T.dot(transform)
             unclipped = self._hinges((metric / width).astype(precision), margins)
             unclipped += anchors
-            slopes = np.minimum(np.maximum(unclipped, 0), 1)
+            slopes = np.minimum(np.maximum(unclipped, zero), one)
             weights = slopes * caps
             # A hinge smoothed to the slope s = clip(u) costs width · s · (u − s/2).
-            slopes *= 0.5
+            slopes *= half
             unclipped -= slopes
             unclipped *= weights
             value = float(np.vdot(metric, self.problem.pull)) + width * (float(unclipped.sum()) - constant)
-            return value, 2 * transform @ (self.problem.pull + self.push_matrix(weights))
+            return value, 2 * transform.dot(self.problem.pull + self.push_matrix(weights))
 
         return loss
 
