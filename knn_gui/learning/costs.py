@@ -21,7 +21,7 @@ def class_costs(dataset: Dataset, settings: Settings) -> Floats | None:
     costs = np.ones(len(dataset.classes))
     if settings.balanced:
         sizes = np.bincount(dataset.labels[dataset.labelled], minlength=len(costs))
-        np.divide(sizes.sum() / np.count_nonzero(sizes), sizes, out=costs, where=sizes > 0)
+        np.divide(sizes.sum() / max(1, np.count_nonzero(sizes)), sizes, out=costs, where=sizes > 0)
     for name, cost in settings.costs:
         costs[find_class(dataset, name)] = cost
     return costs

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from shiboken6 import isValid
 
 TURN_SECONDS = 0.008  # after which no further step is begun
@@ -42,3 +42,11 @@ class Turns(QObject):
             step, owner = self._steps.popleft()
             if isValid(owner):
                 step()
+
+
+def soon(owner: QObject, act: Callable[[], object]) -> None:
+    """On the next turn of the loop. `QTimer.singleShot` would keep `act` for good if its owner went first."""
+    timer = QTimer(owner, singleShot=True)
+    timer.timeout.connect(act)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start(0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QWidget,
 )
+
+from knn_gui.session.jobs.turns import soon
 
 Part = QWidget | QLayout | None  # None is a stretch
 
@@ -108,11 +110,11 @@ class _WholeFields(_UpAndDown):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        QTimer.singleShot(0, self, self._trim)
+        soon(self, self._trim)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
-            QTimer.singleShot(0, self, self._trim)
+            soon(self, self._trim)
         return super().viewportEvent(event)
 
     def _trim(self) -> None:

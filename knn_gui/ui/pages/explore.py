@@ -3,13 +3,14 @@
 from dataclasses import replace
 from string import ascii_uppercase
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QInputDialog
 
 from knn_gui.language import tr
 from knn_gui.learning.view.projection import AxisKind
 from knn_gui.session import Session
+from knn_gui.session.jobs.turns import soon
 from knn_gui.session.results.trainer import can_draw_on
 from knn_gui.session.results.viewer import View
 from knn_gui.ui.commands.actions import Actions
@@ -139,7 +140,7 @@ class ExplorePage(Panel):
         if on_clusters and clusters.lane.busy:
             self._caption.setText(f"{tr('Laying out the rows…')} {time_left(clusters.lane)}")
         self._caption.setToolTip(tooltip(model_caption(view, mode)))
-        QTimer.singleShot(0, self, self.canvas.arrange)
+        soon(self, self.canvas.arrange)
 
     def _show_axes(self, view: View, mode: Mode) -> None:
         names = {at: view.dataset.features[at].name for at in view.dataset.varying_columns}

@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from knn_gui.data.dataset import Dataset
@@ -13,6 +13,7 @@ from knn_gui.language import tr
 from knn_gui.limits import CHARACTERS
 from knn_gui.messages import Code
 from knn_gui.session import Session
+from knn_gui.session.jobs.turns import soon
 from knn_gui.ui.common.fields import Choice
 from knn_gui.ui.common.layouts import clear, column, holding, row, scrolling
 from knn_gui.ui.common.panel import Panel
@@ -65,7 +66,7 @@ class NewPointSection(Panel):
             self._fill(dataset, listed[1])
         is_blank, source = selection.subject is None, selection.source_row
         if is_new and is_blank:  # Else the typing would go to whichever setting had the keys.
-            QTimer.singleShot(0, self, self._take_keys)
+            soon(self, self._take_keys)
         asks = is_blank and not all(feature.content for feature in dataset.features)
         show_text(self._hint, tr("Type the values that you know. The rest can stay blank.") if asks else "")
         self._copy.setVisible(source is not None)

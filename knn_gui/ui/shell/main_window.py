@@ -22,6 +22,7 @@ from knn_gui.messages import Message
 from knn_gui.reading.samples import DEFAULT_SAMPLE, sample_path
 from knn_gui.session import Session
 from knn_gui.session.document.origin import Origin
+from knn_gui.session.jobs.turns import soon
 from knn_gui.ui.common.fields import finish_typing
 from knn_gui.ui.common.icons import icon_path
 from knn_gui.ui.common.style import use_theme
@@ -93,7 +94,7 @@ class MainWindow(QMainWindow):
     def report_warning(self, warning: Warning | str) -> None:
         log.warning("%s", warning)
         if "Traceback" in str(warning) and threading.current_thread() is threading.main_thread():
-            QTimer.singleShot(0, self, lambda: self.report_fault(RuntimeError(str(warning).strip().splitlines()[-1])))
+            soon(self, lambda: self.report_fault(RuntimeError(str(warning).strip().splitlines()[-1])))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -103,7 +104,7 @@ class MainWindow(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         # A question asked during the drop would hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.open(path))
+        soon(self, lambda: self.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()

@@ -22,6 +22,7 @@ from knn_gui.language import tr
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.view.shelves import Shelf
 from knn_gui.reading.formats.images import KEPT_SIDE
+from knn_gui.session.jobs.turns import soon
 from knn_gui.ui.charts.figure import ARROWS, fill
 from knn_gui.ui.common.theme import blend, scaled, theme
 from knn_gui.ui.common.thumbnails import thumbnail
@@ -156,7 +157,7 @@ class ShelfView(QAbstractScrollArea):
     def _image(self, dataset: Dataset, row: int, deadline: float) -> QImage | None:
         if row not in self._images:
             if time.monotonic() > deadline:
-                QTimer.singleShot(0, self.viewport(), self.viewport().update)
+                soon(self.viewport(), self.viewport().update)
                 return None
             while len(self._images) > MOST_KEPT_BYTES // (3 * KEPT_SIDE**2) + 2 * self._in_sight():
                 del self._images[next(iter(self._images))]

@@ -3,7 +3,7 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QImage, QPainter
 from PySide6.QtWidgets import QGridLayout, QPushButton
 
@@ -12,6 +12,7 @@ from knn_gui.data.values.categories import NONE
 from knn_gui.language import tr
 from knn_gui.learning.inspection.explanation import Explanation
 from knn_gui.session import Session
+from knn_gui.session.jobs.turns import soon
 from knn_gui.session.results.inspector import Inspection
 from knn_gui.ui.charts.figure import Figure
 from knn_gui.ui.commands.actions import Actions
@@ -127,7 +128,7 @@ class LabellingCard(Panel):
         self._details.setVisible(bool(self._details.text()) and not is_asking)
         asked = (selection.row, questions.is_choosing) if is_asking else None
         if asked and asked != self._asked:
-            QTimer.singleShot(0, self, self._take_keys)
+            soon(self, self._take_keys)
         self._asked = asked
 
     def hideEvent(self, event: QHideEvent) -> None:
