@@ -1,4 +1,4 @@
-"""Jobs that could grow faster than their input: many classes, many columns, many rows to write, and huge files."""
+"""Jobs that could grow faster than their input: many classes, columns or rows, and huge files."""
 
 import io
 import tempfile
@@ -17,6 +17,8 @@ from knn_gui.export.columns import Offer
 from knn_gui.export.results import answer_sheet
 from knn_gui.export.sheets import write_sheet
 from knn_gui.learning.experiment import Experiment
+from knn_gui.learning.scoring.compare.ranking import rankings
+from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.row_answers import RowAnswers
 from knn_gui.learning.settings import Settings
 from knn_gui.messages import Refusal
@@ -45,6 +47,18 @@ def write_predictions(path: str) -> list[float]:
     ours()
     frame = pandas.read_csv(output)
     return best_times(ours, lambda: frame.to_csv(output, index=False), patience=8)
+
+
+def compare(path: str) -> list[float]:
+    """Its processor seconds, and those of growing one forest of 300 trees."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    table = read_table(Path(path))
+    dataset, began = build_dataset(table, guess_roles(table)), time.process_time()
+    list(rankings(Plan(dataset)))
+    middle = time.process_time()
+    RandomForestClassifier(300, random_state=0).fit(dataset.values(dataset.labelled), dataset.labels)
+    return [middle - began, time.process_time() - middle]
 
 
 def open_table(path: str) -> tuple[float, float, str]:
@@ -95,6 +109,9 @@ def run() -> None:
                 write_predictions, str(write_csv(path, *blobs(100_000, 10)))
             ),
         }
+        for rows in (1000, 10_000):
+            write_csv(path, *blobs(rows, 10, spread=0.7))
+            pairs[f"Compare, {rows:,} rows of 10 columns", "one forest"] = in_fresh_process(compare, str(path))
         for (job, beside), (ours, other) in pairs.items():
             line([job, f"{ours:.1f}", beside, f"{other:.1f}", f"{ours / other:.1f}"])
 
