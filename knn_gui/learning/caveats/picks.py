@@ -40,7 +40,9 @@ class Pick:
         now = Pick.of(self.what, dataset, settings, validation)
         # A k close to Compare's, or another cost, still rides on the luck of its pick.
         is_near = self.what is not Picked.SETTINGS or 1 / NEAR_K <= settings.k / self.settings.k <= NEAR_K
-        return is_near and now._choice() == self._choice() and now.on_second_file == self.on_second_file
+        is_same_test = now.on_second_file == self.on_second_file
+        is_among_more = self.what is Picked.COST and not set(self.settings.costs).isdisjoint(settings.costs)
+        return is_near and (is_among_more or now._choice() == self._choice()) and is_same_test
 
     def _choice(self) -> object:
         return {

@@ -1,6 +1,6 @@
 """The results pane: the score beside its baselines, then the selection, or else what is worth a look."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QWidget
 
 from knn_gui.export.folders import can_sort
 from knn_gui.language import tr
@@ -107,9 +107,9 @@ class _Sections(Panel):
         self._export.setVisible(has_result and (is_idle or not can_sort(dataset)))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Qt passes the keys of a field that goes away to the next button, which a last Enter or space would press."""
+        """Qt passes the keys of a field that goes away to the next control, which a last key would then work."""
         keeper = self.window().focusWidget()
-        if isinstance(keeper, ClassField) and not keeper.isVisible():
+        if isinstance(keeper, ClassField | QAbstractSpinBox) and not keeper.isVisible():
             self.setFocus()
             return True
         return super().focusNextPrevChild(forward)

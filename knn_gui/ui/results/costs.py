@@ -21,6 +21,7 @@ class CostsSection(Panel):
         super().__init__(session, session.document.changed)
         document = session.document
         self._classes: dict[int, str] = {}  # those in use
+        self._shown: set[tuple[str, float]] = set()
         self._which = Choice(tr("Class"), "", object_name="cost_class")  # With many, one field serves the chosen one.
         self._which.chosen.connect(self.mark_dirty)
         self._captions = [label(rich=True) for _ in range(MOST_LISTED)]
@@ -47,6 +48,10 @@ class CostsSection(Panel):
         if classes != self._classes:
             self._list(classes)
         costs = class_costs(dataset, settings)
+        # A cost that was set elsewhere, as by a drag along a curve, comes into view.
+        new, self._shown = set(settings.costs) - self._shown, set(settings.costs)
+        if len(new) == 1 and len(classes) > MOST_LISTED and (name := new.pop()[0]) in classes.values():
+            self._which.show_value(dataset.classes.index(name))
         for at, field in zip(self._listed, self._fields, strict=False):
             field.show_value(1.0 if costs is None else costs[at])
         self._balanced.setChecked(settings.balanced)

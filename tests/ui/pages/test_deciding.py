@@ -1,8 +1,10 @@
 """Costs, curves, importance, cuts and the caveats beside the score."""
 
 import numpy as np
+from PySide6.QtWidgets import QAbstractSpinBox
 from sklearn.neighbors import KNeighborsClassifier
 
+from knn_gui.learning.caveats.picks import Picked
 from knn_gui.ui.pages.evaluate import EvaluatePage
 from tests.tables import as_csv, blobs, min_max
 
@@ -73,3 +75,18 @@ def test_a_measurement_is_cut_into_classes(start, write):
     app.type("cuts", "7")
     dataset = app.state.dataset
     assert dataset.classes == ("< 7", "≥ 7") and np.array_equal(dataset.labels, grades >= 7)
+
+
+def test_a_picked_cost_comes_into_view_and_flatters_for_as_long_as_it_stands(start, monkeypatch):
+    monkeypatch.setattr("knn_gui.session.document.document.ONE_GESTURE_SECONDS", 0)
+    app = start("digits")
+    app.show("evaluate")
+    app.session.document.change_settings(Picked.COST, costs=(("9", 5.0),))
+    app.settle()
+    assert app.find("cost_class").currentText() == "9" and app.find("cost_0").value() == 5
+    app.choose("cost_class", "5")
+    app.find("cost_0").setFocus()
+    app.type("cost_0", 7)
+    assert dict(app.state.settings.costs) == {"9": 5, "5": 7} and "the cost was picked" in app.caveats()
+    app.show("table")
+    assert not isinstance(app.window.focusWidget(), QAbstractSpinBox)
