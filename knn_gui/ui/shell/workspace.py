@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMenuBar, QSizePolicy, QStackedWidget, QToolBar, QWidget
 
@@ -122,7 +122,7 @@ class Workspace(QObject):
         )
 
     def dismantle(self) -> None:
-        # Deletion waits for the event loop, and a signal may come before it.
+        # A signal may come while the parts go one by one.
         self._display.changed.disconnect(self._follow)
         self._session.document.opened.disconnect(self._start_afresh)
         self._session.document.second_added.disconnect(self._list_new_rows)
@@ -134,7 +134,8 @@ class Workspace(QObject):
         for part in (*self.docks.values(), self._center, self._toolbar, self._tabs, self.tour.ring, self.actions, self):
             part.setParent(None)
             part.deleteLater()
-
+        # Now, or a panel that is waiting for its turn would catch up with actions that are gone.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     def _build_page(self, name: str) -> QWidget:
         """When it is first shown, and only then is its code loaded, which keeps the start quick."""
         session, actions, display = self._session, self.actions, self._display
