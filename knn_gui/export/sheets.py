@@ -11,6 +11,7 @@ from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from knn_gui.arrays import blocks
 from knn_gui.data.edits.added import without_blank_column
 from knn_gui.data.table import Column, Kind, Table
@@ -23,6 +24,7 @@ from knn_gui.work import UNWATCHED, Work
 
 XLSX_COLUMNS, XLSX_ROWS, XLSX_CHARACTERS = 16_384, 1_048_576, 32_767
 _FORMULA = re.compile(r"[\t\r]|'*\s*[-=+@]")
+_NOT_PLAIN = re.compile(rb"\0(?!-?(?!0\d)[\d.,]{1,15}\0|\Z)")  # among packed cells; the others are all bare numbers
 _BARE_NUMBER = re.compile(r"\s*-?(?!0\d|\d{16})[\d.,]+([eE][-+]?\d+)?\s*")
 
 
@@ -49,8 +51,14 @@ class Sheet:
 def original_cells(column: Column) -> Iterator[Cell]:
     if column.kind is not Kind.NUMBER:
         return iter(column.cells)
-    values = (column.numbers.compact[rows].tolist() for rows in blocks(len(column.cells), PAGE))
-    return map(_amount, column.cells, chain.from_iterable(values))
+
+    def page(rows: slice) -> Iterator[Cell]:
+        values, packed = column.numbers.compact[rows], column.cells.packed_between(rows)
+        are_amounts = np.isfinite(values).all() and not _NOT_PLAIN.search(b"\0" + packed)
+        return map(Amount if are_amounts else _amount, column.cells.between(rows), values.tolist())
+
+    return chain.from_iterable(map(page, blocks(len(column.cells), PAGE)))
+
 
 
 def original_cell(column: Column, row: int) -> Cell:
