@@ -2,18 +2,30 @@
 
 import ctypes
 import gc
+import pkgutil
 import platform
 import sys
 import tempfile
 import traceback
 import warnings
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+
+import knn_gui.ui
 from benchmarks.harness import QUICK, heading, in_fresh_process, line, peak_megabytes
+from knn_gui.data.media.photos import encode_photo
+from knn_gui.data.media.pretrained import MODELS, model_files
+from knn_gui.messages import Refusal
+from knn_gui.work import UNWATCHED
 
 ACTIONS = 1000 if QUICK else 20_000
 REPORT_EVERY = ACTIONS // 10
 COUNT_EVERY = min(250, REPORT_EVERY)
+LIBRARIES = ("sklearn.ensemble", "scipy.spatial", "scipy.sparse.csgraph", "chardet", "xlsxwriter", "filelock", "regex")
+LIBRARIES += ("huggingface_hub.file_download", "PIL.Image", "pi_heif", "dateutil.parser")
 
 
 class Heap(ctypes.Structure):
@@ -46,6 +58,14 @@ def census() -> dict[str, float]:
     }
 
 
+def load_everything() -> None:
+    """What loads once, whenever the monkey first comes upon it, is no leak."""
+    for name in (*LIBRARIES, *(module.name for module in pkgutil.walk_packages(knn_gui.ui.__path__, "knn_gui.ui."))):
+        import_module(name)
+    with suppress(Refusal):  # where the model has not been downloaded
+        encode_photo(model_files(MODELS["photos"], UNWATCHED)[0], np.zeros((8, 8, 3), np.uint8))
+
+
 def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]]]:
     from knn_gui.session.document.origin import Origin
     from knn_gui.ui.shell.launch import prepare
@@ -67,6 +87,7 @@ def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]
             print(f"{done:,} actions, {len(monkey.faults)} faults", counts[-1], file=sys.stderr, flush=True)
 
     with prepare(), tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as warned:
+        load_everything()
         monkey = Monkey(Path(folder), seed)
         faults = monkey.run(actions, count)
     faults += [warning.message for warning in warned]

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+
 from knn_gui.arrays import blocks
 from knn_gui.data.edits.added import without_blank_column
 from knn_gui.data.table import Column, Kind, Table
@@ -58,7 +59,6 @@ def original_cells(column: Column) -> Iterator[Cell]:
         return map(Amount if are_amounts else _amount, column.cells.between(rows), values.tolist())
 
     return chain.from_iterable(map(page, blocks(len(column.cells), PAGE)))
-
 
 
 def original_cell(column: Column, row: int) -> Cell:

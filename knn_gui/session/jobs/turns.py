@@ -47,6 +47,10 @@ class Turns(QObject):
 def soon(owner: QObject, act: Callable[[], object]) -> None:
     """On the next turn of the loop. `QTimer.singleShot` would keep `act` for good if its owner went first."""
     timer = QTimer(owner, singleShot=True)
-    timer.timeout.connect(act)
-    timer.timeout.connect(timer.deleteLater)
+
+    def fire() -> None:
+        timer.deleteLater()
+        act()
+
+    timer.timeout.connect(fire)
     timer.start(0)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QCheckBox,
     QFrame,
@@ -164,6 +165,23 @@ class LinkText(_Label):
         show_text(self, text.strip() if links else "")
 
 
+class _Proxy(QObject):
+    """Makes a button stand for an action. PySide leaks a little with each connection straight to a slot of Qt's."""
+
+    def __init__(self, button: QAbstractButton, action: QAction) -> None:
+        super().__init__(button)
+        self._button, self._action = button, action
+        action.enabledChanged.connect(self._follow)
+        button.clicked.connect(self._trigger)
+        self._follow()
+
+    def _follow(self) -> None:
+        self._button.setEnabled(self._action.isEnabled())
+
+    def _trigger(self) -> None:
+        self._action.trigger()
+
+
 class ActionButton(QPushButton):
     """Does what a menu's action does, and is enabled when that is."""
 
@@ -171,9 +189,7 @@ class ActionButton(QPushButton):
         super().__init__(text)
         described(self, text, action.statusTip(), object_name)
         self.setAutoDefault(False)
-        self.setEnabled(action.isEnabled())
-        action.enabledChanged.connect(self.setEnabled)
-        self.clicked.connect(action.trigger)
+        _Proxy(self, action)
 
 
 def tool_button(name: str, glyph: str = "", text: str = "", tip: str = "", object_name: str = "") -> QToolButton:
@@ -191,9 +207,7 @@ def tool_button(name: str, glyph: str = "", text: str = "", tip: str = "", objec
 
 def action_tool(action: QAction, glyph: str, text: str = "", object_name: str = "") -> QToolButton:
     made = tool_button(action.text(), glyph, text, action.statusTip(), object_name)
-    made.setEnabled(action.isEnabled())
-    action.enabledChanged.connect(made.setEnabled)
-    made.clicked.connect(action.trigger)
+    _Proxy(made, action)
     return made
 
 

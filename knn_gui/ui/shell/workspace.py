@@ -136,6 +136,7 @@ class Workspace(QObject):
             part.deleteLater()
         # Now, or a panel that is waiting for its turn would catch up with actions that are gone.
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
     def _build_page(self, name: str) -> QWidget:
         """When it is first shown, and only then is its code loaded, which keeps the start quick."""
         session, actions, display = self._session, self.actions, self._display

@@ -1,7 +1,9 @@
 """What keeps the window smooth, as far as it can be told without a clock. `./run bench window` has the times."""
 
+import gc
 import subprocess
 import sys
+import weakref
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QWidget
@@ -61,3 +63,19 @@ def test_the_start_loads_no_feature_that_it_does_not_use(qapp, tmp_path):
     loaded = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True, check=True).stdout
     unused = {"chardet", "scipy", "sklearn", "PIL", "knn_gui.ui.report", "knn_gui.ui.pages.gallery"}
     assert "knn_gui.session" in loaded.split() and not unused & set(loaded.split())
+
+
+def test_a_table_that_was_open_when_a_library_loaded_goes_once_another_is_opened(app):
+    for page in ("learn", "evaluate", "table", "explore"):
+        app.show(page)
+    app.select(73)
+    app.click("train")
+    table = weakref.ref(app.state.dataset.table)
+    gc.freeze()  # as the window's collector does then
+    app.open_sample("iris")
+    app.select(3)
+    for page in ("learn", "evaluate", "table", "explore"):
+        app.show(page)
+    app.click("train")
+    gc.collect()
+    assert table() is None

@@ -82,6 +82,7 @@ def _on_all_pairs(
 def _on_batches(points: Floats, labels: Ints, decay: float, rounds: int, work: Work) -> Iterator[tuple[Floats, float]]:
     """The cost is estimated on one fixed sample, so that the rounds can be compared."""
     candidates = min(CANDIDATES * rounds // ROUNDS, len(points))  # A rough fit also looks at fewer rows.
+
     def sampled(seed: int, pickers: int) -> Objective:
         order = scramble(np.arange(len(points)), seed)
         rows = np.argpartition(order, candidates - 1)[:candidates]
