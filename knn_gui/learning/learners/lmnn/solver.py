@@ -23,8 +23,7 @@ from knn_gui.work import Work
 MOST_ROUNDS = 400
 PATIENCE = 40  # rounds in which the gap hardly closes before we give up
 FIRST_WIDTH, LEAST_WIDTH, MOST_WIDTH = 0.15, 0.02, 1.0
-FIRST_STEPS, MOST_STEPS = 8, 10
-REMEMBERED_STEPS = 24  # of L-BFGS
+FIRST_STEPS, MOST_STEPS = 6, 10
 UPDATES = 2  # of the multipliers in one round, once the working set has stopped missing triplets
 REACH = 1.1  # how much wider than the shells the working set is, at least
 FARTHEST_REACH = 30
@@ -73,7 +72,7 @@ class _Rounds:
         self.next_start = self.transform
         self.bound, self.only_proving = 0.0, False
         self.width, self.softness, self.steps = FIRST_WIDTH, 1.0, FIRST_STEPS
-        self.minimizer = Lbfgs(start.size, REMEMBERED_STEPS)
+        self.minimizer = Lbfgs(start.size)
         self.kept: Ints = np.empty(0, np.int64)
         self.kept_ages: Ints = np.empty(0, np.int8)
         self.kept_slopes: Floats = np.empty((problem.targets.shape[1], 0))
