@@ -1,6 +1,7 @@
 """Tables for the tests, and the rules worked out the slow, obvious way."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -143,3 +144,14 @@ def link(path, target):
         path.symlink_to(target)
     except OSError:
         pytest.skip("this user may not make links")
+
+
+def patients_joined_by_a_second_file():
+    """Six patients, without and with a second file that has three of their rows under the last patient's name."""
+    header, *lines = patients(6, 4).splitlines()
+    table = table_of("\n".join([header, *lines]))
+    roles = replace(guess_roles(table).with_use([0], False), group=0, group_guessed=False)
+    names = [line.split(",")[0] for line in lines]
+    firsts = [lines[names.index(name)] for name in list(dict.fromkeys(names))[:3]]
+    second = table_of("\n".join([header, *(f"{names[-1]},{line.split(',', 1)[1]}" for line in firsts)]))
+    return build_dataset(table, roles), build_dataset(table, roles, match_columns(table, roles, second))

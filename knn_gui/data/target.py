@@ -19,6 +19,15 @@ PARTS = 5  # that a number is cut into, wherever classes are needed
 SCALE_ENDS = 0.02, 0.98  # quantiles, so that one outlier does not give all other rows one color
 
 
+ROUNDING = 1e-14  # of a number
+
+
+def miss_sizes(predicted: Values | float, actual: Values) -> Floats:
+    """The mean of equal numbers can differ from them in its last digit, which is no miss."""
+    sizes = np.abs(predicted - actual)
+    return np.where(sizes <= ROUNDING * np.abs(actual), 0.0, sizes)
+
+
 FEW_NUMBERS, MOST_COLORED = 6, 20
 
 
@@ -114,7 +123,7 @@ class NumberTarget(Target):
         return np.asarray(ordered[middle + (middle >= own)].mean(axis=0))
 
     def misses(self, predicted: Values | float, actual: Values) -> Floats:
-        return np.asarray(np.abs(predicted - actual))
+        return miss_sizes(predicted, actual)
 
     def with_unit(self, text: str) -> str:
         if self.unit in ("$", "£", "¥"):

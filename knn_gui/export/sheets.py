@@ -131,8 +131,6 @@ def _write_csv(path: Path, rows: Iterator[Sequence[Cell]], sheet: Sheet) -> None
     decimal = sheet.decimal
 
     def as_text(cell: Cell) -> str:
-        if isinstance(cell, Amount):
-            return cell.text
         return _defused(cell) if isinstance(cell, str) else cell_words(cell, decimal)
 
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.

@@ -10,7 +10,8 @@ from knn_gui.data.missing import category_marks
 from knn_gui.data.roles import Roles
 from knn_gui.data.table import Kind
 from knn_gui.learning.caveats.copies import MANY_REPEATS
-from knn_gui.learning.scoring.copies import judge_copies
+from knn_gui.learning.scoring.copies import copy_groups, find_copies, judge_copies
+from knn_gui.learning.scoring.splits import groups_across_files
 from knn_gui.learning.scoring.subjects import with_subject
 from knn_gui.learning.store import Key, Store
 from knn_gui.messages import Code
@@ -18,7 +19,7 @@ from knn_gui.project.contents import Comparison, Project
 from knn_gui.work import Work
 
 FIRST_VERSION = 3  # of the format, with those rules
-STALE = "other words"
+STALE = "outdated"  # as a fingerprint, which no rows have
 # Where earlier versions found other words: at a sign on a letter, at Turkish's two i, and in some unspaced scripts.
 _OTHER_WORDS = (
     r"[\p{L}\p{N}][\p{M}\u200c\u200d]|[ıİ\p{Line_Break=Complex_Context}゛゜゠・]|['’][぀-ヿ㐀-鿿]"
@@ -50,10 +51,20 @@ def _key(key: Key, old: Project, new: Project, work: Work) -> Key:
         is_current = key == Key.of(before.roles, key.settings, None, before.fingerprint)
         is_same_model = before.roles.features == after.roles.features
         return Key.of(after.roles, key.settings, None, after.fingerprint) if is_current and is_same_model else key
+    if key.validation.copies_together and _second_file_joined_groups(before, work):
+        return replace(key, fingerprint=STALE)
     is_unasked = new.validation.copies_together is None and not key.validation.copies_together
     if is_unasked and key.fingerprint == after.fingerprint and judge_copies(after, work).together is None:
         return replace(key, validation=replace(key.validation, copies_together=None))
     return key
+
+
+def _second_file_joined_groups(dataset: Dataset, work: Work) -> bool:
+    """Those versions let a second file's copies shape the table's own folds."""
+    if dataset.second is None or dataset.groups is None:
+        return False
+    own, joined = copy_groups(dataset, find_copies(dataset, work).near), groups_across_files(dataset, work)
+    return len(set(own[dataset.labelled])) > len(set(joined[dataset.labelled]))
 
 
 def _comparison(comparison: Comparison, project: Project, work: Work) -> Comparison:
@@ -64,7 +75,7 @@ def _comparison(comparison: Comparison, project: Project, work: Work) -> Compari
 
 
 def _stale_where_words_differ(project: Project) -> Project:
-    """A metric has a coordinate for each word. No rows have the fingerprint that it gets, so it counts as outdated."""
+    """A metric has a coordinate for each word."""
     columns = project.dataset.table.columns
 
     @cache

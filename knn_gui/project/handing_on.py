@@ -27,8 +27,7 @@ def handed_on(project: Project, work: Work = UNWATCHED, name: int | None = None)
     roles = replace(roles, color=None)
     kept = roles.needed if name is None else [*roles.needed, name]
     anonymous = {} if name == roles.group else _anonymous_groups(old)
-    # Its copies can also join two groups, and so shape the folds.
-    if second and (validation.kind == "file" or (validation.copies_together and roles.group is not None)):
+    if second and validation.kind == "file":
         matched = {at for at in (second.matches[at] for at in kept) if at is not None}
         places = {at: match for at in anonymous if (match := second.matches[at]) is not None}
         renamed = {match: anonymous[at][len(old.table) :] for at, match in places.items()}

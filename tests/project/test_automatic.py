@@ -17,7 +17,16 @@ from knn_gui.project.automatic import under_automatic_rules
 from knn_gui.project.contents import Comparison, Project
 from knn_gui.project.revising import without_edits
 from knn_gui.work import UNWATCHED
-from tests.tables import FORMAT_2, as_csv, blobs, codes, dataset_of, patients, table_of
+from tests.tables import (
+    FORMAT_2,
+    as_csv,
+    blobs,
+    codes,
+    dataset_of,
+    patients,
+    patients_joined_by_a_second_file,
+    table_of,
+)
 
 POINTS, LABELS = blobs(40, 4)
 FLAGS = np.random.default_rng(0).integers(2, size=(60, 3)).astype(float)
@@ -51,6 +60,13 @@ def test_only_what_was_misled_goes_stale(text, keeps_folds, keeps_ranking):
     assert new.metric is old.metric and len(new.store.entries) == 2 and new.comparison.ranking is old.comparison.ranking
     assert (new.test_metrics is not None, new.ranking is not None) == (keeps_folds, keeps_ranking)
     assert (new.dataset.roles.group == 0) is text.startswith("patient")
+
+
+def test_fold_metrics_go_stale_where_a_second_file_had_shaped_the_folds():
+    for dataset, stays in zip(patients_joined_by_a_second_file(), (True, False), strict=True):
+        old = Project(dataset, Settings(metric="lmnn"), Validation(copies_together=True)).trained().trained_for_test()
+        new = under_automatic_rules(old, UNWATCHED)
+        assert new.metric is old.metric and (new.test_metrics is not None) is stays
 
 
 def test_the_releases_projects_are_automatic_where_they_did_not_ask():

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knn_gui.arrays import Bools, Floats, Ints, Values, blocks
+from knn_gui.data.target import miss_sizes
 from knn_gui.data.values.categories import NONE
 from knn_gui.learning.model.sureness import WIDE, sureness_of
 
@@ -136,7 +137,7 @@ class MeanRule(Rule):
         return means
 
     def losses(self, predicted: Values, actual: Values) -> Floats:
-        return np.asarray(np.abs(predicted - actual))
+        return miss_sizes(predicted, actual)
 
 
 @dataclass(frozen=True, eq=False)

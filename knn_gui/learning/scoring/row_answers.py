@@ -137,8 +137,5 @@ class RowAnswers:
         return list(dict.fromkeys([int(answers.predicted[place]), *likeliest_classes(answers.around.labels[place])]))
 
     def _find(self, row: int) -> tuple[Answers, int] | None:
-        for rows, answers in reversed(self.parts):
-            place = int(np.searchsorted(rows, row))
-            if place < len(rows) and rows[place] == row:
-                return answers, place
-        return None
+        found = [(answers, int(places[0])) for _, answers, places in self.parts_of(np.array([row]))]
+        return found[-1] if found else None

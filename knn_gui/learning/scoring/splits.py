@@ -90,8 +90,13 @@ def row_groups(dataset: Dataset, copies_together: bool | None, work: Work = UNWA
         return dataset.groups if first is None else copy_groups(dataset, first)
     if not copies_together:
         return dataset.groups
-    groups = copy_groups(dataset, find_copies(dataset, work).near)
-    return united(groups, first_copy(dataset.identities(np.arange(len(dataset))))) if dataset.second else groups
+    return copy_groups(dataset, find_copies(dataset, work).near)
+
+
+def groups_across_files(dataset: Dataset, work: Work = UNWATCHED) -> Ints:
+    """With copies together, whichever file they are in. Folds never go by these: their metrics know only the table."""
+    own = copy_groups(dataset, find_copies(dataset, work).near)
+    return united(own, first_copy(dataset.identities(np.arange(len(dataset)))))
 
 
 def tested_groups(dataset: Dataset, validation: Validation, splits: list[Split], work: Work = UNWATCHED) -> Ints | None:
@@ -172,6 +177,8 @@ def _second_file_split(dataset: Dataset, copies_together: bool | None, work: Wor
     if not len(tested := dataset.second_labelled):
         raise Refusal(Code.SECOND_UNLABELLED(file=dataset.second.table.name, column=dataset.label_name))
     if copies_together is not None:
-        return Split(dataset.labelled, tested, row_groups(dataset, copies_together, work))
+        return Split(
+            dataset.labelled, tested, groups_across_files(dataset, work) if copies_together else dataset.groups
+        )
     seen = judge_overlap(dataset, work).sure
     return Split(dataset.labelled, tested if seen.all() else tested[~seen], dataset.groups)

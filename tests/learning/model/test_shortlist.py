@@ -42,7 +42,10 @@ def test_a_shortlist_changes_nothing_but_the_time(monkeypatch, table, settings, 
     def noting(*arguments):
         found, is_proven = neighbors(*arguments)
         proofs.append(is_proven.mean())
-        return found, is_proven
+        # Every third row is to be searched anew, and would be far off if it were not.
+        is_kept = np.arange(len(found)) % 3 > 0
+        found.labels[~is_kept], found.rows[~is_kept] = found.labels[0], found.rows[0]
+        return found, is_proven & is_kept
 
     monkeypatch.setattr(Shortlist, "neighbors", noting)
     monkeypatch.setattr("knn_gui.learning.model.shortlist.SPARE_ROWS", 12)

@@ -14,7 +14,7 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.scoring.compare.trials import Plan
 from knn_gui.learning.scoring.gain import Gain
 from knn_gui.learning.scoring.score import wilson_interval
-from knn_gui.learning.scoring.splits import _deck, deal
+from knn_gui.learning.scoring.splits import _deck, deal, make_splits
 from knn_gui.learning.scoring.subjects import build_with_subject
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
@@ -28,6 +28,7 @@ from tests.tables import (
     min_max,
     needs_shared,
     patients,
+    patients_joined_by_a_second_file,
     table_of,
 )
 
@@ -153,6 +154,18 @@ def test_training_rows_in_a_test_file_are_classified_but_not_counted(report, wri
 def test_a_test_on_the_training_file_says_so(rows):
     score, notices = scored(with_test_file(as_csv(*rows), as_csv(*rows)), Validation("file"))
     assert score.count == 40 and Code.ALL_TESTED_ON_TRAINING in notices
+
+
+@pytest.mark.parametrize("kind", ["loo", "folds", "holdout"])
+def test_a_second_file_does_not_move_the_folds_that_metrics_were_learned_for(kind):
+    alone, joined = patients_joined_by_a_second_file()
+    assert alone.fingerprint == joined.fingerprint
+    before, after = (
+        make_splits(each, Validation(kind, copies_together=True), learned=True) for each in (alone, joined)
+    )
+    assert [split.test.tolist() for split in before] == [split.test.tolist() for split in after]
+    [tested] = make_splits(joined, Validation("file", copies_together=True))
+    assert tested.groups[tested.test[0]] == tested.groups[0]
 
 
 def test_a_test_file_that_repeats_training_rows_by_chance_counts_whole():

@@ -8,6 +8,9 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.neighbors import KNeighborsRegressor
 
+from knn_gui.data.building import build_dataset
+from knn_gui.data.guessing import guess_roles
+from knn_gui.data.roles import Task
 from knn_gui.learning.experiment import Experiment
 from knn_gui.learning.inspection.case import Case, NewPoint
 from knn_gui.learning.inspection.explanation import explain
@@ -22,7 +25,7 @@ from knn_gui.learning.scoring.number import ranges
 from knn_gui.learning.scoring.number.misses import largest_misses
 from knn_gui.learning.settings import Settings, Validation
 from knn_gui.messages import Code
-from tests.tables import codes, dataset_of, min_max, priced, priced_csv
+from tests.tables import codes, dataset_of, min_max, priced, priced_csv, table_of
 
 LOO = Validation("loo")
 
@@ -214,3 +217,12 @@ def test_too_many_columns_are_not_adjusted_for_and_a_line_says_so(monkeypatch):
 def test_the_largest_misses_come_first_and_equal_ones_in_table_order(rows, values, count):
     sizes = np.random.default_rng(0).integers(values, size=rows).astype(float)
     assert largest_misses(sizes).tolist() == sorted(range(rows), key=lambda at: -sizes[at])[:count]
+
+
+def test_an_exact_fit_misses_by_nothing_whatever_its_last_digit():
+    points = np.repeat([[0.0], [10.0], [20.0]], 4, axis=0) + np.arange(12)[:, None] / 100
+    table = table_of(priced_csv(points, np.repeat([0.1, 0.7, 1.1], 4)))
+    dataset = build_dataset(table, replace(guess_roles(table), task=Task.NUMBER))
+    score = Experiment(dataset, Settings(k=3, adjust=False), LOO).score()
+    assert (score.answers.predicted != score.actual).any()
+    assert score.cost == score.misses.mae == score.misses.rmse == 0

@@ -11,7 +11,7 @@ from knn_gui.learning.learners.lmnn.tiles import Tile, tiles_of
 from knn_gui.learning.model.index.nominators import FLOAT32_ERROR
 from knn_gui.work import Work
 
-FLOOD, STRIDE = 10, 16
+FLOOD, STRIDE = 10, 16  # Of a tile with over FLOOD near pairs to a row, one in STRIDE is judged first.
 LEAST_ROWS_TO_TRIM, TRIMMED_VARIANCE = 1000, 0.002
 
 

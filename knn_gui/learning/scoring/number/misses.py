@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_gui.arrays import Floats, Ints
+from knn_gui.data.target import miss_sizes
 from knn_gui.learning.model.rule import Answers
 from knn_gui.learning.scoring.loss import Z_95
 
@@ -21,10 +22,10 @@ class Misses:
 
     @staticmethod
     def of(answers: Answers, actual: Floats) -> "Misses":
-        predicted = answers.predicted
-        squares, variance = float(np.mean((predicted - actual) ** 2)), float(actual.var())
+        sizes = miss_sizes(answers.predicted, actual)
+        squares, variance = float(np.mean(sizes**2)), float(actual.var())
         return Misses(
-            mae=float(np.abs(predicted - actual).mean()),
+            mae=float(sizes.mean()),
             rmse=math.sqrt(squares),
             r2=1 - squares / variance if np.ptp(actual) and variance else None,
             coverage=None if answers.ends is None else 1 - float(answers.are_wrong(actual).mean()),

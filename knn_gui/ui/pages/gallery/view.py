@@ -140,7 +140,7 @@ class ShelfView(QAbstractScrollArea):
                 self._draw(painter, self._drawing, QRectF(self.viewport().rect()).translated(self._scrolled))
 
     def _draw(self, painter: QPainter, drawing: ShelfDrawing, sight: QRectF) -> None:
-        deadline, target = time.monotonic() + DECODING_SECONDS, self._target()
+        deadline, target, is_whole = time.monotonic() + DECODING_SECONDS, self._target(), True
         for placed in self._plan.placed:
             if not placed.area.intersects(sight):
                 continue
@@ -149,16 +149,17 @@ class ShelfView(QAbstractScrollArea):
             if placed.header.height():
                 drawing.header(painter, placed)
             for row, place in self._plan.tiles_within(placed, sight):
-                image = self._image(drawing.answers.dataset, row, deadline)
+                is_late = row not in self._images and time.monotonic() > deadline
+                image = None if is_late else self._image(drawing.answers.dataset, row)
+                is_whole &= not is_late
                 drawing.tile(painter, place, row, placed.shelf, image, row in self._marked)
+        if not is_whole:
+            soon(self.viewport(), self.viewport().update)
         if self._dragged_to is not None:
             drawing.drag(painter, self._dragged_to + self._scrolled, len(self._marked), target)
 
-    def _image(self, dataset: Dataset, row: int, deadline: float) -> QImage | None:
+    def _image(self, dataset: Dataset, row: int) -> QImage | None:
         if row not in self._images:
-            if time.monotonic() > deadline:
-                soon(self.viewport(), self.viewport().update)
-                return None
             while len(self._images) > MOST_KEPT_BYTES // (3 * KEPT_SIDE**2) + 2 * self._in_sight():
                 del self._images[next(iter(self._images))]
             self._images[row] = thumbnail(dataset, row)
