@@ -1,9 +1,11 @@
 """A seeded monkey that works the real window, mostly without waiting for it."""
 
+import gc
 import random
 import re
 import sys
 import threading
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -57,7 +59,7 @@ class Monkey:
         self.folder, self.random, self.faults, self.checks = folder, random.Random(seed), [], 0
         self.files = [*map(sample_path, SAMPLES), *_write_tables(folder), folder / "flat", folder / "saved.knn"]
         flat_folder(folder / "flat")
-        self.app = Driver(folder)
+        self.app, self.closed = Driver(folder), weakref.WeakSet()
         self.moves = {
             self._menu: 22,
             self._button: 18,
@@ -82,12 +84,12 @@ class Monkey:
         }
 
     def run(self, actions, after_check=lambda done: None):
-        """Returns every exception, Qt warning, wrong score and leftover thread."""
+        """Returns every exception, Qt warning, wrong score, and leftover thread or window."""
         hook, sys.excepthook = sys.excepthook, lambda _kind, fault, _trace: self.faults.append(fault)
-        handler = qInstallMessageHandler(lambda _kind, _context, text: self.faults.append(text))
+        handler = qInstallMessageHandler(self._note_warning)
         try:
-            with answering():  # A question may come once a job has ended, long after the move that led to it.
-                for done in range(1, actions + 1):
+            for done in range(1, actions + 1):
+                with answering():  # A question may come once a job has ended, long after the move that led to it.
                     outlasting_faults(self._act)
                     if done % CHECK_EVERY == 0:
                         self._check_score()
@@ -96,7 +98,13 @@ class Monkey:
         finally:
             sys.excepthook = hook
             qInstallMessageHandler(handler)
-        return self.faults
+        gc.unfreeze()
+        gc.collect()
+        return self.faults + ["A closed window is still in memory."] * len(self.closed)
+
+    def _note_warning(self, _kind, _context, text):
+        if not text.startswith("OpenType support missing"):  # A file read as UTF-16 is in scripts that no font has.
+            self.faults.append(text)
 
     def _act(self):
         QApplication.sendPostedEvents()  # as the event loop does before it takes a person's next click
@@ -305,6 +313,7 @@ class Monkey:
     def _reopen(self):
         self._train()
         self._close()
+        self.closed.add(self.app.window)
         self.app = Driver(self.folder)
 
     def _close(self):

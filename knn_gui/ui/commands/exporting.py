@@ -264,4 +264,6 @@ class Exporting(QObject):
 
 
 def _plots(parent: QWidget) -> list[QWidget]:
-    return [plot for plot in parent.findChildren(QWidget) if isinstance(plot, Drawable) and plot.saves]
+    """Asking for every widget would leave PySide with a wrapper of each for as long as the window lives."""
+    plots = parent.findChildren(Drawable)  # type: ignore[type-var]
+    return [plot for plot in plots if isinstance(plot, QWidget) and plot.saves]

@@ -13,7 +13,7 @@ from knn_gui.language import tr
 from knn_gui.session import Session
 from knn_gui.session.results.outcome import Results
 from knn_gui.ui.common.fields import Choice, form
-from knn_gui.ui.common.layouts import Part, column, holding, row
+from knn_gui.ui.common.layouts import column, holding, row
 from knn_gui.ui.common.theme import font, scaled, theme
 from knn_gui.ui.common.widgets import check_box, described, label
 from knn_gui.ui.dialogs.base import Dialog
@@ -63,10 +63,10 @@ class ReportDialog(Dialog):
         for field in (self._title, self._unit, self._notes):
             field.textChanged.connect(self._keep_words)
 
-        units = [self._unit] if results.score.settings.costs else []
-        rows = [self._rows] if results.doubts or results.score.misses else []
-        parts: tuple[Part, ...] = form(self._title, *units, self._kind), label(tr("Your note")), self._notes, *rows
-        fields = holding(column(*parts, grow=self._notes))
+        entries = form(self._title, self._unit, self._kind)
+        fields = holding(column(entries, label(tr("Your note")), self._notes, self._rows, grow=self._notes))
+        entries.setRowVisible(self._unit, bool(results.score.settings.costs))
+        self._rows.setVisible(bool(results.doubts or results.score.misses))
         fields.setFixedWidth(scaled(290))
         sides = row(self._preview, fields, grow=self._preview)
         sides.setSpacing(16)
