@@ -75,10 +75,13 @@ def euclidean_start(search: Search, target_count: int, push: float, work: Work =
 
 def targets_of(before: Case, count: int, metric: LinearMap | None, work: Work = UNWATCHED) -> Ints:
     """Those that LMNN pulled in or, for a row that it has not seen, those that it would: its nearest classmates."""
+    label = before.dataset.labels[before.row]
     if metric is not None and len(place := np.flatnonzero(metric.rows == before.row)):
         own = metric.targets[place[0]]
-        return np.asarray(metric.rows[own[own != NO_TARGET]])
-    label = before.dataset.labels[before.row]
+        pulled = metric.rows[own[own != NO_TARGET]]
+        # While a drawing is trained again, its last metric may know of rows that are gone or have another class.
+        if np.isin(pulled, before.search.rows[before.search.labels == label]).all():
+            return np.asarray(pulled)
     if label not in before.search.labels:
         return np.empty(0, np.intp)
     found = before.nearest_until(lambda found: np.count_nonzero(found.labels == label) >= count, work)

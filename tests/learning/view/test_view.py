@@ -108,6 +108,16 @@ def test_a_place_on_the_map_stands_for_values_that_land_there(name):
     np.testing.assert_allclose(scene.plane.place(scene.search.encoder.encode(values)), places, atol=1e-9)
 
 
+@pytest.mark.parametrize("now", ["b", ""])
+def test_a_lesson_has_no_target_that_has_left_the_class_since_the_metric_was_learned(now):
+    text = "x,y,class\n0,0,a\n1,0,{}\n0,2,a\n3,1,a\n4,4,a\n9,9,b\n8,9,b\n9,7,b\n"
+    metric = Experiment(dataset_of(text.format("a")), Settings(metric="lmnn")).trained().metric
+    edited = Experiment(dataset_of(text.format(now)))
+    before = Case(edited.dataset, edited.predictor(), edited.settings, 0)
+    assert 1 in metric.targets[0]
+    assert targets_of(before, 3, metric).tolist() == [2, 3, 4]
+
+
 def test_the_lessons_show_true_distances_and_counts():
     dataset, settings = sample("wine"), Settings(metric="lmnn").changed(margin=4)
     experiment = Experiment(dataset, settings).trained()
