@@ -43,7 +43,7 @@ def heap_megabytes() -> dict[str, float]:
     measure = ctypes.CDLL(None).mallinfo2
     measure.restype = Heap
     heap = measure()
-    return {"Heap in use, MB": (heap.uordblks + heap.hblkhd) / 1e6, "Freed but kept, MB": heap.fordblks / 1e6}
+    return {"Heap in use, MB": (heap.uordblks + heap.hblkhd) / 1e6}
 
 
 def census() -> dict[str, float]:
@@ -82,6 +82,8 @@ def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]
             latest.append(census())
         if done % REPORT_EVERY == 0:
             counts.append({name: min(each[name] for each in latest) for name in latest[0]})
+            with monkey.without_a_window():  # Which pages it has built, and how large it is, then has no say.
+                counts[-1] |= {f"{name}, with no window": number for name, number in census().items()}
             counts[-1]["Peak MB"] = peak_megabytes()
             latest.clear()
             print(f"{done:,} actions, {len(monkey.faults)} faults", counts[-1], file=sys.stderr, flush=True)
@@ -90,7 +92,7 @@ def soak(actions: int, seed: int) -> tuple[list[str], int, list[dict[str, float]
         load_everything()
         monkey = Monkey(Path(folder), seed)
         faults = monkey.run(actions, count)
-    faults += [warning.message for warning in warned]
+    faults += [f"{warning.filename}:{warning.lineno}: {warning.message}" for warning in warned]
     words = ["".join(traceback.format_exception(each)) if isinstance(each, Exception) else str(each) for each in faults]
     return words, monkey.checks, counts
 
@@ -100,6 +102,6 @@ def run() -> None:
     heading("Actions", *(f"{mark:,}" for mark in range(REPORT_EVERY, ACTIONS + 1, REPORT_EVERY)))
     for name in counts[0]:
         line([name, *(f"{count[name]:,.0f}" for count in counts)])
-    growth = (f"{name}: {counts[-1][name] / counts[3][name] - 1:+.1%}" for name in counts[0])
+    growth = (f"{name}: {counts[-1][name] / counts[3][name] - 1:+.1%}" for name in counts[0] if counts[3][name])
     print(f"\nAfter the first {4 * REPORT_EVERY:,} actions.", "; ".join(growth))
     print(f"\n{len(faults)} faults. The score was held against a fresh computation {checks} times.", *faults, sep="\n")

@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 import weakref
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -312,8 +313,15 @@ class Monkey:
 
     def _reopen(self):
         self._train()
+        with self.without_a_window():
+            pass
+
+    @contextmanager
+    def without_a_window(self):
         self._close()
         self.closed.add(self.app.window)
+        self.app = None
+        yield
         self.app = Driver(self.folder)
 
     def _close(self):

@@ -1,5 +1,7 @@
 """The forward pass of DINOv2-small, a vision transformer, in numpy. A photo's vector is its class token."""
 
+import threading
+import time
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,10 +15,12 @@ GRID = SIDE // PATCH
 MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
+
+_loading = threading.Lock()  # or every worker would load a copy of its own
 def encode_photo(file: Path, pixels: Pixels) -> Floats:
     """Shape (WIDTH,). The whole photo is squeezed into a square."""
-    weights = _weights(file)
-
+    with _loading:
+        weights = _weights(file)
     def linear(name: str, tokens: Floats) -> Floats:
         return tokens @ weights[f"{name}.weight"].reshape(len(weights[f"{name}.bias"]), -1).T + weights[f"{name}.bias"]
 
@@ -55,9 +59,11 @@ def _gelu(values: Floats) -> Floats:
 def _weights(file: Path) -> dict[str, Floats]:
     from safetensors import safe_open
 
-    # One at a time, since the library keeps Python's lock, and so the window, while it copies.
+    weights = {}
     with safe_open(file, "numpy") as stored_weights:
-        weights = {name: stored_weights.get_tensor(name) for name in stored_weights.keys()}  # noqa: SIM118
+        for name in stored_weights.keys():  # noqa: SIM118
+            weights[name] = stored_weights.get_tensor(name)
+            time.sleep(0.001)  # The library keeps Python's lock while it copies, and the window needs its turns.
     stored = weights["embeddings.position_embeddings"][0]
     side = round((len(stored) - 1) ** 0.5)
     mix = _bicubic(side, GRID)

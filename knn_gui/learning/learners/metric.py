@@ -100,7 +100,8 @@ class LinearMap(LearnedMetric):
     def even_scale(self) -> float:
         """The c for which c·I gives the rows the same total variance as the learned map does."""
         transform = self.last.transform
-        return float(np.sqrt(np.vdot(transform @ self.spread, transform) / np.trace(self.spread))) or 1.0
+        variance = max(0.0, np.vdot(transform @ self.spread, transform))  # Rounding can take none to less.
+        return float(np.sqrt(variance / np.trace(self.spread))) or 1.0
 
     def mapping(self, strength: float = 1.0, dims: int | None = None) -> Floats:
         """The matrix that maps scaled points: (1 − s)·c·I + s·M^½, cut to its `dims` leading principal directions."""

@@ -21,6 +21,7 @@ from knn_gui.learning.experiment import Experiment
 from knn_gui.messages import Code
 from knn_gui.session import Session
 from knn_gui.session.exporter import project_beside
+from knn_gui.session.jobs.turns import soon
 from knn_gui.session.results.listing import Query
 from knn_gui.session.results.outcome import Results
 from knn_gui.ui.charts.figure import Drawable
@@ -188,7 +189,8 @@ class Exporting(QObject):
         def ask_path(suffix: str) -> Path | None:
             return self._ask(tr("Save a report"), "report", {suffix: suffix[1:].upper()})
 
-        ReportDialog(self._window, self._session, results, command, ask_path).open()
+        # Loading its code has been enough for this turn.
+        soon(self, lambda: ReportDialog(self._window, self._session, results, command, ask_path).open())
 
     def _list_plots(self) -> None:
         saving, copying, end = self._actions.save_image_menu, self._actions.copy_image_menu, self._actions.after_plots
