@@ -1,5 +1,6 @@
 """Starts the application, or says in a sentence why it cannot."""
 
+import builtins
 import gc
 import os
 import signal
@@ -53,10 +54,8 @@ def prepare() -> Iterator["QApplication"]:
     if sys.platform == "linux" and not any(map(os.environ.get, named)):
         raise Refusal(Code.NO_DISPLAY())
     gc.disable()
-    # Once PySide is loaded, it reads the source of every further module. So the mathematics comes first.
-    import knn_gui.project.revising  # noqa: F401
-
     try:
+        _load_pyside()
         from knn_gui.ui.shell.application import start_application
         from knn_gui.ui.shell.garbage import GarbageCollector
 
@@ -70,3 +69,11 @@ def prepare() -> Iterator["QApplication"]:
     collector = GarbageCollector()
     yield application
     collector.stop()
+
+
+def _load_pyside() -> None:
+    """Without its hook, which reads the source of every later module for `__feature__` imports. We have none."""
+    usual_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = usual_import
