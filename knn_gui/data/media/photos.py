@@ -1,6 +1,5 @@
 """The forward pass of DINOv2-small, a vision transformer, in numpy. A photo's vector is its class token."""
 
-import threading
 import time
 from functools import lru_cache
 from pathlib import Path
@@ -15,13 +14,9 @@ GRID = SIDE // PATCH
 MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
-_loading = threading.Lock()  # or every worker would load a copy of its own
-
-
 def encode_photo(file: Path, pixels: Pixels) -> Floats:
     """Shape (WIDTH,). The whole photo is squeezed into a square."""
-    with _loading:
-        weights = _weights(file)
+    weights = _weights(file)
 
     def linear(name: str, tokens: Floats) -> Floats:
         return tokens @ weights[f"{name}.weight"].reshape(len(weights[f"{name}.bias"]), -1).T + weights[f"{name}.bias"]

@@ -44,6 +44,7 @@ def vectors_for(
         vectors[items] = new / np.linalg.norm(new, axis=1, keepdims=True)
         remember(encoder, digests[items], vectors[items])
 
-    for _ in work.between(0.2, 1).each(encode_some, [unknown[part] for part in blocks(len(unknown), batch)]):
-        pass
+    batches = [unknown[part] for part in blocks(len(unknown), batch)]
+    work.aside().do(encode_some, batches[:1])  # By itself, or each worker would load a model of its own.
+    work.between(0.2, 1).do(encode_some, batches[1:])
     return vectors
