@@ -2,9 +2,10 @@ import gc
 import weakref
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
+from knn_gui.ui.results.value_field import ValueField
 from tests.ui.monkey import Monkey
 
 
@@ -28,3 +29,20 @@ def test_a_dialog_is_freed_once_it_is_closed(app, write, name):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert dialog() is None
+
+
+def test_a_field_of_a_feature_that_is_gone_sets_no_other(app):
+    document, selection = app.session.document, app.session.selection
+    app.trigger(app.actions.new_point)
+    fields, seen = app.window.findChildren(ValueField), []
+
+    def type_late():
+        selection.place_point()
+        fields[0].chosen.emit(1.5)
+        fields[-1].chosen.emit(2.5)
+        seen.append(selection.point.copy())
+
+    document.changed.connect(type_late, Qt.ConnectionType.SingleShotConnection)
+    document.change_roles(app.state.dataset.roles.with_use([app.state.dataset.features[0].column], False))
+    app.settle()
+    assert 1.5 not in seen[0] and seen[0][-1] == 2.5

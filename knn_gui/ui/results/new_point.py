@@ -1,6 +1,8 @@
 """A made-up row: a control for each feature, a pad to draw on, or a box to type in."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -105,7 +107,7 @@ class NewPointSection(Panel):
         order = sorted(range(len(features)), key=lambda at: (not is_changed[at], features[at].content is None))
         found = [at for at in order if wanted in features[at].name.casefold()][:MOST_CONTROLS]
         clear(self._fields)
-        self._controls = {at: self._control(at, features[at]) for at in found}
+        self._controls = {at: self._control(features[at]) for at in found}
         heights = []
         for at, control in self._controls.items():
             height = 0
@@ -123,15 +125,24 @@ class NewPointSection(Panel):
         shown = min(SHOWN_CONTROLS, int(is_changed.sum()) + 1) if is_changed.any() else SHOWN_CONTROLS
         self._list.setFixedHeight(sum(heights[:shown] if len(heights) > shown + 1 else heights))
 
-    def _control(self, at: int, feature: Feature) -> QWidget:
+    def _control(self, feature: Feature) -> QWidget:
         selection = self.session.selection
+
+        def give(setter: Callable[[int, Any], None], value: object) -> None:
+            """The features can change a turn before their fields do, and a field that goes hands in what is typed."""
+            for at, present in enumerate(self.session.document.dataset.features):
+                if (present.name, present.kind) == (feature.name, feature.kind):
+                    setter(at, value)
+
         if isinstance(feature.content, Album):
             pad = Pad(feature.content)
-            pad.drawn.connect(lambda pixels: selection.set_content(at, pixels))
+            pad.drawn.connect(lambda pixels: give(selection.set_content, pixels))
             return pad
         if feature.content:
             text = _Text(feature.name)
-            text.textChanged.connect(lambda: selection.set_content(at, text.toPlainText()[:CHARACTERS].strip() or None))
+            text.textChanged.connect(
+                lambda: give(selection.set_content, text.toPlainText()[:CHARACTERS].strip() or None)
+            )
             return text
         control: Choice | ValueField
         if feature.is_category:
@@ -139,7 +150,7 @@ class NewPointSection(Panel):
         else:
             control = ValueField(feature, self.session.document.dataset.table.columns[feature.column].decimal)
             control.refused.connect(lambda text: self._refuse(feature, text))
-        control.chosen.connect(lambda value: selection.set_value(at, np.nan if value is None else value))
+        control.chosen.connect(lambda value: give(selection.set_value, np.nan if value is None else value))
         return control
 
     def _refuse(self, feature: Feature, text: str) -> None:

@@ -12,7 +12,7 @@ import shiboken6
 from PIL import Image
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
 from knn_gui.project import revising
 from knn_gui.project.archive import load_project
@@ -351,6 +351,7 @@ def change_looks(app):
 def test_a_reports_note_outlasts_a_change_of_looks(app, tmp_path):
     with held(report_page, "class_curve"):
         app.actions.report.trigger()
+        app.wait_until(lambda: app.window.findChild(QDialog))
         app.find("report_notes").setPlainText("Half a thought")
         change_looks(app)
     app.settle()
